@@ -1,0 +1,65 @@
+// Copies the grammars in and bundles the source. With `--types` it also writes the library's type declarations.
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+/** @param {string[]} parts */
+const at = (...parts) => join(root, ...parts);
+
+/** @param {string[]} files */
+function digest(files) {
+  const hash = createHash("sha256");
+  for (const file of files) hash.update(readFileSync(file));
+  return hash.digest("hex");
+}
+
+function copyGrammars() {
+  /** @type {{ name: string, package: string, file: string, sha256: string }[]} */
+  const grammars = JSON.parse(readFileSync(at("grammars", "manifest.json"), "utf8"));
+  mkdirSync(at("grammars", "licences"), { recursive: true });
+  for (const grammar of grammars) {
+    const [source, copy] = [at("node_modules", grammar.package, grammar.file), at("grammars", `${grammar.name}.wasm`)];
+    if (existsSync(copy) && digest([copy]) === grammar.sha256) continue;
+    if (digest([source]) !== grammar.sha256) throw new Error(`${source} does not match its checksum in the manifest.`);
+    copyFileSync(source, copy);
+    copyFileSync(at("node_modules", grammar.package, "LICENSE"), at("grammars", "licences", `${grammar.name}.txt`));
+  }
+}
+
+/** Cached facts are valid for as long as the code that extracts them stays the same. */
+function extractorVersions() {
+  /** @param {string} folder */
+  const filesIn = (folder) =>
+    readdirSync(folder)
+      .filter((name) => name.endsWith(".ts"))
+      .sort()
+      .map((name) => join(folder, name));
+  const languages = at("src", "languages");
+  const shared = [at("grammars", "manifest.json"), at("src", "model", "text.ts"), ...filesIn(languages)];
+  const families = readdirSync(languages).filter((name) => !name.endsWith(".ts"));
+  return Object.fromEntries(
+    families.map((family) => [family, digest([...shared, ...filesIn(join(languages, family))]).slice(0, 12)]),
+  );
+}
+
+copyGrammars();
+rmSync(at("dist"), { recursive: true, force: true });
+await build({
+  entryPoints: { cli: at("src", "cli", "main.ts"), index: at("src", "index.ts") },
+  outdir: at("dist"),
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  packages: "external",
+  define: { EXTRACTOR_VERSIONS: JSON.stringify(extractorVersions()) },
+  logLevel: "warning",
+});
+if (process.argv.includes("--types")) {
+  execFileSync(process.execPath, [at("node_modules", "typescript", "bin", "tsc"), "-p", root], { stdio: "inherit" });
+}

@@ -1,0 +1,95 @@
+import { diffArrays } from "diff";
+
+/** Lines that differ. Both ranges count from 1 and exclude their end, so one of them may be empty. */
+export interface Hunk {
+  baseStart: number;
+  baseEnd: number;
+  headStart: number;
+  headEnd: number;
+}
+
+/** Past this many edits with no unique line between them, a stretch counts as rewritten. */
+const MAX_EDITS = 600;
+
+/** Which lines of a file survive a patch. Indentation is ignored. */
+export class LineDiff {
+  readonly hunks: Hunk[] = [];
+  private readonly baseOf = new Map<number, number>();
+  private readonly headOf = new Map<number, number>();
+
+  constructor(baseText: string, headText: string) {
+    const [base, head] = [baseText, headText].map((text) =>
+      text === "" ? [] : text.split("\n").map((line) => line.trim()),
+    );
+    if (!base || !head) return;
+    let [baseAt, headAt] = [0, 0];
+    const keep = (baseIndex: number, headIndex: number) => {
+      if (baseIndex > baseAt || headIndex > headAt) {
+        this.hunks.push({
+          baseStart: baseAt + 1,
+          baseEnd: baseIndex + 1,
+          headStart: headAt + 1,
+          headEnd: headIndex + 1,
+        });
+      }
+      this.baseOf.set(headIndex + 1, baseIndex + 1);
+      this.headOf.set(baseIndex + 1, headIndex + 1);
+      [baseAt, headAt] = [baseIndex + 1, headIndex + 1];
+    };
+    for (const [baseAnchor, headAnchor] of [...anchors(base, head), [base.length, head.length] as const]) {
+      let [baseIndex, headIndex] = [baseAt, headAt];
+      const gap = baseAnchor > baseAt && headAnchor > headAt;
+      const parts =
+        gap && diffArrays(base.slice(baseAt, baseAnchor), head.slice(headAt, headAnchor), { maxEditLength: MAX_EDITS });
+      for (const { added, removed, count } of parts || []) {
+        if (added) headIndex += count;
+        else if (removed) baseIndex += count;
+        else for (let kept = 0; kept < count; kept += 1) keep(baseIndex++, headIndex++);
+      }
+      keep(baseAnchor, headAnchor);
+    }
+  }
+
+  /** The base line that a head line is, or nothing for a line that the patch wrote. */
+  baseLine(headLine: number): number | undefined {
+    return this.baseOf.get(headLine);
+  }
+
+  headLine(baseLine: number): number | undefined {
+    return this.headOf.get(baseLine);
+  }
+
+  hunkAtHead(line: number): Hunk | undefined {
+    return this.hunks.find(({ headStart, headEnd }) => line >= headStart && line < headEnd);
+  }
+
+  hunkAtBase(line: number): Hunk | undefined {
+    return this.hunks.find(({ baseStart, baseEnd }) => line >= baseStart && line < baseEnd);
+  }
+}
+
+/** The longest run, in order, of lines that stand once on each side. Cutting there keeps a large diff fast. */
+function anchors(base: string[], head: string[]): (readonly [number, number])[] {
+  const uniqueIndexes = (lines: string[]) => {
+    const indexes = new Map<string, number>();
+    for (const [index, line] of lines.entries()) indexes.set(line, indexes.has(line) ? -1 : index);
+    return indexes;
+  };
+  const inHead = uniqueIndexes(head);
+  type Link = { pair: readonly [number, number]; previous?: Link };
+  const tails: Link[] = [];
+  for (const [line, baseIndex] of uniqueIndexes(base)) {
+    const headIndex = inHead.get(line) ?? -1;
+    if (baseIndex < 0 || headIndex < 0) continue;
+    let [low, high] = [0, tails.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((tails[middle]?.pair[1] ?? 0) < headIndex) low = middle + 1;
+      else high = middle;
+    }
+    tails[low] = { pair: [baseIndex, headIndex], previous: tails[low - 1] };
+  }
+  const pairs: (readonly [number, number])[] = [];
+  for (let link = tails.at(-1); link; link = link.previous) pairs.push(link.pair);
+  return pairs.reverse();
+}

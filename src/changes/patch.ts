@@ -1,0 +1,52 @@
+import type { Entity } from "../graph/unit.js";
+import type { Cause } from "../model/report.js";
+import type { LineDiff } from "./line-diff.js";
+
+/** A file that the patch touched. An added file has no `basePath`, a deleted one no `headPath`, a moved one two. */
+export interface FileChange {
+  basePath?: string;
+  headPath?: string;
+  /** An absent or binary side counts as empty. */
+  readonly diff: LineDiff;
+}
+
+export type SymbolChangeKind =
+  | "removed"
+  | "renamed"
+  | "moved"
+  | "signature"
+  | "type"
+  | "visibility"
+  | "export-dropped"
+  | "supertypes"
+  | "added"
+  /** Its text differs in some other way. */
+  | "edited";
+
+/** What became of one declaration outside any function. One that changed in several ways has one change for each. */
+export interface SymbolChange {
+  kind: SymbolChangeKind;
+  before?: Entity;
+  after?: Entity;
+  cause: Cause;
+}
+
+/** What the patch did. */
+export interface Patch {
+  files: readonly FileChange[];
+  symbols: readonly SymbolChange[];
+  /** The change of the file at this path in the head tree, if the patch touched it. */
+  fileAtHead(path: string): FileChange | undefined;
+  fileAtBase(path: string): FileChange | undefined;
+  /** Where a file of the head tree was, or nothing for a new one. */
+  basePathOf(headPath: string): string | undefined;
+  /** Where a file or folder of the base tree went, or nothing for one that was deleted or split up. */
+  headPathOf(basePath: string): string | undefined;
+  /** The declaration in the head tree that a base declaration became. */
+  successorOf(before: Entity): Entity | undefined;
+  predecessorOf(after: Entity): Entity | undefined;
+  /** The changes to a declaration of either tree. */
+  changesTo(entity: Entity): readonly SymbolChange[];
+  /** The move or deletion of a file or folder of the base tree. */
+  causeForPath(basePath: string): Cause;
+}

@@ -1,0 +1,133 @@
+import type { Language } from "../languages/language.js";
+import { groupBy, remember } from "../model/collections.js";
+import { type Declaration, type FileFacts, hasFlag, type Reference, type Scope } from "../model/facts.js";
+import type { Lines } from "../model/text.js";
+
+const NONE: readonly never[] = [];
+
+/** A declaration in one tree. Each exists once, so they compare by identity. */
+export class Entity {
+  constructor(
+    readonly unit: Unit,
+    readonly declaration: Declaration,
+    readonly index: number,
+  ) {}
+
+  get name(): string {
+    return this.declaration.name;
+  }
+
+  get kind(): Declaration["kind"] {
+    return this.declaration.kind;
+  }
+
+  get path(): string {
+    return this.unit.path;
+  }
+
+  get line(): number {
+    return this.unit.lines.lineAt(this.declaration.start);
+  }
+
+  /** The whole declaration. */
+  get text(): string {
+    return this.unit.lines.slice(this.declaration.extent);
+  }
+
+  /** The type, extension, namespace or function that holds it. */
+  get owner(): Entity | undefined {
+    return this.unit.ownerOf(this.declaration.scope);
+  }
+
+  get isMember(): boolean {
+    return this.unit.scope(this.declaration.scope).kind === "members";
+  }
+
+  /** Whether it is declared within a function, where no other file can name it. */
+  get isLocal(): boolean {
+    return this.unit.scopesFrom(this.declaration.scope).some((index) => this.unit.scope(index).kind === "block");
+  }
+
+  /** Its name after those of its owners: `Cart.total`. */
+  get qualifiedName(): string {
+    const { owner } = this;
+    return owner?.name ? `${owner.qualifiedName}.${this.name}` : this.name;
+  }
+
+  /** What its body declares. */
+  get members(): readonly Entity[] {
+    return this.declaration.body === undefined ? NONE : this.unit.declaredIn(this.declaration.body);
+  }
+}
+
+/** One source file of one tree, with its facts indexed. */
+export class Unit {
+  readonly entities: readonly Entity[];
+  private readonly byScope = new Map<number, Entity[]>();
+  private readonly byName: Map<string, Entity[]>;
+  private referencesByName?: Map<string, Reference[]>;
+
+  constructor(
+    readonly path: string,
+    readonly language: Language,
+    readonly facts: FileFacts,
+    readonly lines: Lines,
+  ) {
+    this.entities = facts.declarations.map((declaration, index) => new Entity(this, declaration, index));
+    this.byName = groupBy(this.entities, (entity) => entity.name);
+    for (const entity of this.entities) {
+      for (const scope of this.holders(entity)) remember(this.byScope, scope, (): Entity[] => []).push(entity);
+    }
+  }
+
+  scope(index: number): Scope {
+    const scope = this.facts.scopes[index];
+    if (!scope) throw new Error(`${this.path} has no scope ${index}.`);
+    return scope;
+  }
+
+  /** A scope and those around it, innermost first. */
+  scopesFrom(index: number): number[] {
+    const chain: number[] = [];
+    for (let at = index; at >= 0; at = this.scope(at).parent) chain.push(at);
+    return chain;
+  }
+
+  /** The innermost declaration whose body is or holds a scope. */
+  ownerOf(scope: number): Entity | undefined {
+    for (let at = scope; at > 0; at = this.scope(at).parent) {
+      const { owner } = this.scope(at);
+      if (owner !== undefined) return this.entities[owner];
+    }
+    return undefined;
+  }
+
+  declaredIn(scope: number): readonly Entity[] {
+    return this.byScope.get(scope) ?? NONE;
+  }
+
+  /** The declarations of a name, in one scope or in any. */
+  named(name: string, scope?: number): readonly Entity[] {
+    const all = this.byName.get(name) ?? NONE;
+    if (scope === undefined || all.length === 0) return all;
+    const inScope = this.declaredIn(scope);
+    if (inScope.length < all.length) return inScope.filter((entity) => entity.name === name);
+    return all.filter((entity) => entity.declaration.scope === scope || this.holders(entity).includes(scope));
+  }
+
+  referencesTo(name: string): readonly Reference[] {
+    this.referencesByName ??= groupBy(this.facts.references, (reference) => reference.name);
+    return this.referencesByName.get(name) ?? NONE;
+  }
+
+  /** The scope of a declaration, and those that it shows through to. */
+  private holders({ declaration }: Entity): number[] {
+    const scopes = [declaration.scope];
+    for (let scope = this.scope(declaration.scope); scope.owner !== undefined; scope = this.scope(scope.parent)) {
+      const owner = this.facts.declarations[scope.owner];
+      if (!owner || !hasFlag(owner, "transparent")) break;
+      scopes.push(scope.parent);
+    }
+    return scopes;
+  }
+}

@@ -1,0 +1,113 @@
+/** The record that describes a language. The graph and the rules know languages through this alone. */
+
+import type { Declaration, FileFacts, LanguageId, Reference } from "../model/facts.js";
+import type { Span } from "../model/text.js";
+import type { Tree } from "../snapshot/tree.js";
+import type { GrammarName } from "./grammars.js";
+
+/** Something that can be imported: a file, or a package of several. */
+export interface Module {
+  /** The path of its file or folder, or the name of a package that may span folders. */
+  id: string;
+  /** The files whose top-level declarations are its members. Only those that mention a name are parsed for it. */
+  files: readonly string[];
+  /** Why it may have members that we cannot see, as a noun phrase. */
+  open?: string;
+}
+
+export type ModuleLookup =
+  | { kind: "module"; module: Module }
+  /** It belongs to the language or to a dependency. */
+  | { kind: "outside" }
+  /** It should be in this repository, and is not. `open` says what else could supply it, as a noun phrase. */
+  | { kind: "missing"; open?: string }
+  | { kind: "unknown" };
+
+/** What a module system may read. Facts cost a parse, so prefer the text where a pattern will do. */
+export interface Project {
+  tree: Tree;
+  factsOf(path: string): FileFacts | undefined;
+}
+
+/** How the files of one tree find each other. Every `from` is the path of the file that asks. */
+export interface ModuleSystem {
+  /** What the specifier of a `module` reference means. */
+  resolve(specifier: string, from: string): ModuleLookup;
+  /** What identifies the module of a file. A declaration whose file gets another id has moved. */
+  idOf(path: string): string;
+  /** A module that is a member of another by its place in the tree. */
+  submodule?(module: Module, name: string): Module | undefined;
+  /** Other files whose top-level names `from` sees without naming them: its package, or what it includes. */
+  ambientFiles?(from: string, name: string): readonly string[];
+  /** Files that may declare a name that `from` does not see by any route that we can follow. Asked last. */
+  distantFiles?(from: string, name: string): readonly string[];
+  /** Files that may attach `member` to the type declared in `path`. By default that file alone. */
+  extensionFiles?(path: string, type: string, member: string | undefined): readonly string[];
+  /** A name that no scope declares: a builtin, a root package or crate. Nothing means plainly missing. */
+  global(name: string, from: string): ModuleLookup | undefined;
+  /** Whether a declaration that is not public may be used from a file. By default it may. */
+  canAccess?(declaration: Declaration, path: string, from: string): boolean;
+  /** Words of which one must appear in any file that imports `path`, to find those files by search. */
+  importTerms(path: string): string[];
+  /** How `from` would import `path`, in the style of the reference that it replaces. */
+  specifierFor?(path: string, from: string, old: Reference): string | undefined;
+}
+
+/** The ways in which languages differ, for the resolution and the rules that they share. */
+export interface Traits {
+  /** Where a type's members are visible by bare name: in its methods, only directly in its body, or nowhere. */
+  bareMembers: "everywhere" | "body" | "nowhere";
+  /** Whether functions of one name with different parameters are different functions. */
+  overloads: boolean;
+  /** Whether objects can gain members at run time and declared types go unenforced. */
+  dynamic: boolean;
+  /** Whether a type without a constructor takes its supertype's. */
+  inheritsConstructors: boolean;
+  /** How a type comes to implement an interface: by naming it, or by having its methods. */
+  interfaces: "declared" | "implicit";
+  /** How closely an override must match: the same types, the same count, or just accept the same calls. */
+  overrides: "exact" | "count" | "compatible";
+  /** Whether namespaces of one name in different files are one namespace. */
+  openNamespaces?: boolean;
+  /** Whether what an outside function or member gives is sure to be of an outside type too. */
+  outsideStaysOutside?: boolean;
+  /** Whether the repository can attach methods to outside types. */
+  extendsOutsideTypes?: boolean;
+  /** Members that every object has. */
+  universalMembers: ReadonlySet<string>;
+  /** Members of the standard library's types. On a receiver of unknown type these names prove nothing. */
+  commonMembers: ReadonlySet<string>;
+  /** Outside types that pass member access on to their first type argument: smart pointers, `Optional`. */
+  wrappers: ReadonlySet<string>;
+  /** Outside supertypes that bring no members of interest. */
+  emptySupertypes: ReadonlySet<string>;
+  /** What methods of outside generic types give: the receiver, or its first or last type argument. */
+  libraryMethods: ReadonlyMap<string, "same" | "first" | "last">;
+  /** The outside type names that mean `string`, `number`, `boolean`, `list` or `map`. */
+  primitives: ReadonlyMap<string, string>;
+  /** Whether calls in a file may pass too few or too many arguments without an error. */
+  ignoresArguments?(path: string, problem: "missing" | "extra"): boolean;
+}
+
+export interface Site extends Span {
+  path: string;
+}
+
+/** A type checker's answer for a member reference: where it is declared, or that it is not. */
+export type Decision = { kind: "declared"; sites: Site[] } | { kind: "missing" | "outside" | "unknown" };
+
+export interface Language {
+  id: LanguageId;
+  /** Languages of one family see each other's declarations, and share a module system. */
+  family: string;
+  extensions: readonly string[];
+  grammars: readonly GrammarName[];
+  traits: Traits;
+  /** The facts may depend on the path's extension, and on nothing else of the path. */
+  extract(text: string, extension: string): FileFacts;
+  modules(project: Project): ModuleSystem;
+  /** Whether a wildcard import of a file takes a name. By default it takes all that are visible. */
+  wildcardTakes?(name: string, facts: FileFacts): boolean;
+  /** Decides references whose receiver the facts cannot type. It is slow, so it is asked last, once for each tree. */
+  decide?(project: Project, sites: readonly Site[]): Promise<Decision[]>;
+}

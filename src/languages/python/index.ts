@@ -1,0 +1,46 @@
+import { wordSet } from "../builder.js";
+import type { Language } from "../language.js";
+import { extractPython } from "./extract.js";
+import { pythonModules } from "./modules.js";
+import { COMMON_MEMBERS } from "./standard-library.js";
+
+export const python: Language = {
+  id: "python",
+  family: "python",
+  extensions: [".py", ".pyi"],
+  grammars: ["python"],
+  extract: extractPython,
+  modules: pythonModules,
+  wildcardTakes: (name, { publicNames }) => publicNames?.includes(name) ?? !name.startsWith("_"),
+  traits: {
+    bareMembers: "body",
+    overloads: false,
+    dynamic: true,
+    inheritsConstructors: true,
+    interfaces: "declared",
+    overrides: "compatible",
+    universalMembers:
+      wordSet(`__class__ __dict__ __doc__ __name__ __qualname__ __module__ __init__ __new__ __eq__ __ne__
+      __hash__ __repr__ __str__ __setattr__ __getattribute__ __delattr__ __init_subclass__ __subclasses__ __mro__ mro
+      __bases__ __annotations__ __file__ __path__ __package__ __spec__ __reduce__ __reduce_ex__ __getstate__ __dir__`),
+    commonMembers: COMMON_MEMBERS,
+    wrappers: wordSet("Optional Final ClassVar Annotated"),
+    emptySupertypes: wordSet("object ABC Generic Protocol"),
+    libraryMethods: new Map([
+      ["copy", "same"],
+      ["values", "same"],
+      ["get", "last"],
+      ["pop", "last"],
+    ]),
+    primitives: new Map([
+      ["str", "string"],
+      ["int", "number"],
+      ["float", "number"],
+      ["bool", "boolean"],
+      ["list", "list"],
+      ["List", "list"],
+      ["dict", "map"],
+      ["Dict", "map"],
+    ]),
+  },
+};

@@ -1,0 +1,111 @@
+import { remember, unique } from "../../model/collections.js";
+import {
+  ancestorsOf,
+  folderOf,
+  isInside,
+  joinPath,
+  nameOf,
+  relativePath,
+  sharedDepth,
+  stemOf,
+} from "../../model/paths.js";
+import type { Module, ModuleLookup, ModuleSystem, Project } from "../language.js";
+import { BUILTINS, STANDARD_MODULES } from "./standard-library.js";
+
+const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg"];
+const SOURCE_FOLDERS = ["", "src", "lib", "python"];
+/** Modules that a build writes or compiles, and that are never committed as Python. */
+const BUILT_MODULE = /^_*version_*$|_pb2(_grpc)?$|^_[A-Z]|^_(lib|ext|native|core|c)\w*$|(^|_)local(_|$)/;
+const COMPILED_EXTENSIONS = [".pyx", ".c", ".cpp", ".py.in", ".pyx.in", ".pyx.tp"];
+
+const withoutExtension = (path: string) => path.replace(/(^|\/)__init__\.pyi?$|\.pyi?$/, "");
+
+export function pythonModules({ tree }: Project): ModuleSystem {
+  const isPackage = (folder: string) => tree.has(joinPath(folder, "__init__.py"));
+  const pythonFolders = new Set(tree.paths.filter((path) => /\.pyi?$/.test(path)).flatMap(ancestorsOf));
+  const projects = unique(["", ...MANIFESTS.flatMap((name) => tree.filesNamed(name).map(folderOf))]);
+  const packageParents = tree.filesNamed("__init__.py").map((path) => folderOf(folderOf(path)));
+  const projectRoots = projects.flatMap((project) => SOURCE_FOLDERS.map((folder) => joinPath(project, folder)));
+  const otherRoots = unique(packageParents).filter((folder) => !ancestorsOf(joinPath(folder, "_")).some(isPackage));
+  const rootsByFolder = new Map<string, string[]>();
+
+  /** Where absolute imports start from: nearest first, then folders that only hold a package. */
+  const rootsFor = (from: string) =>
+    remember(rootsByFolder, folderOf(from), () => {
+      const nearness = (root: string) => sharedDepth(joinPath(root, "_"), from);
+      const shared = projectRoots.filter((root) => pythonFolders.has(root) && (root === "" || !isPackage(root)));
+      const own = ancestorsOf(from).filter((folder) => folder === "" || !isPackage(folder));
+      return unique([...own, ...shared.sort((a, b) => nearness(b) - nearness(a))]);
+    });
+
+  function moduleAt(id: string): Module | undefined {
+    for (const stem of [joinPath(id, "__init__"), id]) {
+      const file = [`${stem}.py`, `${stem}.pyi`].find((path) => tree.has(path));
+      if (file) return { id, files: [file] };
+    }
+    if (COMPILED_EXTENSIONS.some((ending) => tree.has(id + ending))) return { id, files: [], open: "compiled code" };
+    return pythonFolders.has(id) ? { id, files: [] } : undefined;
+  }
+
+  function below(root: string, parts: string[]): ModuleLookup {
+    const module = moduleAt(joinPath(root, ...parts));
+    if (module) return { kind: "module", module };
+    if (parts.some((part) => BUILT_MODULE.test(part))) return { kind: "missing", open: "the build" };
+    const present = parts.findLastIndex((_, count) => moduleAt(joinPath(root, ...parts.slice(0, count))));
+    const [parent] = moduleAt(joinPath(root, ...parts.slice(0, Math.max(0, present))))?.files ?? [];
+    if (!parent) return { kind: "missing", open: "another part of a namespace package" };
+    const registers = /sys\.modules|__path__|sys\.meta_path/.test(tree.text(parent) ?? "");
+    return { kind: "missing", open: registers ? "`sys.modules`" : undefined };
+  }
+
+  function absolute(parts: string[], from: string): ModuleLookup {
+    const [top = ""] = parts;
+    if (STANDARD_MODULES.has(top)) return { kind: "outside" };
+    const holds = (root: string) => {
+      const module = moduleAt(joinPath(root, top));
+      return module !== undefined && module.files[0] !== from;
+    };
+    const near = rootsFor(from).filter(holds);
+    const roots = near.length > 0 ? near : otherRoots.filter((root) => isPackage(joinPath(root, top)));
+    const lookups = roots.map((root) => below(root, parts));
+    const found = lookups.filter((lookup) => lookup.kind === "module");
+    const regular = found.find(({ module }) => module.files.length > 0);
+    // A plain folder named like an installed package, such as `examples/torch`, loses to that package.
+    const isOurs = roots.some((root) => moduleAt(joinPath(root, top))?.files.length);
+    if (regular) return regular;
+    if (isOurs) return found[0] ?? lookups[0] ?? { kind: "outside" };
+    if (found[0]?.kind === "module")
+      return { kind: "module", module: { ...found[0].module, open: "a namespace package" } };
+    return { kind: "outside" };
+  }
+
+  return {
+    resolve(specifier, from) {
+      // The empty specifier is the module itself, of which the names in `__all__` are members.
+      if (specifier === "") return { kind: "module", module: { id: withoutExtension(from), files: [from] } };
+      const dots = specifier.length - specifier.replace(/^\.+/, "").length;
+      const parts = specifier.slice(dots).split(".").filter(Boolean);
+      return dots === 0 ? absolute(parts, from) : below(joinPath(folderOf(from), "../".repeat(dots - 1)), parts);
+    },
+    idOf: withoutExtension,
+    submodule: ({ id }, name) =>
+      moduleAt(joinPath(id, name)) ??
+      (BUILT_MODULE.test(name) && !name.endsWith("__") && isPackage(id) && name.startsWith("_")
+        ? { id: joinPath(id, name), files: [], open: "the build" }
+        : undefined),
+    global: (name) => (BUILTINS.has(name) || /^__\w+__$/.test(name) ? { kind: "outside" } : undefined),
+    importTerms: (path) => [stemOf(path) === "__init__" ? nameOf(folderOf(path)) : stemOf(path)],
+    specifierFor(path, from, old) {
+      const id = withoutExtension(path);
+      if (old.name.startsWith(".")) {
+        const parts = relativePath(folderOf(from), id).split("/").filter(Boolean);
+        const ups = parts.filter((part) => part === "..").length;
+        return ".".repeat(ups + 1) + parts.slice(ups).join(".");
+      }
+      const top = ancestorsOf(path).findLast((folder) => folder !== "" && isPackage(folder));
+      const root = rootsFor(from).find((folder) => isInside(top ?? id, folder) && !isPackage(folder)) ?? "";
+      const packageRoot = top === undefined || old.name.startsWith(`${relativePath(root, id).split("/")[0]}.`);
+      return relativePath(packageRoot ? root : folderOf(top), id).replaceAll("/", ".");
+    },
+  };
+}

@@ -1,0 +1,40 @@
+/** The value stored under `key`, made and stored first if there is none. */
+export function remember<K, V>(
+  store: { has(key: K): boolean; get(key: K): V | undefined; set(key: K, value: V): unknown },
+  key: K,
+  make: () => V,
+): V {
+  const known = store.get(key);
+  if (known !== undefined || store.has(key)) return known as V;
+  const made = make();
+  store.set(key, made);
+  return made;
+}
+
+export function groupBy<K, V>(items: Iterable<V>, keyOf: (item: V) => K): Map<K, V[]> {
+  const groups = new Map<K, V[]>();
+  for (const item of items) remember(groups, keyOf(item), (): V[] => []).push(item);
+  return groups;
+}
+
+export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
+
+export const isDefined = <T>(item: T | undefined): item is T => item !== undefined;
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** The share of items that two collections have in common, counting repeats: 0 for none, 1 for all. */
+export function similarity<T>(left: readonly T[], right: readonly T[]): number {
+  if (left.length === 0 || right.length === 0) return 0;
+  const counts = new Map<T, number>();
+  for (const item of left) counts.set(item, (counts.get(item) ?? 0) + 1);
+  let shared = 0;
+  for (const item of right) {
+    const count = counts.get(item) ?? 0;
+    if (count === 0) continue;
+    shared += 1;
+    counts.set(item, count - 1);
+  }
+  return (2 * shared) / (left.length + right.length);
+}

@@ -1,0 +1,239 @@
+/**
+ * What one source file says, read from its bytes alone. Facts are plain JSON data, so they can be cached by content.
+ * They point at each other by index into the arrays of `FileFacts`.
+ */
+
+import type { Span } from "./text.js";
+
+export type LanguageId = "python" | "java" | "typescript" | "go" | "c" | "cpp" | "rust";
+
+/** How to work out what a piece of code means. The graph evaluates it against a tree. */
+export type Expression =
+  /** Whatever that reference resolves to. A variable, field or property gives its value. */
+  | { kind: "reference"; index: number }
+  /** A declaration of this file, with no lookup. */
+  | { kind: "declaration"; index: number }
+  /** A value of the named type: what an annotation says. */
+  | { kind: "instance"; of: Expression; arguments?: Expression[] }
+  /** What calling or constructing `of` gives. */
+  | { kind: "result"; of: Expression }
+  /** The value that the callee `of` expects for an argument. It gives a literal its type from context. */
+  | { kind: "parameter"; of: Expression; position: number }
+  /** An item of a collection or tuple: its type argument at `position`, by default the last. */
+  | { kind: "element"; of: Expression; position?: number }
+  /** What `await`, `?` or a dereference leaves: the first type argument of an outside type, else `of` itself. */
+  | { kind: "unwrapped"; of: Expression }
+  /** An instance of the enclosing type, that type itself, or an instance of its supertypes. */
+  | { kind: "self" }
+  | { kind: "self-type" }
+  | { kind: "super" }
+  /**
+   * A value of a type that the repository does not declare. `string`, `number`, `boolean`, `null`, `list`, `map`,
+   * `tuple` and `function` mean the same in every language. `arguments` are values, as in `instance`.
+   */
+  | { kind: "outside"; name: string; arguments?: Expression[] }
+  | { kind: "unknown" };
+
+export const UNKNOWN: Expression = { kind: "unknown" };
+
+export type DeclarationKind =
+  | "function"
+  | "method"
+  | "constructor"
+  /** Also a struct or record. */
+  | "class"
+  /** Also a trait or protocol. */
+  | "interface"
+  | "enum"
+  | "enum-member"
+  /** Another name for a type. Its `value` is an instance of that type. */
+  | "alias"
+  /** Its `supertypes` are its bounds. It is declared in the body of its type or function. */
+  | "type-parameter"
+  | "field"
+  | "variable"
+  | "constant"
+  | "parameter"
+  | "macro"
+  /** Also an inline module. */
+  | "namespace"
+  /** A name bound to something declared elsewhere. Its `value` says what. */
+  | "import"
+  /**
+   * Members attached to a type from outside its body: a Rust `impl`, the holder of a Go method or of a C++
+   * out-of-line definition. It has the type's name, binds no name, and its `value` is the type.
+   */
+  | "extension";
+
+export type Flag =
+  | "static"
+  /** A member that subtypes must supply, or a type that need not supply them. */
+  | "abstract"
+  /** A field that every literal of its type must give. */
+  | "required"
+  | "async"
+  /** The receiver is an explicit first parameter, left out of `parameters`. A call through the type passes it. */
+  | "takes-self"
+  /** The compiler insists that a supertype declares this member. */
+  | "override"
+  /** A method that is read like a field. */
+  | "property"
+  /** A type declared without its body. */
+  | "forward"
+  /** A function or variable declared here and defined elsewhere. */
+  | "prototype"
+  /** Defines a member that the type's body must declare. Lookups pass over it. */
+  | "out-of-line"
+  /** Its members are also members of the scope around it, as with a C enum or an anonymous union. */
+  | "transparent"
+  /** A decorator or macro may give it another signature than the one written. */
+  | "wrapped"
+  | "deprecated"
+  /** Implied by an annotation or macro. Its span is that of the name that implies it. */
+  | "synthetic"
+  /** It exists only under some build settings. */
+  | "conditional"
+  /** A type whose constructor takes its supertypes' `parameters` before its own. */
+  | "inherits-parameters"
+  /** An import that other files can see and this file cannot, as in `export { a } from "b"`. */
+  | "export-only";
+
+/** `file` hides a declaration from lookups made in other files. The language judges the other levels. */
+export type Visibility = "public" | "protected" | "package" | "private" | "file";
+
+export interface Parameter extends Span {
+  name: string;
+  /** By default, by position, and also by name where the language has keyword arguments. */
+  passing?: "positional" | "keyword" | "rest" | "keyword-rest";
+  optional?: boolean;
+  /** The type as written, without white space and without qualifiers that callers cannot notice. */
+  typeText?: string;
+  value?: Expression;
+}
+
+/** Its span is that of its name. */
+export interface Declaration extends Span {
+  name: string;
+  kind: DeclarationKind;
+  /** The scope that holds it. */
+  scope: number;
+  /** The scope that it opens. */
+  body?: number;
+  /** The whole declaration. */
+  extent: Span;
+  flags?: Flag[];
+  /** By default `public`. */
+  visibility?: Visibility;
+  /** For a local that shadows: the offset from which its name means it. */
+  visibleFrom?: number;
+  /** On a type or enum member, those of its implicit constructor. */
+  parameters?: Parameter[];
+  /** What a variable or field holds, what a function returns, or what an alias, import or extension stands for. */
+  value?: Expression;
+  /** The declared type or return type, normalised like that of a parameter. */
+  typeText?: string;
+  /** How many values a function returns, where a call must take them all. */
+  results?: number;
+  /** Instances of the types that it extends, implements or embeds. */
+  supertypes?: Expression[];
+}
+
+export interface Scope extends Span {
+  /** `members` is the body of a type or extension. Scope 0 is the file, and its parent is -1. */
+  kind: "file" | "namespace" | "members" | "block";
+  parent: number;
+  /** The declaration that opens it. */
+  owner?: number;
+  /** Why it may hold names that we cannot see, as a noun phrase: "`__getattr__`", "a macro call". */
+  open?: string;
+}
+
+export interface Argument extends Span {
+  name?: string;
+  spread?: "positional" | "keyword";
+  value: Expression;
+}
+
+/** Its span is that of the whole call. */
+export interface Call extends Span {
+  arguments: Argument[];
+  /** What becomes of the result. `consumed` needs the value at once; `passed` hands it on or stores it. */
+  result?: "awaited" | "discarded" | "consumed" | "passed";
+  /** How many values the call is assigned to. */
+  results?: number;
+}
+
+/** Which declarations a name can mean, where a language keeps them apart. `data` is anything but a method. */
+export type NameSpace = "type" | "value" | "method" | "data" | "macro";
+
+/** Its span is that of the name as written. */
+export interface Reference extends Span {
+  /** For a `module`, the specifier that the language's module system resolves. */
+  name: string;
+  scope: number;
+  /** What it is a member of. Without one the name is looked up through the scopes. */
+  receiver?: Expression;
+  space?: NameSpace;
+  /** `import` is a name within an import statement. `key` names a field in a literal or pattern. */
+  usage?: "module" | "import" | "write" | "key";
+  /** It may fail on purpose, as with `#ifdef` or an import in a `try`, so it is never more than suspected. */
+  lenient?: boolean;
+  call?: Call;
+}
+
+/** Brings every member of a module, namespace or type into a scope. */
+export interface Wildcard extends Span {
+  scope: number;
+  of: Expression;
+  /** Whether other files see those names as members of this scope. */
+  exported?: boolean;
+  /** Whether only other files see them. */
+  exportOnly?: boolean;
+}
+
+/** A literal or pattern that lists the fields of a type. Each key is also a reference. */
+export interface Construction extends Span {
+  scope: number;
+  /** An instance of the type. */
+  of: Expression;
+  fields: string[];
+  /** How many values it gives without naming their fields. */
+  positional?: number;
+  /** A spread or rest stands for the fields that it does not list. */
+  open?: boolean;
+}
+
+/** A value put where a declared type is expected, other than as an argument. */
+export interface Assignment extends Span {
+  scope: number;
+  value: Expression;
+  target: Expression;
+}
+
+export interface FileFacts {
+  /** The name in a `package` clause. */
+  package?: string;
+  scopes: Scope[];
+  declarations: Declaration[];
+  references: Reference[];
+  wildcards: Wildcard[];
+  constructions: Construction[];
+  assignments: Assignment[];
+  /** The only names that a wildcard import takes from this file, where it lists them. */
+  publicNames?: string[];
+  /** The contents of string literals, without their quotes. */
+  strings: Span[];
+  /** Comments and docstrings. */
+  comments: Span[];
+  /** Where the grammar could not read the text. */
+  errors: Span[];
+}
+
+const TYPE_KINDS: ReadonlySet<DeclarationKind> = new Set(["class", "interface", "enum", "alias", "type-parameter"]);
+const CALLABLE_KINDS: ReadonlySet<DeclarationKind> = new Set(["function", "method", "constructor"]);
+const DATA_KINDS: ReadonlySet<DeclarationKind> = new Set(["field", "variable", "constant", "parameter"]);
+
+export const isType = (declaration: Declaration): boolean => TYPE_KINDS.has(declaration.kind);
+export const isCallable = (declaration: Declaration): boolean => CALLABLE_KINDS.has(declaration.kind);
+export const isData = (declaration: Declaration): boolean => DATA_KINDS.has(declaration.kind);
+export const hasFlag = (declaration: Declaration, flag: Flag): boolean => declaration.flags?.includes(flag) ?? false;

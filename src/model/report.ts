@@ -1,0 +1,105 @@
+/** The result of a check. This is the JSON output and the library's return value, so fields are only ever added. */
+
+export type Status = "confirmed" | "suspected" | "optional" | "dismissed" | "intended";
+export type Role = "code" | "test" | "fixture" | "config" | "docs" | "comment";
+export type Verdict = "incomplete" | "doubtful" | "clean";
+export type Gate = "evidence" | "reachable" | "contract" | "scope";
+export type GateResult = "pass" | "undecided";
+
+export type ChangeKind =
+  | "removed"
+  | "renamed"
+  | "moved"
+  | "signature"
+  | "type"
+  | "visibility"
+  | "export-dropped"
+  | "supertypes"
+  | "added"
+  | "file-moved"
+  | "file-deleted"
+  | "value"
+  | "deprecated"
+  | "rewrite"
+  | "edited"
+  | "task";
+
+/** Something that the patch did. */
+export interface Cause {
+  kind: ChangeKind;
+  name: string;
+  newName?: string;
+  /** Where the edit is: in the head tree, or in the base tree when `tree` says so. */
+  path: string;
+  line: number;
+  tree?: "base";
+  /** Where a moved thing was. */
+  oldPath?: string;
+  /** The change in a few words: "renamed `a` to `b`". */
+  summary: string;
+}
+
+export interface Change extends Cause {
+  id: string;
+  /** How far the patch got with the uses of a name that it took away. */
+  uses?: { updated: number; total: number };
+}
+
+/** A replacement within one line of the finding's file. `endColumn` is exclusive. */
+export interface Edit {
+  line: number;
+  column: number;
+  endColumn: number;
+  text: string;
+}
+
+/** A place that supports a finding. */
+export interface Evidence {
+  path: string;
+  line: number;
+  note: string;
+}
+
+export interface Finding {
+  id: string;
+  rule: string;
+  status: Status;
+  role: Role;
+  path: string;
+  line: number;
+  column: number;
+  /** Exclusive, and on the same line. */
+  endColumn: number;
+  message: string;
+  /** What to do about it. */
+  help: string;
+  /** The text of the line. */
+  source: string;
+  change: string;
+  gates: Record<Gate, GateResult>;
+  /** Why a gate is undecided. */
+  doubt?: string;
+  evidence?: Evidence[];
+  /** The mechanical edit that mends it, where there is exactly one. */
+  edit?: Edit;
+}
+
+export interface Unchecked {
+  path: string;
+  line?: number;
+  reason: string;
+}
+
+export interface Report {
+  schemaVersion: 1;
+  verdict: Verdict;
+  changes: Change[];
+  findings: Finding[];
+  unchecked: Unchecked[];
+  stats: { filesChanged: number; filesParsed: number };
+}
+
+export function verdictOf(findings: readonly Finding[], unchecked: readonly Unchecked[]): Verdict {
+  if (findings.some(({ status }) => status === "confirmed")) return "incomplete";
+  return unchecked.length > 0 || findings.some(({ status }) => status === "suspected") ? "doubtful" : "clean";
+}

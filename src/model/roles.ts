@@ -1,0 +1,42 @@
+/** What a file is for, and whether it is the repository's to keep current, judged by its path and first lines. */
+
+import type { Role } from "./report.js";
+
+const FIXTURE =
+  /(^|\/)(testdata|test[-_]data|fixtures?|__fixtures__|__snapshots__|snapshots|goldens?|cassettes)\/|\.(snap|golden|ambr)$/i;
+const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|testsuite|unittests?|integtests?|specs?|e2e)\//i;
+const TEST_NAME = /(^|\/)(test_[^/]*|conftest\.py)$|[._-](tests?|spec|unittest)\.\w+$|(Tests?|IT|ITCase)\.\w+$/;
+const DOCS =
+  /\.(mdx?|markdown|rst|adoc|asciidoc|html?|ipynb|apt|dox|[1-9])$|(^|\/)(README|CONTRIBUTING|INSTALL)[^/]*$/i;
+const DOCS_TEXT = /(^|\/)(docs?|documentation|site)\/.*\.(txt|xml)$/i;
+
+const VENDORED =
+  /(^|\/)(_?vendor(ed)?|node_modules|bower_components|third[-_]?party|3rd[-_]?party|site-packages|Godeps|\.yarn|\.?venv)\/|\.min\.(js|css)$|\.(js|css)\.map$/i;
+const LOCK_FILE = /\.lock$|(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.(work\.)?sum)$/;
+const HISTORY_NAME =
+  /(^|\/)(change[-_]?logs?|changes|history|news|releases?|release[-_ ]?notes?|what'?s[-_]?new|upgrading|upgrade[-_]guide|migrat(ion|ing)([-_](guide|from|to|v?\d)[\w.-]*)?)([._-][\w.-]*)?$/i;
+const HISTORY_FOLDER =
+  /(^|\/)(change[-_]?logs?(\.d)?|\.changesets?|changes|news(fragments)?|releases|release[-_ ]?notes?|whats[-_]?new|blog|_posts|versioned_(docs|sidebars)|rfcs?|adrs?)\//i;
+const VERSIONED_DOCS = /(^|\/)docs?\/(.*\/)?(v\d+(\.[\dx]+)*|\d+(\.[\dx]+)+|archived?)\//i;
+const APPLIED_MIGRATION =
+  /(^|\/)(migrations?|migrate|alembic\/versions)\/(v?\d|[0-9a-f]{12}_)|(^|\/)alembic\/versions\//i;
+const GENERATED_MARK =
+  /@generated\b|\b(code|file( is| was| has been)?) (auto(matically)?[- ]?)?generated (by|from|with|using)\b|\b(auto[- ]?)?generated\b.{0,80}\bdo not (edit|modify)\b|\bdo not (edit|modify)\b.{0,80}\b(auto[- ]?)?generated\b/is;
+const GENERATED_MARK_REACH = 1200;
+
+export function roleOf(path: string, isSource: boolean): Role {
+  if (FIXTURE.test(path)) return "fixture";
+  if (isSource) return TEST_FOLDER.test(path) || TEST_NAME.test(path) ? "test" : "code";
+  return DOCS.test(path) || DOCS_TEXT.test(path) ? "docs" : "config";
+}
+
+export const isVendored = (path: string): boolean => VENDORED.test(path);
+
+/** Whether a file records the past, so that old names in it are right. Source named `history.py` does not. */
+export function isHistory(path: string, isSource: boolean): boolean {
+  if (APPLIED_MIGRATION.test(path) || LOCK_FILE.test(path)) return true;
+  if (isSource || /\.(ya?ml|sh|json|toml)$/.test(path)) return /(^|\/)(versioned_\w+|releasenotes)\//.test(path);
+  return HISTORY_NAME.test(path) || HISTORY_FOLDER.test(path) || VERSIONED_DOCS.test(path);
+}
+
+export const isGenerated = (text: string): boolean => GENERATED_MARK.test(text.slice(0, GENERATED_MARK_REACH));

@@ -1,0 +1,92 @@
+/** Offsets in UTF-16 code units into a file's decoded text, in which every line ends with `\n`. `end` is exclusive. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Lines and columns count from 1. */
+export interface Position {
+  line: number;
+  column: number;
+}
+
+export const contains = (span: Span, offset: number): boolean => offset >= span.start && offset < span.end;
+
+/** A text, with conversion between offsets and lines. */
+export class Lines {
+  private readonly starts = [0];
+
+  constructor(readonly text: string) {
+    for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) this.starts.push(at + 1);
+  }
+
+  get count(): number {
+    return this.starts.length;
+  }
+
+  lineAt(offset: number): number {
+    let [low, high] = [0, this.starts.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if ((this.starts[middle] ?? 0) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return low + 1;
+  }
+
+  positionAt(offset: number): Position {
+    const line = this.lineAt(offset);
+    return { line, column: offset - this.spanOf(line).start + 1 };
+  }
+
+  /** The span of a line, without its line end. */
+  spanOf(line: number): Span {
+    const start = this.starts[line - 1] ?? this.text.length;
+    return { start, end: (this.starts[line] ?? this.text.length + 1) - 1 };
+  }
+
+  line(line: number): string {
+    return this.slice(this.spanOf(line));
+  }
+
+  slice({ start, end }: Span): string {
+    return this.text.slice(start, end);
+  }
+}
+
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+export const withoutSpace = (text: string): string => text.replace(/\s+/g, "");
+
+export const isWordCode = (code: number): boolean =>
+  (code >= 97 && code <= 122) || (code >= 65 && code <= 90) || (code >= 48 && code <= 57) || code === 95;
+
+/** Every place where `term` stands in `text` and is not part of a longer word. */
+export function* occurrences(text: string, term: string): Generator<Span> {
+  if (term === "") return;
+  const opensWord = isWordCode(term.charCodeAt(0));
+  const closesWord = isWordCode(term.charCodeAt(term.length - 1));
+  for (let start = text.indexOf(term); start !== -1; start = text.indexOf(term, start + 1)) {
+    const end = start + term.length;
+    if (opensWord && isWordCode(text.charCodeAt(start - 1))) continue;
+    if (!(closesWord && isWordCode(text.charCodeAt(end)))) yield { start, end };
+  }
+}
+
+export const mentions = (text: string, term: string): boolean => !occurrences(text, term).next().done;
+
+/** The lower-case words of a name in any case style. */
+export function wordsOf(name: string): string[] {
+  return (name.match(/\p{Lu}+(?!\p{Ll})\d*|\p{Lu}?[\p{Ll}\p{Lo}]+\d*|\d+/gu) ?? []).map((word) => word.toLowerCase());
+}
+
+/** Whether a name is unlikely to be a plain word, or to belong to an unrelated library. */
+export function isDistinctive(name: string): boolean {
+  const words = wordsOf(name);
+  return words.length >= 3 || (words.length === 2 && words.join("").length >= 8);
+}
+
+export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Orders by code unit, which unlike `localeCompare` is the same on every machine. */
+export const compareText = (a: string, b: string): number => Number(a > b) - Number(a < b);

@@ -1,0 +1,56 @@
+import type { Patch } from "../changes/patch.js";
+import type { Uses } from "../changes/uses.js";
+import type { Config } from "../config/config.js";
+import type { Graph } from "../graph/graph.js";
+import type { Cause, Evidence, Role, Unchecked } from "../model/report.js";
+import type { Span } from "../model/text.js";
+import type { Repository } from "../snapshot/git.js";
+
+export interface Context {
+  /** Each has its `tree`, and `unit(path)` for the facts of a source file. */
+  base: Graph;
+  head: Graph;
+  patch: Patch;
+  /** The references that the patch may have affected, each resolved in both trees. */
+  uses: Uses;
+  config: Config;
+  /** The text of the task that the patch answers. */
+  task?: string;
+  /** For reading history, through the snapshot room. A plain folder has none. */
+  history?: { repository: Repository; baseCommit: string };
+  /** Records something that might matter and could not be examined. */
+  unchecked(item: Unchecked): void;
+}
+
+/** What a rule found. The review gives it its status, role and id. It is confirmed unless it says otherwise. */
+export interface Proposal {
+  /** The place left behind, in the head tree. */
+  path: string;
+  span: Span;
+  message: string;
+  help: string;
+  cause: Cause;
+  /** The gate that could not be decided, and why. This makes it `suspected`. */
+  doubt?: { gate: "reachable" | "contract"; reason: string };
+  /** Nothing is broken. This makes it `optional`. */
+  optional?: boolean;
+  /** From 0 to 1, how likely the file is to need an edit. It ranks findings of one status. By default 0.5. */
+  weight?: number;
+  /** By default it follows from the path, and from whether the place is in a comment. */
+  role?: Role;
+  evidence?: Evidence[];
+  /** A replacement within one line that mends it, given only when there is exactly one right answer. */
+  edit?: { span: Span; text: string };
+}
+
+export interface Rule {
+  /** Names the defect. The rule's file and its fixture folder have the same name. */
+  id: string;
+  /** One sentence, for the docs. */
+  summary: string;
+  /** What it cannot see or will not confirm, for the docs. */
+  limits: string;
+  check(context: Context): Iterable<Proposal> | AsyncIterable<Proposal>;
+}
+
+export const defineRule = (rule: Rule): Rule => rule;

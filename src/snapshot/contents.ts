@@ -1,0 +1,174 @@
+import { createHash } from "node:crypto";
+import { readFileSync, statSync } from "node:fs";
+import { DEFAULT_LIMITS, RESIDENT_BYTES } from "../config/limits.js";
+import { codeOf } from "../model/errors.js";
+import { mentions } from "../model/text.js";
+import { decode } from "./encoding.js";
+import type { Git } from "./git.js";
+import { WordFilter } from "./word-filter.js";
+
+/** Indexing a text costs about as much as this many plain scans of it. */
+const SCANS_BEFORE_INDEXING = 12;
+const BLOBS_WORTH_TWO_READERS = 500;
+
+export const TOO_LARGE = "larger than the file limit";
+
+/** One version of a file, shared by every tree that holds it. */
+export interface Content {
+  /** Its git object id. */
+  readonly id: string;
+  /** A work tree file with this content, which is quicker to read than the object. */
+  file?: string;
+  state: "unread" | "text" | "binary" | "skipped";
+  /** Why it was skipped. */
+  problem?: string;
+  text?: string;
+  filter?: WordFilter;
+  scans: number;
+}
+
+/** The texts of files by object id. It outlives a check, so a long-running process reads each version once. */
+export class ContentStore {
+  private readonly contents = new Map<string, Content>();
+  private residentBytes = 0;
+  private maxFileBytes = DEFAULT_LIMITS.maxFileBytes;
+
+  constructor(private readonly git: Git | undefined) {}
+
+  setFileLimit(bytes: number): void {
+    if (bytes === this.maxFileBytes) return;
+    this.maxFileBytes = bytes;
+    for (const content of this.contents.values()) {
+      if (content.problem === TOO_LARGE) Object.assign(content, { state: "unread", problem: undefined });
+    }
+  }
+
+  get(id: string): Content {
+    let content = this.contents.get(id);
+    if (!content) {
+      content = { id, state: "unread", scans: 0 };
+      this.contents.set(id, content);
+    }
+    return content;
+  }
+
+  /** Content that may be in no object store. It stays in memory, since it could not be read again. */
+  add(bytes: Buffer): Content {
+    const content = this.get(createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex"));
+    if (content.text === undefined) this.accept(content, bytes, true);
+    return content;
+  }
+
+  addFile(file: string): Content {
+    try {
+      const { size, mtimeMs } = statSync(file);
+      if (size <= this.maxFileBytes) return this.add(readFileSync(file));
+      return skip(this.get(`large-${size}-${mtimeMs}`), TOO_LARGE);
+    } catch (error) {
+      return skip(this.get(`unreadable-${file}`), `could not be read (${codeOf(error)})`);
+    }
+  }
+
+  /** Forgets every version but these. */
+  keepOnly(wanted: ReadonlySet<Content>): void {
+    for (const [id, content] of this.contents) {
+      if (wanted.has(content)) continue;
+      this.residentBytes -= content.text?.length ?? 0;
+      this.contents.delete(id);
+    }
+  }
+
+  text(content: Content): string | undefined {
+    if (content.text !== undefined || (content.state !== "unread" && content.state !== "text")) return content.text;
+    const bytes = this.bytes(content);
+    if (bytes) this.accept(content, bytes, true);
+    else skip(content, "missing from the object store");
+    return content.text;
+  }
+
+  /** The bytes as git stores them. */
+  bytes({ id }: Content): Buffer | undefined {
+    const result = this.git?.attempt(["cat-file", "blob", id]);
+    return result?.ok ? result.output : undefined;
+  }
+
+  mentions(content: Content, term: string, hashes: readonly number[]): boolean {
+    if (content.filter && !content.filter.mayHold(hashes)) return false;
+    const text = this.text(content);
+    if (text === undefined) return false;
+    content.scans += 1;
+    if (content.scans > SCANS_BEFORE_INDEXING) content.filter ??= new WordFilter(text);
+    return mentions(text, term);
+  }
+
+  /** Reads many at once, which is far quicker than one at a time. */
+  async load(contents: Iterable<Content>): Promise<void> {
+    const fromGit: Content[] = [];
+    for (const content of new Set(contents)) {
+      if (content.state === "unread" && !this.loadFromFile(content)) fromGit.push(content);
+    }
+    if (fromGit.length === 0) return;
+    const half = fromGit.length < BLOBS_WORTH_TWO_READERS ? fromGit.length : fromGit.length >> 1;
+    await Promise.all([fromGit.slice(0, half), fromGit.slice(half)].map((share) => this.loadFromGit(share)));
+  }
+
+  private loadFromFile(content: Content): boolean {
+    if (!content.file) return false;
+    try {
+      if (statSync(content.file).size > this.maxFileBytes) skip(content, TOO_LARGE);
+      else this.accept(content, readFileSync(content.file), false);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  private async loadFromGit(contents: readonly Content[]): Promise<void> {
+    if (!this.git || contents.length === 0) return;
+    const request = (wanted: readonly Content[]) => wanted.map(({ id }) => `${id}\n`).join("");
+    const listing: Buffer[] = [];
+    await this.git.stream(["cat-file", "--batch-check", "--buffer"], request(contents), (chunk) => listing.push(chunk));
+    const headers = Buffer.concat(listing).toString().split("\n");
+    const queue: { content: Content; headerBytes: number; bytes: number }[] = [];
+    for (const [index, content] of contents.entries()) {
+      const header = headers[index] ?? "";
+      const size = Number(header.split(" ")[2]);
+      if (Number.isNaN(size)) skip(content, "missing from the object store");
+      else if (size > this.maxFileBytes) skip(content, TOO_LARGE);
+      else queue.push({ content, headerBytes: header.length + 1, bytes: header.length + size + 2 });
+    }
+    let [next, held, chunks] = [0, 0, [] as Buffer[]];
+    await this.git.stream(
+      ["cat-file", "--batch", "--buffer"],
+      request(queue.map(({ content }) => content)),
+      (chunk) => {
+        chunks.push(chunk);
+        held += chunk.length;
+        for (let entry = queue[next]; entry && held >= entry.bytes; entry = queue[next]) {
+          const whole = chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
+          this.accept(entry.content, whole.subarray(entry.headerBytes, entry.bytes - 1), false);
+          chunks = [whole.subarray(entry.bytes)];
+          held -= entry.bytes;
+          next += 1;
+        }
+      },
+    );
+  }
+
+  private accept(content: Content, bytes: Buffer, mustKeep: boolean): void {
+    const text = bytes.length > this.maxFileBytes ? undefined : decode(bytes);
+    if (bytes.length > this.maxFileBytes) skip(content, TOO_LARGE);
+    else content.state = text === undefined ? "binary" : "text";
+    if (text === undefined) return;
+    if (mustKeep || this.residentBytes < RESIDENT_BYTES) {
+      content.text = text;
+      this.residentBytes += text.length;
+    } else content.filter = new WordFilter(text);
+  }
+}
+
+function skip(content: Content, problem: string): Content {
+  content.state = "skipped";
+  content.problem = problem;
+  return content;
+}

@@ -1,0 +1,46 @@
+import { isUtf8 } from "node:buffer";
+
+export type Encoding = "utf8" | "latin1" | "utf16le" | "utf16be";
+
+const SNIFF_BYTES = 8000;
+
+/** How a file's bytes spell text, and how long its byte order mark is. Nothing for a binary file. */
+export function detectEncoding(bytes: Buffer): { encoding: Encoding; markBytes: number } | undefined {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return { encoding: "utf16le", markBytes: 2 };
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return { encoding: "utf16be", markBytes: 2 };
+  const opening = bytes.subarray(0, SNIFF_BYTES);
+  if (opening.includes(0)) {
+    if (isUnmarkedUtf16(opening, 1)) return { encoding: "utf16le", markBytes: 0 };
+    return isUnmarkedUtf16(opening, 0) ? { encoding: "utf16be", markBytes: 0 } : undefined;
+  }
+  const markBytes = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
+  return { encoding: isUtf8(bytes) ? "utf8" : "latin1", markBytes };
+}
+
+/** Mostly ASCII text in UTF-16 has a zero in one half of nearly every unit, and none in the other. */
+function isUnmarkedUtf16(bytes: Buffer, zeroHalf: 0 | 1): boolean {
+  let zeros = 0;
+  for (let at = 0; at + 1 < bytes.length; at += 2) {
+    if (bytes[at + zeroHalf] !== 0) continue;
+    if ((bytes[at + 1 - zeroHalf] ?? 0) < 9) return false;
+    zeros += 1;
+  }
+  return zeros >= 0.4 * bytes.length;
+}
+
+/** The text with its line ends as they are. */
+export function decodeExactly(bytes: Buffer): string | undefined {
+  const detected = detectEncoding(bytes);
+  if (!detected) return undefined;
+  const body = bytes.subarray(detected.markBytes);
+  if (detected.encoding !== "utf16be") return body.toString(detected.encoding);
+  return Buffer.from(body.subarray(0, body.length & ~1))
+    .swap16()
+    .toString("utf16le");
+}
+
+/** The text with every line end as `\n`, so that a checkout's line ends never count as edits. */
+export function decode(bytes: Buffer): string | undefined {
+  const text = decodeExactly(bytes);
+  return text?.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+}
