@@ -1,8 +1,13 @@
 import { extensionOf } from "../model/paths.js";
+import { languages as c } from "./c/index.js";
+import { languages as go } from "./go/index.js";
+import { languages as java } from "./java/index.js";
 import type { Language } from "./language.js";
-import { python } from "./python/index.js";
+import { languages as python } from "./python/index.js";
+import { languages as rust } from "./rust/index.js";
+import { languages as typescript } from "./typescript/index.js";
 
-export const LANGUAGES: readonly Language[] = [python];
+export const LANGUAGES: readonly Language[] = [python, java, typescript, go, c, rust].flat();
 
 const BY_EXTENSION = new Map(LANGUAGES.flatMap((language) => language.extensions.map((ending) => [ending, language])));
 

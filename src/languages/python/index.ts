@@ -4,7 +4,7 @@ import { extractPython } from "./extract.js";
 import { pythonModules } from "./modules.js";
 import { COMMON_MEMBERS } from "./standard-library.js";
 
-export const python: Language = {
+const python: Language = {
   id: "python",
   family: "python",
   extensions: [".py", ".pyi"],
@@ -44,3 +44,5 @@ export const python: Language = {
     ]),
   },
 };
+
+export const languages = [python];
