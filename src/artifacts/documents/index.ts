@@ -1,0 +1,39 @@
+import { remember } from "../../model/collections.js";
+import { extensionOf } from "../../model/paths.js";
+import type { Lines } from "../../model/text.js";
+import type { Tree } from "../../snapshot/tree.js";
+import { readAsciidoc } from "./asciidoc.js";
+import type { Document, DocumentFormat } from "./document.js";
+import { readRst } from "./rst.js";
+
+const FORMATS: readonly [RegExp, DocumentFormat][] = [
+  [/^\.(mdx?|markdown|qmd)$/i, "markdown"],
+  [/^\.(rst|rest)$/i, "rst"],
+  [/^\.(adoc|asciidoc)$/i, "asciidoc"],
+  [/^\.x?html?$/i, "html"],
+  [/^\.ipynb$/i, "notebook"],
+];
+/** Sphinx projects may keep their sources in `.txt` files. */
+const SPHINX_TEXT = /(^|\/)docs?\/(?!.*(requirements|CMakeLists|robots)[^/]*$).*\.txt$/;
+
+export function documentFormatOf(path: string): DocumentFormat | undefined {
+  return SPHINX_TEXT.test(path) ? "rst" : FORMATS.find(([pattern]) => pattern.test(extensionOf(path)))?.[1];
+}
+
+/** Parsers are loaded on first use, as most checks need none of them. */
+export async function readDocument(format: DocumentFormat, text: string): Promise<Document> {
+  if (format === "rst") return readRst(text);
+  if (format === "asciidoc") return readAsciidoc(text);
+  if (format === "html") return (await import("./html.js")).readHtml(text);
+  if (format === "notebook") return (await import("./notebook.js")).readNotebook(text);
+  return (await import("./markdown.js")).readMarkdown(text);
+}
+
+const documents = new WeakMap<Lines, Promise<Document>>();
+
+/** The structure of a file, read once for all rules. Nothing for a file that is absent or is not a document. */
+export async function documentAt(tree: Tree, path: string): Promise<Document | undefined> {
+  const format = documentFormatOf(path);
+  const lines = format && tree.lines(path);
+  return format && lines ? remember(documents, lines, () => readDocument(format, lines.text)) : undefined;
+}
