@@ -1,3 +1,36 @@
+import { wordSet } from "../builder.js";
 import type { Language } from "../language.js";
+import { extractGo } from "./extract.js";
+import { goModules } from "./modules.js";
+import { COMMON_MEMBERS, NUMBER_TYPES } from "./standard-library.js";
 
-export const languages: Language[] = [];
+const go: Language = {
+  id: "go",
+  family: "go",
+  extensions: [".go"],
+  grammars: ["go"],
+  extract: extractGo,
+  modules: goModules,
+  wildcardTakes: (name) => /^\p{Lu}/u.test(name),
+  traits: {
+    bareMembers: "nowhere",
+    overloads: false,
+    dynamic: false,
+    inheritsConstructors: false,
+    interfaces: "implicit",
+    overrides: "exact",
+    outsideStaysOutside: true,
+    universalMembers: new Set(),
+    commonMembers: COMMON_MEMBERS,
+    wrappers: new Set(),
+    emptySupertypes: new Set([...NUMBER_TYPES, ...wordSet("any bool string number boolean list map chan function")]),
+    libraryMethods: new Map([["Load", "last"]]),
+    primitives: new Map([
+      ["string", "string"],
+      ["bool", "boolean"],
+      ...[...NUMBER_TYPES].map((name) => [name, "number"] as const),
+    ]),
+  },
+};
+
+export const languages = [go];

@@ -1,0 +1,245 @@
+import { type Expression, type FileFacts, type Parameter, UNKNOWN } from "../../model/facts.js";
+import { FactsBuilder, flagsWhere, type Name, wordSet } from "../builder.js";
+import { parse } from "../grammars.js";
+import type { SyntaxNode } from "../syntax.js";
+import { constraintIn } from "./build-constraints.js";
+import { GoExpressions } from "./expressions.js";
+import { likelyPackageName } from "./manifests.js";
+import { baseNameOf, functionValue, listOf, type Signature, typeTextOf, visibilityOf } from "./types.js";
+
+const BLOCKS = wordSet(`block if_statement for_statement expression_switch_statement expression_case default_case
+  communication_case`);
+
+export function extractGo(text: string): FileFacts {
+  const syntax = parse("go", text);
+  const out = new FactsBuilder(syntax, text.length);
+  new GoStatements(out).visit(syntax.root);
+  // The grammar wants a line end after the last item of `var (a = 1)`, and Go does not.
+  out.facts.errors = out.facts.errors.filter(({ start, end }) => start < end || !/^\s*(\)|$)/.test(text.slice(end)));
+  const isConditional = constraintIn(text) !== undefined;
+  const deprecations = deprecatedOffsets(out.facts, text);
+  for (const declaration of out.facts.declarations) {
+    if (declaration.kind === "import" || out.scopeAt(declaration.scope).kind === "block") continue;
+    const deprecated = deprecations.has(text.lastIndexOf("\n", declaration.extent.start));
+    const flags = flagsWhere({ conditional: isConditional, deprecated });
+    if (flags.length > 0) declaration.flags = [...(declaration.flags ?? []), ...flags];
+  }
+  return out.finish();
+}
+
+/** Where each run of comments ends that holds a `Deprecated:` paragraph. */
+function deprecatedOffsets({ comments }: FileFacts, text: string): Set<number> {
+  const ends = new Set<number>();
+  let runEnd: number | undefined;
+  for (const { start, end } of comments) {
+    const continues = runEnd !== undefined && /^\n[ \t]*$/.test(text.slice(runEnd, start));
+    runEnd = continues || text.startsWith("// Deprecated:", start) ? end : undefined;
+    if (runEnd !== undefined) ends.add(runEnd);
+  }
+  return ends;
+}
+
+class GoStatements extends GoExpressions {
+  /** The results of each function being read, innermost last. */
+  private readonly returning: Parameter[][] = [];
+  /** The locals so far, as "scope name". `:=` assigns to those that its own scope already has. */
+  private readonly locals = new Set<string>();
+
+  visit(node: SyntaxNode | undefined): Expression {
+    if (!node) return UNKNOWN;
+    switch (node.type) {
+      case "package_clause":
+        this.out.facts.package = node.children[0]?.text;
+        break;
+      case "import_spec":
+        this.importSpec(node);
+        break;
+      case "type_spec":
+      case "type_alias":
+        this.typeDeclaration(node);
+        break;
+      case "function_declaration":
+        this.functionDeclaration(node);
+        break;
+      case "method_declaration":
+        this.methodDeclaration(node);
+        break;
+      case "func_literal":
+        return this.out.within("block", node, undefined, () => functionValue(this.body(node, this.signature(node))));
+      case "const_declaration":
+        this.constants(node);
+        break;
+      case "var_spec":
+        this.specification(node, "variable");
+        break;
+      case "short_var_declaration":
+      case "assignment_statement":
+      case "receive_statement":
+        this.assignment(node);
+        break;
+      case "range_clause": {
+        const of = this.visit(node.field("right"));
+        this.bind(node, [
+          { kind: "element", of, position: 0 },
+          { kind: "element", of },
+        ]);
+        break;
+      }
+      case "type_switch_statement":
+        this.out.within("block", node, undefined, () => this.typeSwitch(node));
+        break;
+      case "return_statement":
+        this.returnStatement(node);
+        break;
+      default:
+        if (!BLOCKS.has(node.type)) return this.expression(node);
+        this.out.within("block", node, undefined, () => this.expression(node));
+    }
+    return UNKNOWN;
+  }
+
+  private importSpec(node: SyntaxNode): void {
+    const [path, alias] = [node.field("path"), node.field("name")];
+    if (!path) return;
+    const specifier = { text: path.text.slice(1, -1), start: path.start + 1, end: path.end - 1 };
+    const value = this.out.refer(specifier, { usage: "module" });
+    if (alias?.text === ".") this.out.facts.wildcards.push({ ...node.span, scope: 0, of: value });
+    else if (alias?.text !== "_") {
+      const name = alias ?? { ...specifier, text: likelyPackageName(specifier.text) };
+      this.out.declare(name, { kind: "import", value, extent: node, visibility: "file" });
+    }
+  }
+
+  private methodDeclaration(node: SyntaxNode): void {
+    const receiver = node.field("receiver")?.children[0];
+    const type = baseNameOf(receiver?.field("type"));
+    if (!receiver || !type) return;
+    const index = this.out.declare(type, { kind: "extension", extent: node, value: this.out.refer(type) });
+    this.out.within("members", node, index, () => {
+      for (const name of type.parent?.field("type_arguments")?.children ?? []) {
+        this.out.declare(name, { kind: "type-parameter" });
+      }
+      this.functionDeclaration(node, receiver);
+    });
+  }
+
+  private functionDeclaration(node: SyntaxNode, receiver?: SyntaxNode): void {
+    const name = node.field("name");
+    if (!name) return;
+    const isUnnameable = name.text === "_" || (!receiver && name.text === "init");
+    const index = this.out.declare(name, {
+      kind: receiver ? "method" : "function",
+      extent: node,
+      visibility: isUnnameable ? "file" : visibilityOf(name),
+      flags: flagsWhere({ "takes-self": receiver }),
+    });
+    this.out.within("block", node, index, () => {
+      this.typeParameters(node);
+      const self = receiver?.field("name");
+      if (self) this.local(self, "parameter", { kind: "self" }, node.field("body")?.start);
+      const { returned: _, ...signature } = this.body(node, this.signature(node));
+      Object.assign(this.out.declarationAt(index), signature);
+    });
+  }
+
+  /** Parameters share the scope of the body, and do not shadow the packages that the signature names. */
+  private body(node: SyntaxNode, signature: Signature): Signature {
+    const body = node.field("body");
+    for (const { name, start, end, passing, value = UNKNOWN } of [...signature.parameters, ...signature.returned]) {
+      this.local({ text: name, start, end }, "parameter", passing === "rest" ? listOf(value) : value, body?.start);
+    }
+    this.returning.push(signature.returned);
+    for (const statement of body?.children ?? []) this.visit(statement);
+    this.returning.pop();
+    return signature;
+  }
+
+  private local(name: Name, kind: "parameter" | "variable", value: Expression, visibleFrom = Infinity): void {
+    if (name.text === "" || name.text === "_" || visibleFrom === Infinity) return;
+    this.locals.add(`${this.out.scope} ${name.text}`);
+    this.out.declare(name, { kind, value, visibleFrom });
+  }
+
+  /** A constant with neither type nor value repeats the one before it. */
+  private constants(node: SyntaxNode): void {
+    let previous: Expression | undefined;
+    for (const item of node.children) previous = this.specification(item, "constant", previous);
+  }
+
+  private specification(
+    node: SyntaxNode,
+    kind: "constant" | "variable",
+    repeated?: Expression,
+  ): Expression | undefined {
+    const [names, type, given] = [node.fields("name"), node.field("type"), node.field("value")?.children ?? []];
+    const declared = type ? this.type(type) : given.length === 0 ? repeated : undefined;
+    const values = this.values(given, names.length);
+    const isLocal = this.out.scope !== 0;
+    for (const [index, name] of names.entries()) {
+      const value = values[index] ?? UNKNOWN;
+      this.assign(given[index] ?? name, value, declared);
+      if (name.text === "_") continue;
+      if (isLocal) this.locals.add(`${this.out.scope} ${name.text}`);
+      this.out.declare(name, {
+        kind,
+        extent: node,
+        value: declared ?? value,
+        typeText: type && typeTextOf(type),
+        ...(isLocal ? { visibleFrom: node.end } : { visibility: visibilityOf(name) }),
+      });
+    }
+    return declared ?? values[0];
+  }
+
+  /** The `count` values that a list of expressions gives. One call may give them all. */
+  private values(nodes: SyntaxNode[], count: number): Expression[] {
+    const values = nodes.map((node) => this.visit(node));
+    for (const [index, value] of values.entries()) this.takes(nodes[index], value, nodes.length === 1 ? count : 1);
+    const [of] = values;
+    if (!of || nodes.length > 1 || count === 1 || nodes[0]?.type !== "call_expression") return values;
+    return Array.from({ length: count }, (_, position) => ({ kind: "element", of, position }));
+  }
+
+  private assignment(node: SyntaxNode): void {
+    const right = node.field("right");
+    const given = right?.type === "expression_list" ? right.children : right ? [right] : [];
+    this.bind(node, this.values(given, node.field("left")?.children.length ?? 1));
+  }
+
+  private bind(node: SyntaxNode, values: Expression[]): void {
+    const declares = node.child(":=") !== undefined;
+    for (const [index, target] of (node.field("left")?.children ?? []).entries()) {
+      const value = values[index] ?? UNKNOWN;
+      if (declares && !this.locals.has(`${this.out.scope} ${target.text}`)) {
+        this.local(target, "variable", value, node.end);
+        continue;
+      }
+      const written = this.visit(target);
+      const reference = this.out.referenceOf(written);
+      if (reference) reference.usage = "write";
+      this.assign(target, value, written);
+    }
+  }
+
+  /** In a case that names one type, the bound name has that type. */
+  private typeSwitch(node: SyntaxNode): void {
+    this.visit(node.field("initializer"));
+    const subject = this.visit(node.field("value"));
+    const alias = node.field("alias")?.children[0];
+    for (const clause of node.children.filter(({ role }) => role === undefined)) {
+      const types = clause.fields("type");
+      const values = types.map((type) => (type.text === "nil" ? subject : this.type(type)));
+      this.out.within("block", clause, undefined, () => {
+        if (alias) this.local(alias, "variable", (values.length === 1 && values[0]) || subject, clause.start);
+        for (const child of clause.children) if (child.role !== "type") this.visit(child);
+      });
+    }
+  }
+
+  private returnStatement(node: SyntaxNode): void {
+    const [given, expected] = [node.children[0]?.children ?? [], this.returning.at(-1) ?? []];
+    for (const [index, value] of this.values(given, expected.length || 1).entries()) {
+      this.assign(given[index] ?? node, value, expected[index]?.value);
+    }
+  }
+}

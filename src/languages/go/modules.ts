@@ -1,0 +1,141 @@
+import { remember } from "../../model/collections.js";
+import { ancestorsOf, folderOf, isInside, joinPath, nameOf, relativePath } from "../../model/paths.js";
+import { isGenerated } from "../../model/roles.js";
+import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
+import { canCoexist, constraintOf } from "./build-constraints.js";
+import { type ImportRoot, importRootsOf, inferredRoots, likelyPackageName, moduleIn } from "./manifests.js";
+import { PREDECLARED } from "./standard-library.js";
+
+const isTest = (path: string) => path.endsWith("_test.go");
+const isStandard = (specifier: string) => !/^[^/]*\./.test(specifier);
+
+export function goModules({ tree, factsOf }: Project): ModuleSystem {
+  const headers = new Map<string, { name: string; constraint: string; isIgnored: boolean }>();
+  const rootsByModule = new Map<string | undefined, ImportRoot[]>();
+  const packages = new Map<string, string[]>();
+  const generators = new Map<string, string | undefined>();
+  const coexistence = new Map<string, boolean>();
+
+  const sourcesIn = (folder: string) => tree.filesIn(folder).filter((path) => path.endsWith(".go"));
+  const moduleFolderOf = (path: string) => ancestorsOf(path).find((folder) => tree.has(joinPath(folder, "go.mod")));
+
+  const headerOf = (path: string) =>
+    remember(headers, path, () => {
+      const text = tree.text(path) ?? "";
+      const constraint = constraintOf(path, text);
+      const clause = /^(?:\s|\/\/.*\n|\/\*[\s\S]*?\*\/)*/.exec(text)?.[0].length ?? 0;
+      const name = /^package\s+([\p{L}\w]+)/u.exec(text.slice(clause, clause + 200))?.[1] ?? "";
+      return { name, constraint, isIgnored: /^[_.]/.test(nameOf(path)) || /(?<!!)\bignore\b/.test(constraint) };
+    });
+
+  const rootsFor = (from: string) => {
+    const folder = moduleFolderOf(from);
+    return remember(rootsByModule, folder, () =>
+      folder === undefined ? inferredRoots(tree) : importRootsOf(tree, folder),
+    );
+  };
+
+  /** The files of a folder that some build compiles together with `from`. Only its own tests see a package's tests. */
+  function builtWith(from: string, folder: string): string[] {
+    const { constraint } = headerOf(from);
+    const seesTests = isTest(from) && folderOf(from) === folder;
+    return remember(packages, `${folder}\n${seesTests}\n${constraint}`, () =>
+      sourcesIn(folder).filter((path) => {
+        if (isTest(path) && !seesTests) return false;
+        const other = headerOf(path);
+        const key = `${constraint}\n${other.constraint}`;
+        return !other.isIgnored && remember(coexistence, key, () => canCoexist(constraint, other.constraint));
+      }),
+    );
+  }
+
+  /** A generator whose output is not committed. Output that is committed is read like any other source. */
+  const generatorIn = (folder: string) =>
+    remember(generators, folder, () => {
+      const sources = sourcesIn(folder);
+      const hasSchema = tree.filesIn(folder).some((path) => /\.(proto|templ|qtpl|y|rl|peg|go\.in)$/.test(path));
+      if (!hasSchema && tree.searchIn(sources, "go:generate").length === 0) return undefined;
+      return sources.some((path) => isGenerated(tree.text(path) ?? "")) ? undefined : "generated code";
+    });
+
+  function packageAt(folder: string, from: string): ModuleLookup {
+    const open = generatorIn(folder);
+    if (sourcesIn(folder).length === 0) {
+      const isLinked = ancestorsOf(joinPath(folder, "_")).some((path) => tree.entries.get(path)?.isLink);
+      if (isLinked) return { kind: "unknown" };
+      const looksGenerated = /(^|\/)(\w*pb|protos?|gen|generated|\w*mocks?|\w*fakes)(\/|$)/.test(folder);
+      return { kind: "missing", open: looksGenerated ? "generated code" : open };
+    }
+    const files = builtWith(from, folder).filter((path) => !(isTest(path) && headerOf(path).name.endsWith("_test")));
+    return { kind: "module", module: { id: folder, files, open } };
+  }
+
+  function resolve(specifier: string, from: string): ModuleLookup {
+    if (specifier.startsWith(".")) return packageAt(joinPath(folderOf(from), specifier), from);
+    const root = rootsFor(from).find(({ prefix }) => isInside(`${specifier}/`, prefix));
+    if (root?.folder !== undefined) return packageAt(joinPath(root.folder, specifier.slice(root.prefix.length)), from);
+    if (root) return { kind: "outside" };
+    if (moduleFolderOf(from) !== undefined) {
+      return isStandard(specifier)
+        ? { kind: "outside" }
+        : { kind: "missing", open: "a module that `go.mod` does not list" };
+    }
+    const path = ancestorsOf(from).find(
+      (folder) => nameOf(folder) === "src" && tree.hasFolder(joinPath(folder, specifier)),
+    );
+    return path === undefined ? { kind: "outside" } : packageAt(joinPath(path, specifier), from);
+  }
+
+  const samePackage = (from: string, files: string[]) =>
+    files.filter((path) => headerOf(path).name === headerOf(from).name);
+
+  /** An import whose package is not named as its path suggests. Go forbids unused imports, so such a guess goes unused. */
+  function misnamedImport(name: string, from: string): ModuleLookup | undefined {
+    const { references = [], declarations = [] } = factsOf(from) ?? {};
+    let fallback: ModuleLookup | undefined;
+    for (const { kind, start, value, name: guess } of declarations) {
+      const source = kind === "import" && value?.kind === "reference" ? references[value.index] : undefined;
+      if (source?.start !== start) continue;
+      const lookup = resolve(source.name, from);
+      if (lookup.kind === "module") {
+        if (lookup.module.files.some((path) => headerOf(path).name === name)) return lookup;
+      } else if (!references.some((use) => use.name === guess && !use.receiver && !use.usage)) {
+        const isQualifier = new RegExp(`(?<![\\w.])${name}\\.\\p{Lu}`, "u").test(tree.text(from) ?? "");
+        if (isQualifier && !isStandard(source.name)) fallback = { kind: "unknown" };
+      }
+    }
+    return fallback;
+  }
+
+  return {
+    resolve,
+    idOf: (path) => folderOf(path) + (isTest(path) && headerOf(path).name.endsWith("_test") ? "_test" : ""),
+    ambientFiles: (from, name) =>
+      samePackage(from, tree.searchIn(builtWith(from, folderOf(from)), name)).filter((path) => path !== from),
+    extensionFiles(path, type, member) {
+      const files = samePackage(path, tree.searchIn(sourcesIn(folderOf(path)), type)).filter(
+        (other) =>
+          other === path ||
+          (!headerOf(other).isIgnored && canCoexist(headerOf(path).constraint, headerOf(other).constraint)),
+      );
+      return member === undefined ? files : tree.searchIn(files, member);
+    },
+    global(name, from) {
+      if (PREDECLARED.has(name)) return { kind: "outside" };
+      const open = headerOf(from).isIgnored ? "a file named beside it to `go run`" : generatorIn(folderOf(from));
+      return misnamedImport(name, from) ?? (open ? { kind: "missing", open } : undefined);
+    },
+    canAccess: (_declaration, path, from) => folderOf(path) === folderOf(from),
+    importTerms(path) {
+      const [root] = moduleFolderOf(path) === folderOf(path) ? moduleIn(tree, folderOf(path)) : [];
+      return [
+        root ? likelyPackageName(root.prefix) : nameOf(folderOf(path)) || headerOf(path).name,
+        ...(root ? [root.prefix] : []),
+      ];
+    },
+    specifierFor(path, from) {
+      const root = rootsFor(from).find(({ folder }) => folder !== undefined && folder === (moduleFolderOf(path) ?? ""));
+      return root && joinPath(root.prefix, relativePath(root.folder ?? "", folderOf(path)));
+    },
+  };
+}
