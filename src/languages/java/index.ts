@@ -1,3 +1,50 @@
+import { wordSet } from "../builder.js";
 import type { Language } from "../language.js";
+import { extractJava } from "./extract.js";
+import { javaModules } from "./modules.js";
+import { COMMON_MEMBERS, NUMBER_TYPES } from "./standard-library.js";
 
-export const languages: Language[] = [];
+const each = <T extends string>(names: Iterable<string>, value: T) => [...names].map((name) => [name, value] as const);
+
+const java: Language = {
+  id: "java",
+  family: "java",
+  extensions: [".java"],
+  grammars: ["java"],
+  extract: extractJava,
+  modules: javaModules,
+  traits: {
+    bareMembers: "everywhere",
+    overloads: true,
+    dynamic: false,
+    inheritsConstructors: false,
+    interfaces: "declared",
+    overrides: "exact",
+    universalMembers: wordSet(
+      "equals hashCode toString getClass clone finalize notify notifyAll wait getDeclaringClass",
+    ),
+    commonMembers: COMMON_MEMBERS,
+    wrappers: new Set(),
+    emptySupertypes: wordSet("Object Serializable Cloneable RandomAccess EventListener"),
+    libraryMethods: new Map<string, "same" | "first" | "last">([
+      ...each(
+        wordSet("stream parallelStream iterator values filter sorted distinct limit skip peek findFirst findAny"),
+        "same",
+      ),
+      ...each(
+        wordSet(
+          "get getFirst getLast getOrDefault getValue computeIfAbsent next poll pop take orElse orElseGet orElseThrow",
+        ),
+        "last",
+      ),
+      ["getKey", "first"],
+    ]),
+    primitives: new Map<string, string>([
+      ["String", "string"],
+      ["Boolean", "boolean"],
+      ...each(NUMBER_TYPES, "number"),
+    ]),
+  },
+};
+
+export const languages = [java];

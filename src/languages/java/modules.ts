@@ -1,0 +1,83 @@
+import { remember, unique } from "../../model/collections.js";
+import { folderOf, stemOf } from "../../model/paths.js";
+import { wordSet } from "../builder.js";
+import type { Module, ModuleLookup, ModuleSystem, Project } from "../language.js";
+import { Packages } from "./packages.js";
+import { isJavaLang } from "./standard-library.js";
+
+const ROOT_PACKAGES = wordSet("java javax jakarta jdk sun com org net io lombok android androidx kotlin scala");
+/** Files from which a build makes classes, and which name the package that those go in. */
+const OTHER_SOURCE =
+  /\.(kt|groovy|scala|aj|proto|thrift|avsc|avdl|mdo|xjb|xsd|wsdl|g4?|jjt?|j?flex|cup|aidl|fbs|java\.\w+)$/;
+/** What common annotation processors and build plugins call their output. */
+const GENERATED_NAME =
+  /^(AutoValue_|AutoOneOf_|Dagger|Hilt_|Immutable|Q(?=\p{Lu}\p{Ll}))|_(Factory)?$|^(R|BR|BuildConfig)$|MapperImpl$/u;
+
+export function javaModules({ tree }: Project): ModuleSystem {
+  const packages = new Packages(tree);
+  const generators = new Map<string, string | undefined>();
+  let otherSources: string[] | undefined;
+  let names: Set<string> | undefined;
+
+  const generatorOf = (name: string) =>
+    remember(generators, name, () => {
+      otherSources ??= tree.paths.filter((path) => OTHER_SOURCE.test(path));
+      const folder = `/${name.replaceAll(".", "/")}`;
+      const clause = new RegExp(
+        `(package|namespace|<value>)[^\\n]*?(?<![\\w.])${name.replace(/[.$]/g, "\\$&")}(?![\\w.])`,
+        "i",
+      );
+      const declaring = tree.searchIn(otherSources, name).filter((path) => clause.test(tree.text(path) ?? ""));
+      const source =
+        name === "" ? undefined : (declaring[0] ?? otherSources.find((path) => folderOf(path).endsWith(folder)));
+      return source && `classes built from \`${source}\``;
+    });
+
+  function packageNamed(id: string, from: string): Module | undefined {
+    const files = packages.filesOf(id, from);
+    if (files.length === 0) return undefined;
+    return { id, files, open: packages.isSample(from) ? "a dependency" : generatorOf(id) };
+  }
+
+  /** Whether the repository has this package or one below it. */
+  function isPrefix(name: string): boolean {
+    names ??= new Set(
+      packages.names.flatMap((known) => known.split(".").map((_, at, parts) => parts.slice(0, at + 1).join("."))),
+    );
+    return names.has(name);
+  }
+
+  function resolve(specifier: string, from: string): ModuleLookup {
+    const module = /^javax?\./.test(specifier) && !isPrefix(specifier) ? undefined : packageNamed(specifier, from);
+    return module ? { kind: "module", module } : { kind: "outside" };
+  }
+
+  return {
+    resolve,
+    idOf: (path) => packages.packageOf(path),
+    submodule: ({ id }, name) =>
+      GENERATED_NAME.test(name) ? { id: `${id}.${name}`, files: [], open: "an annotation processor" } : undefined,
+    ambientFiles(from, name) {
+      const files = packages.filesOf(packages.packageOf(from), from).filter((path) => path !== from);
+      const named = files.filter((path) => stemOf(path) === name);
+      if (named.length > 0 || !/^\p{Lu}/u.test(name)) return named;
+      // A file may hold more types than the one that it is named for.
+      const declares = new RegExp(`\\b(class|interface|enum|record)\\s+${name.replaceAll("$", "\\$")}\\b`);
+      return tree.searchIn(files, name).filter((path) => declares.test(tree.text(path) ?? ""));
+    },
+    global(name, from) {
+      if (isJavaLang(name)) return { kind: "outside" };
+      if (!/^\p{Lu}/u.test(name)) return isPrefix(name) || ROOT_PACKAGES.has(name) ? resolve(name, from) : undefined;
+      const open = GENERATED_NAME.test(name)
+        ? "an annotation processor"
+        : packageNamed(packages.packageOf(from), from)?.open;
+      return open ? { kind: "missing", open } : undefined;
+    },
+    canAccess({ visibility }, path, from) {
+      if (visibility === "private") return path === from;
+      return visibility !== "package" || packages.packageOf(path) === packages.packageOf(from);
+    },
+    importTerms: (path) => unique([stemOf(path), packages.packageOf(path)]).filter(Boolean),
+    specifierFor: (path) => packages.packageOf(path) || undefined,
+  };
+}

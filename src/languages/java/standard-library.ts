@@ -1,0 +1,43 @@
+import { wordSet } from "../builder.js";
+
+export const NUMBER_TYPES = wordSet(
+  "byte short int long char float double Byte Short Integer Long Character Float Double",
+);
+export const PRIMITIVE_NAMES: ReadonlySet<string> = new Set([...NUMBER_TYPES, "String"]);
+
+/** The types of `java.lang`, but for exceptions and errors, which `isJavaLang` lists apart. */
+const TYPES =
+  wordSet(`Appendable AutoCloseable Boolean Byte Character CharSequence Class ClassLoader ClassValue Cloneable
+  Comparable Compiler Deprecated Double Enum Error Exception Float FunctionalInterface InheritableThreadLocal Integer IO
+  Iterable Long Math Module ModuleLayer Number Object Override Package Process ProcessBuilder ProcessHandle Readable Record
+  Runnable Runtime RuntimePermission SafeVarargs ScopedValue SecurityManager Short StableValue StackTraceElement
+  StackWalker StrictMath String StringBuffer StringBuilder SuppressWarnings System Thread ThreadDeath ThreadGroup
+  ThreadLocal Throwable Void`);
+const EXCEPTIONS = wordSet(`Arithmetic ArrayIndexOutOfBounds ArrayStore ClassCast ClassNotFound CloneNotSupported
+  EnumConstantNotPresent IllegalAccess IllegalArgument IllegalCaller IllegalMonitorState IllegalState IllegalThreadState
+  IndexOutOfBounds Instantiation Interrupted LayerInstantiation Match NegativeArraySize NoSuchField NoSuchMethod NullPointer
+  NumberFormat ReflectiveOperation Runtime Security StringIndexOutOfBounds TypeNotPresent UnsupportedOperation WrongThread`);
+const ERRORS = wordSet(`AbstractMethod Assertion BootstrapMethod ClassCircularity ClassFormat ExceptionInInitializer
+  IllegalAccess IncompatibleClassChange Instantiation Internal Linkage NoClassDefFound NoSuchField NoSuchMethod OutOfMemory
+  StackOverflow Unknown UnsatisfiedLink UnsupportedClassVersion Verify VirtualMachine`);
+
+export const isJavaLang = (name: string): boolean =>
+  TYPES.has(name) ||
+  (name.endsWith("Exception") && EXCEPTIONS.has(name.slice(0, -"Exception".length))) ||
+  (name.endsWith("Error") && ERRORS.has(name.slice(0, -"Error".length)));
+
+/** Methods of collections, streams and optionals that pass each item to a callback. */
+export const ITEM_CALLBACKS = wordSet(`forEach forEachOrdered filter map flatMap mapToInt mapToLong mapToDouble peek
+  anyMatch allMatch noneMatch takeWhile dropWhile removeIf ifPresent`);
+
+export const COMMON_MEMBERS =
+  wordSet(`accept add addAll append apply build builder call cancel charAt clear close collect
+  compare compareTo compute contains containsAll containsKey containsValue copy count create debug delete empty endsWith
+  entrySet error execute exists filter find first flatMap flush forEach format from get getAll getBytes getCause getClassLoader
+  getCode getData getFile getFileName getHost getId getInputStream getInstance getKey getLocation getMessage getMethod getName
+  getOrDefault getOutputStream getParameter getParent getPath getPort getProperties getProperty getResource getStatus
+  getString getType getUrl getValue getVersion hasNext indexOf info init invoke isBlank isEmpty isPresent iterator join keySet
+  last length list load lock log map matches max merge min name next of open orElse parse peek poll pop print println push
+  put putAll putIfAbsent read remove removeAll replace reset resolve run set setName setProperty setValue shutdown size sort
+  split start startsWith stop stream submit substring test toArray toFile toList toPath trim type unlock update value valueOf
+  values warn write`);

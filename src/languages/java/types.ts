@@ -1,0 +1,113 @@
+import { type Expression, UNKNOWN } from "../../model/facts.js";
+import { withoutSpace } from "../../model/text.js";
+import { type FactsBuilder, instanceOf, outside } from "../builder.js";
+import type { SyntaxNode } from "../syntax.js";
+
+const PRIMITIVES: Record<string, string> = {
+  integral_type: "number",
+  floating_point_type: "number",
+  boolean_type: "boolean",
+  void_type: "void",
+};
+
+export const isAnnotation = ({ type }: SyntaxNode): boolean => type.endsWith("annotation");
+export const isTypeNode = ({ type }: SyntaxNode): boolean => type.endsWith("_type") || type.endsWith("type_identifier");
+export const arrayOf = (item: Expression): Expression => outside("array", [item]);
+const isCapitalised = ({ text }: SyntaxNode): boolean => /^[\p{Lu}$]/u.test(text);
+
+/** Without annotations and qualifiers, which differ between files that mean the same type. */
+export function typeTextOf(node: SyntaxNode | undefined): string {
+  if (!node || isAnnotation(node)) return "";
+  if (node.type === "scoped_type_identifier") return node.children.at(-1)?.text ?? "";
+  return node.all.length === 0 ? withoutSpace(node.text) : node.all.map(typeTextOf).join("");
+}
+
+/** The parts of a dotted name. Nothing for any other node. */
+export function partsOf(node: SyntaxNode | undefined): SyntaxNode[] | undefined {
+  if (node?.type === "identifier" || node?.type === "type_identifier") return [node];
+  if (!node || !/^(scoped_(type_)?identifier|field_access)$/.test(node.type)) return undefined;
+  const [first, ...others] = node.children.filter((child) => !isAnnotation(child));
+  const leading = others.every(({ type }) => type.endsWith("identifier")) ? partsOf(first) : undefined;
+  return leading && [...leading, ...others];
+}
+
+/** How many leading parts of a dotted name are a package, going by the convention that only types are capitalised. */
+export const packageLength = (parts: SyntaxNode[]): number => parts.findIndex(isCapitalised);
+
+/** Reads Java types, dotted names and annotations. */
+export abstract class JavaTypes {
+  constructor(protected readonly out: FactsBuilder) {}
+
+  /** Reads any node, and returns what it evaluates to. */
+  abstract visit(node: SyntaxNode | undefined): Expression;
+
+  /** A value of the type. */
+  protected type(node: SyntaxNode | undefined): Expression {
+    if (!node || node.text === "var") return UNKNOWN;
+    const primitive = PRIMITIVES[node.type];
+    if (primitive) return outside(primitive);
+    switch (node.type) {
+      case "array_type":
+        return withDimensions(this.type(node.field("element")), node.field("dimensions"));
+      case "annotated_type":
+      case "wildcard": {
+        const values = node.children.map((child) => (isTypeNode(child) ? this.type(child) : this.visit(child)));
+        return (!node.child("super") && values.at(-1)) || UNKNOWN;
+      }
+      default:
+        return instanceOf(this.typeName(node), this.typeArguments(node));
+    }
+  }
+
+  protected typeName(node: SyntaxNode | undefined): Expression {
+    if (!node) return UNKNOWN;
+    if (node.type === "generic_type") return this.typeName(node.children[0]);
+    const parts = partsOf(node);
+    if (parts) return this.dotted(parts, Math.max(0, packageLength(parts)), "type");
+    const [first, last] = [node.children[0], node.children.at(-1)];
+    if (node.type === "scoped_type_identifier" && last) {
+      return this.out.refer(last, { receiver: this.typeName(first), space: "type" });
+    }
+    for (const child of node.children) this.visit(child);
+    return UNKNOWN;
+  }
+
+  protected typeArguments(node: SyntaxNode | undefined): Expression[] {
+    return (node?.child("type_arguments")?.children ?? []).map((argument) => this.type(argument));
+  }
+
+  /** A dotted name whose first `length` parts are a package. */
+  protected dotted(parts: SyntaxNode[], length: number, space: "type" | "data"): Expression {
+    let receiver = length > 0 ? this.packageName(parts.slice(0, length)) : undefined;
+    for (const part of parts.slice(length)) receiver = this.out.refer(part, { receiver, space });
+    return receiver ?? UNKNOWN;
+  }
+
+  protected packageName(parts: SyntaxNode[]): Expression {
+    const [first, last] = [parts[0], parts.at(-1)];
+    if (!first || !last) return UNKNOWN;
+    const text = parts.map((part) => part.text).join(".");
+    return this.out.refer({ text, start: first.start, end: last.end }, { usage: "module" });
+  }
+
+  protected typeParameters(node: SyntaxNode): void {
+    for (const parameter of node.child("type_parameters")?.children ?? []) {
+      const name = parameter.child("type_identifier");
+      const supertypes = (parameter.child("type_bound")?.children ?? []).map((bound) => this.type(bound));
+      if (name) this.out.declare(name, { kind: "type-parameter", supertypes, visibility: "file" });
+    }
+  }
+
+  protected annotation(node: SyntaxNode): void {
+    const receiver = instanceOf(this.typeName(node.field("name")));
+    for (const argument of node.field("arguments")?.children ?? []) {
+      const key = argument.type === "element_value_pair" ? argument.field("key") : undefined;
+      if (key) this.out.refer(key, { receiver, space: "method", usage: "key" });
+      this.visit(key ? argument.field("value") : argument);
+    }
+  }
+}
+
+export function withDimensions(item: Expression, dimensions: SyntaxNode | undefined): Expression {
+  return (dimensions?.all ?? []).reduce((value, { type }) => (type === "[" ? arrayOf(value) : value), item);
+}
