@@ -1,3 +1,56 @@
-import type { Language } from "../language.js";
+import { wordSet } from "../builder.js";
+import type { Language, Traits } from "../language.js";
+import { extractC } from "./extract.js";
+import { cModules } from "./modules.js";
+import { HEADER_EXTENSIONS, SOURCE_EXTENSIONS } from "./source.js";
+import { COMMON_MEMBERS } from "./standard-library.js";
 
-export const languages: Language[] = [];
+const NUMBERS = wordSet(`char int float double size_t ssize_t int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t
+  uint64_t`);
+
+const traits: Traits = {
+  bareMembers: "everywhere",
+  overloads: true,
+  dynamic: false,
+  inheritsConstructors: false,
+  interfaces: "declared",
+  overrides: "exact",
+  openNamespaces: true,
+  universalMembers: wordSet("operator="),
+  commonMembers: COMMON_MEMBERS,
+  // `->` is read as a dereference, which tells `pointer.reset()` from `pointer->reset()` and needs no list of types.
+  wrappers: new Set(),
+  emptySupertypes: wordSet("noncopyable enable_shared_from_this"),
+  libraryMethods: new Map([
+    ["get", "same"],
+    ["lock", "same"],
+    ["release", "same"],
+    ["value", "last"],
+    ["at", "last"],
+    ["front", "first"],
+    ["back", "first"],
+    ["top", "first"],
+  ]),
+  primitives: new Map([...[...NUMBERS].map((name): [string, string] => [name, "number"]), ["bool", "boolean"]]),
+};
+
+const shared = { family: "c", extract: extractC, modules: cModules };
+
+const c: Language = {
+  ...shared,
+  id: "c",
+  extensions: [".c"],
+  grammars: ["c"],
+  traits: { ...traits, overloads: false },
+};
+
+/** A `.h` file may be either language. The C++ traits hold for both, and its text decides which grammar reads it. */
+const cpp: Language = {
+  ...shared,
+  id: "cpp",
+  extensions: [...SOURCE_EXTENSIONS, ...HEADER_EXTENSIONS].filter((extension) => extension !== ".c"),
+  grammars: ["c", "cpp"],
+  traits,
+};
+
+export const languages = [c, cpp];

@@ -1,0 +1,84 @@
+/** The grammar reads all the branches of an `#if` as one text. This decides which of them can be read together. */
+
+import type { Span } from "../../model/text.js";
+import type { Directive, Lexed, Token } from "./tokens.js";
+
+export interface Branches {
+  /** The code to parse. */
+  kept: Token[];
+  /** Alternatives that make no sense after the branch before them, such as a second header for one function body. */
+  setAside: Token[][];
+  /** The directives outside `#if 0`, without the include guard. */
+  directives: Directive[];
+  /** The outermost conditional regions, in order. */
+  conditional: Span[];
+  /** What `#if 0` turns off. */
+  disabled: Span[];
+}
+
+interface Group {
+  start: number;
+  isGuard: boolean;
+  state: "kept" | "aside" | "disabled";
+  /** Where the current branch began, in the text and in the kept tokens. */
+  branchStart: number;
+  firstToken: number;
+}
+
+const OPENS = /^if(n?def)?$/;
+const CONTINUES = /^(else|elif(n?def)?)$/;
+
+export function readBranches({ code, directives }: Lexed, length: number): Branches {
+  const result: Branches = { kept: [], setAside: [], directives: [], conditional: [], disabled: [] };
+  const groups: Group[] = [];
+  const guard = includeGuard(directives);
+  const inState = (state: Group["state"]) => groups.some((group) => group.state === state);
+  let position = 0;
+  const takeCodeUpTo = (end: number) => {
+    if (inState("disabled")) position = end;
+    else if (inState("aside")) result.setAside.push(code.slice(position, end));
+    else for (const token of code.slice(position, end)) result.kept.push(token);
+    position = end;
+  };
+  for (const directive of directives) {
+    takeCodeUpTo(directive.position);
+    const { keyword, tokens, start, end } = directive;
+    const isOff = tokens.length === 1 && tokens[0]?.text === "0";
+    const group = keyword === "endif" || CONTINUES.test(keyword) ? groups.pop() : undefined;
+    const isLive = !inState("disabled");
+    if (isLive && !guard.includes(directive)) result.directives.push(directive);
+    if (isLive && group?.state === "disabled") result.disabled.push({ start: group.branchStart, end: start });
+    const branch = { branchStart: end, firstToken: result.kept.length };
+    if (OPENS.test(keyword)) {
+      groups.push({ ...branch, start, isGuard: directive === guard[0], state: isOff ? "disabled" : "kept" });
+    } else if (group && keyword !== "endif") {
+      const follows = group.state !== "aside" && isWhole(result.kept.slice(group.firstToken));
+      groups.push({ ...group, ...branch, state: !follows ? "aside" : isOff ? "disabled" : "kept" });
+    } else if (group && !group.isGuard && groups.every(({ isGuard }) => isGuard)) {
+      result.conditional.push({ start: group.start, end });
+    }
+  }
+  takeCodeUpTo(code.length);
+  const unclosed = groups.find(({ isGuard }) => !isGuard);
+  if (unclosed) result.conditional.push({ start: unclosed.start, end: length });
+  return result;
+}
+
+/** The `#ifndef` and `#define` that open a header. */
+function includeGuard([first, second]: Directive[]): Directive[] {
+  if (!first || second?.keyword !== "define" || first.position > 0 || !OPENS.test(first.keyword)) return [];
+  const [name, value] = second.tokens.map(({ text }) => text);
+  const condition = [first.keyword, ...first.tokens.map(({ text }) => text)].join(" ").replace(/ [()]/g, "");
+  const isTested = condition === `ifndef ${name}` || condition === `if ! defined ${name}`;
+  return isTested && (value === undefined || /_H(PP)?_*$|INCLUDED/i.test(name ?? "")) ? [first, second] : [];
+}
+
+/** Whether a branch holds whole statements or list items, so that another can follow it. */
+function isWhole(tokens: Token[]): boolean {
+  let depth = 0;
+  for (const { kind, text } of tokens) {
+    if (kind === "mark") depth += "({".includes(text) ? 1 : ")}".includes(text) ? -1 : 0;
+    if (depth < 0) return false;
+  }
+  return depth === 0 && tokens[0]?.text !== "else" && /^[;},:]?$/.test(tokens.at(-1)?.text ?? "");
+}

@@ -1,0 +1,181 @@
+import { type DeclarationKind, type Expression, UNKNOWN, type Visibility } from "../../model/facts.js";
+import { flagsWhere, instanceOf, type Name, outside } from "../builder.js";
+import type { SyntaxNode } from "../syntax.js";
+import { type Declarator, lastPart, readDeclarator, typeTextOf, withoutTemplateArguments } from "./declarators.js";
+import { CFunctions, hasKeyword } from "./functions.js";
+
+export const unnamedAt = ({ start }: SyntaxNode): Name => ({ text: "", start, end: start });
+
+/** Reads variables, fields, types and templates. */
+export abstract class CDeclarations extends CFunctions {
+  protected declaration(node: SyntaxNode): void {
+    const declarators = node.fields("declarator").map(readDeclarator);
+    const base = this.type(node.field("type"));
+    for (const declarator of declarators) {
+      if (declarator.callable && !this.isConstruction(node, declarator.callable)) this.callable(node, declarator, base);
+      else this.variable(node, declarator, base);
+    }
+    for (const child of node.children) if (child.type === "bitfield_clause") this.visit(child);
+  }
+
+  /** The grammar reads `Lock lock(mutex);` as a prototype, which is seldom what a function body means by it. */
+  private isConstruction(node: SyntaxNode, callable: SyntaxNode): boolean {
+    const given = callable.field("parameters")?.children ?? [];
+    if (!this.source.isCpp || node.type !== "declaration" || hasKeyword(node, "extern") || given.length === 0)
+      return false;
+    const isValue = (parameter: SyntaxNode) =>
+      /identifier$/.test(parameter.field("type")?.type ?? "") && !/\w\s+\w|[*&]$/.test(parameter.text);
+    const mayHoldValues =
+      this.out.scopeAt().kind === "block" ||
+      (!this.source.isHeader &&
+        node.field("type")?.type !== "primitive_type" &&
+        given.every(({ text }) => /^(\w+::)*([a-z]\w*(?<!_[te])|[A-Z\d_]{5,})$/.test(text)));
+    return mayHoldValues && node.field("type")?.text !== "void" && given.every(isValue);
+  }
+
+  protected variable(node: SyntaxNode, declarator: Declarator, base: Expression, inferred?: Expression): void {
+    const { name, depth, reference, pointee, callable } = declarator;
+    const { out } = this;
+    const isAuto = node.field("type")?.type === "placeholder_type_specifier";
+    const given =
+      callable?.field("parameters") ?? declarator.initialiser ?? node.field("default_value") ?? node.field("value");
+    const declared = this.declared(base, declarator);
+    if (!name || name.start === name.end || name.type === "structured_binding_declarator") {
+      this.visit(given);
+      for (const part of name?.children ?? []) this.declare(part, { kind: "variable", value: UNKNOWN });
+      return;
+    }
+    this.atHome(name, node, (isOutOfLine) => {
+      const holder = out.scopeAt().kind;
+      const isExternal = hasKeyword(node, "extern") && !given;
+      const isObject = this.source.isCpp && depth === 0 && !reference && !pointee && !isAuto && !isExternal;
+      const isBuilt = given ? /_list$/.test(given.type) : holder !== "members" && node.type === "declaration";
+      const isAlone = node.fields("declarator").length === 1;
+      let value = inferred ?? UNKNOWN;
+      if (isObject && isBuilt && isAlone)
+        this.construct(declared, { start: node.start, end: given?.end ?? name.end }, given);
+      else if (given) value = this.initialise(given, declared);
+      const isConstant = hasKeyword(node, "constexpr") || (hasKeyword(node, "const") && depth === 0);
+      this.declare(withoutTemplateArguments(lastPart(name)), {
+        kind: holder === "members" ? "field" : isConstant && holder !== "block" ? "constant" : "variable",
+        extent: node.type === "for_range_loop" ? name : node,
+        value: isAuto ? value : declared,
+        typeText: typeTextOf(node, declarator),
+        parameters: pointee && this.parameters(pointee.field("parameters")),
+        visibleFrom: holder === "block" ? name.start : undefined,
+        ...this.linkage(node),
+        flags: flagsWhere({
+          static: holder === "members" && hasKeyword(node, "static"),
+          prototype: isExternal,
+          "out-of-line": isOutOfLine,
+        }),
+      });
+    });
+  }
+
+  protected typeDefinition(node: SyntaxNode): void {
+    const type = node.field("type");
+    const declarators = node.fields("declarator").map(readDeclarator);
+    const isUnnamed = type?.field("body") && !type.field("name");
+    // `typedef struct { ... } point;` has only this name for the type, so the type takes it.
+    const naming = isUnnamed ? declarators.find(({ name }) => name?.parent === node) : undefined;
+    const base = type && naming ? this.tagged(type, naming.name) : this.type(type);
+    for (const declarator of declarators) {
+      const { name, callable, pointee } = declarator;
+      if (!name || name.start === name.end || declarator === naming) continue;
+      this.parameters((callable ?? pointee)?.field("parameters"));
+      const value = callable ? outside("function") : this.declared(base, declarator);
+      this.declare(name, { kind: "alias", extent: node, value, typeText: typeTextOf(node, declarator) });
+    }
+  }
+
+  protected tagged(node: SyntaxNode, typedefName?: SyntaxNode): Expression {
+    const [written, body] = [node.field("name"), node.field("body")];
+    const kind = node.type === "enum_specifier" ? "enum" : "class";
+    if (!body) return this.mentionedTag(node, kind);
+    const { out } = this;
+    const last = written && lastPart(written);
+    const name = (last && withoutTemplateArguments(last)) ?? typedefName ?? unnamedAt(node);
+    const bases = node.child("base_class_clause")?.children.filter(({ type }) => /identifier$|type$/.test(type));
+    const holdsNothing = node.parent?.type !== "type_definition" && !node.parent?.field("declarator");
+    const isScoped = kind === "enum" && (node.child("class") ?? node.child("struct"));
+    let index = 0;
+    const read = () => {
+      index = this.declare(name, {
+        kind,
+        extent: typedefName ? node.parent : node,
+        supertypes: bases?.map((base) => this.type(base)),
+        flags: flagsWhere({ transparent: kind === "enum" ? !isScoped : name.text === "" && holdsNothing }),
+      });
+      out.within("members", body, index, () => (kind === "enum" ? this.enumerators(body) : this.members(node, body)));
+    };
+    const inner = out.scope;
+    // C has no nested types: one that is defined inside a struct belongs to the scope around the struct.
+    const isHoisted = !this.source.isCpp && (kind === "enum" || name.text !== "");
+    while (isHoisted && out.scopeAt().kind === "members") out.scope = out.scopeAt().parent;
+    if (written) this.atHome(written, node, read);
+    else read();
+    out.scope = inner;
+    return instanceOf({ kind: "declaration", index });
+  }
+
+  private mentionedTag(node: SyntaxNode, kind: DeclarationKind): Expression {
+    const name = node.field("name");
+    if (name?.type !== "type_identifier") return this.type(name);
+    const { code } = this.source;
+    const isForward = code.textAt(code.indexAt(node.end)) === ";";
+    const of = this.refer(name, { space: "type", lenient: isForward || undefined });
+    if (isForward) this.declare(name, { kind, extent: node, flags: ["forward"] });
+    return instanceOf(of);
+  }
+
+  private enumerators(body: SyntaxNode): void {
+    const outer = this.access;
+    this.access = undefined;
+    for (const item of body.children) {
+      const name = item.type === "enumerator" ? item.field("name") : undefined;
+      if (name) this.declare(name, { kind: "enum-member", extent: item });
+      this.visit(item.field("value"));
+    }
+    this.access = outer;
+  }
+
+  private members(node: SyntaxNode, body: SyntaxNode): void {
+    const { out } = this;
+    const [outer, first] = [this.access, out.facts.declarations.length];
+    const template = node.parent?.type === "template_declaration" ? node.parent : undefined;
+    const names = templateParameters(template);
+    this.access = undefined;
+    for (const name of names) this.declare(name, { kind: "type-parameter" });
+    const hidden = this.placeholders.splice(this.placeholders.length - names.length);
+    this.access = node.type === "class_specifier" ? "private" : undefined;
+    for (const member of body.children) {
+      if (member.type !== "access_specifier") this.visit(member);
+      else this.access = ACCESS_LEVELS[member.text.replace(/\W/g, "")];
+    }
+    this.placeholders.push(...hidden);
+    this.access = outer;
+    const own = out.facts.declarations.slice(first).filter(({ scope }) => scope === out.scope);
+    const type = out.declarationAt(out.scopeAt().owner ?? first);
+    if (own.some(({ flags }) => flags?.includes("abstract"))) type.flags = [...(type.flags ?? []), "abstract"];
+  }
+
+  protected template(node: SyntaxNode): void {
+    const names = templateParameters(node);
+    for (const name of names) this.seen.add(name.start);
+    this.placeholders.push(...names.map(({ text }) => text));
+    for (const child of node.children) if (child.role !== "parameters") this.visit(child);
+    this.placeholders.length -= names.length;
+  }
+}
+
+const ACCESS_LEVELS: Record<string, Visibility> = { private: "private", protected: "protected" };
+
+function templateParameters(template: SyntaxNode | undefined): SyntaxNode[] {
+  return (template?.field("parameters")?.children ?? []).flatMap((outer) => {
+    const parameter = outer.type === "template_template_parameter_declaration" ? outer.children.at(-1) : outer;
+    const isType = parameter?.type.includes("type_parameter");
+    const name = isType ? parameter?.child("type_identifier") : readDeclarator(parameter?.field("declarator")).name;
+    return name ? [name] : [];
+  });
+}

@@ -1,0 +1,76 @@
+import { type Parameter, UNKNOWN } from "../../model/facts.js";
+import { type FactsBuilder, flagsWhere } from "../builder.js";
+import { isDeclarator, referToLooseNames } from "./loose-names.js";
+import type { Source } from "./source.js";
+import { type Directive, isName, TokenList } from "./tokens.js";
+
+/** Reads the preprocessor lines. Macros know no scopes, so all of them belong to the file. */
+export function readDirectives(out: FactsBuilder, source: Source): void {
+  for (const directive of source.branches.directives) {
+    if (directive.keyword === "define") define(out, source, directive);
+    else if (/^(include(_next)?|import)$/.test(directive.keyword)) include(out, source, directive);
+    else if (/^((el)?if(n?def)?|undef)$/.test(directive.keyword)) condition(out, directive);
+  }
+}
+
+/** The specifier of `#include <a.h>` keeps its brackets, because they change where the search starts. */
+function include(out: FactsBuilder, source: Source, { tokens, keyword }: Directive): void {
+  const [first] = tokens;
+  const close = tokens.find(({ text }) => text === ">");
+  if (!first || keyword === "include_next") return;
+  if (first.kind === "word") out.refer(first);
+  else if (first.kind === "string" || close) {
+    const [start, end] = close ? [first.start, close.end] : [first.start + 1, first.end - 1];
+    const text = source.text.slice(start, end);
+    const isProbed = source.isConditional(start) && source.text.includes("__has_include");
+    out.refer({ text, start, end }, { usage: "module", lenient: isProbed || undefined });
+  }
+}
+
+function condition(out: FactsBuilder, { tokens }: Directive): void {
+  const list = new TokenList(tokens);
+  for (let index = 0; index < tokens.length; index += 1) {
+    const token = tokens[index];
+    if (token?.text.startsWith("__has_")) index = list.endOfInvocation(index);
+    else if (token && isName(token)) out.refer(token, { lenient: true, space: "macro" });
+  }
+}
+
+function define(out: FactsBuilder, source: Source, directive: Directive): void {
+  const [name, next] = directive.tokens;
+  if (name?.kind !== "word") return;
+  const all = new TokenList(directive.tokens);
+  const headEnd = next?.start === name.end ? all.endOfInvocation(0) : 0;
+  const parameters = headEnd > 0 ? macroParameters(all, headEnd) : undefined;
+  const index = out.declare(name, {
+    kind: "macro",
+    extent: directive,
+    parameters,
+    flags: flagsWhere({ conditional: source.isConditional(name.start) }),
+  });
+  const body = new TokenList(directive.tokens.slice(headEnd + 1));
+  if (!body.tokens.some(isName)) return;
+  const own = new Set([name.text, ...(parameters ?? []).map((parameter) => parameter.name)]);
+  body.tokens.forEach((token, at) => {
+    if (isDeclarator(body, at) && body.textAt(at + 1) !== "(") own.add(token.text);
+  });
+  const rest = parameters?.find(({ passing }) => passing === "rest")?.name;
+  const spelled = body.tokens.map((token) => (token.text === rest ? { ...token, text: "__VA_ARGS__" } : token));
+  out.within("block", directive, index, () => {
+    out.scopeAt().open = "the place where the macro is used";
+    referToLooseNames(out, new TokenList(spelled), {
+      skips: (at) => own.has(body.textAt(at)),
+      scopeAt: () => out.scope,
+    });
+  });
+}
+
+function macroParameters(list: TokenList, close: number): Parameter[] {
+  return list.tokens.slice(2, close).flatMap(({ kind, text, start, end }, offset): Parameter[] => {
+    const index = offset + 2;
+    const isNamedRest = text === "..." && list.tokens[index - 1]?.kind === "word";
+    if (isNamedRest || (kind !== "word" && text !== "...")) return [];
+    const isRest = text === "..." || list.textAt(index + 1) === "...";
+    return [{ name: text, start, end, passing: isRest ? "rest" : undefined, value: UNKNOWN }];
+  });
+}

@@ -1,0 +1,250 @@
+import { type Expression, type FileFacts, type Scope, UNKNOWN } from "../../model/facts.js";
+import { FactsBuilder, flagsWhere, outside } from "../builder.js";
+import type { SyntaxNode } from "../syntax.js";
+import { CDeclarations, unnamedAt } from "./declarations.js";
+import { lastPart, qualifiersOf, readDeclarator, withoutTemplateArguments } from "./declarators.js";
+import { readDirectives } from "./directives.js";
+import { referToLooseNames } from "./loose-names.js";
+import { Source } from "./source.js";
+import { isName, TokenList } from "./tokens.js";
+
+/** Test macros whose body is a method of the class that their first argument names. */
+const FIXTURE_TEST = /^(TEST_[FP]|TYPED_TEST(_P)?|TEST_CASE_METHOD|TEST_CASE_FIXTURE|BENCHMARK(_DEFINE)?_F)$/;
+
+export function extractC(text: string, extension: string): FileFacts {
+  const source = new Source(text, extension);
+  const out = new FactsBuilder(source.syntax, text.length);
+  const reader = new CStatements(out, source);
+  reader.visit(source.syntax.root);
+  readLeftovers(out, source, reader.seen);
+  readDirectives(out, source);
+  const macros = source.branches.directives.filter(({ keyword }) => keyword === "define");
+  for (const tokens of [source.code.tokens, ...source.branches.setAside, ...macros.map((macro) => macro.tokens)]) {
+    for (const { kind, text, start, end } of tokens) {
+      if (kind === "string" && text.endsWith('"'))
+        out.facts.strings.push({ start: start + text.indexOf('"') + 1, end: end - 1 });
+    }
+  }
+  return out.finish();
+}
+
+/** Gives a reference to every name that the syntax tree did not account for, and opens the scopes that hide some. */
+function readLeftovers(out: FactsBuilder, source: Source, seen: ReadonlySet<number>): void {
+  const scopeAt = scopeFinder(out.facts.scopes);
+  const { code, masked, branches, syntax } = source;
+  const isKeyword = (index: number) =>
+    /^(emit|slots|signals)$/.test(code.textAt(index)) && masked.replacements.has(index);
+  referToLooseNames(out, code, {
+    skips: (index) => seen.has(code.tokens[index]?.start ?? -1) || isKeyword(index),
+    scopeAt,
+    varies: (call) => source.variesWithin(call),
+  });
+  for (const tokens of branches.setAside)
+    referToLooseNames(out, new TokenList(tokens), { skips: () => false, scopeAt });
+  const open = (offset: number | undefined, reason: string) => {
+    const scope = offset === undefined ? undefined : out.scopeAt(scopeAt(offset));
+    if (scope?.kind === "members") scope.open ??= reason;
+  };
+  for (const { start } of masked.expansions) open(start, "a macro call");
+  for (const { start } of syntax.errors) open(start, "code that could not be read");
+  for (const [first] of branches.setAside) open(first?.start, "another preprocessor branch");
+  for (const { keyword, start } of branches.directives) if (keyword === "include") open(start, "an included file");
+}
+
+/** Finds the innermost scope at an offset. */
+function scopeFinder(scopes: readonly Scope[]): (offset: number) => number {
+  const ordered = scopes.map((scope, index) => ({ ...scope, index })).sort((a, b) => a.start - b.start);
+  return (offset) => {
+    let [low, high] = [0, ordered.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if ((ordered[middle]?.start ?? 0) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    let index = ordered[low]?.index ?? 0;
+    while (index > 0 && (scopes[index]?.end ?? 0) <= offset) index = scopes[index]?.parent ?? 0;
+    return index;
+  };
+}
+
+class CStatements extends CDeclarations {
+  visit(node: SyntaxNode | undefined): Expression {
+    if (!node) return UNKNOWN;
+    switch (node.type) {
+      case "declaration":
+      case "field_declaration":
+      case "function_definition":
+        if (this.isInPlace(node)) this.declaration(node);
+        break;
+      case "type_definition":
+        this.typeDefinition(node);
+        break;
+      case "struct_specifier":
+      case "union_specifier":
+      case "class_specifier":
+      case "enum_specifier":
+        return this.tagged(node);
+      case "template_declaration":
+        this.template(node);
+        break;
+      case "namespace_definition":
+        this.namespace(node, namespaceParts(node.field("name")));
+        break;
+      case "alias_declaration":
+      case "concept_definition":
+      case "namespace_alias_definition":
+        this.alias(node);
+        break;
+      case "using_declaration":
+        this.using(node);
+        break;
+      case "friend_declaration":
+        this.friend(node);
+        break;
+      case "lambda_expression":
+      case "catch_clause":
+      case "requires_expression":
+        this.parameterised(node);
+        return outside("function");
+      case "parameter_list":
+        this.parameters(node);
+        break;
+      case "field_initializer":
+        this.initialiser(node);
+        break;
+      case "return_statement":
+        this.initialise(node.children[0], this.results.at(-1) ?? UNKNOWN);
+        break;
+      case "for_range_loop":
+        this.out.within("block", node, undefined, () => this.rangeLoop(node));
+        break;
+      case "compound_statement":
+        this.block(node);
+        break;
+      case "for_statement":
+      case "if_statement":
+      case "while_statement":
+      case "switch_statement":
+        this.out.within("block", node, undefined, () => this.expression(node));
+        break;
+      case "ERROR":
+        // Pieces of a misread construct mean nothing alone. Their names are read from the tokens.
+        for (const child of node.children) if (WHOLE.test(child.type)) this.visit(child);
+        break;
+      default:
+        return this.expression(node);
+    }
+    return UNKNOWN;
+  }
+
+  /** Whether the braces around a declaration agree with the syntax tree. After an error they may not. */
+  private isInPlace(node: SyntaxNode): boolean {
+    const { kind } = this.out.scopeAt();
+    if (this.source.syntax.errors.length === 0 || kind === "block" || kind === "members") return true;
+    return this.source.levelAt(node.start) === "file";
+  }
+
+  private block(node: SyntaxNode): void {
+    const read = () => this.out.within("block", node, undefined, () => this.expression(node));
+    const { code, masked } = this.source;
+    const macro = masked.macroBlocks.get(node.start);
+    const fixture = macro !== undefined && FIXTURE_TEST.test(code.textAt(macro)) ? code.tokens[macro + 2] : undefined;
+    if (!fixture || !isName(fixture)) read();
+    else {
+      this.seen.add(fixture.start);
+      this.extend(fixture, node, this.out.refer(fixture), read);
+    }
+  }
+
+  private rangeLoop(node: SyntaxNode): void {
+    this.visit(node.field("initializer"));
+    const item: Expression = { kind: "element", of: this.visit(node.field("right")) };
+    // An item of a map is a pair, and the facts cannot tell a map from a list.
+    const isPair = /\b(first|second)\b/.test(node.field("body")?.text ?? "");
+    this.variable(
+      node,
+      readDeclarator(node.field("declarator")),
+      this.type(node.field("type")),
+      isPair ? UNKNOWN : item,
+    );
+    this.visit(node.field("body"));
+  }
+
+  private namespace(node: SyntaxNode, [name, ...inner]: SyntaxNode[]): void {
+    const index = this.declare(name ?? unnamedAt(node), {
+      kind: "namespace",
+      extent: node,
+      flags: flagsWhere({ transparent: !name || node.child("inline") }),
+    });
+    const first = this.out.facts.declarations.length;
+    this.out.within("namespace", node, index, () => {
+      if (inner.length > 0) this.namespace(node, inner);
+      else this.visit(node.field("body"));
+    });
+    if (name || this.source.isHeader) return;
+    const body = this.out.declarationAt(index).body;
+    for (const member of this.out.facts.declarations.slice(first))
+      if (member.scope === body) member.visibility = "file";
+  }
+
+  private alias(node: SyntaxNode): void {
+    const [name, target] = [node.field("name"), node.children.at(-1)];
+    if (!name) return;
+    if (node.type !== "namespace_alias_definition") {
+      this.declare(name, { kind: "alias", extent: node, value: this.type(target) });
+      return;
+    }
+    let value: Expression | undefined;
+    for (const part of namespaceParts(target)) value = this.refer(part, { receiver: value });
+    this.declare(name, { kind: "import", extent: node, value });
+  }
+
+  private using(node: SyntaxNode): void {
+    const [target] = node.children;
+    if (!target) return;
+    const name = lastPart(target);
+    const holder = qualifiersOf(target).at(-1);
+    if (holder && withoutTemplateArguments(holder).text === name.text) {
+      this.inheritConstructors(name);
+      return;
+    }
+    const value = this.name(target);
+    const reference = this.out.referenceOf(value);
+    if (reference) reference.usage = "import";
+    if (node.child("namespace") || node.child("enum")) {
+      this.out.facts.wildcards.push({ ...node.span, scope: this.out.scope, of: value, exported: this.source.isHeader });
+    } else this.declare(name, { kind: "import", extent: node, value });
+  }
+
+  private inheritConstructors({ start, end }: SyntaxNode): void {
+    const { owner } = this.out.scopeAt();
+    if (owner === undefined) return;
+    this.declare(
+      { text: this.out.declarationAt(owner).name, start, end },
+      { kind: "constructor", parameters: [{ name: "...", start, end, passing: "rest" }], flags: ["synthetic"] },
+    );
+  }
+
+  /** A friend is no member. One with a body belongs to the scope around the class; the others only name something. */
+  private friend(node: SyntaxNode): void {
+    const [subject] = node.children;
+    const { out } = this;
+    if (subject?.type === "function_definition") {
+      const inner = out.scope;
+      const first = out.facts.scopes.length;
+      while (out.scopeAt().kind === "members") out.scope = out.scopeAt().parent;
+      const outer = out.scope;
+      this.declaration(subject);
+      for (const scope of out.facts.scopes.slice(first)) if (scope.parent === outer) scope.parent = inner;
+      out.scope = inner;
+    } else if (subject?.type === "type_identifier") this.refer(subject, { lenient: true });
+    else this.parameters(readDeclarator(subject?.field("declarator")).callable?.field("parameters"));
+  }
+}
+
+const WHOLE = /_(definition|statement|specifier)$|^((template_|alias_|using_)?declaration|linkage_specification)$/;
+
+function namespaceParts(name: SyntaxNode | undefined): SyntaxNode[] {
+  if (!name) return [];
+  return name.type === "nested_namespace_specifier" ? name.children.flatMap(namespaceParts) : [name];
+}

@@ -1,0 +1,62 @@
+/** Follows `#include` lines without knowing the compiler's search path, and without parsing. */
+
+import { remember, unique } from "../../model/collections.js";
+import { folderOf, joinPath, nameOf, sharedDepth } from "../../model/paths.js";
+import type { Tree } from "../../snapshot/tree.js";
+import { STANDARD_HEADERS } from "./standard-library.js";
+
+const INCLUDE = /^[ \t]*#[ \t]*(?:include|import)[ \t]*(?:"([^"\n]+)"|(<[^>\n]+>))/gm;
+
+export const withoutBrackets = (specifier: string): string => specifier.replace(/^<|>$/g, "");
+
+export const nearestFirst = (paths: readonly string[], from: string): string[] =>
+  paths
+    .map((path) => ({ path, depth: sharedDepth(path, from) }))
+    .sort((a, b) => b.depth - a.depth)
+    .map(({ path }) => path);
+
+export class Includes {
+  private readonly targetsByPlace = new Map<string, readonly string[]>();
+  private readonly specifiersByFile = new Map<string, readonly string[]>();
+  private readonly includedByFile = new Map<string, readonly string[]>();
+  private readonly closures = new Map<string, ReadonlySet<string>>();
+
+  constructor(private readonly tree: Tree) {}
+
+  /** The files that a specifier may mean, likeliest first. Builds for different targets may take different ones. */
+  targets(specifier: string, from: string): readonly string[] {
+    const found = remember(this.targetsByPlace, `${folderOf(from)}\n${specifier}`, () => {
+      const written = withoutBrackets(specifier).replaceAll("\\", "/");
+      const isSystem = specifier.startsWith("<");
+      const beside = joinPath(folderOf(from), written);
+      if (isSystem && STANDARD_HEADERS.has(written)) return [];
+      if (!isSystem && this.tree.has(beside)) return [beside];
+      const suffix = `/${joinPath(written).replace(/^(\.\.\/)+/, "")}`;
+      const named = this.tree.filesNamed(nameOf(suffix)).filter((path) => `/${path}`.endsWith(suffix));
+      return nearestFirst(named, from);
+    });
+    return found.filter((path) => path !== from);
+  }
+
+  specifiersIn(path: string): readonly string[] {
+    return remember(this.specifiersByFile, path, () =>
+      [...(this.tree.text(path) ?? "").matchAll(INCLUDE)].map(([, quoted, bracketed]) => quoted ?? bracketed ?? ""),
+    );
+  }
+
+  /** Everything that a file includes, directly or not, nearest in the chain first. */
+  closure(from: string): ReadonlySet<string> {
+    return remember(this.closures, from, () => {
+      const reached = new Set(this.includedBy(from));
+      for (const path of reached) for (const next of this.includedBy(path)) reached.add(next);
+      reached.delete(from);
+      return reached;
+    });
+  }
+
+  private includedBy(path: string): readonly string[] {
+    return remember(this.includedByFile, path, () =>
+      unique(this.specifiersIn(path).flatMap((specifier) => this.targets(specifier, path))),
+    );
+  }
+}

@@ -1,0 +1,74 @@
+/** Reads references from bare tokens, where there is no syntax tree: macro bodies, hidden macros and misread code. */
+
+import { type Argument, type Call, type Expression, UNKNOWN } from "../../model/facts.js";
+import { type FactsBuilder, outside } from "../builder.js";
+import { isName, PRIMITIVES, QUALIFIERS, TAGS, type TokenList } from "./tokens.js";
+
+export interface LooseContext {
+  /** Whether the word at an index needs no reference. */
+  skips(index: number): boolean;
+  scopeAt(offset: number): number;
+  /** Whether the items in a pair of parentheses differ between builds. */
+  varies?(call: Call): boolean;
+}
+
+export function referToLooseNames(out: FactsBuilder, list: TokenList, context: LooseContext): void {
+  const values = new Map<number, Expression>();
+  list.tokens.forEach((token, index) => {
+    if (!isName(token) || context.skips(index)) return;
+    const [before, after] = [list.textAt(index - 1), list.textAt(index + 1)];
+    if (before === "goto" || before === "#" || before === "##" || after === "##") return;
+    const owner = list.textAt(index - 2) === "this" ? { kind: "self" as const } : (values.get(index - 2) ?? UNKNOWN);
+    const isQualified = before === "::" && (isName(list.tokens[index - 2]) || list.textAt(index - 2) === ">");
+    const isDeclared = isDeclarator(list, index);
+    const call = after === "(" && !isDeclared ? callAt(list, index + 1, token.start) : undefined;
+    const value = out.refer(token, {
+      scope: context.scopeAt(token.start),
+      receiver: before === "->" ? { kind: "unwrapped", of: owner } : before === "." || isQualified ? owner : undefined,
+      space: TAGS.has(before) ? "type" : undefined,
+      lenient: isDeclared || undefined,
+      call: call && context.varies?.(call) ? withUnknownCount(call) : call,
+    });
+    values.set(index, value);
+    if (call) values.set(list.endOfInvocation(index), { kind: "result", of: value });
+  });
+}
+
+/** Whether a word comes after a type, so that it is being declared. */
+export function isDeclarator(list: TokenList, index: number): boolean {
+  let before = index - 1;
+  while (/^[*&]$/.test(list.textAt(before)) || list.textAt(before) === "const") before -= 1;
+  if (!/^[=;,[()]$/.test(list.textAt(index + 1))) return false;
+  if (PRIMITIVES.has(list.textAt(before))) return true;
+  if (!isName(list.tokens[before])) return false;
+  const opening = list.textAt(before - 1);
+  return before === index - 1 || /^[;{}]$/.test(opening) || TAGS.has(opening) || QUALIFIERS.has(opening);
+}
+
+/** The call whose arguments open at a token. */
+export function callAt(list: TokenList, open: number, start: number): Call | undefined {
+  const close = list.partnerOf(open);
+  if (close === undefined) return undefined;
+  const separators = close === open + 1 ? [] : list.separators(open);
+  const given = separators.slice(1).map((next, position): Argument => {
+    const tokens = list.tokens.slice((separators[position] ?? open) + 1, next);
+    const [first] = tokens;
+    const at = list.tokens[next]?.start ?? start;
+    // A comma between angle brackets may belong to a template, and then it separates nothing.
+    const opensTemplate = tokens.some(({ text }) => text === "<") && !tokens.some(({ text }) => text === ">");
+    const isSpread = opensTemplate || tokens.some(({ text }) => /^(__VA_ARGS__|__VA_OPT__|\.\.\.)$/.test(text));
+    const isString = tokens.length === 1 && first?.text.endsWith('"');
+    return {
+      start: first?.start ?? at,
+      end: tokens.at(-1)?.end ?? at,
+      spread: isSpread ? "positional" : undefined,
+      value: isString ? outside("string") : UNKNOWN,
+    };
+  });
+  return { start, end: list.tokens[close]?.end ?? start, arguments: given };
+}
+
+export const withUnknownCount = (call: Call): Call => ({
+  ...call,
+  arguments: [{ start: call.start, end: call.end, spread: "positional", value: UNKNOWN }],
+});

@@ -1,0 +1,92 @@
+import type { Span } from "../../model/text.js";
+import { parse } from "../grammars.js";
+import type { Syntax } from "../syntax.js";
+import { type Branches, readBranches } from "./branches.js";
+import { type Level, type Masked, mask } from "./masking.js";
+import { lex, type Token, TokenList } from "./tokens.js";
+
+/** One file, split into its preprocessor lines and the code that the grammar can read. */
+export class Source {
+  readonly branches: Branches;
+  readonly code: TokenList;
+  readonly masked: Masked;
+  readonly isCpp: boolean;
+  readonly isHeader: boolean;
+  readonly syntax: Syntax;
+  private readonly directivePositions: TokenList;
+
+  constructor(
+    readonly text: string,
+    extension: string,
+  ) {
+    const lexed = lex(text);
+    this.branches = readBranches(lexed, text.length);
+    this.code = new TokenList(this.branches.kept);
+    this.masked = mask(this.code);
+    this.isHeader = !SOURCE_EXTENSIONS.includes(extension);
+    this.isCpp = extension === ".h" ? usesCpp(this.code) : extension !== ".c";
+    const { root, errors } = parse(this.isCpp ? "cpp" : "c", this.readableText());
+    this.syntax = { root, errors, comments: [...lexed.comments, ...this.branches.disabled] };
+    this.directivePositions = new TokenList(
+      lexed.directives.map(({ start, end }): Token => ({ kind: "mark", text: "#", start, end, startsLine: true })),
+    );
+  }
+
+  levelAt(offset: number): Level {
+    return this.masked.levels[this.code.indexAt(offset)] ?? "file";
+  }
+
+  isConditional(offset: number): boolean {
+    const { conditional } = this.branches;
+    let [low, high] = [0, conditional.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((conditional[middle]?.end ?? 0) <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return (conditional[low]?.start ?? Infinity) <= offset;
+  }
+
+  /** Whether a preprocessor line lies in a list, so that its items differ between builds. */
+  variesWithin({ start, end }: Span): boolean {
+    return this.directivePositions.indexAt(start) !== this.directivePositions.indexAt(end);
+  }
+
+  isMisread({ start, end }: Span): boolean {
+    return this.syntax.errors.some((error) => error.start >= start && error.start < end);
+  }
+
+  /** The words before a name in its declaration, hidden ones included. */
+  prefixOf(offset: number): string {
+    const last = this.code.indexAt(offset);
+    let first = last;
+    while (first > 0 && last - first < LONGEST_PREFIX && !/^[;{},]$/.test(this.code.textAt(first - 1))) first -= 1;
+    return this.text.slice(this.code.tokens[first]?.start ?? offset, offset);
+  }
+
+  private readableText(): string {
+    const parts: string[] = [];
+    let end = 0;
+    this.code.tokens.forEach((token, index) => {
+      const shown = this.masked.replacements.get(index) ?? token.text;
+      parts.push(" ".repeat(token.start - end), shown);
+      end = token.start + shown.length;
+    });
+    return parts.join("");
+  }
+}
+
+export const SOURCE_EXTENSIONS = [".c", ".cc", ".cpp", ".cxx", ".c++"];
+export const HEADER_EXTENSIONS = [".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc", ".cppm"];
+const LONGEST_PREFIX = 30;
+
+function usesCpp(code: TokenList): boolean {
+  return code.tokens.some(({ text }, index) => {
+    const next = code.tokens[index + 1];
+    if (text === "::") return next?.kind === "word";
+    if (text === "template") return next?.text === "<";
+    if (text === "&") return code.textAt(index - 2) === "const" || /^[,)]$/.test(next?.text ?? "");
+    if (/^(public|private|protected)$/.test(text)) return next?.text === ":";
+    return /^(class|namespace|using|virtual|constexpr|operator)$/.test(text) && next?.kind === "word";
+  });
+}

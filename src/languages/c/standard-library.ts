@@ -1,0 +1,32 @@
+import { wordSet } from "../builder.js";
+
+/** In angle brackets these mean the system's headers, even where a project has files of the same name. */
+export const STANDARD_HEADERS = wordSet(`assert.h complex.h ctype.h dirent.h endian.h errno.h fcntl.h float.h getopt.h
+  inttypes.h limits.h locale.h malloc.h math.h memory.h netdb.h poll.h pthread.h sched.h semaphore.h setjmp.h signal.h
+  stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h strings.h syslog.h termios.h threads.h time.h
+  unistd.h wchar.h windows.h sys/socket.h sys/stat.h sys/time.h sys/types.h algorithm array atomic chrono deque exception
+  filesystem format functional future iterator limits list map memory mutex new optional queue random regex set span
+  stack string thread tuple utility variant vector version`);
+
+/** A project that stops declaring one of these for itself still has the system's. */
+export const STANDARD_NAMES = wordSet(`std errno assert offsetof va_list va_start va_arg va_end va_copy size_t ssize_t
+  ptrdiff_t intptr_t uintptr_t off_t time_t wchar_t int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t FILE
+  EOF stdin stdout stderr SIZE_MAX INT_MAX INT_MIN UINT_MAX LONG_MAX INT8_MAX INT16_MAX INT32_MAX INT64_MAX UINT8_MAX
+  UINT16_MAX UINT32_MAX UINT64_MAX CHAR_BIT PATH_MAX M_PI NAN INFINITY EXIT_SUCCESS EXIT_FAILURE malloc calloc realloc free
+  abort exit atexit getenv setenv qsort bsearch rand srand abs labs atoi atol atof strtol strtoul strtoll strtoull strtod
+  strtof memcpy memmove memset memcmp memchr strlen strnlen strcpy strncpy strcat strncat strcmp strncmp strcasecmp
+  strncasecmp strchr strrchr strstr strcasestr strtok strtok_r strdup strndup strerror strspn strcspn strlcpy strlcat
+  printf fprintf sprintf snprintf vprintf vfprintf vsprintf vsnprintf asprintf scanf sscanf puts putchar getchar fputs fgets
+  fopen fclose fread fwrite fseek ftell fflush perror getline isalpha isdigit isalnum isspace isupper islower isprint
+  isxdigit tolower toupper sin cos tan asin acos atan atan2 sqrt pow exp log log2 log10 floor ceil round lrint fabs fmod
+  fmin fmax sinf cosf tanf asinf acosf atanf atan2f sqrtf powf expf logf floorf ceilf roundf lrintf fabsf fmodf fminf
+  fmaxf isnan isinf isfinite time clock clock_gettime gettimeofday nanosleep usleep sleep timespec timeval tm htons htonl
+  ntohs ntohl open close read write`);
+
+export const COMMON_MEMBERS =
+  wordSet(`append assign at back begin c_str capacity cbegin cend clear close compare contains
+  count data emplace emplace_back empty end erase fill find find_first_of find_last_of first flush front get good has_value
+  insert join length load lock lower_bound max min name notify_all notify_one open pop pop_back pop_front push push_back
+  push_front rbegin read release rend replace reserve reset resize rfind second size store str string substr swap top
+  try_lock type unlock upper_bound value value_or wait wait_for what write tv_sec tv_nsec tv_usec st_size st_mode sin_addr
+  sin_port sin_family iov_base iov_len isEmpty isNull isValid toString toStdString setText setValue setEnabled`);

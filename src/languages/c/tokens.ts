@@ -1,0 +1,129 @@
+import type { Span } from "../../model/text.js";
+import { type Name, wordSet } from "../builder.js";
+
+export interface Token extends Name {
+  kind: "word" | "number" | "string" | "mark";
+  startsLine: boolean;
+}
+
+/** A preprocessor line. Its tokens are those after the keyword. */
+export interface Directive extends Span {
+  keyword: string;
+  tokens: Token[];
+  /** How many tokens of code come before it. */
+  position: number;
+}
+
+export interface Lexed {
+  code: Token[];
+  directives: Directive[];
+  comments: Span[];
+}
+
+export const PRIMITIVES = wordSet("void char short int long float double signed unsigned bool _Bool auto _Complex");
+export const QUALIFIERS = wordSet(`const volatile static extern inline register restrict __restrict __restrict__
+  __inline __inline__ __forceinline __extension__ __volatile__ _Atomic _Noreturn _Thread_local __thread thread_local
+  constexpr consteval constinit mutable virtual explicit friend typedef typename`);
+export const TAGS = wordSet("struct class union enum");
+const OTHER_KEYWORDS = wordSet(`if else for while do switch case default break continue return goto sizeof alignof
+  _Alignof typeof __typeof__ __typeof decltype asm __asm __asm__ _Generic static_assert _Static_assert true false nullptr
+  NULL this new delete throw try catch namespace using template operator public private protected noexcept override final
+  requires concept co_await co_return co_yield and or not xor defined __VA_ARGS__ __VA_OPT__ __attribute__ static_cast
+  dynamic_cast const_cast reinterpret_cast typeid`);
+const KEYWORDS = new Set([...PRIMITIVES, ...QUALIFIERS, ...TAGS, ...OTHER_KEYWORDS]);
+
+export const isName = (token: Token | undefined): boolean => token?.kind === "word" && !KEYWORDS.has(token.text);
+
+/** By convention only: a macro's definition is usually in another file. */
+export const looksLikeMacro = (text: string): boolean => /^(_*[A-Z][A-Z\d_]{2,}|__\w+|_[A-Z]\w*_)$/.test(text);
+
+const TOKEN = new RegExp(
+  [
+    /(\n)|\\[ \t]*\n/,
+    /(\/\/(?:\\\n|.)*|\/\*[\s\S]*?(?:\*\/|$))/,
+    /((?:u8|[uUL])?(?:R"(?<fence>[^\s()\\]{0,16})\([\s\S]*?\)\k<fence>"|"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\.|[^'\\\n])+'))/,
+    /(\.?\d(?:[eEpP][+-]|'?\w|\.)*)/,
+    /([A-Za-z_$\u00c0-\ufefe][\w$\u00c0-\ufefe]*)/,
+    /::|->|##|\.\.\.|&&|\|\||[=!<>+*/%&|^-]=|<<|\S/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "g",
+);
+
+export function lex(text: string): Lexed {
+  const lexed: Lexed = { code: [], directives: [], comments: [] };
+  let directive: Directive | undefined;
+  let startsLine = true;
+  for (const match of text.matchAll(TOKEN)) {
+    const [found, lineEnd, comment, string, , number, word] = match;
+    const [start, end] = [match.index, match.index + found.length];
+    if (lineEnd) [directive, startsLine] = [undefined, true];
+    else if (comment) lexed.comments.push({ start, end });
+    else if (found[0] !== "\\") {
+      const kind = word ? "word" : string ? "string" : number ? "number" : "mark";
+      const token: Token = { kind, text: found, start, end, startsLine };
+      if (directive) {
+        if (directive.keyword === "") directive.keyword = found;
+        else directive.tokens.push(token);
+        directive.end = end;
+      } else if (startsLine && found === "#") {
+        directive = { keyword: "", tokens: [], start, end, position: lexed.code.length };
+        lexed.directives.push(directive);
+      } else lexed.code.push(token);
+      startsLine = false;
+    }
+  }
+  return lexed;
+}
+
+const OPENERS: Record<string, string> = { ")": "(", "]": "[", "}": "{" };
+
+/** A run of tokens whose brackets are paired. */
+export class TokenList {
+  private readonly partners = new Map<number, number>();
+
+  constructor(readonly tokens: readonly Token[]) {
+    const open: Record<string, number[]> = { "(": [], "[": [], "{": [] };
+    tokens.forEach(({ kind, text }, index) => {
+      if (kind !== "mark") return;
+      open[text]?.push(index);
+      const opener = open[OPENERS[text] ?? ""]?.pop();
+      if (opener !== undefined) this.partners.set(opener, index).set(index, opener);
+    });
+  }
+
+  textAt(index: number): string {
+    return this.tokens[index]?.text ?? "";
+  }
+
+  partnerOf(index: number): number | undefined {
+    return this.partners.get(index);
+  }
+
+  /** The last token of a word and of the parentheses that follow it, if any do. */
+  endOfInvocation(index: number): number {
+    return (this.textAt(index + 1) === "(" ? this.partnerOf(index + 1) : undefined) ?? index;
+  }
+
+  /** The first token that starts at or after an offset. */
+  indexAt(offset: number): number {
+    let [low, high] = [0, this.tokens.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((this.tokens[middle]?.start ?? 0) < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  /** The bracket at `open`, the commas directly inside it, and its partner. */
+  separators(open: number): number[] {
+    const close = this.partnerOf(open) ?? open;
+    const found = [open];
+    for (let at = open + 1; at < close; at = Math.max(at, this.partnerOf(at) ?? at) + 1) {
+      if (this.textAt(at) === ",") found.push(at);
+    }
+    return [...found, close];
+  }
+}
