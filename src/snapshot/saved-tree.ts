@@ -1,0 +1,64 @@
+/** Keeps a work tree for later, outside the repository: a commit, and the files that differ from it. */
+
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { readIfPresent, writeAtomically } from "./atomic-file.js";
+import type { Content } from "./contents.js";
+import { findCommit } from "./git.js";
+import { commitTree } from "./read-tree.js";
+import type { Source } from "./snapshots.js";
+import { Tree, type TreeEntry } from "./tree.js";
+
+interface SavedEntry extends Pick<Content, "id" | "state" | "problem"> {
+  path: string;
+  isLink?: boolean;
+}
+
+/** Plain JSON data. Texts that git may not hold lie in the folder given to `saveTree`, named by their ids. */
+export interface SavedTree {
+  commit?: string;
+  changed: SavedEntry[];
+  deleted: string[];
+}
+
+const hasCopy = ({ state, isLink }: SavedEntry): boolean => state === "text" && !isLink;
+
+/** `tree` must be the source's current tree, read before any of its texts. */
+export function saveTree({ repository, root, store }: Source, tree: Tree, folder: string): SavedTree {
+  const commit = repository && findCommit(repository, "HEAD");
+  const committed = repository && commit ? commitTree(repository, commit, store) : undefined;
+  const changed: SavedEntry[] = [];
+  for (const [path, { content, isLink }] of tree.entries) {
+    if (committed?.idOf(path) === content.id) continue;
+    const entry = { path, isLink, id: content.id, state: content.state, problem: content.problem };
+    const copy = join(folder, entry.id);
+    if (hasCopy(entry) && !existsSync(copy)) writeAtomically(copy, readIfPresent(join(root, path)) ?? "");
+    changed.push(entry);
+  }
+  return { commit, changed, deleted: committed?.paths.filter((path) => !tree.has(path)) ?? [] };
+}
+
+/** Nothing when its commit or one of its copies is gone. */
+export function restoreTree({ repository, store }: Source, saved: SavedTree, folder: string): Tree | undefined {
+  const commit = repository && saved.commit && findCommit(repository, saved.commit);
+  if (saved.commit && !commit) return undefined;
+  const entries = new Map<string, TreeEntry>(repository && commit ? commitTree(repository, commit, store).entries : []);
+  for (const path of saved.deleted) entries.delete(path);
+  for (const entry of saved.changed) {
+    const { path, id, isLink, state, problem } = entry;
+    const bytes = hasCopy(entry) ? readIfPresent(join(folder, id)) : undefined;
+    if (hasCopy(entry) && !bytes) return undefined;
+    const content = bytes ? store.add(bytes) : store.get(id);
+    if (content.state === "unread" && state !== "text") Object.assign(content, { state, problem });
+    entries.set(path, { content, isLink });
+  }
+  return new Tree(entries, store);
+}
+
+/** Equal digests mean equal trees. */
+export function digestOf(tree: Tree): string {
+  const hash = createHash("sha256");
+  for (const path of tree.paths) hash.update(`${path}\0${tree.idOf(path)}\0`);
+  return hash.digest("hex");
+}
