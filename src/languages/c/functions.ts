@@ -120,6 +120,7 @@ export abstract class CFunctions extends CExpressions {
   }
 
   protected parameters(list: SyntaxNode | undefined): Parameter[] {
+    const { code } = this.source;
     const parameters: Parameter[] = [];
     for (const node of list?.all ?? []) {
       if (node.text === "...") parameters.push({ ...node.span, name: "...", passing: "rest" });
@@ -136,7 +137,7 @@ export abstract class CFunctions extends CExpressions {
           ...(name ?? node).span,
           name: name?.text ?? "",
           passing: isPack ? "rest" : undefined,
-          optional: node.field("default_value") ? true : undefined,
+          optional: node.field("default_value") || code.textAt(code.indexAt(node.end)) === "=" ? true : undefined,
           typeText,
           value: callable ? outside("function") : value,
         });

@@ -39,6 +39,8 @@ class Masker {
   private statementStart = 0;
   private parentheses = 0;
   private runEnd = 0;
+  /** The token after the body of the last type, where a declaration needs no further type. */
+  private afterType = -1;
 
   constructor(private readonly list: TokenList) {
     this.tokens = list.tokens;
@@ -84,9 +86,23 @@ class Masker {
     else if (text === "{") {
       this.braces.push({ ...this.opened(index), parentheses: this.parentheses });
       this.parentheses = 0;
-    } else if (text === "}") this.parentheses = this.braces.pop()?.parentheses ?? 0;
+    } else if (text === "}") {
+      if (this.level === "class" || this.level === "list") this.afterType = index + 1;
+      this.parentheses = this.braces.pop()?.parentheses ?? 0;
+    } else if (text === "=") this.defaultArgument(index);
+    else if (/^(->|\.)$/.test(text) && this.list.textAt(index + 1) === "*") this.hide(index);
     const isLabel = text === ":" && /^(public|private|protected|case|default)$/.test(this.shown(this.statementStart));
     if (this.parentheses === 0 && (isLabel || ";{}".includes(text))) this.statementStart = index + 1;
+  }
+
+  /** The grammar can read neither a braced default nor that of an unnamed pointer. */
+  private defaultArgument(equals: number): void {
+    const { list } = this;
+    if (this.parentheses === 0 || this.level === "code" || this.level === "list") return;
+    if (list.textAt(equals + 1) !== "{" && !/^[*&]$/.test(list.textAt(equals - 1))) return;
+    let end = equals;
+    while (/^[^,);]/.test(list.textAt(end + 1))) end = Math.max(end + 1, list.partnerOf(end + 1) ?? 0);
+    this.hide(equals, end);
   }
 
   private shown(index: number): string {
@@ -298,7 +314,7 @@ class Masker {
     }
     this.runEnd = Math.max(at, first + 1);
     const isUnnamed = list.textAt(at - 1) === "*" && /^[),>]$/.test(list.textAt(at));
-    if (isUnnamed || /^(<|operator)$/.test(list.textAt(at))) room = 1;
+    if (isUnnamed || first === this.afterType || /^(<|operator)$/.test(list.textAt(at))) room = 1;
     if (!hasNeighbours || words.length <= room) return;
     const typeAt = words.findIndex(({ index }) => PRIMITIVES.has(list.textAt(index)));
     const rank = ({ index, last }: (typeof words)[number], place: number) => {
