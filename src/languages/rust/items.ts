@@ -1,0 +1,209 @@
+import { type Declaration, type Expression, type Flag, type Parameter, UNKNOWN } from "../../model/facts.js";
+import { type DeclarationDetails, flagsWhere, instanceOf, type Name } from "../builder.js";
+import type { SyntaxNode } from "../syntax.js";
+import { type Attributed, visibilityOf, withAttributes } from "./attributes.js";
+import { readPattern } from "./patterns.js";
+import { entriesOf, plainName, type Reader } from "./reader.js";
+import { readBounds, readType, typeOf, typeTextOf, withGenerics } from "./types.js";
+
+/** The trait or `impl` whose body is being read. */
+function holderOf({ out }: Reader): Declaration | undefined {
+  const { kind, owner } = out.scopeAt();
+  return kind === "members" && owner !== undefined ? out.declarationAt(owner) : undefined;
+}
+
+/** Declares an item with the flags and visibility that its attributes and its place give it. */
+export function declareItem(
+  reader: Reader,
+  item: Attributed,
+  name: Name,
+  details: DeclarationDetails,
+  conditions: Partial<Record<Flag, unknown>> = {},
+): number {
+  const holder = holderOf(reader);
+  const implementsTrait = holder?.kind === "extension" && holder.supertypes !== undefined;
+  const isAlwaysPublic = implementsTrait || (holder && /^(interface|enum|enum-member)$/.test(holder.kind));
+  const flags = flagsWhere({
+    ...conditions,
+    override: implementsTrait,
+    conditional: item.has("cfg"),
+    deprecated: item.has("deprecated"),
+  });
+  const visibility = isAlwaysPublic ? undefined : visibilityOf(item.node);
+  return reader.out.declare(plainName(name), { extent: item.extent, visibility, flags, ...details });
+}
+
+export function readFunction(reader: Reader, item: Attributed, name: Name): void {
+  const { out } = reader;
+  const { node } = item;
+  const holder = holderOf(reader);
+  const entries = withAttributes(node.field("parameters")?.children ?? []);
+  const first = entries[0]?.node;
+  const takesSelf = first?.type === "self_parameter" || first?.field("pattern")?.type === "self";
+  const isMacro = item.has("proc_macro") || item.has("proc_macro_attribute");
+  const isRepeated = reader.macroDepth > 0 && /\$\s*\(/.test(node.field("parameters")?.text ?? "");
+  const index = declareItem(
+    reader,
+    item,
+    name,
+    { kind: isMacro ? "macro" : holder ? "method" : "function", typeText: typeTextOf(node.field("return_type")) },
+    {
+      "takes-self": takesSelf,
+      static: holder && !takesSelf,
+      abstract: holder?.kind === "interface" && !node.field("body"),
+      async: node.child("function_modifiers")?.child("async"),
+      wrapped: item.isRewritten || isRepeated,
+    },
+  );
+  if (item.isRewritten) out.scopeAt().open ??= "an attribute macro";
+  declareDerive(reader, item);
+  out.within("block", node, index, () =>
+    withGenerics(reader, node, () => {
+      if (item.isRewritten) out.scopeAt().open = "an attribute macro";
+      const parameters = entries.slice(takesSelf ? 1 : 0).map((entry) => readParameter(reader, entry));
+      if (takesSelf) readType(reader, first?.field("type"));
+      if (!isMacro) out.declarationAt(index).parameters = parameters;
+      out.declarationAt(index).value = readType(reader, node.field("return_type"));
+      reader.visit(node.field("body"));
+    }),
+  );
+}
+
+/** `#[proc_macro_derive(Name)]` exports `Name`, and not the function below it. */
+function declareDerive({ out }: Reader, item: Attributed): void {
+  const attribute = item.matching(/^#\[\s*proc_macro_derive\b/);
+  const name = attribute?.child("attribute")?.field("arguments")?.child("identifier");
+  if (name) out.declare(name, { kind: "macro", extent: item.extent, flags: ["synthetic"] });
+}
+
+function readParameter(reader: Reader, entry: Attributed): Parameter {
+  const { node } = entry;
+  if (node.type === "variadic_parameter") return { ...node.span, name: "...", passing: "rest" };
+  const [pattern, type] = node.type === "parameter" ? [node.field("pattern"), node.field("type")] : [undefined, node];
+  const [value, typeText] = [readType(reader, type), typeTextOf(type)];
+  readPattern(reader, pattern, value, { kind: "parameter", typeText });
+  // A leading underscore only says that the body does not use it.
+  const name = pattern?.text.replace(/^(mut |ref |r#)|^_(?=\w)/, "") ?? "_";
+  return { ...(pattern ?? node).span, name, value, typeText, optional: entry.has("cfg") || undefined };
+}
+
+export function readDataType(reader: Reader, item: Attributed, name: Name): void {
+  const { out } = reader;
+  const { node } = item;
+  const isEnum = node.type === "enum_item";
+  const index = declareItem(reader, item, name, { kind: isEnum ? "enum" : "class" }, { wrapped: item.isRewritten });
+  const open = item.isRewritten ? "an attribute macro" : item.hasForeignDerive ? "a derive macro" : undefined;
+  out.scopeAt().open ??= open;
+  out.within("members", node, index, () =>
+    withGenerics(reader, node, () => {
+      out.scopeAt().open = open;
+      if (!isEnum) declareDerivedConstructor(reader, item, readFields(reader, node, index));
+      else
+        for (const variant of withAttributes(node.field("body")?.children ?? [])) readVariant(reader, variant, index);
+    }),
+  );
+}
+
+function readVariant(reader: Reader, item: Attributed, enumIndex: number): void {
+  const name = item.node.field("name");
+  if (!name) return;
+  const value = instanceOf({ kind: "declaration", index: enumIndex });
+  const index = declareItem(reader, item, name, { kind: "enum-member", value });
+  reader.visit(item.node.field("value"));
+  if (item.node.field("body"))
+    reader.out.within("members", item.node, index, () => readFields(reader, item.node, index));
+}
+
+/** Returns the fields that a derived constructor would take. */
+function readFields(reader: Reader, node: SyntaxNode, owner: number): Parameter[] {
+  const body = node.field("body");
+  const entries = withAttributes(body?.children.filter(({ type }) => type !== "visibility_modifier") ?? []);
+  const isTuple = body?.type === "ordered_field_declaration_list";
+  const fields = entries.map((entry, position) => {
+    const [name, type] = isTuple ? [undefined, entry.node] : [entry.node.field("name"), entry.node.field("type")];
+    const [value, typeText] = [readType(reader, type), typeTextOf(type)];
+    const required = node.type !== "union_item" && !entry.has("cfg");
+    if (name) declareItem(reader, entry, name, { kind: "field", value, typeText }, { required });
+    const optional = entry.has("cfg") || undefined;
+    return { ...(name ?? entry.node).span, name: name?.text ?? String(position), value, typeText, optional };
+  });
+  if (isTuple) reader.out.declarationAt(owner).parameters = fields;
+  const isFilledIn = (entry: Attributed | undefined, typeText = "") =>
+    entry?.matching(/^#\[\s*new\s*\(\s*(default|value)/) || typeText.startsWith("PhantomData");
+  return fields.filter(({ typeText }, position) => !isFilledIn(entries[position], typeText));
+}
+
+/** `#[derive(new)]` writes a `new` that takes the fields in order. */
+function declareDerivedConstructor({ out }: Reader, item: Attributed, parameters: Parameter[]): void {
+  const attribute = item.derives.includes("new") ? item.matching(/\bderive\b.*\bnew\s*[,)]/s) : undefined;
+  if (!attribute) return;
+  const start = attribute.start + attribute.text.search(/\bnew\s*[,)]/);
+  out.declare(
+    { text: "new", start, end: start + "new".length },
+    { kind: "method", flags: ["static", "synthetic"], parameters, value: { kind: "self" }, extent: item.extent },
+  );
+}
+
+export function readTrait(reader: Reader, item: Attributed, name: Name): void {
+  const { out } = reader;
+  const index = declareItem(reader, item, name, { kind: "interface" });
+  if (item.isRewritten) out.scopeAt().open ??= "an attribute macro";
+  out.within("members", item.node, index, () =>
+    withGenerics(reader, item.node, () => {
+      if (item.isRewritten) out.scopeAt().open = "an attribute macro";
+      out.declarationAt(index).supertypes = readBounds(reader, item.node.field("bounds"));
+      reader.visit(item.node.field("body"));
+    }),
+  );
+}
+
+/** The last name in the path of a type, without its arguments. */
+function typeName(node: SyntaxNode): SyntaxNode {
+  const inner = node.field("name") ?? node.field("type") ?? node.field("trait");
+  return inner ? typeName(inner) : node;
+}
+
+export function readImpl(reader: Reader, item: Attributed): void {
+  const { out } = reader;
+  const { node } = item;
+  const [type, trait] = [node.field("type"), node.field("trait")];
+  if (!type) return;
+  const flags = flagsWhere({ conditional: item.has("cfg"), abstract: node.child("!") });
+  const index = out.declare(plainName(typeName(type)), { kind: "extension", extent: item.extent, flags });
+  out.within("members", node, index, () =>
+    withGenerics(reader, node, () => {
+      const extension = out.declarationAt(index);
+      const target = readType(reader, type);
+      extension.value = target.kind === "outside" ? target : typeOf(target);
+      if (trait) extension.supertypes = [readType(reader, trait)];
+      if (item.isRewritten) out.scopeAt().open = "an attribute macro";
+      reader.visit(node.field("body"));
+    }),
+  );
+}
+
+/** Reads a type alias, or an associated type, which has bounds in a trait and a value in an `impl`. */
+export function readAlias(reader: Reader, item: Attributed, name: Name): void {
+  const { out } = reader;
+  const { node } = item;
+  const type = node.field("type");
+  const abstract = holderOf(reader)?.kind === "interface" && !type;
+  const index = declareItem(reader, item, name, { kind: "alias", typeText: typeTextOf(type) }, { abstract });
+  out.within("block", node, index, () =>
+    withGenerics(reader, node, () => {
+      const bounds = readBounds(reader, node.field("bounds"));
+      if (bounds.length > 0) out.declarationAt(index).supertypes = bounds;
+      out.declarationAt(index).value = readType(reader, type);
+    }),
+  );
+}
+
+export function readConstant(reader: Reader, item: Attributed, name: Name): void {
+  const { node } = item;
+  const holder = holderOf(reader);
+  const value: Expression = node.field("type") ? readType(reader, node.field("type")) : UNKNOWN;
+  const details = { kind: "constant", value, typeText: typeTextOf(node.field("type")) } as const;
+  const abstract = holder?.kind === "interface" && !node.field("value");
+  if (name.text !== "_") declareItem(reader, item, name, details, { static: holder, abstract });
+  for (const part of entriesOf(node)) if (part.role === "value" || part.type === "ERROR") reader.visit(part);
+}

@@ -1,0 +1,162 @@
+import { type Expression, UNKNOWN } from "../../model/facts.js";
+import { outside } from "../builder.js";
+import type { SyntaxNode } from "../syntax.js";
+import type { Attributed } from "./attributes.js";
+import { insideOf, parseFragment, withoutRepetition } from "./fragments.js";
+import { declareItem } from "./items.js";
+import { entriesOf, type Reader } from "./reader.js";
+import { EXPRESSION_MACROS, FORMAT_STRING_POSITIONS, QUOTING_MACROS } from "./standard-library.js";
+import { scanTokens } from "./tokens.js";
+import { readPath } from "./types.js";
+
+/** Each level parses its text again, so deeper ones are only scanned. */
+const MAX_REPARSE_DEPTH = 6;
+
+const hasNames = (tree: SyntaxNode): boolean =>
+  tree.all.some((token) => token.type === "identifier" || (token.type.startsWith("token_") && hasNames(token)));
+
+/**
+ * Runs `read` over text that a macro may treat as its own syntax. With `bare`, a member of something that did
+ * resolve is still trusted, as it can hardly mean anything else.
+ */
+function loosely(reader: Reader, doubted: "bare" | "all", read: () => void): void {
+  const { references, constructions } = reader.out.facts;
+  const [firstReference, firstConstruction] = [references.length, constructions.length];
+  read();
+  for (const reference of references.slice(firstReference)) {
+    if (doubted === "all" || !reference.receiver) reference.lenient = true;
+  }
+  for (const construction of constructions.slice(firstConstruction)) construction.open = true;
+}
+
+/** Reads tokens in a scope of their own, in which a macro may have bound any name. */
+function apart(reader: Reader, tree: SyntaxNode, read: () => void): void {
+  reader.out.within("block", tree, undefined, () => {
+    reader.out.scopeAt().open = "a macro call";
+    read();
+  });
+}
+
+function reparse(reader: Reader, tree: SyntaxNode, before: string, after: string): SyntaxNode | undefined {
+  if (reader.macroDepth > MAX_REPARSE_DEPTH) return undefined;
+  const text = tree.text.includes("$") ? withoutRepetition(reader.source, tree) : tree.text.slice(1, -1);
+  return parseFragment(reader.source, insideOf(tree).start, [before, text, after]);
+}
+
+const asList = (reader: Reader, tree: SyntaxNode) => reparse(reader, tree, "[", "\n];")?.children[0]?.children[0];
+const asBlock = (reader: Reader, tree: SyntaxNode) => reparse(reader, tree, "{", "\n}")?.children[0]?.children[0];
+
+/** `name = value` gives a named argument, whose name refers to nothing. */
+function readArguments(reader: Reader, list: SyntaxNode): Expression[] {
+  return entriesOf(list).map((argument) => {
+    const isNamed = argument.type === "assignment_expression";
+    return reader.visit(isNamed ? argument.field("right") : argument);
+  });
+}
+
+/** Reads a token tree as the plainest Rust that it can be, and otherwise group by group. */
+function readTokens(reader: Reader, tree: SyntaxNode): void {
+  const readGroup = (group: SyntaxNode): boolean => {
+    if (group.type !== "token_tree" || !hasNames(group)) return false;
+    const list = group.child("{") ? undefined : asList(reader, group);
+    const block = list ? undefined : asBlock(reader, group);
+    if (list) readArguments(reader, list);
+    else if (block) reader.visit(block);
+    else {
+      reader.macroDepth += 1;
+      scanTokens(reader, group, readGroup);
+      reader.macroDepth -= 1;
+    }
+    return true;
+  };
+  if (!readGroup(tree)) scanTokens(reader, tree);
+}
+
+/** `matches!(value, pattern if guard)` is read as the `match` that it stands for. */
+function readMatches(reader: Reader, tree: SyntaxNode): boolean {
+  const { source } = reader;
+  const { start, end } = insideOf(tree);
+  const comma = tree.child(",");
+  if (!comma || reader.macroDepth > MAX_REPARSE_DEPTH) return false;
+  const text = `${source.slice(start, comma.start)}{${source.slice(comma.end, end).replace(/,(\s*)$/, " $1")}`;
+  const root = parseFragment(source, start, ["match ", text, "\n=>{}}"]);
+  if (root) reader.visit(root);
+  return root !== undefined;
+}
+
+/** The names that a format string captures, as in `"{LIMIT}"`. */
+function readCaptures({ out }: Reader, list: SyntaxNode, position: number | undefined): void {
+  const given = entriesOf(list);
+  const format = position === undefined ? undefined : given[position];
+  if (!format?.type.endsWith("string_literal")) return;
+  const named = new Set(given.map((argument) => argument.field("left")?.text));
+  for (const { 1: text, index } of format.text.matchAll(/\\u\{|\{\{|\{([A-Za-z_]\w*)(?=[:}])/g)) {
+    const start = format.start + index + 1;
+    if (text && !named.has(text)) out.refer({ text, start, end: start + text.length }, { space: "value" });
+  }
+}
+
+/** Items within a macro call are taken to be declared as written, as by `thread_local!` or `lazy_static!`. */
+function readItems(reader: Reader, tree: SyntaxNode): boolean {
+  const block = tree.all.some(({ type }) => /^(fn|struct|enum|static|const|impl|use|mod|type|trait)$/.test(type))
+    ? asBlock(reader, tree)
+    : undefined;
+  if (!block) return false;
+  const { declarations } = reader.out.facts;
+  const [first, scope] = [declarations.length, reader.out.scope];
+  loosely(reader, "bare", () => reader.visit(asDeclarationList(block)));
+  for (const declaration of declarations.slice(first)) {
+    if (declaration.scope !== scope || declaration.kind === "extension" || declaration.kind === "import") continue;
+    declaration.flags = [...(declaration.flags ?? []), "wrapped"];
+    if (declaration.kind === "constant") declaration.value = UNKNOWN;
+    if (declaration.body !== undefined) reader.out.scopeAt(declaration.body).open = "a macro call";
+  }
+  return true;
+}
+
+/** The same statements, without the scope that a block opens. */
+function asDeclarationList(block: SyntaxNode): SyntaxNode | undefined {
+  const root = block.parent?.parent;
+  if (root) root.all = block.all;
+  return root;
+}
+
+export function readMacroCall(reader: Reader, node: SyntaxNode): Expression {
+  const { out } = reader;
+  const [path, tree] = [node.field("macro"), node.child("token_tree")];
+  const name = path?.text.split("::").at(-1) ?? "";
+  readPath(reader, path, "macro");
+  if (!tree) return UNKNOWN;
+  const isPlain = EXPRESSION_MACROS.has(name);
+  const holder = node.parent?.type === "expression_statement" ? node.parent.parent : node.parent;
+  const mayDeclare = !isPlain && /^(source_file|declaration_list|block)$/.test(holder?.type ?? "");
+  if (mayDeclare) out.scopeAt().open ??= "a macro call";
+  let values: Expression[] = [];
+  reader.macroDepth += 1;
+  const list = isPlain && !name.endsWith("matches") && /[A-Za-z]/.test(tree.text) ? asList(reader, tree) : undefined;
+  if (list) {
+    values = readArguments(reader, list);
+    readCaptures(reader, list, FORMAT_STRING_POSITIONS.get(name));
+  } else if (!hasNames(tree)) scanTokens(reader, tree);
+  else if (QUOTING_MACROS.has(name)) apart(reader, tree, () => loosely(reader, "all", () => scanTokens(reader, tree)));
+  else if (!(name.endsWith("matches") && readMatches(reader, tree)) && !(mayDeclare && readItems(reader, tree))) {
+    apart(reader, tree, () => loosely(reader, "bare", () => readTokens(reader, tree)));
+  }
+  reader.macroDepth -= 1;
+  if (name === "vec") return outside("Vec", values.slice(0, 1));
+  return name === "format" ? outside("String") : UNKNOWN;
+}
+
+/** A template's bare names are looked up where the macro is called, so here they prove little. */
+export function readMacroRules(reader: Reader, item: Attributed, name: SyntaxNode): void {
+  const index = declareItem(reader, item, name, { kind: "macro", visibility: undefined });
+  reader.macroDepth += 1;
+  reader.out.within("block", item.node, index, () => {
+    reader.out.scopeAt().open = "the place where the macro is called";
+    for (const rule of item.node.children) {
+      const template = rule.field("right");
+      if (template) loosely(reader, "bare", () => readTokens(reader, template));
+    }
+  });
+  reader.macroDepth -= 1;
+}

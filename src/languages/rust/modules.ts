@@ -1,0 +1,84 @@
+import { remember } from "../../model/collections.js";
+import { nameOf } from "../../model/paths.js";
+import { escapeRegExp } from "../../model/text.js";
+import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
+import { Manifests } from "./manifests.js";
+import { ModuleTree, moduleIdOf } from "./module-tree.js";
+import { readModSpecifier } from "./specifiers.js";
+import { PRELUDE, STANDARD_MACROS } from "./standard-library.js";
+
+const OUTSIDE: ModuleLookup = { kind: "outside" };
+const NOT_KNOWN: ModuleLookup = { kind: "unknown" };
+
+const moduleAt = (file: string | undefined): ModuleLookup =>
+  file === undefined ? NOT_KNOWN : { kind: "module", module: { id: moduleIdOf(file), files: [file] } };
+
+export function rustModules({ tree }: Project): ModuleSystem {
+  const manifests = new Manifests(tree);
+  const modules = new ModuleTree(tree, manifests);
+  const searches = new Map<string, string[]>();
+
+  /** The Rust files that hold a word and match a pattern. */
+  const filesMatching = (word: string, pattern: string) =>
+    remember(searches, pattern, () => {
+      const expression = new RegExp(pattern);
+      return tree.search(word).filter((path) => path.endsWith(".rs") && expression.test(tree.text(path) ?? ""));
+    });
+
+  function crateNamed(name: string, from: string): ModuleLookup | undefined {
+    const owner = manifests.packageOf(from);
+    if (!owner) return undefined;
+    for (const [key, { folder, isRenamed }] of owner.dependencies) {
+      const library = folder === undefined ? undefined : manifests.packageAt(folder)?.library;
+      if (name === (library && !isRenamed ? library.name : key)) return library ? moduleAt(library.root) : OUTSIDE;
+    }
+    return owner.library?.name === name ? moduleAt(owner.library.root) : undefined;
+  }
+
+  function ancestor(ups: number, from: string): ModuleLookup {
+    let file = from;
+    for (let step = 0; step < ups; step += 1) {
+      const parent = modules.parentOf(file);
+      if (!parent || parent.link === "inline") return NOT_KNOWN;
+      file = parent.file;
+    }
+    return moduleAt(file);
+  }
+
+  return {
+    resolve(specifier, from) {
+      const line = readModSpecifier(specifier);
+      if (line) {
+        const file = modules.candidatesFor(line, from).find((candidate) => tree.has(candidate));
+        if (file === undefined) return { kind: "missing" };
+        return tree.entries.get(file)?.isLink ? NOT_KNOWN : moduleAt(file);
+      }
+      if (specifier === "crate") return moduleAt(modules.rootOf(from));
+      if (specifier.startsWith("::")) return crateNamed(specifier.slice(2), from) ?? OUTSIDE;
+      return ancestor(specifier === "self" ? 0 : specifier.split("::").length, from);
+    },
+    idOf: moduleIdOf,
+    global(name, from) {
+      const known = crateNamed(name, from);
+      if (known) return known;
+      if (PRELUDE.has(name) || STANDARD_MACROS.has(name)) return OUTSIDE;
+      if (!manifests.packageOf(from)) return { kind: "missing", open: "a dependency" };
+      return undefined;
+    },
+    distantFiles: (_from, name) => filesMatching(name, `\\bmacro_rules!\\s*${escapeRegExp(name)}\\b`),
+    extensionFiles(_path, type, member) {
+      const files = filesMatching(type, `\\bimpl\\b[^{;]*\\b${escapeRegExp(type)}\\b`);
+      return member === undefined ? files : tree.searchIn(files, member);
+    },
+    canAccess({ visibility, scope }, path, from) {
+      const [owners, users] = [modules.lineageOf(path), modules.lineageOf(from)];
+      if (!modules.rootOf(path) || !modules.rootOf(from)) return true;
+      if (visibility === "package") return manifests.packageOf(path) === manifests.packageOf(from);
+      return users.includes((visibility === "protected" ? owners[1] : undefined) ?? path) || scope < 0;
+    },
+    importTerms(path) {
+      const library = manifests.packageOf(path)?.library;
+      return [library?.root === path ? library.name : nameOf(moduleIdOf(path))];
+    },
+  };
+}

@@ -1,0 +1,138 @@
+import { type Expression, type NameSpace, UNKNOWN } from "../../model/facts.js";
+import { withoutSpace } from "../../model/text.js";
+import { instanceOf, outside } from "../builder.js";
+import type { SyntaxNode } from "../syntax.js";
+import { EXTERN_ROOT, extendPath, type Prefix } from "./paths.js";
+import { entriesOf, plainName, type Reader } from "./reader.js";
+import { MARKER_TRAITS } from "./standard-library.js";
+
+const NOT_A_TYPE = /^(lifetime|removed_trait_bound|use_bounds)$/;
+
+/** Without lifetimes and module prefixes, which a caller cannot notice. */
+export const typeTextOf = (node: SyntaxNode | undefined): string | undefined =>
+  node &&
+  withoutSpace(node.text.replace(/\+\s*'\w+|'\w+\s*,?|(::)?\b[a-z_]\w*::(?!<)/g, ""))
+    .replace(/,(?=[>)])/g, "")
+    .replaceAll("<>", "");
+
+/** What a path names. `space` is that of its last segment. */
+export const readPath = (reader: Reader, node: SyntaxNode | undefined, space: NameSpace): Expression =>
+  node ? prefixOf(reader, node, space).value : UNKNOWN;
+
+function prefixOf(reader: Reader, node: SyntaxNode, space: NameSpace): Prefix {
+  switch (node.type) {
+    case "scoped_identifier":
+    case "scoped_type_identifier": {
+      const [path, name] = [node.field("path"), node.field("name")];
+      const prefix = path ? prefixOf(reader, path, "type") : EXTERN_ROOT;
+      return name ? extendPath(reader, prefix, name, space) : { value: UNKNOWN };
+    }
+    case "generic_type":
+    case "generic_type_with_turbofish":
+      typeArguments(reader, node);
+      return { value: readPath(reader, node.field("type"), space) };
+    case "bracketed_type": {
+      const [inner] = node.children;
+      const isQualified = inner?.type === "qualified_type";
+      if (isQualified) readType(reader, inner.field("type"));
+      return { value: typeOf(readType(reader, isQualified ? inner.field("alias") : inner)) };
+    }
+    default:
+      return node.all.length > 0 ? { value: UNKNOWN } : extendPath(reader, undefined, node, space);
+  }
+}
+
+/** The type that a value is declared to have. */
+export function typeOf(value: Expression): Expression {
+  if (value.kind === "self") return { kind: "self-type" };
+  return value.kind === "instance" ? value.of : UNKNOWN;
+}
+
+export function typeArguments(reader: Reader, node: SyntaxNode, of?: Expression): Expression[] {
+  const given = entriesOf(node.field("type_arguments")).filter(({ type }) => type !== "lifetime");
+  return given.map((argument) => {
+    const name = argument.type === "type_binding" ? argument.field("name") : undefined;
+    if (name && of) reader.out.refer(name, { receiver: of, space: "type" });
+    // A bare name here may be a constant as well as a type.
+    const mayBeConstant = argument.type === "type_identifier" && /^[A-Z][A-Z\d_]*$/.test(argument.text);
+    if (mayBeConstant) return instanceOf(reader.out.refer(argument));
+    return readType(reader, name ? argument.field("type") : argument);
+  });
+}
+
+/** A value of the type that is written. References and pointers are seen through. */
+export function readType(reader: Reader, node: SyntaxNode | undefined): Expression {
+  if (!node || NOT_A_TYPE.test(node.type)) return UNKNOWN;
+  switch (node.type) {
+    case "primitive_type":
+      return outside(node.text);
+    case "type_identifier":
+    case "scoped_type_identifier":
+    case "scoped_identifier":
+      if (node.text === "_") return UNKNOWN;
+      return node.text === "Self" ? { kind: "self" } : instanceOf(readPath(reader, node, "type"));
+    case "generic_type": {
+      const of = readPath(reader, node.field("type"), "type");
+      return instanceOf(of, typeArguments(reader, node, of));
+    }
+    case "reference_type":
+    case "pointer_type":
+    case "higher_ranked_trait_bound":
+      return readType(reader, node.field("type"));
+    case "dynamic_type":
+    case "abstract_type":
+      return readType(reader, node.field("trait"));
+    case "bounded_type": {
+      const bounds = readBounds(reader, node);
+      return (bounds.length === 1 && bounds[0]) || UNKNOWN;
+    }
+    case "array_type":
+      reader.visit(node.field("length"));
+      return outside("list", [readType(reader, node.field("element"))]);
+    case "tuple_type": {
+      const parts = node.children.map((part) => readType(reader, part));
+      return node.child(",") ? outside("tuple", parts) : (parts[0] ?? UNKNOWN);
+    }
+    case "function_type":
+      for (const part of entriesOf(node.field("parameters"))) {
+        readType(reader, part.type === "parameter" ? part.field("type") : part);
+      }
+      readType(reader, node.field("return_type"));
+      return outside("function");
+    default:
+      reader.visit(node);
+      return UNKNOWN;
+  }
+}
+
+/** The traits of a list of bounds, apart from those that bring no members. */
+export function readBounds(reader: Reader, list: SyntaxNode | undefined): Expression[] {
+  return (list?.children ?? []).flatMap((bound) => {
+    if (bound.type === "bounded_type") return readBounds(reader, bound);
+    const value = readType(reader, bound);
+    return NOT_A_TYPE.test(bound.type) || MARKER_TRAITS.has(bound.text) ? [] : [value];
+  });
+}
+
+/** Declares the generics of an item in the current scope, and keeps them in force while `read` runs. */
+export function withGenerics(reader: Reader, item: SyntaxNode, read: () => void): void {
+  const { out, generics } = reader;
+  const outer = generics.length;
+  for (const parameter of entriesOf(item.field("type_parameters"))) {
+    const name = parameter.field("name");
+    if (!name || parameter.type === "lifetime_parameter") continue;
+    readType(reader, parameter.field("default_type") ?? parameter.field("type"));
+    reader.visit(parameter.field("value"));
+    const supertypes = readBounds(reader, parameter.field("bounds"));
+    generics.push(out.declare(plainName(name), { kind: "type-parameter", extent: parameter, supertypes }));
+  }
+  for (const predicate of item.child("where_clause")?.children ?? []) {
+    const subject = predicate.field("left");
+    const bounds = readBounds(reader, predicate.field("bounds"));
+    const index = generics.findLast((candidate) => out.declarationAt(candidate).name === subject?.text);
+    if (index === undefined) readType(reader, subject);
+    else out.declarationAt(index).supertypes?.push(...bounds);
+  }
+  read();
+  generics.length = outer;
+}
