@@ -1,12 +1,12 @@
 import { type Expression, type FileFacts, UNKNOWN } from "../../model/facts.js";
 import { FactsBuilder } from "../builder.js";
-import { parse } from "../grammars.js";
 import type { SyntaxNode } from "../syntax.js";
 import { Attributed, withAttributes } from "./attributes.js";
 import { itemFor, itemOf, readExpression, readString } from "./expressions.js";
 import { readExternCrate, readModLine, readUse } from "./imports.js";
 import { declareItem, readAlias, readConstant, readDataType, readFunction, readImpl, readTrait } from "./items.js";
 import { readMacroCall, readMacroRules } from "./macros.js";
+import { parseFile } from "./parsing.js";
 import { readPattern } from "./patterns.js";
 import { plainName, type Reader } from "./reader.js";
 import { readType, typeTextOf } from "./types.js";
@@ -29,7 +29,7 @@ const NAMED_ITEMS = new Map<string, NamedItemReader>([
 ]);
 
 export function extractRust(text: string): FileFacts {
-  const syntax = parse("rust", text);
+  const syntax = parseFile(text);
   const out = new FactsBuilder(syntax, text.length);
   new RustStatements(out, text).visit(syntax.root);
   return out.finish();

@@ -1,0 +1,78 @@
+import type { Span } from "../../model/text.js";
+import { parse } from "../grammars.js";
+import { type Syntax, SyntaxNode } from "../syntax.js";
+
+/** Valid Rust that the grammar cannot read, each with a stand-in of the same length. */
+const GAPS: readonly (readonly [RegExp, (text: string) => string])[] = [
+  [/\b(?:str|try|bool|char|[uif]\d+)!(?=\s*[([{])/g, (text) => `_${text.slice(1)}`],
+  [/\bsafe(?= +(?:fn|static)\b)|~const\b|(?<=\b(?:dyn|impl) )'\w+ *\+|(?<=::<)-(?=\d)/g, blank],
+  [/~/g, () => "+"],
+];
+const CFG_ATTRIBUTE = /#\[cfg\([^\]]*\)\]/g;
+/** How far from an attribute the grammar may put the error that it causes. */
+const ERROR_REACH = 40;
+
+function blank(text: string): string {
+  return " ".repeat(text.length);
+}
+
+const bridgeGaps = (text: string): string => GAPS.reduce((bridged, [gap, fill]) => bridged.replace(gap, fill), text);
+
+function relocate(
+  node: SyntaxNode,
+  source: string,
+  place: (offset: number) => number,
+  parent?: SyntaxNode,
+): SyntaxNode {
+  const moved = new SyntaxNode(node.type, node.isNamed, node.role, place(node.start), place(node.end), parent, source);
+  if (node.all.length > 0) moved.all = node.all.map((child) => relocate(child, source, place, moved));
+  return moved;
+}
+
+export function parseFile(source: string): Syntax {
+  let text = bridgeGaps(source);
+  let syntax = parse("rust", text);
+  // The grammar allows no attribute within a pattern, a tuple or a closure's parameters.
+  const isNearError = (offset: number, length: number) =>
+    syntax.errors.some(({ start, end }) => offset + length + ERROR_REACH > start && offset - ERROR_REACH < end);
+  const bare = text.replace(CFG_ATTRIBUTE, (found, at: number) =>
+    isNearError(at, found.length) ? blank(found) : found,
+  );
+  const retried = bare === text ? syntax : parse("rust", bare);
+  if (retried.errors.length < syntax.errors.length) [text, syntax] = [bare, retried];
+  return text === source ? syntax : { ...syntax, root: relocate(syntax.root, source, (offset) => offset) };
+}
+
+/**
+ * Parses `text` between `before` and `after`, and places the nodes as if the text stood at `start` in `source`.
+ * Nothing comes back unless all of it is plain Rust.
+ */
+export function parseFragment(
+  source: string,
+  start: number,
+  [before, text, after]: readonly [string, string, string],
+): SyntaxNode | undefined {
+  const { root, errors } = parse("rust", before + bridgeGaps(text) + after);
+  if (errors.length > 0) return undefined;
+  return relocate(root, source, (offset) => start + Math.min(text.length, Math.max(0, offset - before.length)));
+}
+
+/** What lies between the brackets of a token tree. */
+export const insideOf = (tree: SyntaxNode): Span => ({ start: tree.start + 1, end: tree.end - 1 });
+
+/** The text of a macro's template with each `$( ... ),*` reduced to one round, at the same offsets. */
+export function withoutRepetition(source: string, tree: SyntaxNode): string {
+  const { start, end } = insideOf(tree);
+  const characters = source.slice(start, end).split("");
+  const erase = (from: number, to: number) => characters.fill(" ", from - start, to - start);
+  const walk = (node: SyntaxNode) => {
+    const [opening, closing] = [node.child("("), node.all.findLast(({ type }) => type === ")")];
+    if (node.type === "token_repetition" && opening && closing) {
+      erase(node.start, opening.end);
+      erase(closing.start, node.end);
+    }
+    for (const child of node.children) walk(child);
+  };
+  walk(tree);
+  return characters.join("");
+}
