@@ -1,3 +1,47 @@
-import type { Language } from "../language.js";
+import { wordSet } from "../builder.js";
+import type { Language, Traits } from "../language.js";
+import { extractTypeScript } from "./extract.js";
+import { COMMON_MEMBERS, UNIVERSAL_MEMBERS } from "./globals.js";
+import { typeScriptModules } from "./modules.js";
+import { COMPONENT_EXTENSIONS } from "./source.js";
+import { RESHAPERS } from "./types.js";
 
-export const languages: Language[] = [];
+const methods = (names: string, gives: "same" | "last") => [...wordSet(names)].map((name) => [name, gives] as const);
+
+const traits: Traits = {
+  bareMembers: "nowhere",
+  overloads: false,
+  dynamic: false,
+  inheritsConstructors: true,
+  interfaces: "declared",
+  overrides: "compatible",
+  universalMembers: UNIVERSAL_MEMBERS,
+  commonMembers: COMMON_MEMBERS,
+  wrappers: RESHAPERS,
+  emptySupertypes: wordSet("Object"),
+  libraryMethods: new Map([
+    ...methods("slice sort reverse toSorted toReversed values", "same"),
+    ...methods("get at pop shift", "last"),
+  ]),
+  primitives: new Map(),
+  ignoresArguments: (path) => !/\.[cm]?tsx?$/.test(path),
+};
+
+const typeScript: Language = {
+  id: "typescript",
+  family: "typescript",
+  extensions: [".ts", ".tsx", ".mts", ".cts"],
+  grammars: ["typescript", "tsx"],
+  extract: extractTypeScript,
+  modules: typeScriptModules,
+  wildcardTakes: (name) => name !== "default",
+  traits,
+};
+
+const javaScript: Language = {
+  ...typeScript,
+  extensions: [".js", ".jsx", ".mjs", ".cjs", ...COMPONENT_EXTENSIONS],
+  traits: { ...traits, dynamic: true },
+};
+
+export const languages = [typeScript, javaScript];

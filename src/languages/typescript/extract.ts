@@ -1,0 +1,238 @@
+import { type Expression, type FileFacts, hasFlag, UNKNOWN } from "../../model/facts.js";
+import { contains, type Span } from "../../model/text.js";
+import { FactsBuilder, flagsWhere, wordSet } from "../builder.js";
+import type { SyntaxNode } from "../syntax.js";
+import { readClass, readEnum } from "./classes.js";
+import { readExport, readImport } from "./exports.js";
+import { readExpression } from "./expressions.js";
+import { readFunction } from "./functions.js";
+import { destructure } from "./patterns.js";
+import { declared, type Expected, isDeprecated, newFrame, outerStatement, Reader } from "./reader.js";
+import { COMPONENT_EXTENSIONS, parseSource } from "./source.js";
+import { readType, readTypeDeclaration } from "./types.js";
+import { readLoop, readVariables } from "./variables.js";
+
+const COMMON_JS = /\bmodule\.exports\b|(?<![.\w])exports[.[,]|\brequire\(/;
+const COMPUTED_EXPORTS =
+  /\(\s*(module\.)?exports\s*[,)]|,\s*exports\s*\)|\bexports\[[^"']|=\s*(module\.)?exports\s*[;=\n]/;
+const PLAIN_STATEMENTS = wordSet("expression_statement return_statement if_statement throw_statement");
+
+export function extractTypeScript(text: string, extension: string): FileFacts {
+  const { syntax, importTypes } = parseSource(text, extension);
+  const out = new FactsBuilder(syntax, text.length);
+  const isComponent = COMPONENT_EXTENSIONS.includes(extension);
+  const isTyped = isComponent ? /<script[^>]*\blang=["']?ts/.test(text) : extension.includes("ts");
+  const reader = new Statements(out, text, isTyped, importTypes);
+  const statements = syntax.root.children;
+  const hasModuleSyntax = statements.some(({ type }) => type === "import_statement" || type === "export_statement");
+  const isCommonJs =
+    !isComponent && COMMON_JS.test(text) && !statements.some(({ type }) => type === "export_statement");
+  const isScript = !hasModuleSyntax && !isCommonJs && !isComponent && !/^\.[cm]/.test(extension);
+  reader.exportsAll = isScript || (isTyped && isDeclarationFile(statements));
+  if (isScript) reader.ambient = {};
+  reader.visitChildren(syntax.root);
+  const hasDefault = out.facts.declarations.some((entry) => entry.name === "default" && hasFlag(entry, "export-only"));
+  if ((isComponent || (isCommonJs && /\bexports\b/.test(text))) && !hasDefault) {
+    const start = { start: 0, end: 0 };
+    // Imported as a default, a CommonJS module is the object of its exports. The empty specifier names it.
+    const value = isComponent ? UNKNOWN : out.refer({ text: "", ...start }, { usage: "module" });
+    out.declare({ text: "default", ...start }, { kind: "import", flags: ["export-only", "synthetic"], value });
+  }
+  if (isCommonJs && COMPUTED_EXPORTS.test(text)) out.scopeAt(0).open = "code that exports at run time";
+  if (syntax.errors.length > 0) out.scopeAt(0).open ??= "text that could not be parsed";
+  readDirectives(out, text);
+  return out.finish();
+}
+
+/** A file of nothing but types may be a `.d.ts`, which exports all that it declares unless it lists its exports. */
+function isDeclarationFile(statements: SyntaxNode[]): boolean {
+  const isAmbient = (node: SyntaxNode) => (node.field("declaration") ?? node).type === "ambient_declaration";
+  const hasCode = (node: SyntaxNode) =>
+    !/^(import_statement|(interface|type_alias|ambient)_declaration)$/.test((node.field("declaration") ?? node).type);
+  return (
+    statements.some((node) => isAmbient(node) && !/^declare (global|module)\b/.test(node.text)) &&
+    !statements.some(hasCode)
+  );
+}
+
+/** Reads the comments that speak to the compiler. Code under `@ts-expect-error` may fail on purpose. */
+function readDirectives(out: FactsBuilder, text: string): void {
+  const excused: Span[] = [];
+  for (const { start, end } of out.facts.comments) {
+    const comment = text.slice(start, end);
+    const [, before, path] = /^(\/\/\/\s*<reference\s+path=["'])([^"']+)/.exec(comment) ?? [];
+    if (before && path) {
+      const at = start + before.length;
+      out.refer(
+        { text: path.startsWith(".") ? path : `./${path}`, start: at, end: at + path.length },
+        { usage: "module" },
+      );
+    }
+    if (!/@ts-(expect-error|ignore)/.test(comment)) continue;
+    const next = text.indexOf("\n", end) + 1;
+    const lineEnd = text.indexOf("\n", next);
+    excused.push({ start: next, end: lineEnd === -1 ? text.length : lineEnd });
+  }
+  if (excused.length === 0) return;
+  const isExcused = ({ start }: Span) => excused.some((line) => contains(line, start));
+  for (const reference of out.facts.references) if (isExcused(reference)) reference.lenient = true;
+  out.facts.constructions = out.facts.constructions.filter((construction) => !isExcused(construction));
+}
+
+class Statements extends Reader {
+  type(node: SyntaxNode | undefined): Expression {
+    return readType(this, node);
+  }
+
+  visit(node: SyntaxNode | undefined, expected?: Expected): Expression {
+    if (!node) return UNKNOWN;
+    const { out } = this;
+    let index: number | undefined;
+    switch (node.type) {
+      case "import_statement":
+        readImport(this, node);
+        break;
+      case "export_statement":
+        readExport(this, node);
+        break;
+      case "import_alias": {
+        const [name, target] = node.children;
+        const value = target?.type === "identifier" ? out.refer(target) : this.visit(target);
+        if (name) this.bind(name, { kind: "import", value, extent: node, visibility: this.visibilityOf(node) });
+        break;
+      }
+      case "lexical_declaration":
+      case "variable_declaration":
+        readVariables(this, node);
+        break;
+      case "function_declaration":
+      case "generator_function_declaration":
+      case "function_signature":
+        return this.functionDeclaration(node);
+      case "class_declaration":
+      case "abstract_class_declaration":
+        index = readClass(this, node, node.field("name") ?? { ...node.span, text: "" }, this.visibilityOf(node));
+        break;
+      case "interface_declaration":
+      case "type_alias_declaration":
+        index = readTypeDeclaration(this, node);
+        break;
+      case "enum_declaration":
+        index = readEnum(this, node);
+        break;
+      case "ambient_declaration":
+        this.ambientDeclaration(node);
+        break;
+      case "module":
+      case "internal_module":
+        this.namespace(node);
+        break;
+      case "statement_block":
+        if (node.all.every(({ type, isNamed }) => !isNamed || PLAIN_STATEMENTS.has(type))) this.visitChildren(node);
+        else out.within("block", node, undefined, () => this.visitChildren(node));
+        break;
+      case "switch_body":
+      case "for_statement":
+        out.within("block", node, undefined, () => this.visitChildren(node));
+        break;
+      case "for_in_statement":
+        out.within("block", node, undefined, () => readLoop(this, node));
+        break;
+      case "try_statement":
+        this.tryStatement(node);
+        break;
+      case "catch_clause":
+        out.within("block", node, undefined, () => {
+          destructure(this, node.field("parameter"), UNKNOWN, (name) => this.bind(name, { kind: "variable" }));
+          this.visit(node.field("body"));
+        });
+        break;
+      case "with_statement":
+        out.within("block", node, undefined, () => {
+          out.scopeAt().open = "a `with` statement";
+          this.visitChildren(node);
+        });
+        break;
+      case "return_statement":
+        this.frame.returned.push(this.visit(node.children[0], this.frame.returns));
+        break;
+      default:
+        return readExpression(this, node, expected);
+    }
+    return index === undefined ? UNKNOWN : declared(index);
+  }
+
+  private functionDeclaration(node: SyntaxNode): Expression {
+    const [name, extent] = [node.field("name"), outerStatement(node)];
+    const flags = flagsWhere({ deprecated: isDeprecated(this, extent) });
+    const owner = name && this.bind(name, { kind: "function", extent, flags, visibility: this.visibilityOf(node) });
+    return readFunction(this, node, { owner });
+  }
+
+  /** A module that is loaded in a `try` may be absent on purpose. */
+  private tryStatement(node: SyntaxNode): void {
+    const { references } = this.out.facts;
+    const first = references.length;
+    this.visit(node.field("body"));
+    if (node.field("handler"))
+      for (const reference of references.slice(first)) if (reference.usage === "module") reference.lenient = true;
+    for (const role of ["handler", "finalizer"]) this.visit(node.field(role));
+  }
+
+  private ambientDeclaration(node: SyntaxNode): void {
+    const block = node.child("statement_block");
+    if (block) this.exposing(true, {}, () => this.visitChildren(block));
+    else this.visitChildren(node);
+  }
+
+  private exposing(exportsAll: boolean, ambient: Reader["ambient"], read: () => void): void {
+    const outer = [this.exportsAll, this.ambient] as const;
+    [this.exportsAll, this.ambient] = [exportsAll, ambient];
+    read();
+    [this.exportsAll, this.ambient] = outer;
+  }
+
+  private namespace(node: SyntaxNode): void {
+    const { out } = this;
+    const [name, body] = [node.field("name"), node.field("body")];
+    if (!name || !body) return;
+    if (name.type === "string") {
+      // An ambient module need not exist as a file.
+      const module = name.text.includes("*") ? undefined : this.module(name);
+      const reference = module && out.referenceOf(module);
+      if (reference) reference.lenient = true;
+      const owner = this.anonymous(node, { kind: "namespace", visibility: "file" });
+      out.within("namespace", node, owner, () => {
+        out.scopeAt().open = "the module that it augments";
+        this.exposing(true, { module }, () =>
+          this.inFrame(newFrame(out.scope, UNKNOWN), () => this.visitChildren(body)),
+        );
+      });
+      return;
+    }
+    const statement = node.parent?.type === "expression_statement" ? node.parent : node;
+    const isAmbient = node.parent?.type === "ambient_declaration" || this.exportsAll;
+    const enter = ([part, ...inner]: RegExpExecArray[], isOutermost: boolean): void => {
+      if (!part) {
+        this.exposing(isAmbient, this.ambient, () =>
+          this.inFrame(newFrame(out.scope, UNKNOWN), () => this.visitChildren(body)),
+        );
+        return;
+      }
+      const start = name.start + part.index;
+      const owner = out.declare(
+        { text: part[0], start, end: start + part[0].length },
+        {
+          kind: "namespace",
+          extent: outerStatement(node),
+          visibility: isOutermost ? this.visibilityOf(statement) : undefined,
+        },
+      );
+      out.within("namespace", node, owner, () => {
+        if (this.ambient) out.scopeAt().open = "another declaration of the namespace";
+        enter(inner, false);
+      });
+    };
+    enter([...name.text.matchAll(/[^.\s]+/g)], true);
+  }
+}

@@ -1,0 +1,126 @@
+import { type Expression, type Flag, type Parameter, UNKNOWN } from "../../model/facts.js";
+import { withoutSpace } from "../../model/text.js";
+import { flagsWhere, outside } from "../builder.js";
+import type { SyntaxNode } from "../syntax.js";
+import { destructure } from "./patterns.js";
+import { declared, type Expected, newFrame, type Reader } from "./reader.js";
+
+/** Quotes and separators are a matter of style, which callers cannot notice. */
+export const typeTextOf = (node: SyntaxNode | undefined): string | undefined =>
+  node &&
+  withoutSpace(node.text.replace(/\/\*[\s\S]*?\*\/|\/\/ .*|\breadonly\s/g, ""))
+    .replace(/^:\|?|[;,](?=[}\]>)])/g, "")
+    .replaceAll("'", '"');
+
+export function declareTypeParameters(reader: Reader, node: SyntaxNode): void {
+  for (const parameter of node.field("type_parameters")?.children ?? []) {
+    const [name, bound] = [parameter.field("name"), parameter.field("constraint")];
+    const supertypes = bound ? [reader.type(bound)] : undefined;
+    reader.type(parameter.field("value"));
+    if (name) reader.out.declare(name, { kind: "type-parameter", supertypes });
+  }
+}
+
+export interface FunctionOptions {
+  /** The declaration that receives the signature. */
+  owner?: number;
+  expected?: Expected;
+  /** What `this` is. An arrow function always keeps that of its surroundings. */
+  self?: Expression;
+}
+
+/** Reads anything with parameters: a function, a method, a signature or a function type. */
+export function readFunction(reader: Reader, node: SyntaxNode, { owner, expected, self }: FunctionOptions): Expression {
+  const { out } = reader;
+  const declaration = owner === undefined ? undefined : out.declarationAt(owner);
+  const holder = declaration && outsideTypes(reader, declaration.scope);
+  const isArrow = node.type === "arrow_function";
+  const isGenerator = node.child("*") !== undefined;
+  const isAsync = node.child("async") !== undefined && !isGenerator;
+  const returnType = node.field("return_type") ?? node.field("type");
+  out.within("block", node, owner, () => {
+    const frame = newFrame(out.scope, isArrow ? reader.frame.self : (self ?? UNKNOWN));
+    if (reader.frame.narrowed.size > 0) frame.narrowed = new Set(reader.frame.narrowed);
+    const ownName =
+      node.type === "function_expression" || node.type === "generator_function" ? node.field("name") : undefined;
+    if (ownName) reader.bind(ownName, { kind: "variable" });
+    reader.inFrame(frame, () => {
+      const [parameters, returns] = reader.holdingTypes(holder, () => {
+        declareTypeParameters(reader, node);
+        return [readParameters(reader, node, expected), returnType && reader.type(returnType)] as const;
+      });
+      if (!isGenerator)
+        frame.returns = returns ? { type: isAsync ? { kind: "unwrapped", of: returns } : returns } : { holder };
+      readBody(reader, node.field("body"));
+      if (!declaration) return;
+      if (frame.usesArguments) parameters.push({ ...node.span, name: "arguments", passing: "rest" });
+      const [only] = frame.returned.length === 1 && !isGenerator ? frame.returned : [];
+      const inferred = isAsync ? outside("Promise", [{ kind: "unwrapped", of: only ?? UNKNOWN }]) : only;
+      declaration.parameters = parameters;
+      declaration.value = returns ?? inferred;
+      declaration.typeText = typeTextOf(returnType);
+      addFlags(reader, owner, flagsWhere({ async: isAsync || /^Promise<[^|]*>$/.test(declaration.typeText ?? "") }));
+    });
+    if (isArrow && frame.usesArguments) reader.frame.usesArguments = true;
+  });
+  return owner === undefined ? outside("function") : declared(owner);
+}
+
+export function addFlags(reader: Reader, index: number | undefined, flags: Flag[]): void {
+  if (index === undefined || flags.length === 0) return;
+  const declaration = reader.out.declarationAt(index);
+  declaration.flags = [...(declaration.flags ?? []), ...flags];
+}
+
+/** The nearest scope that is not the body of a type. */
+export function outsideTypes({ out }: Reader, scope: number): number {
+  let at = scope;
+  while (out.scopeAt(at).kind === "members") at = out.scopeAt(at).parent;
+  return at;
+}
+
+function readBody(reader: Reader, body: SyntaxNode | undefined): void {
+  if (body?.type === "statement_block") reader.visitChildren(body);
+  else if (body) reader.frame.returned.push(reader.visit(body, reader.frame.returns));
+}
+
+function readParameters(reader: Reader, node: SyntaxNode, expected: Expected | undefined): Parameter[] {
+  const parameters: Parameter[] = [];
+  const single = node.field("parameter");
+  for (const parameter of single ? [single] : (node.field("parameters")?.children ?? [])) {
+    const [pattern, type, given] = [
+      parameter.field("pattern") ?? parameter,
+      parameter.field("type"),
+      parameter.field("value"),
+    ];
+    for (const decorator of parameter.fields("decorator")) reader.visit(decorator);
+    if (pattern.type === "this") {
+      reader.frame.self = reader.type(type);
+      continue;
+    }
+    const isRest = pattern.type === "rest_pattern";
+    const target = (isRest && pattern.children[0]) || pattern;
+    const written = type && reader.type(type);
+    reader.visit(given, { type: written });
+    const value = written ?? (isRest ? UNKNOWN : fromContext(expected, parameters.length));
+    destructure(reader, target, value, (name, part) => reader.bind(name, { kind: "parameter", value: part }));
+    const typeText = typeTextOf(type);
+    const isOptional = given || parameter.type === "optional_parameter" || /(^|\|)void(\||$)/.test(typeText ?? "");
+    parameters.push({
+      ...target.span,
+      name: target.type === "object_pattern" ? "{…}" : target.type === "array_pattern" ? "[…]" : target.text,
+      passing: isRest ? "rest" : "positional",
+      optional: isOptional ? true : undefined,
+      typeText,
+      value: isRest ? UNKNOWN : value,
+    });
+  }
+  return parameters;
+}
+
+function fromContext(expected: Expected | undefined, position: number): Expression {
+  if (expected?.parameters) return expected.parameters[position] ?? UNKNOWN;
+  return expected?.type && expected.type.kind !== "unknown"
+    ? { kind: "parameter", of: expected.type, position }
+    : UNKNOWN;
+}

@@ -1,0 +1,142 @@
+import { parse as parseJsonc } from "jsonc-parser";
+import picomatch from "picomatch";
+import { groupBy, isDefined, isRecord, remember } from "../../model/collections.js";
+import { ancestorsOf, folderOf, joinPath, nameOf, relativePath } from "../../model/paths.js";
+import type { Tree } from "../../snapshot/tree.js";
+
+const DEPENDENCY_FIELDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+const COMPILER_CONFIG = /^[jt]sconfig(\..+)?\.json$/;
+
+export interface Package {
+  folder: string;
+  manifest: Record<string, unknown>;
+}
+
+/** The options of a tsconfig that bear on imports, with its `extends` applied. Folders are repository paths. */
+export interface CompilerPaths {
+  baseUrl?: string;
+  paths?: { folder: string; patterns: Record<string, unknown> };
+  rootDirs?: string[];
+}
+
+export const stringsIn = (value: unknown): string[] => [value].flat().filter((item) => typeof item === "string");
+
+export function splitSpecifier(specifier: string): { name: string; subpath: string } {
+  const parts = specifier.split("/");
+  const length = specifier.startsWith("@") ? 2 : 1;
+  return { name: parts.slice(0, length).join("/"), subpath: parts.slice(length).join("/") };
+}
+
+/** The `package.json`, tsconfig and `.gitignore` files of a tree, each read when first needed. */
+export class Manifests {
+  private readonly documents = new Map<string, Record<string, unknown> | undefined>();
+  private readonly compilerPaths = new Map<string, CompilerPaths[]>();
+  private readonly ignorers = new Map<string, (path: string) => boolean>();
+  private byName?: Map<unknown, Package[]>;
+
+  constructor(private readonly tree: Tree) {}
+
+  packageAt(folder: string): Package | undefined {
+    const manifest = this.read(joinPath(folder, "package.json"));
+    return manifest && { folder, manifest };
+  }
+
+  /** The packages that hold a file, nearest first. */
+  packagesAround(path: string): Package[] {
+    return ancestorsOf(path)
+      .map((folder) => this.packageAt(folder))
+      .filter(isDefined);
+  }
+
+  /** The version range under which a file depends on a package, and the folder that says so. */
+  dependency(name: string, from: string): { range: string; folder: string } | undefined {
+    for (const { folder, manifest } of this.packagesAround(from)) {
+      for (const field of DEPENDENCY_FIELDS) {
+        const listed = manifest[field];
+        const range = isRecord(listed) ? listed[name] : undefined;
+        if (typeof range === "string") return { range, folder };
+      }
+    }
+    return undefined;
+  }
+
+  /** The package of this repository that a file gets by a name. A namesake from a registry is not one. */
+  localPackage(name: string, from: string): Package | undefined {
+    const around = this.packagesAround(from);
+    const dependency = this.dependency(name, from);
+    const linked = /^(?:file|link|portal):(.*)/.exec(dependency?.range ?? "")?.[1];
+    if (dependency && linked !== undefined) return this.packageAt(joinPath(dependency.folder, linked));
+    const linksByName = around.some(
+      ({ folder, manifest }) => manifest.workspaces || this.tree.has(joinPath(folder, "lerna.json")),
+    );
+    if (dependency && !/^(workspace:|\*$)/.test(dependency.range) && !linksByName) return undefined;
+    const own = around.find(({ manifest }) => manifest.name === name);
+    if (own) return own;
+    this.byName ??= groupBy(
+      this.tree
+        .filesNamed("package.json")
+        .map((path) => this.packageAt(folderOf(path)))
+        .filter(isDefined),
+      ({ manifest }) => manifest.name,
+    );
+    const named = this.byName
+      .get(name)
+      ?.filter(({ folder }) => !/(^|\/)(node_modules|(__)?fixtures?(__)?)\//.test(folder));
+    const isWorkspace =
+      linksByName || ancestorsOf(from).some((folder) => this.tree.has(joinPath(folder, "pnpm-workspace.yaml")));
+    return named?.length === 1 && (dependency || isWorkspace) ? named[0] : undefined;
+  }
+
+  /** Every tsconfig that may govern a file, nearest first. Which one does depends on how the compiler is run. */
+  compilerPathsFor(from: string): CompilerPaths[] {
+    return ancestorsOf(from).flatMap((folder) =>
+      remember(this.compilerPaths, folder, () => {
+        const configs = this.tree.filesIn(folder).filter((path) => COMPILER_CONFIG.test(nameOf(path)));
+        return configs.sort((a, b) => a.length - b.length).map((path) => this.readCompilerPaths(path, []));
+      }),
+    );
+  }
+
+  isIgnored(path: string): boolean {
+    return ancestorsOf(path).some((folder) =>
+      remember(this.ignorers, folder, () => {
+        const lines = (this.tree.text(joinPath(folder, ".gitignore")) ?? "").split("\n").map((line) => line.trim());
+        const globs = lines
+          .filter((line) => /^[^#!]/.test(line))
+          .flatMap((line) => {
+            const glob = /\/./.test(line) ? line.replace(/^\/|\/$/g, "") : `**/${line.replace(/\/$/, "")}`;
+            return glob === "" ? [] : [glob, `${glob}/**`];
+          });
+        return globs.length > 0 ? picomatch(globs, { dot: true }) : () => false;
+      })(relativePath(folder, path)),
+    );
+  }
+
+  private readCompilerPaths(path: string, seen: string[]): CompilerPaths {
+    const config = seen.includes(path) ? undefined : this.read(path);
+    const folder = folderOf(path);
+    const found: CompilerPaths = {};
+    for (const parent of stringsIn(config?.extends)) {
+      const { name, subpath } = splitSpecifier(parent);
+      const root = parent.startsWith(".") ? undefined : this.localPackage(name, path)?.folder;
+      const stem = root === undefined ? joinPath(folder, parent) : joinPath(root, subpath);
+      const file = [stem, `${stem}.json`, joinPath(stem, "tsconfig.json")].find((option) => this.tree.has(option));
+      if (file) Object.assign(found, this.readCompilerPaths(file, [...seen, path]));
+    }
+    const { baseUrl, paths, rootDirs } = isRecord(config?.compilerOptions)
+      ? config.compilerOptions
+      : ({} as Record<string, unknown>);
+    if (typeof baseUrl === "string") found.baseUrl = joinPath(folder, baseUrl);
+    if (isRecord(paths)) found.paths = { folder, patterns: paths };
+    if (rootDirs) found.rootDirs = stringsIn(rootDirs).map((root) => joinPath(folder, root));
+    return found;
+  }
+
+  private read(path: string): Record<string, unknown> | undefined {
+    return remember(this.documents, path, () => {
+      const text = this.tree.text(path);
+      const document: unknown = text === undefined ? undefined : parseJsonc(text, [], { allowTrailingComma: true });
+      return isRecord(document) ? document : undefined;
+    });
+  }
+}

@@ -1,0 +1,110 @@
+import { remember, unique } from "../../model/collections.js";
+import { folderOf, nameOf, relativePath } from "../../model/paths.js";
+import { isDistinctive } from "../../model/text.js";
+import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
+import { isKnownGlobal } from "./globals.js";
+import { Manifests, stringsIn } from "./manifests.js";
+import { moduleIdOf, Resolver, SOURCE_ENDING } from "./resolver.js";
+
+const MODULE_SYNTAX = /^(import|export)\b(?!\()|\brequire\(|\bmodule\.exports\b/m;
+const AUTO_IMPORTERS = ["nuxt", "unplugin-auto-import", "unimport", "nitropack", "wxt"];
+
+export function typeScriptModules({ tree }: Project): ModuleSystem {
+  const manifests = new Manifests(tree);
+  const resolver = new Resolver(tree, manifests);
+  const resolved = new Map<string, ModuleLookup>();
+  const lists = new Map<string, string[]>();
+  const isScript = (path: string) => SOURCE_ENDING.test(path) && !MODULE_SYNTAX.test(tree.text(path) ?? "");
+  const sourcesWith = (term: string) =>
+    remember(lists, term, () => tree.search(term).filter((path) => SOURCE_ENDING.test(path)));
+  const globalFiles = () =>
+    remember(lists, "", () =>
+      unique([
+        ...tree.paths.filter((path) => path.endsWith(".d.ts") && isScript(path)),
+        ...sourcesWith("declare global"),
+      ]),
+    );
+
+  const resolve = (specifier: string, from: string) =>
+    remember(resolved, `${from}\0${specifier}`, () => resolver.resolve(specifier, from));
+
+  function global(name: string, from: string): ModuleLookup | undefined {
+    if (isKnownGlobal(name)) return { kind: "outside" };
+    if (isScript(from)) return { kind: "missing", open: "another script" };
+    if (AUTO_IMPORTERS.some((tool) => manifests.dependency(tool, from)))
+      return { kind: "missing", open: "an auto-import" };
+    const isAssigned = ["globalThis", "global", "window", "self"].some(
+      (holder) => tree.search(`${holder}.${name}`).length > 0,
+    );
+    const isListed = new RegExp(`/\\*\\s*globals?\\s[^*]*(?<![\\w$])${name.replaceAll("$", "\\$")}\\b`).test(
+      tree.text(from) ?? "",
+    );
+    // Hosts and bundlers define short, capitalised and underscored names. Few define a name like `formatPrice`.
+    const isPlainlyOurs = /^[a-z]/.test(name) && isDistinctive(name) && !isAssigned && !isListed;
+    return isPlainlyOurs ? undefined : { kind: "missing", open: "a global" };
+  }
+
+  /** Aliases and package names by which a file may be imported without any word of its path. */
+  function entryNames(path: string): string[] {
+    const [own] = manifests.packagesAround(path);
+    const aliases = manifests.compilerPathsFor(path).flatMap(({ paths }) => Object.keys(paths?.patterns ?? {}));
+    const { name, exports, imports } = own?.manifest ?? {};
+    const keysOf = (table: unknown) => (typeof table === "object" && table ? Object.keys(table) : []);
+    const subpaths = [
+      "",
+      ...keysOf(exports)
+        .filter((key) => key.startsWith("./"))
+        .map((key) => key.slice(1)),
+    ];
+    const names = [
+      ...aliases,
+      ...keysOf(imports),
+      ...stringsIn(name).flatMap((root) => subpaths.map((subpath) => root + subpath)),
+    ];
+    return unique(names).filter((specifier) => !specifier.includes("*") && leadsTo(specifier, path, path));
+  }
+
+  function leadsTo(specifier: string, from: string, path: string): boolean {
+    const lookup = resolve(specifier, from);
+    return lookup.kind === "module" && (lookup.module.files[0] ?? lookup.module.id) === path;
+  }
+
+  return {
+    resolve,
+    global,
+    idOf: moduleIdOf,
+    ambientFiles: (from, name) => tree.searchIn(globalFiles(), name).filter((path) => path !== from),
+    distantFiles: (from, name) =>
+      isScript(from)
+        ? tree.searchIn(tree.filesIn(folderOf(from)), name).filter((path) => path !== from && isScript(path))
+        : [],
+    extensionFiles: (path, type) => unique([path, ...tree.searchIn(sourcesWith("declare module"), type)]),
+    canAccess: ({ visibility }, path, from) => visibility !== "private" || path === from || !/\.[cm]?tsx?$/.test(from),
+    importTerms(path) {
+      const stem = nameOf(path).replace(SOURCE_ENDING, "");
+      const byFolder =
+        stem === "index"
+          ? [nameOf(folderOf(path)), "/index", ...["'", '"'].flatMap((quote) => [`.${quote}`, `./${quote}`])]
+          : [stem];
+      return [...byFolder, ...entryNames(path)].filter(Boolean);
+    },
+    specifierFor(path, from, { name: old }) {
+      const [, written = "", query = ""] = /^(.+?)([?#].*)?$/.exec(old) ?? [];
+      const ending = SOURCE_ENDING.exec(written)?.[0];
+      const compiled = ending?.includes("js") ? path.replace(/(\.d)?\.([cm]?)tsx?$/, ".$2js") : path;
+      const target = ending ? compiled : /\/index$/.test(written) ? path.replace(SOURCE_ENDING, "") : moduleIdOf(path);
+      const relative = relativePath(folderOf(from), target);
+      const options = [relative.startsWith("../") || relative === ".." ? relative : `./${relative}`];
+      if (!written.startsWith(".")) {
+        // An alias keeps some leading parts of the old specifier, and ends with some trailing parts of the new path.
+        const [lead, trail] = [written.split("/"), target.split("/")];
+        const joined = [1, 2, 3].flatMap((kept) =>
+          trail.map((_, skip) => [...lead.slice(0, kept), ...trail.slice(skip)].join("/")),
+        );
+        options.unshift(...entryNames(path), ...joined);
+      }
+      const found = options.find((option) => leadsTo(option, from, path));
+      return found && found + query;
+    },
+  };
+}

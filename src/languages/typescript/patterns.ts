@@ -1,0 +1,49 @@
+import { type Expression, UNKNOWN } from "../../model/facts.js";
+import type { SyntaxNode } from "../syntax.js";
+import { keyName, type Reader } from "./reader.js";
+
+/** Reads a binding or assignment target. `take` gets each name with its part of the value. */
+export function destructure(
+  reader: Reader,
+  pattern: SyntaxNode | undefined,
+  value: Expression,
+  take: (name: SyntaxNode, value: Expression) => void,
+): void {
+  if (!pattern) return;
+  switch (pattern.type) {
+    case "identifier":
+    case "undefined":
+    case "shorthand_property_identifier_pattern":
+      take(pattern, value);
+      break;
+    case "assignment_pattern":
+    case "object_assignment_pattern":
+      reader.visit(pattern.field("right"));
+      destructure(reader, pattern.field("left"), value, take);
+      break;
+    case "rest_pattern":
+      destructure(reader, pattern.children[0], UNKNOWN, take);
+      break;
+    case "array_pattern": {
+      let position = 0;
+      for (const part of pattern.all) {
+        if (part.type === ",") position += 1;
+        else if (part.isNamed) destructure(reader, part, { kind: "element", of: value, position }, take);
+      }
+      break;
+    }
+    case "object_pattern":
+      for (const part of pattern.children) {
+        const key = part.type === "rest_pattern" ? undefined : (part.field("key") ?? part.field("left") ?? part);
+        const name = keyName(key);
+        if (!name) reader.visit(key);
+        const member = name && part.type !== "ERROR" ? reader.out.refer(name, { receiver: value }) : UNKNOWN;
+        destructure(reader, part.field("value") ?? part, member, take);
+      }
+      break;
+    default: {
+      const reference = reader.out.referenceOf(reader.visit(pattern));
+      if (reference) reference.usage = "write";
+    }
+  }
+}

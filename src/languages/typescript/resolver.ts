@@ -1,0 +1,196 @@
+import { isBuiltin } from "node:module";
+import { isRecord } from "../../model/collections.js";
+import { ancestorsOf, extensionOf, folderOf, isInside, joinPath, relativePath } from "../../model/paths.js";
+import type { Tree } from "../../snapshot/tree.js";
+import type { ModuleLookup } from "../language.js";
+import { type Manifests, type Package, splitSpecifier, stringsIn } from "./manifests.js";
+
+export const SOURCE_ENDING = /(\.d)?\.([cm]?[jt]s|[jt]sx)$/;
+const TYPED_FIRST = [".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".json", ".vue"];
+const UNTYPED_FIRST = [".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".json", ".vue", ".d.ts"];
+const PLATFORM_ENDINGS = ["web", "native", "ios", "android"].flatMap((name) =>
+  [".ts", ".tsx", ".js"].map((end) => `.${name}${end}`),
+);
+const COMPILED_FROM: Record<string, string[]> = {
+  ".js": [".ts", ".tsx", ".d.ts", ".jsx"],
+  ".jsx": [".tsx"],
+  ".mjs": [".mts", ".d.mts"],
+  ".cjs": [".cts", ".d.cts"],
+};
+const BUILD_FOLDER = /^(dist|build|lib|out|es|esm|cjs|types)\/((esm?|cjs|types|src)\/)?/;
+const BUILT_PATH =
+  /(^|\/)(dist|build|out|\.\w+|_*generated_*|\+types)(\/|$)|\.(gen|generated|node|wasm)(\.|$)|\/\$types$/;
+
+const OUTSIDE: ModuleLookup = { kind: "outside" };
+const UNKNOWN_MODULE: ModuleLookup = { kind: "unknown" };
+
+export const moduleIdOf = (path: string): string => path.replace(SOURCE_ENDING, "").replace(/\/index$/, "");
+
+/** The value of the key that best fits a name, in a table whose keys may hold one `*`, and what that stood for. */
+export function matchPattern(
+  table: Record<string, unknown>,
+  name: string,
+): { value: unknown; star: string; key: string } | undefined {
+  if (Object.hasOwn(table, name)) return { value: table[name], star: "", key: name };
+  for (const key of Object.keys(table).sort((a, b) => b.indexOf("*") - a.indexOf("*") || b.length - a.length)) {
+    const [prefix = "", suffix] = key.split("*");
+    if (suffix === undefined || !name.startsWith(prefix) || !name.slice(prefix.length).endsWith(suffix)) continue;
+    return { value: table[key], star: name.slice(prefix.length, name.length - suffix.length), key };
+  }
+  return undefined;
+}
+
+/** The paths of an `exports` or `imports` entry, under any conditions. */
+function targetsOf(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return (Array.isArray(value) ? value : isRecord(value) ? Object.values(value) : []).flatMap(targetsOf);
+}
+
+/** Finds the file that a specifier means. It accepts whatever Node, the compiler or a common bundler would. */
+export class Resolver {
+  constructor(
+    private readonly tree: Tree,
+    private readonly manifests: Manifests,
+  ) {}
+
+  resolve(specifier: string, from: string): ModuleLookup {
+    if (specifier === "") return this.moduleOf(from);
+    const plain = specifier.replace(/(?<=.)[?#].*/, "");
+    const lookup = /^\.\.?(\/|$)/.test(plain) ? this.relative(plain, from) : this.bare(plain, from);
+    if (plain === specifier || lookup.kind === "outside") return lookup;
+    if (lookup.kind !== "module") return this.tree.has(joinPath(folderOf(from), specifier)) ? UNKNOWN_MODULE : lookup;
+    return { kind: "module", module: { id: lookup.module.files[0] ?? lookup.module.id, files: [], open: "a loader" } };
+  }
+
+  private moduleOf(path: string): ModuleLookup {
+    const isSource = (SOURCE_ENDING.test(path) || /\.(vue|svelte)$/.test(path)) && !this.tree.entries.get(path)?.isLink;
+    const module = isSource ? { id: moduleIdOf(path), files: [path] } : { id: path, files: [], open: "a loader" };
+    return { kind: "module", module };
+  }
+
+  private fileAt(path: string, from: string, isFolder = false): string | undefined {
+    const isTyped = /\.[cm]?tsx?$/.test(from);
+    const endings = isTyped ? TYPED_FIRST : UNTYPED_FIRST;
+    const extension = extensionOf(path);
+    const sources = (COMPILED_FROM[extension] ?? []).map((ending) => path.slice(0, -extension.length) + ending);
+    const exact = isTyped ? [...sources, path] : [path, ...sources];
+    const files = isFolder ? [] : [...exact, ...[...endings, ...PLATFORM_ENDINGS].map((ending) => path + ending)];
+    const file = files.find((option) => this.tree.has(option));
+    if (file !== undefined || !this.tree.hasFolder(path)) return file;
+    const manifest = this.manifests.packageAt(path)?.manifest;
+    const mains = stringsIn([manifest?.types, manifest?.module, manifest?.main]).map((main) => joinPath(path, main));
+    const stems = [...mains, joinPath(path, "index")];
+    return stems
+      .flatMap((stem) => ["", ...endings, ...PLATFORM_ENDINGS].map((ending) => stem + ending))
+      .find((option) => this.tree.has(option));
+  }
+
+  private firstOf(paths: string[], from: string, isFolder = false): ModuleLookup | undefined {
+    for (const path of paths) {
+      const file = this.fileAt(path, from, isFolder);
+      if (file !== undefined) return this.moduleOf(file);
+    }
+    return undefined;
+  }
+
+  /** What it means that nothing is at a path. */
+  private absent(path: string): ModuleLookup {
+    if (/(^|\/)node_modules\//.test(path)) return OUTSIDE;
+    if (path.startsWith("..") || ancestorsOf(path).some((folder) => this.tree.has(folder))) return UNKNOWN_MODULE;
+    const isBuilt = BUILT_PATH.test(path) && !this.tree.hasFolder(folderOf(path));
+    const isIgnored = ["", ".ts", ".js", ".json"].some((ending) => this.manifests.isIgnored(path + ending));
+    const isGenerated = /\.(gen|generated|node|wasm)(\.|$)|\/\$types$/.test(path);
+    return {
+      kind: "missing",
+      open: isBuilt || isIgnored || isGenerated || this.manifests.packageAt(path) ? "the build" : undefined,
+    };
+  }
+
+  private relative(specifier: string, from: string): ModuleLookup {
+    const path = joinPath(folderOf(from), specifier);
+    const found = this.firstOf([path], from, /(^|\/)\.{0,2}$/.test(specifier));
+    if (found) return found;
+    const merged = this.manifests.compilerPathsFor(from).flatMap(({ rootDirs = [] }) => {
+      const own = rootDirs.find((root) => isInside(path, root));
+      return own === undefined ? [] : rootDirs.map((root) => joinPath(root, relativePath(own, path)));
+    });
+    return this.firstOf(merged, from) ?? this.absent(path);
+  }
+
+  private bare(specifier: string, from: string): ModuleLookup {
+    if (/^[a-z][\w+-]*:|!/.test(specifier)) return OUTSIDE;
+    const { name, subpath } = splitSpecifier(specifier);
+    const [own] = this.manifests.packagesAround(from);
+    let aliased: string | undefined;
+    for (const { baseUrl, paths } of this.manifests.compilerPathsFor(from)) {
+      const match = paths && matchPattern(paths.patterns, specifier);
+      const targets = stringsIn(match?.value).map((target) =>
+        joinPath(baseUrl ?? paths?.folder ?? "", target.replace("*", match?.star ?? "")),
+      );
+      const below = baseUrl === undefined || isBuiltin(specifier) ? [] : [joinPath(baseUrl, specifier)];
+      const found = this.firstOf([...targets, ...below], from);
+      if (found) return found;
+      if (match?.key !== "*") aliased ??= targets[0];
+      if (subpath && baseUrl !== undefined && !isBuiltin(name) && this.tree.hasFolder(joinPath(baseUrl, name)))
+        aliased ??= below[0];
+    }
+    const imports = own?.manifest.imports;
+    if (own && specifier.startsWith("#") && isRecord(imports))
+      return this.mapped(own, imports, specifier, from) ?? UNKNOWN_MODULE;
+    const local = isBuiltin(specifier) ? undefined : this.manifests.localPackage(name, from);
+    const inPackage = local && this.inPackage(local, subpath, from);
+    if (inPackage?.kind === "module") return inPackage;
+    if (aliased !== undefined && (local || !this.manifests.dependency(name, from)) && !this.isAmbient(specifier))
+      return this.absent(aliased);
+    if (inPackage) return inPackage;
+    const conventional = /^([@~]|\$lib|)\/(.*)/.exec(specifier);
+    if (!conventional) return OUTSIDE;
+    const roots = conventional[1] === "$lib" ? ["src/lib"] : conventional[1] === "" ? [""] : ["src", ""];
+    const paths = roots.map((root) => joinPath(own?.folder ?? "", root, conventional[2] ?? ""));
+    return this.firstOf(paths, from) ?? { kind: "missing", open: "a bundler alias" };
+  }
+
+  private isAmbient(specifier: string): boolean {
+    return ["'", '"'].some((quote) => this.tree.search(`declare module ${quote}${specifier}${quote}`).length > 0);
+  }
+
+  private inPackage(local: Package, subpath: string, from: string): ModuleLookup {
+    const { exports, source, types, typings, module, main } = local.manifest;
+    if (exports) {
+      const table =
+        isRecord(exports) && Object.keys(exports).some((key) => key.startsWith(".")) ? exports : { ".": exports };
+      return this.mapped(local, table, subpath ? `./${subpath}` : ".", from) ?? { kind: "missing" };
+    }
+    return this.entry(
+      local,
+      subpath ? [subpath] : [...stringsIn([source, types, typings, module, main]), "index"],
+      from,
+    );
+  }
+
+  private mapped(local: Package, table: Record<string, unknown>, name: string, from: string): ModuleLookup | undefined {
+    const match = matchPattern(table, name);
+    if (!match) return undefined;
+    const targets = targetsOf(match.value).map((target) => target.replaceAll("*", match.star));
+    const own = targets.filter((target) => target.startsWith("."));
+    return own.length === 0 && targets.length > 0 ? OUTSIDE : this.entry(local, own, from);
+  }
+
+  /** Entry points usually name build output, so the source is sought where builds take it from. */
+  private entry({ folder }: Package, targets: string[], from: string): ModuleLookup {
+    const written = targets.map((target) => joinPath(target));
+    const stems = written
+      .filter((target) => BUILD_FOLDER.test(target))
+      .map((target) => target.replace(BUILD_FOLDER, "").replace(SOURCE_ENDING, ""));
+    const sources = stems.flatMap((stem) => [joinPath("src", stem), joinPath("source", stem)]);
+    const [first] = written;
+    const found = this.firstOf(
+      [...written, ...sources].map((path) => joinPath(folder, path)),
+      from,
+    );
+    if (found || first === undefined) return found ?? { kind: "missing" };
+    return stems.length > 0 || first === "index"
+      ? { kind: "missing", open: "the build" }
+      : this.absent(joinPath(folder, first));
+  }
+}

@@ -1,0 +1,61 @@
+import type { Span } from "../../model/text.js";
+import type { Name } from "../builder.js";
+import { type GrammarName, parse } from "../grammars.js";
+import type { Syntax } from "../syntax.js";
+
+export const COMPONENT_EXTENSIONS = [".vue", ".svelte"];
+
+const SCRIPT_BLOCK = /<!--[\s\S]*?-->|(<script(?=[\s>])(?:"[^"]*"|'[^']*'|[^"'>])*>)([\s\S]*?)<\/script\s*>/g;
+const OTHER_SCRIPT = /\blang=["']?(?![jt]sx?\b|typescript\b|["'])|\btype=["'](?!module|\w+\/(java|type)script)|\/>$/;
+const IMPORT_TYPE = /(?<=\btypeof\s+)import\(\s*["'][^"'\n]+["']\s*\)|\bimport\(\s*["'][^"'\n]+["']\s*\)(?=\.[A-Z])/g;
+/** Valid syntax that the grammar lacks, and that says nothing about names. */
+const UNREADABLE = [
+  /(?<=\bexport\s+)type(?=\s+\*)/g,
+  /(?<=[<,]\s*)(in\s+out|in|out)(?=\s+[A-Z]\w*\s*([,>=]|extends\b))/g,
+  /(?<=\bfrom\s*["'][^"'\n]+["'] *)(with|assert)\s*\{[^}]*\}/g,
+  /(?<=\bimport\s+)defer(?=\s+\*)/g,
+];
+/** The grammar takes a generic call signature for the type arguments of the line above it. */
+const GENERIC_SIGNATURE = /(?<=[\w\]>)]\n(?:\s*\/\*(?:[^*]|\*(?!\/))*\*\/\n)?\s*) (?=<[A-Z][^\n/]*>\()/g;
+
+export interface Source {
+  syntax: Syntax;
+  /** The specifiers of `import("m")` types that were replaced by a plain name, by the offset of that name. */
+  importTypes: ReadonlyMap<number, Name>;
+}
+
+const blank = (text: string) => text.replace(/[^\n]/g, " ");
+
+const damage = (errors: readonly Span[]) => errors.reduce((sum, { start, end }) => sum + end - start + 1, 0);
+
+/** Every rewrite keeps the length of the text, so that offsets hold. */
+export function parseSource(whole: string, extension: string): Source {
+  const isComponent = COMPONENT_EXTENSIONS.includes(extension);
+  const text = isComponent ? scriptBlocks(whole) : whole;
+  const allowsJsx = isComponent ? /<script[^>]*\blang=["']?[jt]sx/.test(whole) : !/^\.[cm]?ts$/.test(extension);
+  const grammar: GrammarName = allowsJsx ? "tsx" : "typescript";
+  const plain: Source = { syntax: parse(grammar, text), importTypes: new Map() };
+  if (plain.syntax.errors.length === 0 && !text.includes("<typeof import(")) return plain;
+  const importTypes = new Map<number, Name>();
+  let mended = text.replace(IMPORT_TYPE, (found: string, offset: number) => {
+    const specifier = found.replace(/^[^"']*["']|["'][^"']*$/g, "");
+    const start = offset + found.search(/["']/) + 1;
+    importTypes.set(offset, { text: specifier, start, end: start + specifier.length });
+    return "_".repeat(found.length);
+  });
+  for (const pattern of UNREADABLE) mended = mended.replace(pattern, blank);
+  if (!allowsJsx) mended = mended.replace(GENERIC_SIGNATURE, ";");
+  if (mended === text) return plain;
+  const syntax = parse(grammar, mended);
+  return damage(syntax.errors) <= damage(plain.syntax.errors) ? { syntax, importTypes } : plain;
+}
+
+/** A Vue or Svelte component with all but its scripts blanked. */
+export function scriptBlocks(text: string): string {
+  let kept = "";
+  for (const { 1: tag, 2: script, index } of text.matchAll(SCRIPT_BLOCK)) {
+    if (tag === undefined || script === undefined || OTHER_SCRIPT.test(tag)) continue;
+    kept += `${blank(text.slice(kept.length, index + tag.length))}${script};`;
+  }
+  return kept + blank(text.slice(kept.length));
+}

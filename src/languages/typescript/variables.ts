@@ -1,0 +1,84 @@
+import { type Expression, UNKNOWN } from "../../model/facts.js";
+import { flagsWhere } from "../builder.js";
+import type { SyntaxNode } from "../syntax.js";
+import { isRequire } from "./calls.js";
+import { readClass } from "./classes.js";
+import { readFunction, typeTextOf } from "./functions.js";
+import { destructure } from "./patterns.js";
+import { unwrapFunction, wrapperProps } from "./react.js";
+import { isDeprecated, lastName, outerStatement, type Reader } from "./reader.js";
+
+/** Reads `const`, `let` and `var`. */
+export function readVariables(reader: Reader, statement: SyntaxNode): void {
+  const declarators = statement.children;
+  for (const declarator of declarators) {
+    if (declarator.type !== "variable_declarator") reader.visit(declarator);
+    else
+      readDeclarator(reader, statement, declarator, declarators.length === 1 ? outerStatement(statement) : declarator);
+  }
+}
+
+function readDeclarator(reader: Reader, statement: SyntaxNode, declarator: SyntaxNode, extent: SyntaxNode): void {
+  const { out } = reader;
+  const [target, type, given] = [declarator.field("name"), declarator.field("type"), declarator.field("value")];
+  if (!target) return;
+  const scope = statement.type === "variable_declaration" ? reader.frame.scope : out.scope;
+  const visibility = scope === 0 && out.scope !== 0 && !reader.exportsAll ? "file" : reader.visibilityOf(statement);
+  const shared = { scope, visibility, extent, flags: flagsWhere({ deprecated: isDeprecated(reader, extent) }) };
+  const isConstant = statement.child("const") !== undefined;
+  if (target.type === "identifier") {
+    const signature = type?.child("function_type");
+    const wrapped = type ? undefined : unwrapFunction(given);
+    if (signature) {
+      const value = readFunction(reader, signature, { owner: reader.bind(target, { kind: "function", ...shared }) });
+      reader.visit(given, { type: value });
+      return;
+    }
+    if (wrapped) {
+      const owner = reader.bind(target, { kind: "function", ...shared });
+      const props = wrapped.calls.map((call) => readWrapper(reader, call)).find(Boolean);
+      readFunction(reader, wrapped.inner, { owner, expected: props && { parameters: [props] } });
+      return;
+    }
+    if (given?.type === "class" && !type && scope === out.scope) {
+      readClass(reader, given, target, visibility);
+      return;
+    }
+  }
+  const written = type && reader.type(type);
+  const holder = target.type === "identifier" ? scope : undefined;
+  const found = reader.visit(given, written ? { type: written } : { holder });
+  const value = written ?? (found.kind === "outside" && found.name === "null" ? UNKNOWN : found);
+  const isImport = isRequire(given) || isRequire(given?.field("object"));
+  const kind = isImport && !written ? "import" : isConstant ? "constant" : "variable";
+  destructure(reader, target, value, (name, part) => {
+    const isWhole = name === target;
+    const typeText = isWhole ? typeTextOf(type) : undefined;
+    const index = reader.bind(name, { kind, ...shared, value: part, typeText, extent: isWhole ? extent : name });
+    const call = isWhole && found.kind === "result" ? out.referenceOf(found.of)?.call : undefined;
+    if (call && isConstant) reader.storedCalls.set(index, call);
+  });
+}
+
+/** Reads all of a wrapping call but the function that it wraps, and returns the props that it names. */
+function readWrapper(reader: Reader, call: SyntaxNode): Expression | undefined {
+  const callee = call.field("function");
+  reader.visit(callee);
+  for (const argument of call.field("arguments")?.children.slice(1) ?? []) reader.visit(argument);
+  const typeArguments = call.field("type_arguments")?.children.map((argument) => reader.type(argument)) ?? [];
+  return wrapperProps(lastName(callee), typeArguments);
+}
+
+/** Reads `for … of` and `for … in`, within the scope of the loop. */
+export function readLoop(reader: Reader, node: SyntaxNode): void {
+  const [target, keyword] = [node.field("left"), node.field("kind")?.text];
+  const of = reader.visit(node.field("right"));
+  // A map yields pairs, which its type arguments do not describe.
+  const item: Expression = node.child("of") && target?.type !== "array_pattern" ? { kind: "element", of } : UNKNOWN;
+  const scope = keyword === "var" ? reader.frame.scope : reader.out.scope;
+  destructure(reader, target, item, (name, value) => {
+    if (keyword) reader.bind(name, { kind: "variable", scope, value, visibility: scope === 0 ? "file" : undefined });
+    else reader.out.refer(name, { usage: "write", space: "value" });
+  });
+  reader.visit(node.field("body"));
+}
