@@ -11,7 +11,7 @@ const NAMES_MODULE =
   /^((jest|vi)\.(\w*[mM]ock|(require|import)Actual|unstable_mockModule)|require\.resolve|import\.meta\.resolve)$/;
 const TYPE_GUARD = /^(is|has|assert|invariant|ensure)([A-Z_]|$)/;
 
-export const isRequire = (node: SyntaxNode | undefined): node is SyntaxNode =>
+export const isRequire = (node: SyntaxNode | undefined): boolean =>
   node?.type === "call_expression" &&
   node.field("function")?.text === "require" &&
   literalText(node.field("arguments")?.children[0]) !== undefined;

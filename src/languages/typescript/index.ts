@@ -35,6 +35,7 @@ const typeScript: Language = {
   extract: extractTypeScript,
   modules: typeScriptModules,
   wildcardTakes: (name) => name !== "default",
+  decide: async (project, sites) => (await import("./checker.js")).decide(project, sites),
   traits,
 };
 

@@ -34,7 +34,7 @@ export const isComponentClass = (name: SyntaxNode): boolean =>
   COMPONENT_CLASSES.has(lastName(name)) && isFromReact(name);
 
 /** Whether a call returns something that is used just like the function that it is given. */
-export function isFunctionWrapper(call: SyntaxNode | undefined): call is SyntaxNode {
+function isFunctionWrapper(call: SyntaxNode): boolean {
   const callee = call?.type === "call_expression" ? call.field("function") : undefined;
   return callee !== undefined && FUNCTION_WRAPPERS.has(lastName(callee)) && isFromReact(callee);
 }
@@ -43,7 +43,7 @@ export function isFunctionWrapper(call: SyntaxNode | undefined): call is SyntaxN
 export function unwrapFunction(node: SyntaxNode | undefined): { inner: SyntaxNode; calls: SyntaxNode[] } | undefined {
   const calls: SyntaxNode[] = [];
   let inner = node;
-  for (; isFunctionWrapper(inner); inner = inner.field("arguments")?.children[0]) calls.push(inner);
+  for (; inner && isFunctionWrapper(inner); inner = inner.field("arguments")?.children[0]) calls.push(inner);
   return isFunctionNode(inner) ? { inner, calls } : undefined;
 }
 

@@ -143,7 +143,9 @@ export const lastName = (node: SyntaxNode | undefined): string =>
   (node?.field("property") ?? (node?.type.endsWith("identifier") ? (node.field("name") ?? node) : undefined))?.text ??
   "";
 
-export const isFunctionNode = (node: SyntaxNode | undefined): node is SyntaxNode =>
+type FunctionNode = SyntaxNode & { type: "arrow_function" | "function_expression" | "generator_function" };
+
+export const isFunctionNode = (node: SyntaxNode | undefined): node is FunctionNode =>
   node?.type === "arrow_function" || node?.type === "function_expression" || node?.type === "generator_function";
 
 export const declared = (index: number): Expression => ({ kind: "declaration", index });

@@ -1,0 +1,152 @@
+/** Asks the TypeScript compiler about members whose receiver only inference can type. Loading it is slow. */
+
+import { ts, Project as Workspace } from "ts-morph";
+import { groupBy, remember } from "../../model/collections.js";
+import { extensionOf } from "../../model/paths.js";
+import type { Decision, Project, Site } from "../language.js";
+import { typeScriptModules } from "./modules.js";
+import { COMPONENT_EXTENSIONS, scriptBlocks } from "./source.js";
+
+/** The slice holds the asking files, then what they import, nearest first. A type beyond it is `any`. */
+const MAX_FILES = 400;
+const MAX_CHARACTERS = 3_000_000;
+
+const UNDECIDED: Decision = { kind: "unknown" };
+const UNTYPED = ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.Never | ts.TypeFlags.Instantiable;
+
+const isComponent = (path: string) => COMPONENT_EXTENSIONS.includes(extensionOf(path));
+const fileNameOf = (path: string) => `/repository/${path}${isComponent(path) ? ".ts" : ""}`;
+
+interface Slice {
+  texts: Map<string, string>;
+  /** For each file, the file that each of its specifiers means. */
+  imports: Map<string, Map<string, string>>;
+}
+
+function sliceAround(project: Project, roots: Iterable<string>): Slice {
+  const modules = typeScriptModules(project);
+  const slice: Slice = { texts: new Map(), imports: new Map() };
+  const pending = new Set(roots);
+  let characters = 0;
+  for (const path of pending) {
+    if (slice.texts.size >= MAX_FILES || characters >= MAX_CHARACTERS) break;
+    const whole = project.tree.text(path);
+    if (whole === undefined) continue;
+    const text = isComponent(path) ? scriptBlocks(whole) : whole;
+    characters += text.length;
+    slice.texts.set(path, text);
+    for (const { fileName: specifier } of ts.preProcessFile(text, true, true).importedFiles) {
+      const lookup = modules.resolve(specifier, path);
+      const [file] = lookup.kind === "module" ? lookup.module.files : [];
+      if (file === undefined) continue;
+      remember(slice.imports, path, () => new Map<string, string>()).set(specifier, file);
+      pending.add(file);
+    }
+  }
+  return slice;
+}
+
+export function decide(project: Project, sites: readonly Site[]): Decision[] {
+  const { texts, imports } = sliceAround(project, groupBy(sites, ({ path }) => path).keys());
+  const pathOf = new Map([...texts.keys()].map((path) => [fileNameOf(path), path]));
+  const workspace = new Workspace({
+    useInMemoryFileSystem: true,
+    compilerOptions: {
+      allowJs: true,
+      esModuleInterop: true,
+      strictNullChecks: true,
+      jsx: ts.JsxEmit.Preserve,
+      lib: ["lib.es2023.d.ts"],
+      module: ts.ModuleKind.Preserve,
+      moduleDetection: ts.ModuleDetectionKind.Force,
+      target: ts.ScriptTarget.ESNext,
+      types: [],
+    },
+    resolutionHost: () => ({
+      resolveModuleNames: (specifiers, from) =>
+        specifiers.map((specifier) => {
+          const file = imports.get(pathOf.get(from) ?? "")?.get(specifier);
+          return file !== undefined && texts.has(file) ? { resolvedFileName: fileNameOf(file) } : undefined;
+        }),
+    }),
+  });
+  for (const [path, text] of texts) workspace.createSourceFile(fileNameOf(path), text);
+  const program = workspace.getProgram().compilerObject;
+  const checker = program.getTypeChecker();
+  return sites.map((site) => {
+    const file = program.getSourceFile(fileNameOf(site.path));
+    const name = file && nodeAt(file, site.start);
+    const receiver = name && receiverOf(checker, name);
+    if (!receiver || !(ts.isMemberName(name) || ts.isStringLiteralLike(name))) return UNDECIDED;
+    return memberOf(checker, checker.getNonNullableType(receiver), name.text, pathOf);
+  });
+}
+
+function nodeAt(node: ts.Node, offset: number): ts.Node {
+  const inner = ts.forEachChild(node, (child) => (child.pos <= offset && offset < child.end ? child : undefined));
+  return inner ? nodeAt(inner, offset) : node;
+}
+
+/** The type of which a name is meant to be a member. */
+function receiverOf(checker: ts.TypeChecker, name: ts.Node): ts.Type | undefined {
+  const { parent } = name;
+  if (!parent) return undefined;
+  if (ts.isPropertyAccessExpression(parent) && parent.name === name)
+    return checker.getTypeAtLocation(parent.expression);
+  if (ts.isElementAccessExpression(parent) && ts.isStringLiteralLike(name))
+    return checker.getTypeAtLocation(parent.expression);
+  if (ts.isBindingElement(parent) && ts.isObjectBindingPattern(parent.parent))
+    return checker.getTypeAtLocation(parent.parent);
+  if (ts.isJsxAttribute(parent)) return checker.getContextualType(parent.parent);
+  if (ts.isLiteralTypeNode(parent) && ts.isIndexedAccessTypeNode(parent.parent))
+    return checker.getTypeAtLocation(parent.parent.objectType);
+  const literal = parent.parent;
+  const expected = literal && ts.isObjectLiteralExpression(literal) ? checker.getContextualType(literal) : undefined;
+  // A type that was inferred from the literal itself says nothing about it.
+  return expected?.symbol?.declarations?.some((declaration) => declaration === literal) ? undefined : expected;
+}
+
+function memberOf(checker: ts.TypeChecker, receiver: ts.Type, name: string, pathOf: Map<string, string>): Decision {
+  const options = (receiver.isUnion() ? receiver.types : [receiver]).map((type) => checker.getApparentType(type));
+  const members = options.flatMap((type) => checker.getPropertyOfType(type, name) ?? []);
+  if (members.length === 0) {
+    const isKnown = !(receiver.flags & UNTYPED) && options.every((type) => isClosed(checker, type, new Set()));
+    return isKnown ? { kind: "missing" } : UNDECIDED;
+  }
+  const declarations = members.flatMap((member) => member.declarations ?? []);
+  const sites = declarations.flatMap((declaration) => {
+    const path = pathOf.get(declaration.getSourceFile().fileName);
+    const written = ts.getNameOfDeclaration(declaration) ?? declaration;
+    const quotes = ts.isStringLiteralLike(written) ? 1 : 0;
+    return path === undefined ? [] : [{ path, start: written.getStart() + quotes, end: written.end - quotes }];
+  });
+  if (sites.length > 0) return { kind: "declared", sites };
+  return declarations.length > 0 ? { kind: "outside" } : UNDECIDED;
+}
+
+/** Whether all of a type's members are in sight. A supertype from a dependency, or beyond the slice, hides some. */
+function isClosed(checker: ts.TypeChecker, type: ts.Type, seen: Set<ts.Type>): boolean {
+  if (seen.has(type)) return true;
+  seen.add(type);
+  if (
+    type.flags & UNTYPED ||
+    checker.getIndexInfosOfType(type).some(({ keyType }) => keyType.flags & ts.TypeFlags.String)
+  )
+    return false;
+  if (type.isUnionOrIntersection()) return type.types.every((part) => isClosed(checker, part, seen));
+  const isMapped = type.symbol?.declarations?.some(ts.isMappedTypeNode);
+  const [reshaped] = isMapped ? (type.aliasTypeArguments ?? []) : [];
+  if (
+    reshaped &&
+    reshaped.flags & (UNTYPED | ts.TypeFlags.Object | ts.TypeFlags.Intersection) &&
+    !isClosed(checker, reshaped, seen)
+  )
+    return false;
+  if (checker.getPropertiesOfType(type).length === 0 && !type.isClassOrInterface()) return false;
+  return (type.symbol?.declarations ?? []).every((declaration) => {
+    const clauses =
+      ts.isClassLike(declaration) || ts.isInterfaceDeclaration(declaration) ? (declaration.heritageClauses ?? []) : [];
+    const parents = clauses.filter(({ token }) => token === ts.SyntaxKind.ExtendsKeyword).flatMap(({ types }) => types);
+    return parents.every((parent) => isClosed(checker, checker.getTypeAtLocation(parent), seen));
+  });
+}
