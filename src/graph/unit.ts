@@ -1,7 +1,7 @@
 import type { Language } from "../languages/language.js";
 import { groupBy, remember } from "../model/collections.js";
-import { type Declaration, type FileFacts, hasFlag, type Reference, type Scope } from "../model/facts.js";
-import type { Lines } from "../model/text.js";
+import { type Declaration, type FileFacts, hasFlag, type Reference, type Scope, type Wildcard } from "../model/facts.js";
+import { contains, type Lines, mentions } from "../model/text.js";
 
 const NONE: readonly never[] = [];
 
@@ -65,6 +65,7 @@ export class Unit {
   readonly entities: readonly Entity[];
   private readonly byScope = new Map<number, Entity[]>();
   private readonly byName: Map<string, Entity[]>;
+  private wildcardsByScope?: Map<number, Wildcard[]>;
   private referencesByName?: Map<string, Reference[]>;
 
   constructor(
@@ -118,6 +119,24 @@ export class Unit {
   referencesTo(name: string): readonly Reference[] {
     this.referencesByName ??= groupBy(this.facts.references, (reference) => reference.name);
     return this.referencesByName.get(name) ?? NONE;
+  }
+
+  wildcardsIn(scope: number): readonly Wildcard[] {
+    this.wildcardsByScope ??= groupBy(this.facts.wildcards, (wildcard) => wildcard.scope);
+    return this.wildcardsByScope.get(scope) ?? NONE;
+  }
+
+  /** Whether a name stands in unreadable text within a scope, where it might be declared. */
+  hasErrorNaming(name: string, scope: number): boolean {
+    const around = this.scope(scope);
+    return this.facts.errors.some((error) => contains(around, error.start) && mentions(this.lines.slice(error), name));
+  }
+
+  /** The innermost declaration outside any function whose text holds an offset. */
+  enclosing(offset: number): Entity | undefined {
+    return this.entities.findLast(
+      (entity) => contains(entity.declaration.extent, offset) && entity.kind !== "extension" && !entity.isLocal,
+    );
   }
 
   /** The scope of a declaration, and those that it shows through to. */

@@ -58,6 +58,7 @@ export abstract class PythonDefinitions extends PythonExpressions {
     const index = out.declare(name, {
       kind: isMethod ? (name.text === "__init__" ? "constructor" : "method") : "function",
       extent,
+      visibleFrom: isMethod ? extent.end : undefined,
       parameters: receiver ? all.slice(1) : all,
       value: this.annotation(node.field("return_type")),
       typeText: typeTextOf(node.field("return_type")),
@@ -142,7 +143,7 @@ export abstract class PythonDefinitions extends PythonExpressions {
       parameters: hasFieldConstructor ? fieldParameters(body, /kw_only\s*=\s*True/.test(decoration)) : undefined,
       flags: flagsWhere({
         abstract: extend(/\bABC(Meta)?$/) || /@(abc\.)?abstractmethod/.test(body.text),
-        "inherits-parameters": hasFieldConstructor,
+        "inherits-parameters": hasFieldConstructor && !extend(/\bNamedTuple$/),
         wrapped: isWrapped,
         deprecated: decorators.some((decorator) => /^deprecated/.test(decorator)),
       }),

@@ -1,0 +1,173 @@
+/** Finds the files that a patch may have affected, by searching the head tree for the names that it changed. */
+
+import type { Limits } from "../config/limits.js";
+import type { Graph } from "../graph/graph.js";
+import { entitiesOf } from "../graph/meaning.js";
+import { aliasesOf, canReach, likeliestFirst, sourcesMentioning, subtypesOf } from "../graph/referrers.js";
+import type { Entity, Unit } from "../graph/unit.js";
+import { languageOf } from "../languages/index.js";
+import { remember, unique } from "../model/collections.js";
+import { hasFlag } from "../model/facts.js";
+import { stemOf } from "../model/paths.js";
+import type { Unchecked } from "../model/report.js";
+import { isDistinctive } from "../model/text.js";
+import type { Patch, SymbolChange } from "./patch.js";
+import { displayName } from "./symbols.js";
+
+export class Candidates {
+  /** For each file, the names whose references and declarations are worth resolving. */
+  readonly names = new Map<string, Set<string>>();
+  /** Files whose module specifiers are worth resolving. */
+  readonly importers = new Set<string>();
+  private readonly followed = new Set<string>();
+
+  constructor(
+    private readonly base: Graph,
+    private readonly head: Graph,
+    private readonly patch: Patch,
+    private readonly limits: Limits,
+    private readonly unchecked: (item: Unchecked) => void,
+  ) {
+    for (const { basePath, headPath } of patch.files) {
+      if (basePath !== undefined && basePath !== headPath) this.followPath(basePath);
+      const [before, after] = [basePath && base.unit(basePath), headPath && head.unit(headPath)];
+      if (before && after) this.followWildcards(before, after);
+    }
+    for (const change of patch.symbols) this.followChange(change);
+  }
+
+  private add(path: string, name: string): void {
+    remember(this.names, path, () => new Set<string>()).add(name);
+  }
+
+  private followPath(path: string): void {
+    const language = languageOf(path);
+    // Code imports stylesheets and data too, so any family may hold the name of a file that is not source.
+    const terms = language ? this.base.modules(language).importTerms(path) : [path.slice(path.lastIndexOf("/") + 1)];
+    for (const term of terms) {
+      const files = language ? sourcesMentioning(this.head, language, term) : this.head.tree.search(term).filter(languageOf);
+      for (const file of this.importing(files, term)) {
+        this.importers.add(file);
+        this.add(file, term);
+      }
+    }
+  }
+
+  /** Past the limit, a word such as `utils` counts only where it stands in something like a path. */
+  private importing(files: readonly string[], term: string): readonly string[] {
+    if (files.length <= this.limits.maxFilesPerName / 10) return files;
+    const word = term.replace(/\W/g, ".");
+    const pattern = new RegExp(`[./:"'<]${word}\\b|\\b${word}[./:"']|^\\s*(import|from|use|mod|pub)\\b.*\\b${word}\\b|^\\s*${word},`, "m");
+    return files.filter((file) => /^[A-Z]/.test(term) || pattern.test(this.head.tree.text(file) ?? ""));
+  }
+
+  /** A wildcard that is no longer there takes with it every name that it brought. */
+  private followWildcards(before: Unit, after: Unit): void {
+    const kept = new Set(after.facts.wildcards.map((wildcard) => after.lines.slice(wildcard)));
+    for (const wildcard of before.facts.wildcards) {
+      if (!wildcard.exported || kept.has(before.lines.slice(wildcard))) continue;
+      const source = this.base.evaluate(before, wildcard.scope, wildcard.of);
+      const files = source.kind === "module" ? source.module.files : [];
+      const brought = [...files.flatMap((path) => this.base.unit(path)?.declaredIn(0) ?? []), ...entitiesOf(source).flatMap(({ members }) => members)];
+      for (const entity of brought) if (entity.kind !== "import" || entity.declaration.visibility !== "file") this.follow(entity.name, entity, before.path);
+    }
+  }
+
+  private followChange({ kind, before, after }: SymbolChange): void {
+    const subject = before ?? after;
+    if (!subject || kind === "edited") return;
+    const { owner } = subject;
+    if (after && owner && this.addsDuty(kind, after)) this.followType(after.owner ?? owner);
+    if (subject.kind === "constructor") {
+      if (owner && (before || this.patch.predecessorOf(owner))) this.followType(owner);
+      if (before) this.follow(subject.name, subject, undefined, owner?.name);
+    } else if (kind === "supertypes" && before && after) this.followSupertypes(before, after);
+    else if (before && this.isWorthFollowing(kind, before, after)) {
+      if (kind === "signature" && before.declaration.body !== undefined && before.kind === "class") this.followType(before);
+      const isStatic = before.isMember && hasFlag(before.declaration, "static") && !isDistinctive(before.name);
+      this.follow(before.name, before, before.kind === "import" ? before.path : undefined, isStatic ? owner?.name : undefined);
+    }
+  }
+
+  /** Whether implementations or literals of an existing type must now supply something more. */
+  private addsDuty(kind: SymbolChange["kind"], after: Entity): boolean {
+    if (kind !== "added" && kind !== "signature" && kind !== "renamed") return false;
+    const isDuty = hasFlag(after.declaration, "abstract") || hasFlag(after.declaration, "required");
+    const isPositional = kind === "added" && after.kind === "field" && after.unit.language.traits.interfaces === "implicit";
+    return (isDuty || isPositional) && after.isMember && after.owner !== undefined && this.patch.predecessorOf(after.owner) !== undefined;
+  }
+
+  private isWorthFollowing(kind: SymbolChange["kind"], before: Entity, after: Entity | undefined): boolean {
+    if (kind === "type" && !after?.declaration.typeText) return false;
+    // The uses of a removed type are found by its own name.
+    const isOrphan = kind === "removed" && before.isMember && before.owner?.kind !== "extension" && before.owner && !this.patch.successorOf(before.owner);
+    if (isOrphan) return isDistinctive(before.name);
+    if (kind !== "moved" || this.patch.headPathOf(before.path) !== after?.path || before.path === after?.path) return true;
+    // Where a file is a module, its importers are found by its path.
+    return !this.base.modules(before.unit.language).idOf(before.path).includes(stemOf(before.path));
+  }
+
+  /** A type, and the subtypes that take its constructor or its duties. */
+  private followType(type: Entity): void {
+    const current = this.head.unit(type.path) === type.unit ? type : this.patch.successorOf(type);
+    if (!current) return;
+    const named = current.name === "" ? current.owner : current;
+    if (named) this.follow(named.name, named);
+    for (const subtype of subtypesOf(this.head, current, this.limits.maxFilesPerName)) {
+      this.add(subtype.path, current.name);
+      if (current.unit.language.traits.inheritsConstructors && subtype.name) this.follow(subtype.name, subtype);
+    }
+    // An implicit implementation never names its interface, but it has the interface's other methods.
+    if (current.kind !== "interface" || current.unit.language.traits.interfaces !== "implicit") return;
+    const methods = (this.patch.predecessorOf(current)?.members ?? []).filter(({ kind }) => kind === "method");
+    const spread = (method: Entity) => this.head.tree.search(method.name).length;
+    const [rarest] = methods.sort((a, b) => spread(a) - spread(b));
+    if (rarest) this.follow(rarest.name, rarest);
+  }
+
+  private followSupertypes(before: Entity, after: Entity): void {
+    this.followType(after);
+    const kept = new Set(this.head.hierarchy.ancestry(after).ancestors.map(({ name }) => name));
+    for (const lost of this.base.hierarchy.ancestry(before).ancestors) {
+      if (kept.has(this.patch.successorOf(lost)?.name ?? lost.name)) continue;
+      for (const member of lost.members) this.follow(member.name, member, undefined, isDistinctive(member.name) ? undefined : before.name);
+    }
+  }
+
+  /**
+   * Adds the files that mention a name. With `through`, only those that may import that file, and with `qualifier`,
+   * only those that also mention it.
+   */
+  private follow(name: string, entity: Entity, through?: string, qualifier?: string): void {
+    const { head, base } = this;
+    const { language } = entity.unit;
+    const graph = base.unit(entity.path) === entity.unit ? base : head;
+    const key = [name, entity.path, entity.declaration.visibility, through, qualifier].join("\0");
+    if (name === "" || this.followed.has(key)) return;
+    this.followed.add(key);
+    const ownPath = (graph === base ? this.patch.headPathOf(entity.path) : entity.path) ?? entity.path;
+    const importing = (path: string) => graph.modules(language).importTerms(path).flatMap((term) => sourcesMentioning(head, language, term));
+    let paths =
+      entity.declaration.visibility === "file" ? [] : name === "default" && !entity.isMember && language.family === "typescript" ? importing(entity.path) : sourcesMentioning(head, language, name);
+    paths = paths.filter((path) => canReach(graph, entity, this.patch.basePathOf(path) ?? path));
+    if (qualifier) paths = head.tree.searchIn(paths, qualifier);
+    if (through !== undefined && !isDistinctive(name)) {
+      const importers = new Set(importing(through));
+      paths = paths.filter((path) => importers.has(path) || path.startsWith(through.replace(/(\/[^/]*|\.\w+)$/, "/")));
+    }
+    const { maxFilesPerName } = this.limits;
+    if (paths.length > maxFilesPerName) {
+      const reason = `\`${displayName(entity)}\` is too common a name to follow everywhere: ${maxFilesPerName} of ${paths.length} files were read`;
+      if (entity.kind !== "import") this.unchecked({ path: ownPath, reason });
+      paths = likeliestFirst(head, entity, paths).slice(0, maxFilesPerName);
+    }
+    for (const path of unique([ownPath, ...paths])) {
+      this.add(path, name);
+      const unit = entity.isMember ? undefined : head.unit(path);
+      for (const alias of unit ? aliasesOf(unit, name) : []) {
+        this.add(path, alias.name);
+        if (alias.declaration.visibility !== "file" && !alias.isLocal) this.follow(alias.name, alias, alias.kind === "import" ? path : undefined);
+      }
+    }
+  }
+}

@@ -1,0 +1,146 @@
+/** Works out which declaration of the base became which of the head: by name, then by body and position. */
+
+import type { Entity } from "../graph/unit.js";
+import { groupBy, remember, similarity } from "../model/collections.js";
+import { isCallable, isData, isType } from "../model/facts.js";
+import { isDistinctive, wordsOf } from "../model/text.js";
+import type { FileChange } from "./patch.js";
+
+const MAX_RENAME_PAIRS = 250_000;
+const MAX_TOKENS = 1500;
+/** A body shorter than this says little by itself about what became of it. */
+const TELLING_TOKENS = 20;
+
+function kindGroup({ declaration }: Entity): string {
+  if (isType(declaration)) return "type";
+  if (isCallable(declaration)) return declaration.kind === "constructor" ? "constructor" : "function";
+  return isData(declaration) ? "data" : declaration.kind;
+}
+
+export const signatureText = ({ declaration }: Entity): string =>
+  (declaration.parameters ?? []).map(({ name, typeText }) => typeText ?? name).join();
+
+const depthOf = (entity: Entity): number => (entity.owner ? depthOf(entity.owner) + 1 : 0);
+
+export class Pairing {
+  readonly successors = new Map<Entity, Entity>();
+  private readonly taken = new Set<Entity>();
+  /** The new qualified names of renamed owners. */
+  private readonly newNames = new Map<string, string>();
+  private readonly tokens = new Map<Entity, string[]>();
+
+  constructor(
+    private readonly before: readonly Entity[],
+    private readonly after: readonly Entity[],
+    private readonly fileAtBase: (path: string) => FileChange | undefined,
+  ) {
+    const [olds, news] = [groupBy(before, depthOf), groupBy(after, depthOf)];
+    // Owners go first, so that the members of a renamed type find each other.
+    for (const depth of [...olds.keys()].sort((a, b) => a - b)) {
+      const [old, fresh] = [olds.get(depth) ?? [], news.get(depth) ?? []];
+      this.pairByName(old, fresh, true);
+      this.pairByName(old, fresh, false);
+      this.pairByLikeness(old, fresh);
+    }
+    this.pairByLikeness(this.before, this.after);
+  }
+
+  /** The qualified name that the owner of a base declaration has in the head. */
+  ownerNameAfter({ owner }: Entity): string {
+    if (!owner) return "";
+    const renamed = this.successors.get(owner)?.qualifiedName ?? this.newNames.get(owner.qualifiedName);
+    return renamed ?? [this.ownerNameAfter(owner), owner.name].filter(Boolean).join(".");
+  }
+
+  private pair(old: Entity, fresh: Entity): void {
+    this.successors.set(old, fresh);
+    this.taken.add(fresh);
+    if (old.name !== fresh.name && isType(old.declaration)) this.newNames.set(old.qualifiedName, fresh.qualifiedName);
+  }
+
+  private pairBest(candidates: { old: Entity; fresh: Entity; score: number }[]): void {
+    for (const { old, fresh } of candidates.sort((a, b) => b.score - a.score)) {
+      if (!this.successors.has(old) && !this.taken.has(fresh)) this.pair(old, fresh);
+    }
+  }
+
+  private pairByName(olds: readonly Entity[], news: readonly Entity[], withinFile: boolean): void {
+    const key = (entity: Entity, path: string | undefined, owner: string) =>
+      [withinFile ? path : entity.unit.language.family, owner, entity.kind === "constructor" ? "" : entity.name].join("\0");
+    const open = groupBy(
+      news.filter((entity) => !this.taken.has(entity)),
+      (entity) => key(entity, entity.path, entity.owner?.qualifiedName ?? ""),
+    );
+    const waiting = groupBy(
+      olds.filter((entity) => !this.successors.has(entity)),
+      (entity) => key(entity, this.fileAtBase(entity.path)?.headPath, this.ownerNameAfter(entity)),
+    );
+    for (const [name, group] of waiting) {
+      const namesakes = open.get(name) ?? [];
+      const isPlain = withinFile && group.length === 1 && namesakes.length === 1;
+      const candidates = group.flatMap((old) =>
+        namesakes.flatMap((fresh) => {
+          const likeness = isPlain ? 1 : this.likeness(old, fresh);
+          if (!withinFile && likeness < 0.3 && !isDistinctive(old.name) && !old.owner) return [];
+          const agreement = 2 * Number(kindGroup(old) === kindGroup(fresh)) + Number(signatureText(old) === signatureText(fresh));
+          return [{ old, fresh, score: likeness + agreement }];
+        }),
+      );
+      this.pairBest(candidates);
+      // A name may be bound many times, as an attribute is. It lives on for as long as one binding does.
+      const [survivor] = withinFile ? namesakes.filter((fresh) => isData(fresh.declaration) || fresh.kind === "macro") : [];
+      if (survivor) for (const old of group) if (!this.successors.has(old) && !isCallable(old.declaration)) this.pair(old, survivor);
+    }
+  }
+
+  private pairByLikeness(olds: readonly Entity[], news: readonly Entity[]): void {
+    const isFree = (entity: Entity) => entity.name !== "" && entity.kind !== "constructor";
+    const gone = olds.filter((entity) => !this.successors.has(entity) && isFree(entity));
+    const fresh = news.filter((entity) => !this.taken.has(entity) && isFree(entity));
+    const isSmall = gone.length * fresh.length <= MAX_RENAME_PAIRS;
+    const key = (entity: Entity, path: string | undefined) => `${kindGroup(entity)} ${isSmall ? entity.unit.language.family : path}`;
+    const groups = groupBy(fresh, (entity) => key(entity, entity.path));
+    this.pairBest(
+      gone.flatMap((old) =>
+        (groups.get(key(old, this.fileAtBase(old.path)?.headPath)) ?? []).flatMap((candidate) => {
+          const score = this.renameScore(old, candidate);
+          return score > 0 ? [{ old, fresh: candidate, score }] : [];
+        }),
+      ),
+    );
+  }
+
+  /** Above zero when `fresh` may be `old` under another name or owner. */
+  private renameScore(old: Entity, fresh: Entity): number {
+    const file = this.fileAtBase(old.path);
+    const hasSameOwner = this.ownerNameAfter(old) === (fresh.owner?.qualifiedName ?? "");
+    const isInSameFile = file?.headPath === fresh.path;
+    const hunk = isInSameFile ? file.diff.hunkAtBase(old.line) : undefined;
+    const isInPlace = hasSameOwner && hunk !== undefined && fresh.line >= hunk.headStart && fresh.line < hunk.headEnd;
+    const [size, otherSize] = [this.tokensOf(old).length, this.tokensOf(fresh).length];
+    const isTelling = Math.min(size, otherSize) >= TELLING_TOKENS;
+    const names = similarity(wordsOf(old.name), wordsOf(fresh.name));
+    if (!isInPlace && ((!isTelling && names < 0.5) || Math.max(size, otherSize) > 3 * Math.min(size, otherSize) + 3)) return 0;
+    const body = size + otherSize === 0 ? 1 : this.likeness(old, fresh);
+    const score = body + names + Number(isInPlace) / 2 + Number(isInSameFile) / 4;
+    if (isInPlace) {
+      const isAlone = hunk.baseEnd - hunk.baseStart === 1 && hunk.headEnd - hunk.headStart === 1;
+      const sameRow = old.line - hunk.baseStart === fresh.line - hunk.headStart ? 0.1 : 0;
+      return (isTelling ? body >= 0.6 : isAlone && body >= 0.6) || (names > 0 && body + names >= 1) ? score + sameRow : 0;
+    }
+    if (!isTelling) return (old.name === fresh.name && body >= 0.5 && isDistinctive(old.name)) || (hasSameOwner && body >= 0.9 && names >= 0.6) ? score : 0;
+    return body >= 0.9 || (body >= 0.6 && body + names >= 1.2) ? score : 0;
+  }
+
+  private likeness(old: Entity, fresh: Entity): number {
+    return similarity(this.tokensOf(old), this.tokensOf(fresh));
+  }
+
+  /** The words and operators of a declaration, without its own name. */
+  private tokensOf(entity: Entity): string[] {
+    return remember(this.tokens, entity, () => {
+      const tokens = entity.text.slice(0, MAX_TOKENS * 8).match(/[\p{L}\p{N}_]+|[-+*/%<>=!&|]+/gu) ?? [];
+      return tokens.filter((token) => token !== entity.name).slice(0, MAX_TOKENS);
+    });
+  }
+}

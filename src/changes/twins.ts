@@ -1,0 +1,55 @@
+import type { Unit } from "../graph/unit.js";
+import type { Reference } from "../model/facts.js";
+import { contains, type Span, withoutSpace } from "../model/text.js";
+import type { LineDiff } from "./line-diff.js";
+
+/** Finds what a place in the head version of a file was in its base version. */
+export class Twins {
+  /** Without a diff, the file is untouched and both versions have the same facts. */
+  constructor(
+    readonly before: Unit,
+    private readonly after: Unit,
+    private readonly diff: LineDiff | undefined,
+  ) {}
+
+  /** Whether the patch wrote the line that holds an offset. */
+  isWritten(offset: number): boolean {
+    return this.diff !== undefined && this.diff.baseLine(this.after.lines.lineAt(offset)) === undefined;
+  }
+
+  /** The same reference on the same line, or one spelled the same among the lines that its own replaced. */
+  ofReference(reference: Reference): Reference | undefined {
+    if (!this.diff) return reference;
+    const { name } = reference;
+    const same = this.among(this.before.referencesTo(name), this.after.referencesTo(name), reference);
+    const hunk = same ? undefined : this.diff.hunkAtHead(this.after.lines.lineAt(reference.start));
+    if (!hunk) return same;
+    const spelling = spellingOf(this.after, reference);
+    return this.before.referencesTo(name).find((old) => {
+      const line = this.before.lines.lineAt(old.start);
+      return line >= hunk.baseStart && line < hunk.baseEnd && spellingOf(this.before, old) === spelling;
+    });
+  }
+
+  /** The item of `olds` that has the same place on the same line as `item` has among `news`. */
+  among<T extends Span>(olds: readonly T[], news: readonly T[], item: T): T | undefined {
+    if (!this.diff) return item;
+    const line = this.after.lines.lineAt(item.start);
+    const baseLine = this.diff.baseLine(line);
+    if (baseLine === undefined) return undefined;
+    const onLine = (unit: Unit, items: readonly T[], wanted: number) =>
+      items.filter(({ start }) => contains(unit.lines.spanOf(wanted), start));
+    return onLine(this.before, olds, baseLine)[onLine(this.after, news, line).indexOf(item)];
+  }
+
+  /** Whether two spans have the same text, white space aside. */
+  haveSameText(old: Span, fresh: Span): boolean {
+    return !this.diff || withoutSpace(this.before.lines.slice(old)) === withoutSpace(this.after.lines.slice(fresh));
+  }
+}
+
+/** A name with the names that qualify it. */
+function spellingOf(unit: Unit, { name, receiver, usage }: Reference): string {
+  const on = receiver?.kind === "reference" ? unit.facts.references[receiver.index] : undefined;
+  return `${on ? spellingOf(unit, on) : (receiver?.kind ?? usage ?? "")}.${name}`;
+}

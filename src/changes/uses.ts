@@ -1,0 +1,113 @@
+import type { Limits } from "../config/limits.js";
+import type { Graph } from "../graph/graph.js";
+import type { Meaning } from "../graph/meaning.js";
+import type { Unit } from "../graph/unit.js";
+import { isDefined, remember, unique } from "../model/collections.js";
+import type { Reference } from "../model/facts.js";
+import type { Unchecked } from "../model/report.js";
+import { isVendored } from "../model/roles.js";
+import { Candidates } from "./candidates.js";
+import { Namesakes } from "./namesakes.js";
+import type { Patch } from "./patch.js";
+import { Twins } from "./twins.js";
+
+/** A reference, resolved in its own tree. */
+export interface Resolved {
+  unit: Unit;
+  reference: Reference;
+  meaning: Meaning;
+}
+
+/** A reference of the head tree, with what it was in the base. One that the patch added has no `before`. */
+export interface Use extends Resolved {
+  before?: Resolved;
+  /** The patch wrote its line. */
+  isWritten: boolean;
+}
+
+/** The references that a patch may have affected, each resolved twice. */
+export class Uses {
+  readonly all: Use[] = [];
+  /** The head files that the patch touched or that mention something that it changed. */
+  readonly units: readonly Unit[];
+  readonly namesakes: Namesakes;
+  private readonly candidates: Candidates;
+  private readonly knownTwins = new Map<Unit, Twins | undefined>();
+
+  constructor(
+    private readonly base: Graph,
+    private readonly head: Graph,
+    private readonly patch: Patch,
+    limits: Limits,
+    unchecked: (item: Unchecked) => void,
+  ) {
+    this.candidates = new Candidates(base, head, patch, limits, unchecked);
+    const paths = unique([...patch.files.map(({ headPath }) => headPath).filter(isDefined), ...this.candidates.names.keys()]);
+    this.units = paths
+      .filter((path) => !isVendored(path))
+      .sort()
+      .flatMap((path) => head.unit(path) ?? []);
+    for (const unit of this.units) this.resolveIn(unit);
+    this.namesakes = new Namesakes(base, head, patch, this.all, limits);
+  }
+
+  /** The changed names that a file mentions. */
+  namesIn(unit: Unit): ReadonlySet<string> {
+    return this.candidates.names.get(unit.path) ?? new Set();
+  }
+
+  /** Nothing for a file that the patch added. */
+  twinsOf(unit: Unit): Twins | undefined {
+    return remember(this.knownTwins, unit, () => {
+      const path = this.patch.basePathOf(unit.path);
+      const before = path === undefined ? undefined : this.base.unit(path);
+      const isSame = before?.facts === unit.facts;
+      return before && new Twins(before, unit, isSame ? undefined : this.patch.fileAtHead(unit.path)?.diff);
+    });
+  }
+
+  private resolveIn(unit: Unit): void {
+    const twins = this.twinsOf(unit);
+    const file = this.patch.fileAtHead(unit.path);
+    const names = new Set([...this.namesIn(unit), ...(file && twins ? lostNames(twins.before, unit) : [])]);
+    const checksImports = file !== undefined || this.candidates.importers.has(unit.path);
+    const checksAll = file && twins && (losesWildcard(twins.before, unit) || this.changesPackage(twins.before, unit));
+    const isAffected = (reference: Reference) => {
+      const isImport = reference.usage === "module" || reference.usage === "import";
+      if (names.has(reference.name) || (isImport && checksImports) || (checksAll && !reference.receiver)) return true;
+      // A member is affected by a change to the type of what it is read from.
+      let on = reference.receiver;
+      while (on && "of" in on) on = on.of;
+      return on?.kind === "reference" && names.has(unit.facts.references[on.index]?.name ?? "");
+    };
+    for (const reference of unit.facts.references) {
+      const isWritten = !twins || twins.isWritten(reference.start);
+      if (!isWritten && !isAffected(reference) && !(reference.call && twins.isWritten(reference.call.end - 1))) continue;
+      const old = twins?.ofReference(reference);
+      const before = twins && old && { unit: twins.before, reference: old, meaning: this.base.resolve(twins.before, old) };
+      this.all.push({ unit, reference, meaning: this.head.resolve(unit, reference), before, isWritten });
+    }
+  }
+
+  /** A file that leaves its package no longer sees its old neighbours. */
+  private changesPackage(before: Unit, after: Unit): boolean {
+    const [old, fresh] = [this.base.modules(before.language), this.head.modules(after.language)];
+    return fresh.ambientFiles !== undefined && !after.language.traits.openNamespaces && old.idOf(before.path) !== fresh.idOf(after.path);
+  }
+}
+
+/** Names that a file declares or imports less often than it did, locals included. */
+function lostNames(before: Unit, after: Unit): string[] {
+  const names = unique(before.entities.map(({ name }) => name));
+  const isLost = (name: string) => {
+    const [olds, news] = [before.named(name), after.named(name)];
+    const [old, fresh] = [olds[0], news[0]];
+    return olds.length > news.length || (old?.kind === "import" && old.text !== fresh?.text);
+  };
+  return names.filter(isLost);
+}
+
+function losesWildcard(before: Unit, after: Unit): boolean {
+  const kept = new Set(after.facts.wildcards.map((wildcard) => after.lines.slice(wildcard)));
+  return before.facts.wildcards.some((wildcard) => !kept.has(before.lines.slice(wildcard)));
+}

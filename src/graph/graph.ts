@@ -1,0 +1,97 @@
+import type { FactsListener, FactsStore } from "../facts/facts-store.js";
+import { languageOf } from "../languages/index.js";
+import type { Language, ModuleLookup, ModuleSystem, Project } from "../languages/language.js";
+import { isDefined, remember } from "../model/collections.js";
+import type { Expression, FileFacts, Reference } from "../model/facts.js";
+import type { Tree } from "../snapshot/tree.js";
+import { Hierarchy } from "./hierarchy.js";
+import { CIRCULAR, type Meaning, NOT_KNOWN, outsideName } from "./meaning.js";
+import { Members } from "./members.js";
+import { Scopes } from "./scopes.js";
+import { Unit } from "./unit.js";
+import { Values } from "./values.js";
+
+/** A chain of lookups this long is generated code, and would otherwise overflow the stack. */
+const MAX_DEPTH = 150;
+
+/** Resolves the references of one tree, parsing only the files that an answer needs. */
+export class Graph implements Project {
+  readonly scopes = new Scopes(this);
+  readonly members = new Members(this);
+  readonly hierarchy = new Hierarchy(this);
+  readonly values = new Values(this);
+  private readonly units = new Map<string, Unit | undefined>();
+  private readonly moduleSystems = new Map<string, ModuleSystem>();
+  private readonly meanings = new Map<Unit, Map<Reference, Meaning>>();
+  private depth = 0;
+
+  constructor(
+    readonly tree: Tree,
+    private readonly store: FactsStore,
+    private readonly listener?: FactsListener,
+  ) {}
+
+  /** Nothing for a file that is absent, not source, or not readable. */
+  unit(path: string): Unit | undefined {
+    return remember(this.units, path, () => {
+      const [language, facts] = [languageOf(path), this.store.factsOf(this.tree, path, this.listener)];
+      const lines = facts && this.tree.lines(path);
+      return language && facts && lines && new Unit(path, language, facts, lines);
+    });
+  }
+
+  factsOf(path: string): FileFacts | undefined {
+    return this.unit(path)?.facts;
+  }
+
+  /** Those of `paths` that mention a name, parsed. */
+  unitsMentioning(paths: readonly string[], name: string): Unit[] {
+    return this.tree
+      .searchIn(paths, name)
+      .map((path) => this.unit(path))
+      .filter(isDefined);
+  }
+
+  modules(language: Language): ModuleSystem {
+    return remember(this.moduleSystems, language.family, () => language.modules(this));
+  }
+
+  /** What a reference names. Imports are followed to what they import. */
+  resolve(unit: Unit, reference: Reference): Meaning {
+    const known = remember(this.meanings, unit, () => new Map<Reference, Meaning>());
+    const remembered = known.get(reference);
+    if (remembered) return remembered;
+    if (this.depth > MAX_DEPTH) return NOT_KNOWN;
+    known.set(reference, CIRCULAR);
+    this.depth += 1;
+    const meaning = this.lookUp(unit, reference);
+    this.depth -= 1;
+    if (meaning === CIRCULAR) known.delete(reference);
+    else known.set(reference, meaning);
+    return meaning;
+  }
+
+  /** What an expression in a scope evaluates to. A variable gives its value, not itself. */
+  evaluate(unit: Unit, scope: number, expression: Expression | undefined): Meaning {
+    return this.values.evaluate(unit, scope, expression);
+  }
+
+  private lookUp(unit: Unit, reference: Reference): Meaning {
+    const { name, receiver, scope, space } = reference;
+    if (reference.usage === "module") return meaningOf(this.modules(unit.language).resolve(name, unit.path), name);
+    if (!receiver) return this.scopes.lookUp(unit, reference);
+    const on = this.evaluate(unit, scope, receiver);
+    if (on === CIRCULAR) return on;
+    if (on.kind === "missing") {
+      const failed = receiver.kind === "reference" ? unit.facts.references[receiver.index] : undefined;
+      return { kind: "missing", open: on.open, origin: on.origin ?? (failed && { unit, reference: failed }) };
+    }
+    const meaning = this.members.lookUp(on, { name, space, from: unit });
+    return meaning.kind === "declared" || meaning.kind === "missing" ? { ...meaning, receiver: on } : meaning;
+  }
+}
+
+export function meaningOf(lookup: ModuleLookup, name: string): Meaning {
+  if (lookup.kind === "outside") return outsideName(name);
+  return lookup.kind === "missing" ? { kind: "missing", open: lookup.open ? [lookup.open] : [] } : lookup;
+}

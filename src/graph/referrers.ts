@@ -1,0 +1,97 @@
+import { languageOf } from "../languages/index.js";
+import type { Language } from "../languages/language.js";
+import type { Reference } from "../model/facts.js";
+import { sharedDepth } from "../model/paths.js";
+import { isVendored } from "../model/roles.js";
+import type { Graph } from "./graph.js";
+import { entitiesOf, type Meaning } from "./meaning.js";
+import type { Entity, Unit } from "./unit.js";
+
+/** The source files of a language family that mention a term, outside vendored code. */
+export function sourcesMentioning(graph: Graph, language: Language, term: string): string[] {
+  return graph.tree.search(term).filter((path) => languageOf(path)?.family === language.family && !isVendored(path));
+}
+
+/** Whether a file is allowed to name a declaration at all. */
+export function canReach(graph: Graph, { declaration, path, unit }: Entity, from: string): boolean {
+  if (from === path || declaration.visibility === undefined || declaration.visibility === "public") return true;
+  return declaration.visibility !== "file" && (graph.modules(unit.language).canAccess?.(declaration, path, from) ?? true);
+}
+
+/** Orders files by how likely they are to mean `entity`: those that name its type or module, then the nearest. */
+export function likeliestFirst(graph: Graph, entity: Entity, paths: readonly string[]): string[] {
+  const { owner, unit, path } = entity;
+  const terms = owner?.name ? [owner.name] : graph.modules(unit.language).importTerms(path);
+  const qualified = new Set(terms.flatMap((term) => graph.tree.searchIn(paths, term)));
+  const score = (other: string) => (qualified.has(other) ? 1000 : 0) + sharedDepth(other, path);
+  return paths.toSorted((a, b) => score(b) - score(a));
+}
+
+/** The imports in a file that bring `name` in under another name. */
+export function aliasesOf(unit: Unit, name: string): Entity[] {
+  return unit.entities.filter(({ kind, declaration, name: own }) => {
+    const { value } = declaration;
+    const named = kind === "alias" && value?.kind === "instance" ? value.of : kind === "import" ? value : undefined;
+    return own !== name && named?.kind === "reference" && unit.facts.references[named.index]?.name === name;
+  });
+}
+
+export interface Referrer {
+  unit: Unit;
+  reference: Reference;
+  meaning: Meaning;
+}
+
+export interface Referrers {
+  /** References that resolve to the entity, under any alias. */
+  certain: Referrer[];
+  /** References with its name whose receiver could not be typed. */
+  possible: Referrer[];
+  /** How many files that mention it were left unread because of `maxFiles`. */
+  skipped: number;
+}
+
+export function referrersOf(graph: Graph, entity: Entity, maxFiles: number): Referrers {
+  const found: Referrers = { certain: [], possible: [], skipped: 0 };
+  const { language } = entity.unit;
+  const searches = [{ name: entity.name, declaredBy: entity }];
+  const seen = new Set<Reference>();
+  for (const { name, declaredBy } of searches) {
+    const terms = name === "default" ? graph.modules(language).importTerms(declaredBy.path) : [name];
+    const mentioning = declaredBy.isLocal || declaredBy.declaration.visibility === "file" ? [] : terms.flatMap((term) => sourcesMentioning(graph, language, term));
+    const paths = [...new Set([declaredBy.path, ...mentioning])].filter((path) => canReach(graph, declaredBy, path));
+    found.skipped += Math.max(0, paths.length - maxFiles);
+    for (const path of paths.length > maxFiles ? likeliestFirst(graph, declaredBy, paths).slice(0, maxFiles) : paths) {
+      const unit = graph.unit(path);
+      if (!unit) continue;
+      const before = found.certain.length;
+      for (const reference of unit.referencesTo(name)) {
+        if (seen.has(reference)) continue;
+        seen.add(reference);
+        const meaning = graph.resolve(unit, reference);
+        if (entitiesOf(meaning).includes(entity)) found.certain.push({ unit, reference, meaning });
+        else if (meaning.kind === "unknown" && entity.isMember) found.possible.push({ unit, reference, meaning });
+      }
+      if (found.certain.length === before) continue;
+      for (const alias of aliasesOf(unit, name)) if (alias.kind === "import") searches.push({ name: alias.name, declaredBy: alias });
+    }
+  }
+  return found;
+}
+
+/** The types that descend from one, found by searching for its name and then for theirs. */
+export function subtypesOf(graph: Graph, type: Entity, maxFiles: number): Entity[] {
+  const found = new Set([type]);
+  let budget = maxFiles;
+  for (const current of found) {
+    const paths = current.name === "" ? [] : sourcesMentioning(graph, type.unit.language, current.name);
+    for (const path of paths.slice(0, Math.max(0, budget))) {
+      for (const entity of graph.unit(path)?.entities ?? []) {
+        if (!entity.declaration.supertypes?.length || entity.kind === "type-parameter" || found.has(entity)) continue;
+        if (graph.hierarchy.isSubtype(entity, type)) found.add(entity);
+      }
+    }
+    budget -= paths.length;
+  }
+  return [...found].slice(1);
+}

@@ -1,0 +1,219 @@
+import type { Module } from "../languages/language.js";
+import { hasFlag, isCallable, type Reference } from "../model/facts.js";
+import { stemOf } from "../model/paths.js";
+import { bindsName, follow, type Query } from "./names.js";
+import { type Graph, meaningOf } from "./graph.js";
+import { CIRCULAR, entitiesOf, Gaps, type Meaning, outsideName } from "./meaning.js";
+import type { Entity, Unit } from "./unit.js";
+
+export const OUTSIDE_WILDCARD = "a wildcard import from outside the repository";
+export const UNREAD_TEXT = "text that the grammar could not read";
+
+/** The names of the namespaces around a scope, outermost first. */
+function namespacePath(unit: Unit, scope: number): string[] {
+  const names: string[] = [];
+  for (let owner = unit.ownerOf(scope); owner; owner = owner.owner) {
+    if (owner.kind === "namespace" && !hasFlag(owner.declaration, "transparent")) names.unshift(owner.name);
+  }
+  return names;
+}
+
+/** Looks names up in lexical scopes, modules and namespaces. */
+export class Scopes {
+  private readonly wildcardSearches = new Set<string>();
+
+  constructor(private readonly graph: Graph) {}
+
+  /** What a name with no receiver means. */
+  lookUp(unit: Unit, reference: Reference): Meaning {
+    const query: Query = { name: reference.name, space: reference.space, from: unit };
+    const gaps = new Gaps();
+    const namespaces: string[][] = [];
+    for (const index of unit.scopesFrom(reference.scope)) {
+      const found =
+        unit.scope(index).kind === "members"
+          ? this.inTypeBody(unit, index, reference, query, gaps, namespaces)
+          : this.inScope(unit, index, reference, query, gaps, namespaces);
+      if (found) return found;
+    }
+    const global = this.graph.modules(unit.language).global(query.name, unit.path);
+    const meaning = gaps.sift(global && meaningOf(global, query.name));
+    return meaning ?? this.distant(namespaces, query) ?? gaps.missing();
+  }
+
+  inModule(module: Module, query: Query): Meaning {
+    const gaps = new Gaps();
+    gaps.add(module.open);
+    // One file is read even if it lacks the name, since its wildcards may bring the name in.
+    const paths = module.files.length === 1 ? module.files : this.graph.tree.searchIn(module.files, query.name);
+    const units = paths.flatMap((path) => {
+      const unit = this.graph.unit(path);
+      if (!unit) gaps.add("a file that is not parsed");
+      return unit ?? [];
+    });
+    const bound = follow(this.graph, units.flatMap((unit) => this.exported(unit, 0, query)), query.space);
+    if (bound && bound.kind !== "missing") return bound;
+    for (const unit of units) {
+      const found = this.throughWildcards(unit, 0, query, gaps, true);
+      if (found) return found;
+    }
+    const { language } = query.from;
+    const submodule = this.graph.modules(language).submodule?.(module, query.name);
+    if (submodule) return { kind: "module", module: submodule };
+    return bound ?? (language.traits.universalMembers.has(query.name) && language.traits.dynamic ? outsideName(query.name) : gaps.missing());
+  }
+
+  inNamespace(namespace: Entity, query: Query): Meaning {
+    const { unit, declaration } = namespace;
+    const gaps = new Gaps();
+    if (declaration.body === undefined) return { kind: "unknown" };
+    if (!unit.language.traits.openNamespaces) {
+      const bound = follow(this.graph, this.exported(unit, declaration.body, query), query.space);
+      return bound ?? this.throughWildcards(unit, declaration.body, query, gaps, true) ?? gaps.missing();
+    }
+    const path = namespacePath(unit, declaration.body);
+    gaps.add("a part of the namespace outside the repository");
+    return this.inSharedScope(path, query, gaps) ?? this.distant([path], query) ?? gaps.missing();
+  }
+
+  private exported(unit: Unit, scope: number, { name, space, from }: Query): Entity[] {
+    const isHidden = (entity: Entity) => entity.declaration.visibility === "file" && unit !== from;
+    return unit.named(name, scope).filter((entity) => bindsName(entity, space) && !isHidden(entity));
+  }
+
+  /** The declarations in one scope that a name at a place can mean. A later local hides an earlier one. */
+  private visible(unit: Unit, scope: number, { name, space, start }: Reference): Entity[] {
+    const all = unit.named(name, scope).filter((entity) => bindsName(entity, space) && !hasFlag(entity.declaration, "export-only"));
+    const from = (entity: Entity) => entity.declaration.visibleFrom ?? Number.POSITIVE_INFINITY;
+    const latest = all.filter((entity) => from(entity) <= start).sort((a, b) => from(a) - from(b)).at(-1);
+    return latest ? [latest] : all.filter(({ declaration }) => declaration.visibleFrom === undefined);
+  }
+
+  private inScope(unit: Unit, index: number, reference: Reference, query: Query, gaps: Gaps, namespaces: string[][]) {
+    const { kind } = unit.scope(index);
+    const { openNamespaces, overloads } = unit.language.traits;
+    const isShared = kind === "file" || (kind === "namespace" && openNamespaces === true);
+    const own = this.visible(unit, index, reference);
+    const isPartial = (entity: Entity) => hasFlag(entity.declaration, "forward") || (overloads && isCallable(entity.declaration));
+    if (!isShared || !own.every(isPartial)) {
+      const bound = follow(this.graph, own, query.space);
+      if (bound) return bound;
+    }
+    if (isShared) namespaces.push(namespacePath(unit, index));
+    const shared = isShared ? this.inSharedScope(namespacePath(unit, index), query, gaps, own) : undefined;
+    return shared ?? this.throughWildcards(unit, index, query, gaps, false);
+  }
+
+  private inTypeBody(unit: Unit, index: number, reference: Reference, query: Query, gaps: Gaps, namespaces: string[][]) {
+    const { bareMembers, openNamespaces } = unit.language.traits;
+    const seesOwn = bareMembers === "body" && index === reference.scope;
+    const own = this.visible(unit, index, reference).filter(({ kind }) => seesOwn || kind === "type-parameter");
+    const owner = unit.ownerOf(index);
+    if (own.length > 0 || bareMembers !== "everywhere" || !owner) return follow(this.graph, own, query.space);
+    const target = owner.kind === "extension" ? this.graph.evaluate(unit, owner.declaration.scope, owner.declaration.value) : undefined;
+    if (target && target.kind !== "declared" && target.kind !== "instance") gaps.add("a type that is not known");
+    // An out-of-line definition also sees what lies around its type, wherever that is declared.
+    let around = target ? (target.kind === "instance" ? target.type : entitiesOf(target)[0]) : owner;
+    for (; around; around = target && openNamespaces ? around.owner : undefined) {
+      const { body } = around.declaration;
+      if (around.kind === "namespace" && body !== undefined) namespaces.push(namespacePath(around.unit, body));
+      const found =
+        around.kind === "namespace"
+          ? this.inSharedScope(namespaces.at(-1) ?? [], query, gaps)
+          : gaps.sift(this.graph.members.ofType({ kind: "instance", type: around, arguments: [] }, query));
+      if (found?.kind === "declared") return { ...found, receiver: found.holder };
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  /** A scope that several files add to: a package, or a namespace as seen through a file's includes. */
+  private inSharedScope(path: string[], query: Query, gaps: Gaps, own?: Entity[]): Meaning | undefined {
+    const { from, name } = query;
+    const ambient = this.graph.modules(from.language).ambientFiles?.(from.path, name) ?? [];
+    const others = ambient.filter((file) => file !== from.path);
+    const first = own && path.length === 0 ? own : this.collect([from.path], path, query, []);
+    const found = this.collect(others, path, query, first);
+    const complete = found.filter(({ declaration }) => !hasFlag(declaration, "forward"));
+    if (complete.length > 0) return follow(this.graph, complete, query.space);
+    if (found.length === 0) return path.length > 0 && !own ? this.throughSharedWildcards(path, query, gaps) : undefined;
+    const definition = this.distant([path], query);
+    return definition?.kind === "declared" ? { ...definition, distant: false } : { kind: "missing", open: ["a forward declaration"] };
+  }
+
+  private throughSharedWildcards(path: string[], query: Query, gaps: Gaps): Meaning | undefined {
+    for (const scope of scopesAt(query.from, path)) {
+      const found = this.throughWildcards(query.from, scope, query, gaps, true);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  /** Adds to `found` from file after file, and stops once no further file could add to the answer. */
+  private collect(paths: readonly string[], namespace: string[], query: Query, found: Entity[]): Entity[] {
+    const settles = ({ declaration }: Entity) =>
+      !hasFlag(declaration, "forward") &&
+      (declaration.kind === "namespace" ||
+        !(hasFlag(declaration, "conditional") || (isCallable(declaration) && query.from.language.traits.overloads)));
+    const isNamedAfter = (path: string) => Number(stemOf(path) === query.name);
+    const all = [...found];
+    if (all.some(settles)) return all;
+    for (const path of this.graph.tree.searchIn(paths, query.name).sort((a, b) => isNamedAfter(b) - isNamedAfter(a))) {
+      const unit = this.graph.unit(path);
+      if (unit) all.push(...scopesAt(unit, namespace).flatMap((scope) => this.exported(unit, scope, query)));
+      if (all.some(settles)) break;
+    }
+    return all;
+  }
+
+  private distant(namespaces: string[][], query: Query): Meaning | undefined {
+    const paths = this.graph.modules(query.from.language).distantFiles?.(query.from.path, query.name) ?? [];
+    for (const namespace of paths.length > 0 ? namespaces : []) {
+      const found = this.collect(paths, namespace, query, []).filter(({ declaration }) => !hasFlag(declaration, "forward"));
+      const meaning = follow(this.graph, found, query.space);
+      if (meaning) return meaning.kind === "declared" ? { ...meaning, distant: true } : meaning;
+    }
+    return undefined;
+  }
+
+  /** Also notes why the scope may hold names that we cannot see. */
+  private throughWildcards(unit: Unit, scope: number, query: Query, gaps: Gaps, fromOutside: boolean) {
+    gaps.add(unit.scope(scope).open);
+    if (unit.scope(scope).kind !== "block" && unit.hasErrorNaming(query.name, scope) && unit !== query.from) gaps.add(UNREAD_TEXT);
+    const wildcards = unit.wildcardsIn(scope).filter(({ exported, exportOnly }) => (fromOutside ? exported : !exportOnly));
+    const search = `${unit.path}\0${scope}\0${query.name}`;
+    if (wildcards.length === 0 || this.wildcardSearches.has(search)) return undefined;
+    const sources = wildcards.map(({ of }) => ({ of, source: this.graph.evaluate(unit, scope, of) }));
+    this.wildcardSearches.add(search);
+    let found: Meaning | undefined;
+    for (const { of, source } of sources) {
+      if (source === CIRCULAR) continue;
+      if (source.kind === "outside" || source.kind === "unknown") gaps.add(OUTSIDE_WILDCARD);
+      else if (source.kind === "missing") {
+        const reference = of.kind === "reference" ? unit.facts.references[of.index] : undefined;
+        gaps.sift({ ...source, origin: source.origin ?? (reference && { unit, reference }) });
+      } else if (this.wildcardTakes(unit, source, query.name)) {
+        const member = gaps.sift(this.graph.members.lookUp(source, query));
+        if (found?.kind === "declared" && member?.kind === "declared") {
+          found = { ...found, entities: [...found.entities, ...member.entities] };
+        } else found ??= member;
+        if (found && !unit.language.traits.overloads) break;
+      }
+    }
+    this.wildcardSearches.delete(search);
+    return found;
+  }
+
+  private wildcardTakes({ language }: Unit, source: Meaning, name: string): boolean {
+    const [path] = language.wildcardTakes && source.kind === "module" ? source.module.files : [];
+    const facts = path === undefined ? undefined : this.graph.factsOf(path);
+    return !facts || (language.wildcardTakes?.(name, facts) ?? true);
+  }
+}
+
+/** The scopes of one file that make up a namespace. */
+function scopesAt(unit: Unit, path: readonly string[]): number[] {
+  const inner = (scope: number, name: string) =>
+    unit.named(name, scope).flatMap(({ kind, declaration }) => (kind === "namespace" ? (declaration.body ?? []) : []));
+  return path.reduce((scopes, name) => scopes.flatMap((scope) => inner(scope, name)), [0]);
+}
