@@ -45,7 +45,9 @@ export class Candidates {
     // Code imports stylesheets and data too, so any family may hold the name of a file that is not source.
     const terms = language ? this.base.modules(language).importTerms(path) : [path.slice(path.lastIndexOf("/") + 1)];
     for (const term of terms) {
-      const files = language ? sourcesMentioning(this.head, language, term) : this.head.tree.search(term).filter(languageOf);
+      const files = language
+        ? sourcesMentioning(this.head, language, term)
+        : this.head.tree.search(term).filter(languageOf);
       for (const file of this.importing(files, term)) {
         this.importers.add(file);
         this.add(file, term);
@@ -57,7 +59,10 @@ export class Candidates {
   private importing(files: readonly string[], term: string): readonly string[] {
     if (files.length <= this.limits.maxFilesPerName / 10) return files;
     const word = term.replace(/\W/g, ".");
-    const pattern = new RegExp(`[./:"'<]${word}\\b|\\b${word}[./:"']|^\\s*(import|from|use|mod|pub)\\b.*\\b${word}\\b|^\\s*${word},`, "m");
+    const pattern = new RegExp(
+      `[./:"'<]${word}\\b|\\b${word}[./:"']|^\\s*(import|from|use|mod|pub)\\b.*\\b${word}\\b|^\\s*${word},`,
+      "m",
+    );
     return files.filter((file) => /^[A-Z]/.test(term) || pattern.test(this.head.tree.text(file) ?? ""));
   }
 
@@ -68,8 +73,13 @@ export class Candidates {
       if (!wildcard.exported || kept.has(before.lines.slice(wildcard))) continue;
       const source = this.base.evaluate(before, wildcard.scope, wildcard.of);
       const files = source.kind === "module" ? source.module.files : [];
-      const brought = [...files.flatMap((path) => this.base.unit(path)?.declaredIn(0) ?? []), ...entitiesOf(source).flatMap(({ members }) => members)];
-      for (const entity of brought) if (entity.kind !== "import" || entity.declaration.visibility !== "file") this.follow(entity.name, entity, before.path);
+      const brought = [
+        ...files.flatMap((path) => this.base.unit(path)?.declaredIn(0) ?? []),
+        ...entitiesOf(source).flatMap(({ members }) => members),
+      ];
+      for (const entity of brought)
+        if (entity.kind !== "import" || entity.declaration.visibility !== "file")
+          this.follow(entity.name, entity, before.path);
     }
   }
 
@@ -83,9 +93,15 @@ export class Candidates {
       if (before) this.follow(subject.name, subject, undefined, owner?.name);
     } else if (kind === "supertypes" && before && after) this.followSupertypes(before, after);
     else if (before && this.isWorthFollowing(kind, before, after)) {
-      if (kind === "signature" && before.declaration.body !== undefined && before.kind === "class") this.followType(before);
+      if (kind === "signature" && before.declaration.body !== undefined && before.kind === "class")
+        this.followType(before);
       const isStatic = before.isMember && hasFlag(before.declaration, "static") && !isDistinctive(before.name);
-      this.follow(before.name, before, before.kind === "import" ? before.path : undefined, isStatic ? owner?.name : undefined);
+      this.follow(
+        before.name,
+        before,
+        before.kind === "import" ? before.path : undefined,
+        isStatic ? owner?.name : undefined,
+      );
     }
   }
 
@@ -93,16 +109,28 @@ export class Candidates {
   private addsDuty(kind: SymbolChange["kind"], after: Entity): boolean {
     if (kind !== "added" && kind !== "signature" && kind !== "renamed") return false;
     const isDuty = hasFlag(after.declaration, "abstract") || hasFlag(after.declaration, "required");
-    const isPositional = kind === "added" && after.kind === "field" && after.unit.language.traits.interfaces === "implicit";
-    return (isDuty || isPositional) && after.isMember && after.owner !== undefined && this.patch.predecessorOf(after.owner) !== undefined;
+    const isPositional =
+      kind === "added" && after.kind === "field" && after.unit.language.traits.interfaces === "implicit";
+    return (
+      (isDuty || isPositional) &&
+      after.isMember &&
+      after.owner !== undefined &&
+      this.patch.predecessorOf(after.owner) !== undefined
+    );
   }
 
   private isWorthFollowing(kind: SymbolChange["kind"], before: Entity, after: Entity | undefined): boolean {
     if (kind === "type" && !after?.declaration.typeText) return false;
     // The uses of a removed type are found by its own name.
-    const isOrphan = kind === "removed" && before.isMember && before.owner?.kind !== "extension" && before.owner && !this.patch.successorOf(before.owner);
+    const isOrphan =
+      kind === "removed" &&
+      before.isMember &&
+      before.owner?.kind !== "extension" &&
+      before.owner &&
+      !this.patch.successorOf(before.owner);
     if (isOrphan) return isDistinctive(before.name);
-    if (kind !== "moved" || this.patch.headPathOf(before.path) !== after?.path || before.path === after?.path) return true;
+    if (kind !== "moved" || this.patch.headPathOf(before.path) !== after?.path || before.path === after?.path)
+      return true;
     // Where a file is a module, its importers are found by its path.
     return !this.base.modules(before.unit.language).idOf(before.path).includes(stemOf(before.path));
   }
@@ -130,7 +158,8 @@ export class Candidates {
     const kept = new Set(this.head.hierarchy.ancestry(after).ancestors.map(({ name }) => name));
     for (const lost of this.base.hierarchy.ancestry(before).ancestors) {
       if (kept.has(this.patch.successorOf(lost)?.name ?? lost.name)) continue;
-      for (const member of lost.members) this.follow(member.name, member, undefined, isDistinctive(member.name) ? undefined : before.name);
+      for (const member of lost.members)
+        this.follow(member.name, member, undefined, isDistinctive(member.name) ? undefined : before.name);
     }
   }
 
@@ -146,9 +175,17 @@ export class Candidates {
     if (name === "" || this.followed.has(key)) return;
     this.followed.add(key);
     const ownPath = (graph === base ? this.patch.headPathOf(entity.path) : entity.path) ?? entity.path;
-    const importing = (path: string) => graph.modules(language).importTerms(path).flatMap((term) => sourcesMentioning(head, language, term));
+    const importing = (path: string) =>
+      graph
+        .modules(language)
+        .importTerms(path)
+        .flatMap((term) => sourcesMentioning(head, language, term));
     let paths =
-      entity.declaration.visibility === "file" ? [] : name === "default" && !entity.isMember && language.family === "typescript" ? importing(entity.path) : sourcesMentioning(head, language, name);
+      entity.declaration.visibility === "file"
+        ? []
+        : name === "default" && !entity.isMember && language.family === "typescript"
+          ? importing(entity.path)
+          : sourcesMentioning(head, language, name);
     paths = paths.filter((path) => canReach(graph, entity, this.patch.basePathOf(path) ?? path));
     if (qualifier) paths = head.tree.searchIn(paths, qualifier);
     if (through !== undefined && !isDistinctive(name)) {
@@ -166,7 +203,8 @@ export class Candidates {
       const unit = entity.isMember ? undefined : head.unit(path);
       for (const alias of unit ? aliasesOf(unit, name) : []) {
         this.add(path, alias.name);
-        if (alias.declaration.visibility !== "file" && !alias.isLocal) this.follow(alias.name, alias, alias.kind === "import" ? path : undefined);
+        if (alias.declaration.visibility !== "file" && !alias.isLocal)
+          this.follow(alias.name, alias, alias.kind === "import" ? path : undefined);
       }
     }
   }

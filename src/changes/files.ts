@@ -24,7 +24,10 @@ function fileChange(base: Tree, head: Tree, basePath: string | undefined, headPa
 
 /** The paths whose content id differs between two trees, or that only one has. */
 export function differingPaths(base: Tree, head: Tree): string[] {
-  return [...base.paths.filter((path) => base.idOf(path) !== head.idOf(path)), ...head.paths.filter((path) => !base.has(path))];
+  return [
+    ...base.paths.filter((path) => base.idOf(path) !== head.idOf(path)),
+    ...head.paths.filter((path) => !base.has(path)),
+  ];
 }
 
 export function compareFiles(base: Tree, head: Tree): FileChange[] {
@@ -75,7 +78,11 @@ function moveCandidates(base: Tree, head: Tree, deleted: string[], added: string
       if (!isIdentical && !hasSameStem && extensionOf(from) !== extensionOf(to)) continue;
       const likeness = isIdentical ? 1 : similarity(lines, addedLines.get(to) ?? []);
       if (likeness < (hasSameStem ? SAME_NAME_SIMILARITY : MOVED_SIMILARITY)) continue;
-      candidates.push({ from, to, score: likeness + 0.2 * Number(hasSameStem) + 0.02 * sharedEnding(from, to) + 0.001 * sharedDepth(from, to) });
+      candidates.push({
+        from,
+        to,
+        score: likeness + 0.2 * Number(hasSameStem) + 0.02 * sharedEnding(from, to) + 0.001 * sharedDepth(from, to),
+      });
     }
   }
   return candidates.sort((a, b) => b.score - a.score);

@@ -45,7 +45,9 @@ export class Namesakes {
   }
 
   changesNamed(name: string, language: Language): SymbolChange[] {
-    return (this.changesByName.get(name) ?? []).filter(({ before }) => before?.unit.language.family === language.family);
+    return (this.changesByName.get(name) ?? []).filter(
+      ({ before }) => before?.unit.language.family === language.family,
+    );
   }
 
   /** Every declaration of a name in the head, other than imports and locals. Nothing when it is too common to list. */
@@ -54,7 +56,9 @@ export class Namesakes {
       const paths = sourcesMentioning(this.head, language, name);
       if (paths.length > this.limits.maxFilesPerName) return undefined;
       const named = paths.flatMap((path) => this.head.unit(path)?.named(name) ?? []);
-      return named.filter((entity) => entity.kind !== "import" && entity.kind !== "extension" && (entity.isMember || !entity.isLocal));
+      return named.filter(
+        (entity) => entity.kind !== "import" && entity.kind !== "extension" && (entity.isMember || !entity.isLocal),
+      );
     });
   }
 
@@ -62,8 +66,10 @@ export class Namesakes {
   guess(use: Use, kinds: ReadonlySet<SymbolChange["kind"]>): Guess | undefined {
     const { unit, reference, meaning, before } = use;
     const isUndecided = ({ kind }: { kind: string }) => kind === "unknown" || kind === "missing";
-    if (!isUndecided(meaning) || (before && !isUndecided(before.meaning)) || reference.usage === "module") return undefined;
-    if ([meaning, before?.meaning].some((each) => each?.kind === "missing" && (each.origin || each.open.length === 0))) return undefined;
+    if (!isUndecided(meaning) || (before && !isUndecided(before.meaning)) || reference.usage === "module")
+      return undefined;
+    if ([meaning, before?.meaning].some((each) => each?.kind === "missing" && (each.origin || each.open.length === 0)))
+      return undefined;
     const { name } = reference;
     const { traits } = unit.language;
     const couldBeMeant = (entity: Entity) => {
@@ -72,19 +78,35 @@ export class Namesakes {
       return reference.receiver ? entity.isMember : traits.bareMembers === "everywhere" || !entity.isMember;
     };
     const changes = this.changesNamed(name, unit.language).filter(
-      ({ kind, before: old }) => kinds.has(kind) && old && old.kind !== "import" && couldBeMeant(old) && canReach(this.base, old, before?.unit.path ?? unit.path),
+      ({ kind, before: old }) =>
+        kinds.has(kind) &&
+        old &&
+        old.kind !== "import" &&
+        couldBeMeant(old) &&
+        canReach(this.base, old, before?.unit.path ?? unit.path),
     );
     const olds = changes.flatMap(({ before: old }) => old ?? []);
     if (olds.length === 0 || traits.commonMembers.has(name) || traits.universalMembers.has(name)) return undefined;
-    const isPrivate = olds.every(({ declaration }) => ["private", "package", "file"].includes(declaration.visibility ?? ""));
+    const isPrivate = olds.every(({ declaration }) =>
+      ["private", "package", "file"].includes(declaration.visibility ?? ""),
+    );
     const declared = this.declaredInHead(name, unit.language);
     if (!declared) return undefined;
-    const remaining = declared.filter((entity) => couldBeMeant(entity) && !hasFlag(entity.declaration, "out-of-line") && canReach(this.head, entity, unit.path));
-    const isNear = olds.some((old) => folderOf(old.path) === folderOf(unit.path) || (old.owner && mentions(unit.lines.text, old.owner.name)));
-    const isTelling = isDistinctive(name) || (isPrivate && !traits.dynamic && reference.usage !== "key" && traits.interfaces === "implicit");
+    const remaining = declared.filter(
+      (entity) =>
+        couldBeMeant(entity) && !hasFlag(entity.declaration, "out-of-line") && canReach(this.head, entity, unit.path),
+    );
+    const isNear = olds.some(
+      (old) => folderOf(old.path) === folderOf(unit.path) || (old.owner && mentions(unit.lines.text, old.owner.name)),
+    );
+    const isTelling =
+      isDistinctive(name) ||
+      (isPrivate && !traits.dynamic && reference.usage !== "key" && traits.interfaces === "implicit");
     const doubt = this.isUsedOutside(name, olds)
       ? `a dependency also has a \`${name}\``
-      : !isTelling || reference.usage === "key" || (traits.dynamic && !isNear && !olds.some(({ declaration }) => isCallable(declaration)))
+      : !isTelling ||
+          reference.usage === "key" ||
+          (traits.dynamic && !isNear && !olds.some(({ declaration }) => isCallable(declaration)))
         ? "the type of its receiver is not known"
         : undefined;
     return { changes, remaining, doubt, isWeak: doubt !== undefined && !isNear && !this.wasUpdatedAlike(use) };
@@ -97,9 +119,15 @@ export class Namesakes {
         ? true
         : old.unit.referencesTo(name).some((inner) => {
             const { start, end } = old.declaration.extent;
-            return inner.start > old.declaration.end && inner.start >= start && inner.end <= end && this.base.resolve(old.unit, inner).kind !== "declared";
+            return (
+              inner.start > old.declaration.end &&
+              inner.start >= start &&
+              inner.end <= end &&
+              this.base.resolve(old.unit, inner).kind !== "declared"
+            );
           });
-    const isOutside = ({ meaning, isWritten, before }: Use) => meaning.kind === "outside" || (isWritten && !before && meaning.kind === "unknown");
+    const isOutside = ({ meaning, isWritten, before }: Use) =>
+      meaning.kind === "outside" || (isWritten && !before && meaning.kind === "unknown");
     return olds.some(delegates) || this.usesOf(name).some(isOutside);
   }
 
@@ -110,7 +138,8 @@ export class Namesakes {
     const spelled = unit.lines.slice({ start: on.start, end: reference.end });
     const count = (text: string | undefined) => (text ?? "").split(spelled).length;
     return this.patch.files.some(
-      ({ basePath, headPath }) => basePath && headPath && count(this.base.tree.text(basePath)) > count(this.head.tree.text(headPath)),
+      ({ basePath, headPath }) =>
+        basePath && headPath && count(this.base.tree.text(basePath)) > count(this.head.tree.text(headPath)),
     );
   }
 }

@@ -66,7 +66,9 @@ export class Pairing {
 
   private pairByName(olds: readonly Entity[], news: readonly Entity[], withinFile: boolean): void {
     const key = (entity: Entity, path: string | undefined, owner: string) =>
-      [withinFile ? path : entity.unit.language.family, owner, entity.kind === "constructor" ? "" : entity.name].join("\0");
+      [withinFile ? path : entity.unit.language.family, owner, entity.kind === "constructor" ? "" : entity.name].join(
+        "\0",
+      );
     const open = groupBy(
       news.filter((entity) => !this.taken.has(entity)),
       (entity) => key(entity, entity.path, entity.owner?.qualifiedName ?? ""),
@@ -82,14 +84,19 @@ export class Pairing {
         namesakes.flatMap((fresh) => {
           const likeness = isPlain ? 1 : this.likeness(old, fresh);
           if (!withinFile && likeness < 0.3 && !isDistinctive(old.name) && !old.owner) return [];
-          const agreement = 2 * Number(kindGroup(old) === kindGroup(fresh)) + Number(signatureText(old) === signatureText(fresh));
+          const agreement =
+            2 * Number(kindGroup(old) === kindGroup(fresh)) + Number(signatureText(old) === signatureText(fresh));
           return [{ old, fresh, score: likeness + agreement }];
         }),
       );
       this.pairBest(candidates);
       // A name may be bound many times, as an attribute is. It lives on for as long as one binding does.
-      const [survivor] = withinFile ? namesakes.filter((fresh) => isData(fresh.declaration) || fresh.kind === "macro") : [];
-      if (survivor) for (const old of group) if (!this.successors.has(old) && !isCallable(old.declaration)) this.pair(old, survivor);
+      const [survivor] = withinFile
+        ? namesakes.filter((fresh) => isData(fresh.declaration) || fresh.kind === "macro")
+        : [];
+      if (survivor)
+        for (const old of group)
+          if (!this.successors.has(old) && !isCallable(old.declaration)) this.pair(old, survivor);
     }
   }
 
@@ -98,7 +105,8 @@ export class Pairing {
     const gone = olds.filter((entity) => !this.successors.has(entity) && isFree(entity));
     const fresh = news.filter((entity) => !this.taken.has(entity) && isFree(entity));
     const isSmall = gone.length * fresh.length <= MAX_RENAME_PAIRS;
-    const key = (entity: Entity, path: string | undefined) => `${kindGroup(entity)} ${isSmall ? entity.unit.language.family : path}`;
+    const key = (entity: Entity, path: string | undefined) =>
+      `${kindGroup(entity)} ${isSmall ? entity.unit.language.family : path}`;
     const groups = groupBy(fresh, (entity) => key(entity, entity.path));
     this.pairBest(
       gone.flatMap((old) =>
@@ -120,15 +128,22 @@ export class Pairing {
     const [size, otherSize] = [this.tokensOf(old).length, this.tokensOf(fresh).length];
     const isTelling = Math.min(size, otherSize) >= TELLING_TOKENS;
     const names = similarity(wordsOf(old.name), wordsOf(fresh.name));
-    if (!isInPlace && ((!isTelling && names < 0.5) || Math.max(size, otherSize) > 3 * Math.min(size, otherSize) + 3)) return 0;
+    if (!isInPlace && ((!isTelling && names < 0.5) || Math.max(size, otherSize) > 3 * Math.min(size, otherSize) + 3))
+      return 0;
     const body = size + otherSize === 0 ? 1 : this.likeness(old, fresh);
     const score = body + names + Number(isInPlace) / 2 + Number(isInSameFile) / 4;
     if (isInPlace) {
       const isAlone = hunk.baseEnd - hunk.baseStart === 1 && hunk.headEnd - hunk.headStart === 1;
       const sameRow = old.line - hunk.baseStart === fresh.line - hunk.headStart ? 0.1 : 0;
-      return (isTelling ? body >= 0.6 : isAlone && body >= 0.6) || (names > 0 && body + names >= 1) ? score + sameRow : 0;
+      return (isTelling ? body >= 0.6 : isAlone && body >= 0.6) || (names > 0 && body + names >= 1)
+        ? score + sameRow
+        : 0;
     }
-    if (!isTelling) return (old.name === fresh.name && body >= 0.5 && isDistinctive(old.name)) || (hasSameOwner && body >= 0.9 && names >= 0.6) ? score : 0;
+    if (!isTelling)
+      return (old.name === fresh.name && body >= 0.5 && isDistinctive(old.name)) ||
+        (hasSameOwner && body >= 0.9 && names >= 0.6)
+        ? score
+        : 0;
     return body >= 0.9 || (body >= 0.6 && body + names >= 1.2) ? score : 0;
   }
 

@@ -102,12 +102,23 @@ class TreePatch implements Patch {
   causeForPath(basePath: string): Cause {
     const moved = this.headPathOf(basePath);
     const [name, line] = [basePath, 1];
-    if (moved === undefined) return { kind: "file-deleted", name, path: basePath, line, tree: "base", summary: `deleted ${basePath}` };
-    return { kind: "file-moved", name, newName: moved, path: moved, line, oldPath: basePath, summary: `moved ${basePath} to ${moved}` };
+    if (moved === undefined)
+      return { kind: "file-deleted", name, path: basePath, line, tree: "base", summary: `deleted ${basePath}` };
+    return {
+      kind: "file-moved",
+      name,
+      newName: moved,
+      path: moved,
+      line,
+      oldPath: basePath,
+      summary: `moved ${basePath} to ${moved}`,
+    };
   }
 }
 
 /** Locals, imports and unnamed types are not paired, but one on a line that survived is still the same. */
 function onLine(unit: Unit | undefined, { name, kind }: Entity, line: number | undefined): Entity | undefined {
-  return line === undefined ? undefined : unit?.named(name).find((entity) => entity.kind === kind && entity.line === line);
+  return line === undefined
+    ? undefined
+    : unit?.named(name).find((entity) => entity.kind === kind && entity.line === line);
 }

@@ -44,7 +44,11 @@ function summaryOf(kind: SymbolChangeKind, before: Entity | undefined, after: En
   }
 }
 
-export function symbolChange(kind: SymbolChangeKind, before: Entity | undefined, after: Entity | undefined): SymbolChange {
+export function symbolChange(
+  kind: SymbolChangeKind,
+  before: Entity | undefined,
+  after: Entity | undefined,
+): SymbolChange {
   const place = after ?? before;
   const cause: Cause = {
     kind,
@@ -60,8 +64,15 @@ export function symbolChange(kind: SymbolChangeKind, before: Entity | undefined,
 }
 
 function shapeOf({ declaration }: Entity): string {
-  const parameters = declaration.parameters?.map(({ name, passing, optional, typeText }) => [name, passing, !optional, typeText]);
-  const flags = (["async", "property", "takes-self", "static", "abstract", "required"] as const).filter((flag) => hasFlag(declaration, flag));
+  const parameters = declaration.parameters?.map(({ name, passing, optional, typeText }) => [
+    name,
+    passing,
+    !optional,
+    typeText,
+  ]);
+  const flags = (["async", "property", "takes-self", "static", "abstract", "required"] as const).filter((flag) =>
+    hasFlag(declaration, flag),
+  );
   return JSON.stringify([parameters, declaration.results, flags, isCallable(declaration)]);
 }
 
@@ -91,7 +102,13 @@ function differences(before: Entity, after: Entity, hasMoved: boolean): SymbolCh
   return kinds.length === 0 && isEdited() ? ["edited"] : kinds;
 }
 
-export function compareSymbols(base: Graph, head: Graph, before: Entity[], after: Entity[], pairing: Pairing): SymbolChange[] {
+export function compareSymbols(
+  base: Graph,
+  head: Graph,
+  before: Entity[],
+  after: Entity[],
+  pairing: Pairing,
+): SymbolChange[] {
   const survivors = new Set(pairing.successors.values());
   const changes = before.flatMap((old) => {
     const fresh = pairing.successors.get(old);
@@ -99,22 +116,28 @@ export function compareSymbols(base: Graph, head: Graph, before: Entity[], after
     const { language } = old.unit;
     const hasOtherOwner = pairing.ownerNameAfter(old) !== (fresh.owner?.qualifiedName ?? "");
     const isTopLevel = !old.isMember && old.kind !== "namespace";
-    const hasOtherModule = isTopLevel && base.modules(language).idOf(old.path) !== head.modules(language).idOf(fresh.path);
+    const hasOtherModule =
+      isTopLevel && base.modules(language).idOf(old.path) !== head.modules(language).idOf(fresh.path);
     return differences(old, fresh, hasOtherOwner || hasOtherModule).map((kind) => symbolChange(kind, old, fresh));
   });
-  return [...changes, ...after.filter((fresh) => !survivors.has(fresh)).map((fresh) => symbolChange("added", undefined, fresh))];
+  return [
+    ...changes,
+    ...after.filter((fresh) => !survivors.has(fresh)).map((fresh) => symbolChange("added", undefined, fresh)),
+  ];
 }
 
 /** Imports that other files could import in turn, and names that left the list of what a wildcard takes. */
 export function droppedExports(base: Graph, head: Graph, { basePath, headPath }: FileChange): SymbolChange[] {
-  const [before, after] = [basePath && base.unit(basePath), headPath && head.unit(headPath)];
+  const [before, after] = [basePath ? base.unit(basePath) : undefined, headPath ? head.unit(headPath) : undefined];
   if (!before) return [];
   const isExported = (entity: Entity) => entity.declaration.visibility !== "file" && !entity.isLocal;
   const isKept = ({ name, qualifiedName }: Entity) =>
-    after && after.named(name).some((entity) => isExported(entity) && entity.qualifiedName === qualifiedName);
+    after?.named(name).some((entity) => isExported(entity) && entity.qualifiedName === qualifiedName);
   const imports = before.entities.filter((entity) => entity.kind === "import" && isExported(entity) && !isKept(entity));
-  const listed = after && after.facts.publicNames;
+  const listed = after?.facts.publicNames;
   const wasPublic = ({ name }: Entity) => before.facts.publicNames?.includes(name) ?? true;
-  const unlisted = listed ? before.declaredIn(0).filter((entity) => wasPublic(entity) && !listed.includes(entity.name) && isKept(entity)) : [];
+  const unlisted = listed
+    ? before.declaredIn(0).filter((entity) => wasPublic(entity) && !listed.includes(entity.name) && isKept(entity))
+    : [];
   return [...imports, ...unlisted].map((entity) => symbolChange("export-dropped", entity, undefined));
 }

@@ -1,14 +1,15 @@
 import type { Limits } from "../config/limits.js";
+import { decide } from "../graph/decide.js";
 import type { Graph } from "../graph/graph.js";
-import type { Meaning } from "../graph/meaning.js";
+import { entitiesOf, type Meaning } from "../graph/meaning.js";
 import type { Unit } from "../graph/unit.js";
-import { isDefined, remember, unique } from "../model/collections.js";
+import { groupBy, isDefined, remember, unique } from "../model/collections.js";
 import type { Reference } from "../model/facts.js";
 import type { Unchecked } from "../model/report.js";
 import { isVendored } from "../model/roles.js";
 import { Candidates } from "./candidates.js";
 import { Namesakes } from "./namesakes.js";
-import type { Patch } from "./patch.js";
+import type { Patch, SymbolChangeKind } from "./patch.js";
 import { Twins } from "./twins.js";
 
 /** A reference, resolved in its own tree. */
@@ -24,6 +25,8 @@ export interface Use extends Resolved {
   /** The patch wrote its line. */
   isWritten: boolean;
 }
+
+const BREAKING_KINDS: ReadonlySet<SymbolChangeKind> = new Set(["removed", "renamed", "moved", "signature"]);
 
 /** The references that a patch may have affected, each resolved twice. */
 export class Uses {
@@ -42,13 +45,36 @@ export class Uses {
     unchecked: (item: Unchecked) => void,
   ) {
     this.candidates = new Candidates(base, head, patch, limits, unchecked);
-    const paths = unique([...patch.files.map(({ headPath }) => headPath).filter(isDefined), ...this.candidates.names.keys()]);
+    const paths = unique([
+      ...patch.files.map(({ headPath }) => headPath).filter(isDefined),
+      ...this.candidates.names.keys(),
+    ]);
     this.units = paths
       .filter((path) => !isVendored(path))
       .sort()
       .flatMap((path) => head.unit(path) ?? []);
     for (const unit of this.units) this.resolveIn(unit);
     this.namesakes = new Namesakes(base, head, patch, this.all, limits);
+  }
+
+  /** Asks a language's type checker about the members that the facts could not place. */
+  async consultCheckers(): Promise<void> {
+    const isUndecided = ({ unit, reference, meaning, before }: Use) =>
+      unit.language.decide !== undefined &&
+      reference.receiver !== undefined &&
+      meaning.kind === "unknown" &&
+      before !== undefined &&
+      this.namesakes.changesNamed(reference.name, unit.language).some(({ kind }) => BREAKING_KINDS.has(kind));
+    for (const [language, uses] of groupBy(this.all.filter(isUndecided), ({ unit }) => unit.language)) {
+      await decide(
+        this.base,
+        language,
+        uses.flatMap(({ before }) => (before?.meaning.kind === "unknown" ? before : [])),
+      );
+      const meansChanged = ({ before }: Use) =>
+        entitiesOf(before?.meaning).some((old) => this.patch.changesTo(old).length > 0);
+      await decide(this.head, language, uses.filter(meansChanged));
+    }
   }
 
   /** The changed names that a file mentions. */
@@ -82,9 +108,11 @@ export class Uses {
     };
     for (const reference of unit.facts.references) {
       const isWritten = !twins || twins.isWritten(reference.start);
-      if (!isWritten && !isAffected(reference) && !(reference.call && twins.isWritten(reference.call.end - 1))) continue;
+      if (!isWritten && !isAffected(reference) && !(reference.call && twins.isWritten(reference.call.end - 1)))
+        continue;
       const old = twins?.ofReference(reference);
-      const before = twins && old && { unit: twins.before, reference: old, meaning: this.base.resolve(twins.before, old) };
+      const before = twins &&
+        old && { unit: twins.before, reference: old, meaning: this.base.resolve(twins.before, old) };
       this.all.push({ unit, reference, meaning: this.head.resolve(unit, reference), before, isWritten });
     }
   }
@@ -92,7 +120,11 @@ export class Uses {
   /** A file that leaves its package no longer sees its old neighbours. */
   private changesPackage(before: Unit, after: Unit): boolean {
     const [old, fresh] = [this.base.modules(before.language), this.head.modules(after.language)];
-    return fresh.ambientFiles !== undefined && !after.language.traits.openNamespaces && old.idOf(before.path) !== fresh.idOf(after.path);
+    return (
+      fresh.ambientFiles !== undefined &&
+      !after.language.traits.openNamespaces &&
+      old.idOf(before.path) !== fresh.idOf(after.path)
+    );
   }
 }
 

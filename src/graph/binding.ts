@@ -30,8 +30,9 @@ export function bind(call: Pick<Call, "arguments">, parameters: readonly Paramet
     const parameter =
       argument.name === undefined
         ? (positional[position - 1] ?? rest("rest"))
-        : (parameters.find((named) => named.name === argument.name && !isRest(named) && named.passing !== "positional") ??
-          rest("keyword-rest"));
+        : (parameters.find(
+            (named) => named.name === argument.name && !isRest(named) && named.passing !== "positional",
+          ) ?? rest("keyword-rest"));
     if (!parameter || (given.has(parameter) && !isRest(parameter))) binding.extra.push(argument);
     else {
       given.add(parameter);

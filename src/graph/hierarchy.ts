@@ -29,8 +29,11 @@ export class Hierarchy {
     const candidates = remember(known, member, () => {
       const paths = this.graph.modules(unit.language).extensionFiles?.(path, name, member) ?? [path];
       return this.graph.unitsMentioning(paths, member ?? name).flatMap((file) => {
-        const holders = member === undefined ? file.named(name) : file.named(member).flatMap(({ owner }) => owner ?? []);
-        return unique(holders).filter(({ kind, declaration }) => kind === "extension" && (member ?? declaration.supertypes));
+        const holders =
+          member === undefined ? file.named(name) : file.named(member).flatMap(({ owner }) => owner ?? []);
+        return unique(holders).filter(
+          ({ kind, declaration }) => kind === "extension" && (member ?? declaration.supertypes),
+        );
       });
     });
     return candidates.filter((extension) => this.isSameType(this.extended(extension), type));
@@ -61,7 +64,9 @@ export class Hierarchy {
   supertypes(instance: Instance): Meaning[] {
     const { type } = instance;
     const parts = type.kind === "extension" ? [type] : [...this.parts(type), ...this.extensions(type, undefined)];
-    const direct = parts.flatMap((part) => (part.declaration.supertypes ?? []).map((named) => this.supertype(part, named, instance)));
+    const direct = parts.flatMap((part) =>
+      (part.declaration.supertypes ?? []).map((named) => this.supertype(part, named, instance)),
+    );
     const enumeration = type.kind === "enum-member" ? type.owner : undefined;
     return enumeration ? [...direct, instanceOfType(enumeration)] : direct;
   }
@@ -96,7 +101,9 @@ export class Hierarchy {
     if (!owner || !member.isMember) return { kind: "missing", open: [] };
     const space = isCallable(member.declaration) && !unit.language.traits.dynamic ? "method" : undefined;
     const holder = hasFlag(member.declaration, "out-of-line") ? this.typeOf(member) : owner;
-    return holder ? this.graph.members.ofType(instanceOfType(holder), { name, space, from: unit }, true) : { kind: "unknown" };
+    return holder
+      ? this.graph.members.ofType(instanceOfType(holder), { name, space, from: unit }, true)
+      : { kind: "unknown" };
   }
 
   /** The members that one overrides, up to the root of its hierarchy. */

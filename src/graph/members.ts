@@ -1,7 +1,16 @@
 import { isCallable, isType } from "../model/facts.js";
-import { bindsName, follow, type Query } from "./names.js";
 import type { Graph } from "./graph.js";
-import { CIRCULAR, type Declared, Gaps, type Instance, type Meaning, NOT_KNOWN, type Outside, outsideName } from "./meaning.js";
+import {
+  CIRCULAR,
+  type Declared,
+  Gaps,
+  type Instance,
+  type Meaning,
+  NOT_KNOWN,
+  type Outside,
+  outsideName,
+} from "./meaning.js";
+import { bindsName, follow, type Query } from "./names.js";
 import { UNREAD_TEXT } from "./scopes.js";
 import type { Entity } from "./unit.js";
 
@@ -69,7 +78,9 @@ export class Members {
 
   private ofDeclared({ entities }: Declared, query: Query): Meaning {
     const gaps = new Gaps();
-    const holders = entities.filter(({ kind, declaration }) => kind === "namespace" || kind === "enum-member" || isType(declaration));
+    const holders = entities.filter(
+      ({ kind, declaration }) => kind === "namespace" || kind === "enum-member" || isType(declaration),
+    );
     // A function can be given properties, so a miss on it proves nothing.
     if (holders.length < entities.length) gaps.add("a property of a function");
     for (const entity of holders) {
@@ -83,7 +94,8 @@ export class Members {
   }
 
   private ofOutside(on: Outside, query: Query): Meaning {
-    const { wrappers, commonMembers, libraryMethods, extendsOutsideTypes, outsideStaysOutside } = query.from.language.traits;
+    const { wrappers, commonMembers, libraryMethods, extendsOutsideTypes, outsideStaysOutside } =
+      query.from.language.traits;
     const [wrapped] = on.arguments;
     if (!on.isValue) return outsideName(query.name);
     const isStandard = commonMembers.has(query.name) || libraryMethods.has(query.name);
@@ -106,5 +118,7 @@ export class Members {
 function gapIn(supertype: Meaning, { from }: Query): string | undefined {
   if (supertype === CIRCULAR) return undefined;
   if (supertype.kind !== "outside") return "a supertype that is not known";
-  return from.language.traits.emptySupertypes.has(supertype.name) ? undefined : `${OUTSIDE_SUPERTYPE} \`${supertype.name}\``;
+  return from.language.traits.emptySupertypes.has(supertype.name)
+    ? undefined
+    : `${OUTSIDE_SUPERTYPE} \`${supertype.name}\``;
 }

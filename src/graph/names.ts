@@ -54,15 +54,20 @@ export function follow(graph: Graph, entities: readonly Entity[], space: NameSpa
 
 function target(graph: Graph, entity: Entity, space: NameSpace | undefined): Meaning | undefined {
   const { unit, declaration } = entity;
-  const reference = declaration.value?.kind === "reference" ? unit.facts.references[declaration.value.index] : undefined;
-  const meaning = reference ? graph.resolve(unit, reference) : graph.values.named(unit, declaration.scope, declaration.value);
+  const reference =
+    declaration.value?.kind === "reference" ? unit.facts.references[declaration.value.index] : undefined;
+  const meaning = reference
+    ? graph.resolve(unit, reference)
+    : graph.values.named(unit, declaration.scope, declaration.value);
   switch (meaning.kind) {
     case "declared": {
       const entities = meaning.entities.filter((found) => fitsSpace(found, space));
       return entities.length > 0 ? { ...meaning, entities, via: [entity, ...(meaning.via ?? [])] } : undefined;
     }
     case "module":
-      return space === "macro" || space === "method" ? undefined : { ...meaning, via: [entity, ...(meaning.via ?? [])] };
+      return space === "macro" || space === "method"
+        ? undefined
+        : { ...meaning, via: [entity, ...(meaning.via ?? [])] };
     case "missing":
       return { kind: "missing", open: meaning.open, origin: meaning.origin ?? (reference && { unit, reference }) };
     default:

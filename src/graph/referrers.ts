@@ -15,7 +15,9 @@ export function sourcesMentioning(graph: Graph, language: Language, term: string
 /** Whether a file is allowed to name a declaration at all. */
 export function canReach(graph: Graph, { declaration, path, unit }: Entity, from: string): boolean {
   if (from === path || declaration.visibility === undefined || declaration.visibility === "public") return true;
-  return declaration.visibility !== "file" && (graph.modules(unit.language).canAccess?.(declaration, path, from) ?? true);
+  return (
+    declaration.visibility !== "file" && (graph.modules(unit.language).canAccess?.(declaration, path, from) ?? true)
+  );
 }
 
 /** Orders files by how likely they are to mean `entity`: those that name its type or module, then the nearest. */
@@ -58,7 +60,10 @@ export function referrersOf(graph: Graph, entity: Entity, maxFiles: number): Ref
   const seen = new Set<Reference>();
   for (const { name, declaredBy } of searches) {
     const terms = name === "default" ? graph.modules(language).importTerms(declaredBy.path) : [name];
-    const mentioning = declaredBy.isLocal || declaredBy.declaration.visibility === "file" ? [] : terms.flatMap((term) => sourcesMentioning(graph, language, term));
+    const mentioning =
+      declaredBy.isLocal || declaredBy.declaration.visibility === "file"
+        ? []
+        : terms.flatMap((term) => sourcesMentioning(graph, language, term));
     const paths = [...new Set([declaredBy.path, ...mentioning])].filter((path) => canReach(graph, declaredBy, path));
     found.skipped += Math.max(0, paths.length - maxFiles);
     for (const path of paths.length > maxFiles ? likeliestFirst(graph, declaredBy, paths).slice(0, maxFiles) : paths) {
@@ -73,7 +78,8 @@ export function referrersOf(graph: Graph, entity: Entity, maxFiles: number): Ref
         else if (meaning.kind === "unknown" && entity.isMember) found.possible.push({ unit, reference, meaning });
       }
       if (found.certain.length === before) continue;
-      for (const alias of aliasesOf(unit, name)) if (alias.kind === "import") searches.push({ name: alias.name, declaredBy: alias });
+      for (const alias of aliasesOf(unit, name))
+        if (alias.kind === "import") searches.push({ name: alias.name, declaredBy: alias });
     }
   }
   return found;

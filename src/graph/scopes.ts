@@ -1,9 +1,9 @@
 import type { Module } from "../languages/language.js";
 import { hasFlag, isCallable, type Reference } from "../model/facts.js";
 import { stemOf } from "../model/paths.js";
-import { bindsName, follow, type Query } from "./names.js";
 import { type Graph, meaningOf } from "./graph.js";
 import { CIRCULAR, entitiesOf, Gaps, type Meaning, outsideName } from "./meaning.js";
+import { bindsName, follow, type Query } from "./names.js";
 import type { Entity, Unit } from "./unit.js";
 
 export const OUTSIDE_WILDCARD = "a wildcard import from outside the repository";
@@ -51,7 +51,11 @@ export class Scopes {
       if (!unit) gaps.add("a file that is not parsed");
       return unit ?? [];
     });
-    const bound = follow(this.graph, units.flatMap((unit) => this.exported(unit, 0, query)), query.space);
+    const bound = follow(
+      this.graph,
+      units.flatMap((unit) => this.exported(unit, 0, query)),
+      query.space,
+    );
     if (bound && bound.kind !== "missing") return bound;
     for (const unit of units) {
       const found = this.throughWildcards(unit, 0, query, gaps, true);
@@ -60,7 +64,12 @@ export class Scopes {
     const { language } = query.from;
     const submodule = this.graph.modules(language).submodule?.(module, query.name);
     if (submodule) return { kind: "module", module: submodule };
-    return bound ?? (language.traits.universalMembers.has(query.name) && language.traits.dynamic ? outsideName(query.name) : gaps.missing());
+    return (
+      bound ??
+      (language.traits.universalMembers.has(query.name) && language.traits.dynamic
+        ? outsideName(query.name)
+        : gaps.missing())
+    );
   }
 
   inNamespace(namespace: Entity, query: Query): Meaning {
@@ -83,9 +92,14 @@ export class Scopes {
 
   /** The declarations in one scope that a name at a place can mean. A later local hides an earlier one. */
   private visible(unit: Unit, scope: number, { name, space, start }: Reference): Entity[] {
-    const all = unit.named(name, scope).filter((entity) => bindsName(entity, space) && !hasFlag(entity.declaration, "export-only"));
+    const all = unit
+      .named(name, scope)
+      .filter((entity) => bindsName(entity, space) && !hasFlag(entity.declaration, "export-only"));
     const from = (entity: Entity) => entity.declaration.visibleFrom ?? Number.POSITIVE_INFINITY;
-    const latest = all.filter((entity) => from(entity) <= start).sort((a, b) => from(a) - from(b)).at(-1);
+    const latest = all
+      .filter((entity) => from(entity) <= start)
+      .sort((a, b) => from(a) - from(b))
+      .at(-1);
     return latest ? [latest] : all.filter(({ declaration }) => declaration.visibleFrom === undefined);
   }
 
@@ -94,7 +108,8 @@ export class Scopes {
     const { openNamespaces, overloads } = unit.language.traits;
     const isShared = kind === "file" || (kind === "namespace" && openNamespaces === true);
     const own = this.visible(unit, index, reference);
-    const isPartial = (entity: Entity) => hasFlag(entity.declaration, "forward") || (overloads && isCallable(entity.declaration));
+    const isPartial = (entity: Entity) =>
+      hasFlag(entity.declaration, "forward") || (overloads && isCallable(entity.declaration));
     if (!isShared || !own.every(isPartial)) {
       const bound = follow(this.graph, own, query.space);
       if (bound) return bound;
@@ -104,13 +119,23 @@ export class Scopes {
     return shared ?? this.throughWildcards(unit, index, query, gaps, false);
   }
 
-  private inTypeBody(unit: Unit, index: number, reference: Reference, query: Query, gaps: Gaps, namespaces: string[][]) {
+  private inTypeBody(
+    unit: Unit,
+    index: number,
+    reference: Reference,
+    query: Query,
+    gaps: Gaps,
+    namespaces: string[][],
+  ) {
     const { bareMembers, openNamespaces } = unit.language.traits;
     const seesOwn = bareMembers === "body" && index === reference.scope;
     const own = this.visible(unit, index, reference).filter(({ kind }) => seesOwn || kind === "type-parameter");
     const owner = unit.ownerOf(index);
     if (own.length > 0 || bareMembers !== "everywhere" || !owner) return follow(this.graph, own, query.space);
-    const target = owner.kind === "extension" ? this.graph.evaluate(unit, owner.declaration.scope, owner.declaration.value) : undefined;
+    const target =
+      owner.kind === "extension"
+        ? this.graph.evaluate(unit, owner.declaration.scope, owner.declaration.value)
+        : undefined;
     if (target && target.kind !== "declared" && target.kind !== "instance") gaps.add("a type that is not known");
     // An out-of-line definition also sees what lies around its type, wherever that is declared.
     let around = target ? (target.kind === "instance" ? target.type : entitiesOf(target)[0]) : owner;
@@ -138,7 +163,9 @@ export class Scopes {
     if (complete.length > 0) return follow(this.graph, complete, query.space);
     if (found.length === 0) return path.length > 0 && !own ? this.throughSharedWildcards(path, query, gaps) : undefined;
     const definition = this.distant([path], query);
-    return definition?.kind === "declared" ? { ...definition, distant: false } : { kind: "missing", open: ["a forward declaration"] };
+    return definition?.kind === "declared"
+      ? { ...definition, distant: false }
+      : { kind: "missing", open: ["a forward declaration"] };
   }
 
   private throughSharedWildcards(path: string[], query: Query, gaps: Gaps): Meaning | undefined {
@@ -169,7 +196,9 @@ export class Scopes {
   private distant(namespaces: string[][], query: Query): Meaning | undefined {
     const paths = this.graph.modules(query.from.language).distantFiles?.(query.from.path, query.name) ?? [];
     for (const namespace of paths.length > 0 ? namespaces : []) {
-      const found = this.collect(paths, namespace, query, []).filter(({ declaration }) => !hasFlag(declaration, "forward"));
+      const found = this.collect(paths, namespace, query, []).filter(
+        ({ declaration }) => !hasFlag(declaration, "forward"),
+      );
       const meaning = follow(this.graph, found, query.space);
       if (meaning) return meaning.kind === "declared" ? { ...meaning, distant: true } : meaning;
     }
@@ -179,8 +208,11 @@ export class Scopes {
   /** Also notes why the scope may hold names that we cannot see. */
   private throughWildcards(unit: Unit, scope: number, query: Query, gaps: Gaps, fromOutside: boolean) {
     gaps.add(unit.scope(scope).open);
-    if (unit.scope(scope).kind !== "block" && unit.hasErrorNaming(query.name, scope) && unit !== query.from) gaps.add(UNREAD_TEXT);
-    const wildcards = unit.wildcardsIn(scope).filter(({ exported, exportOnly }) => (fromOutside ? exported : !exportOnly));
+    if (unit.scope(scope).kind !== "block" && unit.hasErrorNaming(query.name, scope) && unit !== query.from)
+      gaps.add(UNREAD_TEXT);
+    const wildcards = unit
+      .wildcardsIn(scope)
+      .filter(({ exported, exportOnly }) => (fromOutside ? exported : !exportOnly));
     const search = `${unit.path}\0${scope}\0${query.name}`;
     if (wildcards.length === 0 || this.wildcardSearches.has(search)) return undefined;
     const sources = wildcards.map(({ of }) => ({ of, source: this.graph.evaluate(unit, scope, of) }));

@@ -39,7 +39,9 @@ export function clashes(graph: Graph, given: Meaning, wanted: Meaning, traits: T
   const { isComplete, isKnown } = graph.hierarchy.ancestry(value.type);
   if (wants) return isScalar(wants) && isComplete && isPlainObject(value.type);
   if (expected.kind !== "instance" || !isKnown) return false;
-  const isStructural = expected.type.kind === "interface" && (traits.interfaces === "implicit" || traits.overrides !== "exact" || traits.extendsOutsideTypes);
+  const isStructural =
+    expected.type.kind === "interface" &&
+    (traits.interfaces === "implicit" || traits.overrides !== "exact" || traits.extendsOutsideTypes);
   const isNamed = isPlainObject(expected.type) || expected.type.kind === "enum" || expected.type.kind === "interface";
   return isNamed && !isStructural && !graph.hierarchy.isSubtype(value.type, expected.type);
 }

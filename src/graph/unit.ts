@@ -1,6 +1,13 @@
 import type { Language } from "../languages/language.js";
 import { groupBy, remember } from "../model/collections.js";
-import { type Declaration, type FileFacts, hasFlag, type Reference, type Scope, type Wildcard } from "../model/facts.js";
+import {
+  type Declaration,
+  type FileFacts,
+  hasFlag,
+  type Reference,
+  type Scope,
+  type Wildcard,
+} from "../model/facts.js";
 import { contains, type Lines, mentions } from "../model/text.js";
 
 const NONE: readonly never[] = [];

@@ -46,7 +46,10 @@ export class Values {
       case "declaration":
         return { kind: "declared", entities: unit.entities.slice(expression.index, expression.index + 1) };
       case "instance":
-        return this.instanceOf(this.withOrigin(unit, expression.of, evaluate(expression.of)), expression.arguments?.map(evaluate) ?? []);
+        return this.instanceOf(
+          this.withOrigin(unit, expression.of, evaluate(expression.of)),
+          expression.arguments?.map(evaluate) ?? [],
+        );
       case "outside":
         return outsideValue(expression.name, expression.arguments?.map(evaluate));
       case "result":
@@ -72,7 +75,8 @@ export class Values {
 
   /** A value of the type that `type` names. */
   instanceOf(type: Meaning, typeArguments: readonly Meaning[]): Meaning {
-    if (type.kind === "outside") return type.isValue && typeArguments.length === 0 ? type : outsideValue(type.name, typeArguments);
+    if (type.kind === "outside")
+      return type.isValue && typeArguments.length === 0 ? type : outsideValue(type.name, typeArguments);
     if (type.kind === "module" || type.kind === "super") return NOT_KNOWN;
     if (type.kind !== "declared") return type;
     const types = type.entities.filter(({ kind, declaration }) => isType(declaration) || kind === "enum-member");
@@ -85,7 +89,8 @@ export class Values {
 
   /** Puts the type arguments of `holder` in place of its type parameters. */
   substitute(value: Meaning, holder: Instance | undefined): Meaning {
-    if (!holder || holder.arguments.length === 0 || (value.kind !== "instance" && value.kind !== "outside")) return value;
+    if (!holder || holder.arguments.length === 0 || (value.kind !== "instance" && value.kind !== "outside"))
+      return value;
     if (value.kind === "instance" && value.type.kind === "type-parameter") {
       const { owner } = value.type;
       if (owner !== holder.type && !(owner?.kind === "extension" && owner.name === holder.type.name)) return value;
@@ -108,14 +113,19 @@ export class Values {
   /** A missing type remembers the name that failed, so that its members are not blamed too. */
   private withOrigin(unit: Unit, expression: Expression, meaning: Meaning): Meaning {
     const reference = expression.kind === "reference" ? unit.facts.references[expression.index] : undefined;
-    return meaning.kind === "missing" && reference ? { ...meaning, origin: meaning.origin ?? { unit, reference } } : meaning;
+    return meaning.kind === "missing" && reference
+      ? { ...meaning, origin: meaning.origin ?? { unit, reference } }
+      : meaning;
   }
 
   private held(meaning: Meaning): Meaning {
     if (meaning.kind === "outside") return meaning.isOpaque ? NOT_KNOWN : meaning;
     if (meaning.kind !== "declared" || !meaning.entities.some(holdsValue)) return meaning;
     const holders = meaning.entities.filter(holdsValue);
-    const isRebound = meaning.entities.some((entity) => !holdsValue(entity) && entity.unit.language.traits.dynamic && !["interface", "alias"].includes(entity.kind));
+    const isRebound = meaning.entities.some(
+      (entity) =>
+        !holdsValue(entity) && entity.unit.language.traits.dynamic && !["interface", "alias"].includes(entity.kind),
+    );
     const annotated = holders.filter(({ declaration }) => declaration.typeText);
     return isRebound ? NOT_KNOWN : this.valueThrough(meaning, annotated.length > 0 ? annotated : holders);
   }
@@ -132,12 +142,16 @@ export class Values {
     if (callee.kind === "outside") {
       if (callee.isValue) return NOT_KNOWN;
       if (language.traits.outsideStaysOutside) return outsideValue("");
-      return /^[A-Z][a-z]/.test(callee.name) || language.traits.primitives.has(callee.name) ? outsideValue(callee.name) : NOT_KNOWN;
+      return /^[A-Z][a-z]/.test(callee.name) || language.traits.primitives.has(callee.name)
+        ? outsideValue(callee.name)
+        : NOT_KNOWN;
     }
     if (callee.kind !== "declared") return NOT_KNOWN;
     const functions = callee.entities.filter(({ declaration }) => isCallable(declaration));
     if (functions.length === 0) return this.instanceOf(callee, []);
-    return functions.some(({ declaration }) => hasFlag(declaration, "wrapped")) ? NOT_KNOWN : this.valueThrough(callee, functions);
+    return functions.some(({ declaration }) => hasFlag(declaration, "wrapped"))
+      ? NOT_KNOWN
+      : this.valueThrough(callee, functions);
   }
 
   /** What a method of an outside collection or wrapper gives, where the language's table knows it. */
@@ -146,7 +160,8 @@ export class Values {
     const gives = reference?.receiver && unit.language.traits.libraryMethods.get(reference.name);
     if (!reference || !gives || this.graph.resolve(unit, reference).kind === "declared") return undefined;
     const on = this.evaluate(unit, reference.scope, reference.receiver);
-    if (on.kind === "instance" && gives === "same" && unit.language.traits.universalMembers.has(reference.name)) return on;
+    if (on.kind === "instance" && gives === "same" && unit.language.traits.universalMembers.has(reference.name))
+      return on;
     if (on.kind !== "outside" || !on.isValue) return undefined;
     return gives === "same" ? on : (on.arguments.at(gives === "first" ? 0 : -1) ?? NOT_KNOWN);
   }

@@ -67,6 +67,8 @@ export interface Traits {
   interfaces: "declared" | "implicit";
   /** How closely an override must match: the same types, the same count, or just accept the same calls. */
   overrides: "exact" | "count" | "compatible";
+  /** Whether callers may pass arguments by the names of the parameters. */
+  keywordArguments?: boolean;
   /** Whether namespaces of one name in different files are one namespace. */
   openNamespaces?: boolean;
   /** Whether what an outside function or member gives is sure to be of an outside type too. */

@@ -60,6 +60,14 @@ export interface Evidence {
   note: string;
 }
 
+/** Someone's decision that a finding needs no edit. Its place is that of the ledger entry or the comment. */
+export interface Ruling {
+  as: "dismissed" | "intended";
+  reason: string;
+  path: string;
+  line: number;
+}
+
 export interface Finding {
   id: string;
   rule: string;
@@ -82,6 +90,10 @@ export interface Finding {
   evidence?: Evidence[];
   /** The mechanical edit that mends it, where there is exactly one. */
   edit?: Edit;
+  /** From 0 to 1, how likely the file is to need an edit. It orders the findings of one status. */
+  weight: number;
+  /** Why it is `dismissed` or `intended`. */
+  ruling?: Ruling;
 }
 
 export interface Unchecked {
@@ -96,6 +108,8 @@ export interface Report {
   changes: Change[];
   findings: Finding[];
   unchecked: Unchecked[];
+  /** The rulings that this patch adds or changes. Every format shows them, so nobody silences the check unseen. */
+  addedRulings: Ruling[];
   stats: { filesChanged: number; filesParsed: number };
 }
 

@@ -167,13 +167,21 @@ class PythonStatements extends PythonDefinitions {
       if (scope === undefined) return;
       const isConstant = scope === 0 && /^_?[A-Z][A-Z\d_]+$/.test(target.text);
       const kind = out.scopeAt(scope).kind === "members" ? "field" : isConstant ? "constant" : "variable";
-      out.declare(target, { kind, scope, value, extent, typeText, visibleFrom: kind === "field" ? extent.end : undefined });
+      out.declare(target, {
+        kind,
+        scope,
+        value,
+        extent,
+        typeText,
+        visibleFrom: kind === "field" ? extent.end : undefined,
+      });
     } else if (target.type === "attribute") {
       const [object, name] = [target.field("object"), target.field("attribute")];
       const owner = this.receivers.findLast((receiver) => receiver.name === object?.text);
       // An attribute that a method sets is never visible by bare name in the class body.
       const visibleFrom = out.scopeAt(0).end;
-      if (owner && name) out.declare(name, { kind: "field", scope: owner.classBody, value, extent, typeText, visibleFrom });
+      if (owner && name)
+        out.declare(name, { kind: "field", scope: owner.classBody, value, extent, typeText, visibleFrom });
       const reference = out.referenceOf(this.visit(target));
       if (reference) reference.usage = "write";
     } else if (target.type === "subscript") this.visit(target);

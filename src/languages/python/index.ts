@@ -16,6 +16,7 @@ const python: Language = {
     bareMembers: "body",
     overloads: false,
     dynamic: true,
+    keywordArguments: true,
     inheritsConstructors: true,
     interfaces: "declared",
     overrides: "compatible",

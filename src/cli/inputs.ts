@@ -1,0 +1,71 @@
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { buffer } from "node:stream/consumers";
+import type { Command } from "commander";
+import { codeOf, InputError } from "../model/errors.js";
+import type { CheckOptions } from "../review/workspace.js";
+import { decode } from "../snapshot/encoding.js";
+
+export interface InputFlags {
+  C?: string;
+  base?: string;
+  head?: string;
+  staged?: boolean;
+  patch?: string;
+  task?: string;
+}
+
+const FILE_PROBLEMS: Record<string, string> = {
+  ENOENT: "it does not exist",
+  EISDIR: "it is a folder",
+  EACCES: "permission is denied",
+};
+
+export const fileProblem = (error: unknown): string =>
+  FILE_PROBLEMS[codeOf(error) ?? ""] ?? codeOf(error) ?? String(error);
+
+export const withFolder = (command: Command): Command => command.option("-C <dir>", "a folder in the repository");
+
+/** The flags that say which two trees to compare. */
+export function withInputs(command: Command): Command {
+  return withFolder(command)
+    .option("--base <rev>", "compare with the merge base of this revision (default: HEAD)")
+    .option("--head <rev>", "check a commit, not the work tree")
+    .option("--staged", "check the index, not the work tree")
+    .option("--patch <file>", "check a patch laid on the base; - reads standard input")
+    .option("--task <file>", "the text of the task that the patch answers");
+}
+
+/** Files are named from where the command was typed, whatever `-C` says. */
+async function readInput(file: string, what: string): Promise<Buffer> {
+  try {
+    return file === "-" ? await buffer(process.stdin) : readFileSync(file);
+  } catch (error) {
+    throw new InputError(`The ${what} ${file} could not be read: ${fileProblem(error)}.`);
+  }
+}
+
+export async function readTask(file: string): Promise<string> {
+  const text = decode(await readInput(file, "task file"));
+  if (text === undefined) throw new InputError(`The task file ${file} is not text.`);
+  return text;
+}
+
+export async function checkOptionsFrom({
+  C,
+  base,
+  head,
+  staged,
+  patch,
+  task,
+}: InputFlags): Promise<CheckOptions & { cwd: string }> {
+  if (patch === "-" && task === "-") throw new InputError("Only one of --patch and --task can read standard input.");
+  return {
+    cwd: resolve(C ?? "."),
+    base,
+    head,
+    staged,
+    patch: patch === undefined ? undefined : await readInput(patch, "patch"),
+    task: task === undefined ? undefined : await readTask(task),
+  };
+}

@@ -1,0 +1,34 @@
+import picomatch from "picomatch";
+import type { Graph } from "../graph/graph.js";
+import { isSourcePath } from "../languages/index.js";
+import type { Finding, Role, Status } from "../model/report.js";
+import { isHistory, isVendored, roleOf } from "../model/roles.js";
+import { contains } from "../model/text.js";
+import type { Proposal } from "../rules/rule.js";
+
+/** The `scope` gate: whether a file is the repository's to keep current. */
+export function scopeGate(ignore: readonly string[]): (path: string) => boolean {
+  const isIgnored = ignore.length > 0 ? picomatch([...ignore], { dot: true }) : () => false;
+  return (path) => !isVendored(path) && !isHistory(path, isSourcePath(path)) && !isIgnored(path);
+}
+
+export function statusOf({ optional, doubt }: Proposal): Status {
+  if (optional) return "optional";
+  return doubt ? "suspected" : "confirmed";
+}
+
+/** A proposal cites both of its places, and one outside the scope is dropped, so those two gates always pass here. */
+export function gatesOf({ optional, doubt }: Proposal): Finding["gates"] {
+  return {
+    evidence: "pass",
+    reachable: doubt?.gate === "reachable" ? "undecided" : "pass",
+    contract: optional || doubt?.gate === "contract" ? "undecided" : "pass",
+    scope: "pass",
+  };
+}
+
+export function roleAt(head: Graph, { path, span, role, optional }: Proposal): Role {
+  if (role) return role;
+  const isInComment = !optional && head.unit(path)?.facts.comments.some((comment) => contains(comment, span.start));
+  return isInComment ? "comment" : roleOf(path, isSourcePath(path));
+}

@@ -1,0 +1,60 @@
+import type { Unit } from "../graph/unit.js";
+import type { Span } from "../model/text.js";
+import { defineRule } from "./rule.js";
+import { editAt, unproven } from "./support/causes.js";
+
+const CONFLICT_MARKER = /^<{7} .*\n[\s\S]*?^={7}\n[\s\S]*?^>{7} /m;
+/** Character literals and escapes, which the facts do not list as strings, and then the brackets themselves. */
+const BRACKET_OR_NOISE = /'(?:\\.|[^\\'\n])'|"(?:\\.|[^\\"\n])*"|\\.|[()[\]{}]/g;
+
+/** Whether each kind of bracket opens as often as it closes, outside strings and comments. */
+function isBalanced({ facts, lines: { text } }: Unit): boolean {
+  const counts = new Map<string, number>();
+  let at = 0;
+  for (const { start, end } of [
+    ...[...facts.strings, ...facts.comments].sort((a, b) => a.start - b.start),
+    { start: text.length, end: 0 },
+  ]) {
+    for (const [token] of text.slice(at, Math.max(at, start)).matchAll(BRACKET_OR_NOISE))
+      counts.set(token, (counts.get(token) ?? 0) + 1);
+    at = Math.max(at, end);
+  }
+  return ["()", "[]", "{}"].every(([open = "", close = ""]) => counts.get(open) === counts.get(close));
+}
+
+export const brokenSyntax = defineRule({
+  id: "broken-syntax",
+  summary: "A file that parsed before the patch no longer does.",
+  limits:
+    "A grammar has gaps of its own, so it is confirmed only with unbalanced brackets or conflict markers. " +
+    "Where a preprocessor is at work, other errors are passed over.",
+  *check({ patch, uses }) {
+    for (const unit of uses.units) {
+      const twins = patch.fileAtHead(unit.path) && uses.twinsOf(unit);
+      const { errors } = unit.facts;
+      if (!twins || errors.length === 0) continue;
+      const conflict = CONFLICT_MARKER.test(twins.before.lines.text)
+        ? undefined
+        : CONFLICT_MARKER.exec(unit.lines.text);
+      if (!conflict && errors.length <= twins.before.facts.errors.length) continue;
+      const [error] = [...errors.filter(({ start }) => twins.isWritten(start)), ...errors];
+      const hasPreprocessor = unit.language.family === "c";
+      const branches = ({ lines }: Unit) =>
+        hasPreprocessor ? lines.text.match(/^\s*#\s*(if|el|define)/gm)?.length : 0;
+      const isUnbalanced = branches(unit) === branches(twins.before) && isBalanced(twins.before) && !isBalanced(unit);
+      if (!error || (!conflict && !isUnbalanced && (hasPreprocessor || twins.before.facts.errors.length > 0))) continue;
+      const span: Span = conflict ? { start: conflict.index, end: conflict.index + 7 } : error;
+      yield {
+        path: unit.path,
+        span,
+        message: conflict
+          ? "the file holds an unresolved merge conflict"
+          : `the file no longer parses${isUnbalanced ? ": its brackets do not balance" : ""}`,
+        help: "repair the syntax here",
+        cause: editAt(unit, span.start),
+        doubt: unproven(conflict || isUnbalanced ? undefined : "our grammar may lack this syntax"),
+        weight: 0.9,
+      };
+    }
+  },
+});

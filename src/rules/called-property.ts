@@ -1,0 +1,53 @@
+import { entitiesOf } from "../graph/meaning.js";
+import type { Entity } from "../graph/unit.js";
+import { hasFlag, isCallable, isData } from "../model/facts.js";
+import { defineRule } from "./rule.js";
+import { changeTo, unreachable } from "./support/causes.js";
+
+const SIGNATURE = new Set(["signature"] as const);
+const isMethod = ({ declaration }: Entity) => isCallable(declaration) && !hasFlag(declaration, "property");
+const mayHoldFunction = ({ declaration }: Entity) =>
+  /Callable|=>|Func|[fF]n\b|Handler|Callback/.test(declaration.typeText ?? "") ||
+  (isData(declaration) && (declaration.typeText === undefined || declaration.value?.kind !== "outside"));
+
+export const calledProperty = defineRule({
+  id: "called-property",
+  summary: "A method became a property and is still called, or a property became a method and is still read.",
+  limits:
+    "A property that may hold a function is left alone. A method that is read may be a callback, so that is suspected.",
+  *check(context) {
+    for (const use of context.uses.all) {
+      const { unit, reference, before } = use;
+      const guess = context.uses.namesakes.guess(use, SIGNATURE);
+      const olds = guess ? guess.changes.flatMap((change) => change.before ?? []) : entitiesOf(before?.meaning);
+      const news = guess ? guess.remaining : entitiesOf(use.meaning);
+      const change = changeTo(context, olds, ["signature"]);
+      if (!before || !change || news.length === 0 || guess?.isWeak || !reference.call !== !before.reference.call)
+        continue;
+      const common = { path: unit.path, span: reference, cause: change.cause, weight: 0.85 };
+      if (
+        reference.call &&
+        olds.every(isMethod) &&
+        !news.some(isMethod) &&
+        !news.some(mayHoldFunction) &&
+        news.every(({ isMember }) => isMember)
+      ) {
+        const message = `\`${reference.name}\` is now a property, and is still called`;
+        yield { ...common, message, help: "drop the parentheses", doubt: unreachable(guess?.doubt) };
+      } else if (
+        !reference.call &&
+        !use.isWritten &&
+        olds.every(({ declaration }) => hasFlag(declaration, "property")) &&
+        news.every(isMethod)
+      ) {
+        const message = `\`${reference.name}\` is now a method, and is still read like a property`;
+        yield {
+          ...common,
+          message,
+          help: "call it",
+          doubt: { gate: "contract", reason: "the method itself may be meant" },
+        };
+      }
+    }
+  },
+});

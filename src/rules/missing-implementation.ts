@@ -1,0 +1,110 @@
+import { displayName } from "../changes/symbols.js";
+import type { Graph } from "../graph/graph.js";
+import { instanceOfType } from "../graph/hierarchy.js";
+import type { Entity } from "../graph/unit.js";
+import { hasFlag } from "../model/facts.js";
+import { type Context, defineRule, type Proposal } from "./rule.js";
+import { changeTo, editAt, unreachable } from "./support/causes.js";
+import { brokenImplicitImplementations } from "./support/implicit-interfaces.js";
+
+const isAbstract = ({ declaration }: Entity) => hasFlag(declaration, "abstract");
+const arity = ({ declaration }: Entity) => declaration.parameters?.length;
+
+export const missingImplementation = defineRule({
+  id: "missing-implementation",
+  summary: "A type lacks a member that its interface, trait or abstract class now requires.",
+  limits: "Where interfaces are implicit, it is confirmed only for a type that is seen to be used as the interface.",
+  *check(context) {
+    const { patch, uses } = context;
+    const hasNewDuties = patch.symbols.some(
+      ({ kind, after }) => after && kind !== "edited" && (isAbstract(after) || kind === "supertypes"),
+    );
+    for (const unit of uses.units) {
+      if (unit.language.traits.interfaces === "implicit" || (!hasNewDuties && !patch.fileAtHead(unit.path))) continue;
+      for (const type of unit.entities) {
+        const isConcrete =
+          (type.kind === "class" || type.kind === "extension" || type.kind === "enum") && !isAbstract(type);
+        const proposal = isConcrete && type.declaration.supertypes?.length ? examine(context, type) : undefined;
+        if (proposal) yield proposal;
+      }
+    }
+    yield* brokenImplicitImplementations(context);
+  },
+});
+
+/** The abstract members that a type inherits and that nothing in its hierarchy implements. */
+function unimplemented(graph: Graph, type: Entity): Entity[] {
+  const direct = () =>
+    graph.hierarchy.supertypes(instanceOfType(type)).flatMap((each) => (each.kind === "instance" ? each.type : []));
+  // An extension answers for its own trait alone; that trait's parents have extensions of their own.
+  const ancestors = type.kind === "extension" ? direct() : graph.hierarchy.ancestry(type).ancestors;
+  const members = [type, ...ancestors].flatMap((holder) => holder.members);
+  const { overloads, overrides, universalMembers } = type.unit.language.traits;
+  const isSuppliedBy = (duty: Entity, member: Entity) =>
+    member.name === duty.name &&
+    !isAbstract(member) &&
+    (!overloads || overrides === "compatible" || arity(member) === arity(duty));
+  return members.filter(
+    (duty) =>
+      duty.owner !== type &&
+      isAbstract(duty) &&
+      duty.declaration.supertypes === undefined &&
+      duty.kind !== "class" &&
+      duty.kind !== "interface" &&
+      !universalMembers.has(duty.name) &&
+      !members.some((member) => isSuppliedBy(duty, member)),
+  );
+}
+
+function examine(context: Context, type: Entity): Proposal | undefined {
+  const { base, head, patch } = context;
+  const duties = unimplemented(head, type);
+  if (duties.length === 0) return undefined;
+  const old = patch.predecessorOf(type);
+  const { keywordArguments, openNamespaces } = type.unit.language.traits;
+  // In these languages a class with a duty left open is just abstract, which is wrong only if it was not before.
+  const mayStayAbstract = keywordArguments || openNamespaces;
+  const oldDuties = old ? unimplemented(base, old) : [];
+  if (mayStayAbstract && (!old || oldDuties.length > 0 || isAbstract(old))) return undefined;
+  const owed = duties.filter((duty) => {
+    const before = patch.predecessorOf(duty);
+    // An override that kept the old name or signature is reported where it stands.
+    const isOverridden =
+      before &&
+      patch.changesTo(duty).length > 0 &&
+      type.members.some((member) => member.name === before.name && patch.predecessorOf(member));
+    return !isOverridden && !oldDuties.some(({ name }) => name === (before ?? duty).name);
+  });
+  const [first] = owed;
+  if (!first) return undefined;
+  const { ancestors, isComplete, isKnown } = head.hierarchy.ancestry(type);
+  const change =
+    changeTo(context, owed, ["added", "signature", "renamed", "moved"]) ??
+    changeTo(context, [type, ...ancestors], ["supertypes"]);
+  const dropped =
+    old &&
+    changeTo(
+      context,
+      [old, ...base.hierarchy.ancestry(old).ancestors]
+        .flatMap(({ members }) => members)
+        .filter(({ name }) => name === first.name),
+      ["removed", "renamed", "moved"],
+    );
+  const open = type.declaration.body === undefined ? undefined : type.unit.scope(type.declaration.body).open;
+  const gap =
+    open ??
+    (type.kind === "extension" || isComplete || (isKnown && change?.kind === "added")
+      ? undefined
+      : "a supertype outside the repository");
+  if (gap && !change) return undefined;
+  const names = [...new Set(owed.map((duty) => `\`${displayName(duty)}\``))].join(", ");
+  return {
+    path: type.path,
+    span: type.declaration,
+    message: `${type.name ? `\`${type.name}\`` : "this class"} does not implement ${names}`,
+    help: `implement what ${first.path}:${first.line} declares`,
+    cause: change?.cause ?? dropped?.cause ?? editAt(type.unit, type.declaration.start),
+    doubt: unreachable(gap && `${gap} may supply it`),
+    weight: 0.9,
+  };
+}

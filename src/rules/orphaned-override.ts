@@ -1,0 +1,77 @@
+import { displayName } from "../changes/symbols.js";
+import { hasFlag } from "../model/facts.js";
+import { defineRule } from "./rule.js";
+import { changeTo, editAt, unproven, unreachable } from "./support/causes.js";
+import { affectedOverrides } from "./support/overrides.js";
+import { agreement } from "./support/shapes.js";
+
+export const orphanedOverride = defineRule({
+  id: "orphaned-override",
+  summary: "A method overrode one that was renamed or removed, and now overrides nothing.",
+  limits: "Where the parent was removed and nothing marks the method as an override, it is only suspected.",
+  *check(context) {
+    const { patch, uses } = context;
+    for (const { method, inherited, parents, was, isNew } of affectedOverrides(context)) {
+      const isMarked = hasFlag(method.declaration, "override");
+      const successor = was && patch.successorOf(was.model);
+      const { overloads, universalMembers } = method.unit.language.traits;
+      const hasParent =
+        overloads && successor?.name !== method.name
+          ? parents.some((model) => agreement({ own: method, model }) >= 0)
+          : inherited.kind !== "missing";
+      if (
+        hasParent ||
+        inherited.kind === "unknown" ||
+        inherited.kind === "outside" ||
+        universalMembers.has(method.name)
+      )
+        continue;
+      if (inherited.kind === "missing" && inherited.origin) continue;
+      const [gap] = inherited.kind === "missing" ? inherited.open : [];
+      const common = { path: method.path, span: method.declaration, weight: 0.9 };
+      const change = was && changeTo(context, [was.model], ["renamed", "removed", "moved"]);
+      if (!was || !change || was.own.name !== method.name) {
+        const isWritten =
+          isNew ||
+          (was !== undefined && was.own.name !== method.name) ||
+          (was && changeTo(context, method.owner ? [method.owner] : [], ["supertypes"]));
+        if (!isMarked || !isWritten || inherited.kind !== "missing" || gap) continue;
+        const cause = changeTo(context, [method], ["renamed"])?.cause ?? editAt(method.unit, method.declaration.start);
+        yield {
+          ...common,
+          message: `\`${method.name}\` overrides nothing`,
+          help: "give it the name of the method that it should override",
+          cause,
+        };
+        continue;
+      }
+      const newName = change.kind === "renamed" ? change.after?.name : undefined;
+      const hasHeir = newName !== undefined && method.owner?.members.some(({ name }) => name === newName);
+      const isRewritten =
+        patch.changesTo(method).length > 0 || (method.owner && changeTo(context, [method.owner], ["supertypes"]));
+      const isStillCalled = uses.namesakes
+        .usesOf(method.name)
+        .some(({ meaning }) => meaning.kind === "declared" && meaning.entities.includes(method));
+      if (
+        !isMarked &&
+        (hasHeir || (!newName && (isRewritten || isStillCalled || !patch.successorOf(was.model.owner ?? was.model))))
+      )
+        continue;
+      const isOurs = gap === undefined || (newName !== undefined && !hasFlag(was.model.declaration, "override"));
+      if (!isOurs && hasFlag(was.model.declaration, "override")) continue;
+      yield {
+        ...common,
+        message: `\`${method.name}\` no longer overrides anything: \`${displayName(was.model)}\` was ${newName ? `renamed to \`${newName}\`` : change.kind}`,
+        help: newName ? `rename it to \`${newName}\`` : "remove it, or call it from somewhere",
+        cause: change.cause,
+        doubt:
+          unreachable(isOurs ? undefined : `${gap} may declare it`) ??
+          unproven(isMarked || newName ? undefined : "it may be of use on its own"),
+        edit:
+          newName && !hasHeir && method.unit.lines.slice(method.declaration) === method.name
+            ? { span: method.declaration, text: newName }
+            : undefined,
+      };
+    }
+  },
+});

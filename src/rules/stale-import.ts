@@ -1,0 +1,64 @@
+import type { Use } from "../changes/uses.js";
+import type { Module } from "../languages/language.js";
+import { unique } from "../model/collections.js";
+import { folderOf, nameOf, stemOf } from "../model/paths.js";
+import { type Context, defineRule } from "./rule.js";
+import { causeOfLoss, fileThatGained, unreachable } from "./support/causes.js";
+import { isBuildInput } from "./support/counter-explanations.js";
+import { destinationOfImports, retarget } from "./support/import-edits.js";
+
+export const staleImport = defineRule({
+  id: "stale-import",
+  summary: "An import, include or `mod` line names a module that moved or is gone.",
+  limits: "A deleted file that the build may now generate is only suspected.",
+  *check(context) {
+    const { patch } = context;
+    for (const use of context.uses.all) {
+      const { unit, reference, meaning, before } = use;
+      if (reference.usage !== "module" || before?.meaning.kind !== "module" || reference.start === reference.end)
+        continue;
+      const { module } = before.meaning;
+      const isGone = module.files.length > 0 && module.files.every((path) => patch.headPathOf(path) !== path);
+      const hasMovedAway = before.unit.path !== unit.path && meaning.kind === "outside";
+      if (meaning.kind !== "missing" && !(meaning.kind === "outside" && (isGone || hasMovedAway))) continue;
+      const moves = unique(module.files.flatMap((path) => patch.headPathOf(path) ?? []));
+      const [moved] = unique(moves.map(folderOf)).length === 1 ? moves : [];
+      const destination = destinationOfImports(context, use, reference) ?? moved;
+      const edit = retarget(context, use, reference, destination);
+      yield {
+        path: unit.path,
+        span: reference,
+        message: `\`${unit.lines.slice(reference)}\` no longer resolves`,
+        help: edit
+          ? `change it to \`${edit.text}\``
+          : destination
+            ? `point it at ${destination}`
+            : "remove it, or point it at the replacement",
+        cause: causeOfLoss(context, use, before),
+        doubt: unreachable(doubtAbout(context, use, module, moves.length > 0)),
+        weight: 0.95,
+        edit,
+      };
+    }
+  },
+});
+
+function doubtAbout(
+  context: Context,
+  { reference, meaning }: Use,
+  module: Module,
+  hasMoved: boolean,
+): string | undefined {
+  if (reference.lenient) return "the code may expect the module to be absent";
+  const isWrittenAnew = context.uses.namesakes
+    .usesOf(reference.name)
+    .some((other) => other.isWritten && !other.before && other.meaning.kind === "outside");
+  if (isWrittenAnew) return "the patch itself writes the same import, so a dependency or the build may supply it";
+  const [file] = module.files;
+  if (file === undefined || module.files.length > 1) return undefined;
+  const isTemplate = (path: string | undefined) => path !== undefined && path !== file && stemOf(path) === nameOf(file);
+  if (context.patch.files.some(({ headPath }) => isTemplate(headPath))) return "the build may now generate the file";
+  if (hasMoved || (meaning.kind === "missing" && context.head.tree.has(file))) return undefined;
+  const builder = fileThatGained(context, nameOf(file), isBuildInput);
+  return builder && `${builder} now names the file, so the build may generate it`;
+}

@@ -1,0 +1,94 @@
+/** Reasons why a name that no longer resolves may work all the same. */
+
+import type { SymbolChange } from "../../changes/patch.js";
+import type { Resolved, Use } from "../../changes/uses.js";
+import { entitiesOf, type Missing } from "../../graph/meaning.js";
+import { OUTSIDE_SUPERTYPE } from "../../graph/members.js";
+import type { Entity } from "../../graph/unit.js";
+import { isSourcePath } from "../../languages/index.js";
+import { hasFlag, isCallable } from "../../model/facts.js";
+import { roleOf } from "../../model/roles.js";
+import { isDistinctive, mentions } from "../../model/text.js";
+import type { Context } from "../rule.js";
+import { fileThatGained } from "./causes.js";
+
+/** Looking this up shows every gap that a lookup from some place has to pass. */
+const ABSENT_NAME = "leftoutAbsentName";
+
+export const isBuildInput = (path: string): boolean => !isSourcePath(path) && roleOf(path, false) === "config";
+
+/** Whether the object at hand can be of a subtype that has the member, in a language that lets it be used so. */
+export function subtypeSupplies({ head, uses }: Context, { unit, reference }: Use, missing: Missing): boolean {
+  const { receiver } = missing;
+  if (!unit.language.traits.dynamic || (receiver?.kind !== "instance" && receiver?.kind !== "declared")) return false;
+  const [type] = receiver.kind === "instance" ? [receiver.type] : receiver.entities;
+  return (uses.namesakes.declaredInHead(reference.name, unit.language) ?? []).some((member) => {
+    const holder = head.hierarchy.typeOf(member);
+    return holder !== undefined && type !== undefined && head.hierarchy.isSubtype(holder, type);
+  });
+}
+
+/** Whether the old member only overrode one that an outside supertype still supplies. */
+export function wasOverride(old: Entity, { open }: Missing): boolean {
+  const callsSuper = new RegExp(`\\bsuper(\\([^)]*\\))?\\.${old.name.replace(/\W/g, ".")}\\b`).test(old.text);
+  return open.length > 0 && (hasFlag(old.declaration, "override") || callsSuper);
+}
+
+export function counterExplanation(
+  context: Context,
+  use: Use,
+  before: Resolved,
+  missing: Missing,
+  change: SymbolChange | undefined,
+): string | undefined {
+  const { unit, reference } = use;
+  const { name } = reference;
+  const { traits } = unit.language;
+  if (reference.lenient) return "the code may expect the name to be absent";
+  if (traits.dynamic && reference.receiver && reference.usage !== "import") {
+    const isSet = context.uses.namesakes
+      .usesOf(name)
+      .some((other) => other.reference.usage === "write" && (other.unit === unit || other.isWritten));
+    if (isSet) return "the attribute is also set from outside its type";
+  }
+  const [gap] = missing.open;
+  if (gap === undefined) return undefined;
+  const probe = context.base.resolve(before.unit, { ...before.reference, name: ABSENT_NAME });
+  const oldGaps = probe.kind === "missing" ? probe.open : missing.open;
+  const newGap = missing.open.find((reason) => !oldGaps.includes(reason));
+  if (newGap !== undefined) return `${newGap} may supply it`;
+  const olds = entitiesOf(before.meaning);
+  return isSuppliedElsewhere(context, use, olds, missing, change) ? `${gap} may supply it` : undefined;
+}
+
+/** The gaps are the same in both trees. They matter only given a sign that the name has moved into one. */
+function isSuppliedElsewhere(
+  context: Context,
+  use: Use,
+  olds: readonly Entity[],
+  missing: Missing,
+  change: SymbolChange | undefined,
+): boolean {
+  const { name } = use.reference;
+  const { traits } = use.unit.language;
+  const homes = olds.flatMap(({ path }) => context.head.unit(context.patch.headPathOf(path) ?? path) ?? []);
+  const isListed = homes.some(({ facts, lines }) => facts.strings.some((span) => mentions(lines.slice(span), name)));
+  if (traits.dynamic && isListed && missing.open.some((reason) => !reason.startsWith(OUTSIDE_SUPERTYPE))) return true;
+  const isWrittenAnew = context.uses.namesakes
+    .usesOf(name)
+    .some((other) => other.isWritten && !other.before && other.meaning.kind !== "declared" && !other.reference.lenient);
+  if (isWrittenAnew || fileThatGained(context, name, isBuildInput) !== undefined) return true;
+  if (change?.kind === "renamed") return false;
+  if (traits.commonMembers.has(name) && olds.some(({ isMember }) => isMember)) return true;
+  // A fallback that was declared only where the platform lacked it.
+  if (
+    olds.some(({ declaration }) => hasFlag(declaration, "conditional")) &&
+    traits.openNamespaces &&
+    !isDistinctive(name)
+  )
+    return true;
+  return (
+    traits.dynamic &&
+    olds.some(({ isMember, declaration }) => isMember && !(isDistinctive(name) && isCallable(declaration)))
+  );
+}

@@ -1,0 +1,70 @@
+import type { SymbolChange } from "../../changes/patch.js";
+import { displayName } from "../../changes/symbols.js";
+import type { Use } from "../../changes/uses.js";
+import { stemOf } from "../../model/paths.js";
+import type { Cause } from "../../model/report.js";
+import type { Context, Proposal } from "../rule.js";
+import { receiverReference } from "./causes.js";
+import { destinationOfImports, retarget } from "./import-edits.js";
+
+/** What to say about a name that no longer resolves, and the edit that mends it where one is certain. */
+export function describeLoss(
+  context: Context,
+  use: Use,
+  cause: Cause,
+  change: SymbolChange | undefined,
+): Pick<Proposal, "message" | "help" | "edit"> {
+  const { name } = use.reference;
+  const { before, after } = change ?? {};
+  if (change?.kind === "renamed" && before && after) {
+    const keepsPlace = before.isMember === after.isMember && context.patch.headPathOf(before.path) === after.path;
+    const isPlain = before.name === name && (keepsPlace || !before.isMember) && !isShorthand(use);
+    return {
+      message: `\`${before.name}\` was renamed to \`${after.name}\``,
+      help: keepsPlace ? `use \`${after.name}\`` : `use \`${displayName(after)}\` from ${after.path}`,
+      edit: isPlain ? { span: use.reference, text: after.name } : undefined,
+    };
+  }
+  if (change?.kind === "moved" && after) {
+    const specifier = use.reference.usage === "import" ? receiverReference(use.unit, use.reference) : undefined;
+    const edit =
+      specifier?.usage === "module"
+        ? retarget(context, use, specifier, destinationOfImports(context, use, specifier))
+        : undefined;
+    const help = edit ? `import it from \`${edit.text}\`` : `use \`${displayName(after)}\` from ${after.path}`;
+    return { message: `\`${name}\` moved to ${after.path}`, help, edit };
+  }
+  if (cause.kind === "removed" && cause.name === name && !cause.summary.includes("import")) {
+    return { message: `\`${name}\` was removed`, help: "remove this use, or replace it" };
+  }
+  const help =
+    cause.kind === "file-moved" && cause.newName
+      ? `it is now ${cause.newName}`
+      : "update this use, or restore what it needs";
+  return {
+    message: `\`${name}\` no longer resolves: the patch ${cause.summary}`,
+    help,
+    edit: renamedModule(context, use, cause),
+  };
+}
+
+/** In `{ total }` the one name is both a key and a variable, so it cannot simply be replaced. */
+function isShorthand({ unit, reference }: Use): boolean {
+  const isHere = ({ start }: { start: number }) => start === reference.start;
+  const local = unit.named(reference.name).some(({ declaration, kind }) => kind !== "import" && isHere(declaration));
+  return local || unit.referencesTo(reference.name).filter(isHere).length > 1;
+}
+
+/** A module that is named as a member of its package, and kept its folder. */
+function renamedModule(
+  { head }: Context,
+  { unit, reference, meaning }: Use,
+  { kind, newName }: Cause,
+): Proposal["edit"] {
+  const on = meaning.kind === "missing" ? meaning.receiver : undefined;
+  if (kind !== "file-moved" || newName === undefined || on?.kind !== "module" || reference.usage === "import")
+    return undefined;
+  const text = stemOf(newName);
+  const found = head.members.lookUp(on, { name: text, from: unit });
+  return found.kind === "module" && found.module.files.includes(newName) ? { span: reference, text } : undefined;
+}

@@ -1,0 +1,106 @@
+import type { Use } from "../changes/uses.js";
+import type { Missing } from "../graph/meaning.js";
+import { contains } from "../model/text.js";
+import { type Context, defineRule } from "./rule.js";
+import { editAt, unreachable } from "./support/causes.js";
+import { subtypeSupplies } from "./support/counter-explanations.js";
+import { describeLoss } from "./support/lost-names.js";
+
+export const unresolvedReference = defineRule({
+  id: "unresolved-reference",
+  summary: "A name or import that the patch itself wrote resolves to nothing.",
+  limits:
+    "It is confirmed only where the whole scope is known: no generated code, macro, outside supertype, " +
+    "wildcard import or dynamic attribute could supply the name.",
+  *check(context) {
+    for (const use of context.uses.all) {
+      const { unit, reference, meaning, before } = use;
+      if (before || !use.isWritten || meaning.kind !== "missing" || meaning.origin || reference.lenient) continue;
+      if (unit.facts.errors.some((error) => contains(error, reference.start)) || wasBrokenBefore(context, use))
+        continue;
+      const change = context.uses.namesakes
+        .changesNamed(reference.name, unit.language)
+        .find(
+          ({ kind, before: old }) =>
+            (kind === "renamed" || kind === "removed") && (reference.receiver || !old?.isMember),
+        );
+      const isGone = change && context.uses.namesakes.declaredInHead(reference.name, unit.language)?.length === 0;
+      if (
+        (meaning.open.length > 0 && !(isGone && change.kind === "renamed")) ||
+        mayBeSetAtRunTime(context, use, meaning)
+      )
+        continue;
+      const text = unit.lines.slice(reference);
+      yield {
+        path: unit.path,
+        span: reference,
+        message:
+          reference.usage === "module"
+            ? `\`${text}\` resolves to nothing`
+            : `\`${text}\` is not declared${whereIn(meaning)}`,
+        help: "declare it, or correct the name",
+        ...(isGone && describeLoss(context, use, change.cause, change)),
+        cause: isGone ? change.cause : editAt(unit, reference.start),
+        doubt: unreachable(meaning.open[0] && `${meaning.open[0]} may supply it`),
+        weight: 0.9,
+      };
+    }
+  },
+});
+
+function whereIn({ receiver }: Missing): string {
+  if (receiver?.kind === "module") return ` in ${receiver.module.id}`;
+  const type =
+    receiver?.kind === "instance" ? receiver.type : receiver?.kind === "declared" ? receiver.entities[0] : undefined;
+  return type?.name ? ` in \`${type.name}\`` : "";
+}
+
+/** Code that was moved or copied brings its old problems along, and our blind spots too. */
+function wasBrokenBefore({ base, patch }: Context, { reference }: Use): boolean {
+  const touched = patch.files.flatMap(({ basePath }) => basePath ?? []);
+  return base.unitsMentioning(touched, reference.name).some((unit) =>
+    unit.referencesTo(reference.name).some((old) => {
+      const meaning = !old.receiver === !reference.receiver ? base.resolve(unit, old) : undefined;
+      return meaning?.kind === "missing" && meaning.open.length === 0;
+    }),
+  );
+}
+
+/** Where objects can gain members, one that is assigned or quoted anywhere may be there. */
+function mayBeSetAtRunTime(context: Context, use: Use, missing: Missing): boolean {
+  const { unit, reference } = use;
+  if (!unit.language.traits.dynamic || !reference.receiver || reference.usage === "import") return false;
+  if (reference.usage === "write" || subtypeSupplies(context, use, missing)) return true;
+  const declared = context.uses.namesakes.declaredInHead(reference.name, unit.language);
+  if (!declared) return true;
+  // A mixin uses what the classes that it is mixed into declare, and a declared type may have been narrowed.
+  const isExact = missing.receiver?.kind !== "instance" || isConstructedHere(use);
+  if (!isExact && declared.some(({ isMember }) => isMember) && !wasReplacedInPlace(context, use, missing)) return true;
+  return context.head.tree.search(reference.name).some((path) => {
+    const other = context.head.unit(path);
+    if (other?.referencesTo(reference.name).some(({ usage }) => usage === "write")) return true;
+    return other?.facts.strings.some(
+      (span) => other.lines.slice(span) === reference.name && !other.facts.publicNames?.includes(reference.name),
+    );
+  });
+}
+
+function isConstructedHere({ unit, reference: { receiver } }: Use): boolean {
+  return (
+    receiver?.kind === "result" &&
+    receiver.of.kind === "reference" &&
+    /^[A-Z]/.test(unit.facts.references[receiver.of.index]?.name ?? "")
+  );
+}
+
+/** A find-and-replace hit a namesake: the receiver still has the member under the name that was replaced. */
+function wasReplacedInPlace({ patch, head }: Context, { unit, reference }: Use, { receiver }: Missing): boolean {
+  return patch.symbols.some(
+    ({ kind, before, after }) =>
+      kind === "renamed" &&
+      after?.name === reference.name &&
+      before &&
+      receiver &&
+      head.members.lookUp(receiver, { name: before.name, from: unit }).kind === "declared",
+  );
+}
