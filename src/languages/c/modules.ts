@@ -14,7 +14,8 @@ const MOST_DISTANT = 4;
 const isHeader = (path: string) => HEADER_EXTENSIONS.includes(extensionOf(path));
 const isSource = (path: string) => SOURCE_EXTENSIONS.includes(extensionOf(path));
 
-export function cModules({ tree, factsOf }: Project): ModuleSystem {
+export function cModules(project: Project): ModuleSystem {
+  const { tree } = project;
   const includes = new Includes(tree);
   const declarersByName = new Map<string, readonly string[]>();
   const mentioning = (name: string) => tree.search(name).filter((path) => isHeader(path) || isSource(path));
@@ -26,9 +27,9 @@ export function cModules({ tree, factsOf }: Project): ModuleSystem {
   return {
     resolve(specifier, from) {
       const [path] = includes.targets(specifier, from);
-      if (path) return { kind: "module", module: { id: path, files: [path] } };
-      const isRelative = /^\.\.?\//.test(specifier);
-      return isRelative ? { kind: "missing", open: "a folder on the include path" } : { kind: "outside" };
+      if (specifier.startsWith("../") && path !== joinPath(folderOf(from), specifier))
+        return { kind: "missing", open: "a folder on the include path" };
+      return path ? { kind: "module", module: { id: path, files: [path] } } : { kind: "outside" };
     },
     idOf: (path) => path,
     ambientFiles(from, name) {
@@ -52,7 +53,7 @@ export function cModules({ tree, factsOf }: Project): ModuleSystem {
       STANDARD_NAMES.has(name) ? { kind: "outside" } : { kind: "missing", open: "a system header or build flag" },
     canAccess(declaration, path, from) {
       if (declaration.visibility !== "private" || from === path) return true;
-      const facts = factsOf(path);
+      const facts = project.factsOf(path);
       const owner = facts?.declarations[facts.scopes[declaration.scope]?.owner ?? -1];
       const [text, body] = [tree.text(from) ?? "", tree.text(path)?.slice(owner?.extent.start, owner?.extent.end)];
       // Friends are not followed, so a class that has any is taken to be open to all.
