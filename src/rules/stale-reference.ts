@@ -18,13 +18,16 @@ export const staleReference = defineRule({
   *check(context) {
     for (const use of context.uses.all) {
       const { before, reference } = use;
-      if (reference.usage === "module" || !before) continue;
+      if (reference.usage === "module" || !before || !isSpelledOut(use)) continue;
       const held = before.meaning.kind === "declared" || before.meaning.kind === "module";
       const proposal = held ? lost(context, use, before) : (lostImport(context, use, before) ?? guessed(context, use));
       if (proposal) yield proposal;
     }
   },
 });
+
+/** `super(...)` refers to a type without naming it, so only its arguments can go stale. */
+const isSpelledOut = ({ unit, reference }: Use) => !reference.call || unit.lines.slice(reference).includes(reference.name);
 
 function propose(
   context: Context,

@@ -59,6 +59,10 @@ function examine(context: Context, use: Use): ExaminedCall | undefined {
   const { reference, before, unit } = use;
   const { call } = reference;
   if (!call) return undefined;
+  // A call that gives several results may be the only argument, and then passes them all.
+  const [sole] = call.arguments.length === 1 && unit.language.traits.interfaces === "implicit" ? call.arguments : [];
+  const given = sole?.value.kind === "result" ? head.evaluate(unit, reference.scope, sole.value) : undefined;
+  if (given?.kind === "outside" && given.name === "tuple") return undefined;
   const guess = uses.namesakes.guess(use, SIGNATURE);
   if (guess?.isWeak) return undefined;
   const [best, ...others] = attempts(

@@ -18,7 +18,7 @@ export function describeLoss(
   const { before, after } = change ?? {};
   if (change?.kind === "renamed" && before && after) {
     const keepsPlace = before.isMember === after.isMember && context.patch.headPathOf(before.path) === after.path;
-    const isPlain = before.name === name && (keepsPlace || !before.isMember) && !isShorthand(use);
+    const isPlain = before.name === use.unit.lines.slice(use.reference) && (keepsPlace || !before.isMember) && !isShorthand(use);
     return {
       message: `\`${before.name}\` was renamed to \`${after.name}\``,
       help: keepsPlace ? `use \`${after.name}\`` : `use \`${displayName(after)}\` from ${after.path}`,
