@@ -1,4 +1,31 @@
+import { brokenCoupling } from "./broken-coupling.js";
+import { deprecatedUse } from "./deprecated-use.js";
+import { divergedCopy } from "./diverged-copy.js";
+import { driftedValue } from "./drifted-value.js";
+import { missedCoChange } from "./missed-co-change.js";
+import { newOrphan } from "./new-orphan.js";
+import { outdatedMessage } from "./outdated-message.js";
+import { outdatedStub } from "./outdated-stub.js";
+import { outdatedTranslation } from "./outdated-translation.js";
 import type { Rule } from "./rule.js";
+import { uneditedSibling } from "./unedited-sibling.js";
+import { unfinishedMigration } from "./unfinished-migration.js";
+import { unmetTask } from "./unmet-task.js";
+import { unregisteredMember } from "./unregistered-member.js";
 
-/** Rules about unfinished work that still compiles. */
-export const SIGNAL_RULES: readonly Rule[] = [];
+/** Rules about unfinished work that still compiles, from the most specific to the least. */
+export const SIGNAL_RULES: readonly Rule[] = [
+  brokenCoupling,
+  unmetTask,
+  outdatedStub,
+  deprecatedUse,
+  driftedValue,
+  outdatedMessage,
+  unregisteredMember,
+  outdatedTranslation,
+  newOrphan,
+  unfinishedMigration,
+  uneditedSibling,
+  divergedCopy,
+  missedCoChange,
+];

@@ -1,0 +1,47 @@
+/** Tells a rewrite's old form from text that only looks like it, where the names in it resolve. */
+
+import type { Graph } from "../../graph/graph.js";
+import { entitiesOf, type Meaning } from "../../graph/meaning.js";
+import type { Remnant, Rewrite } from "./rewrites.js";
+import type { Graphs } from "./siblings.js";
+import { isWord } from "./tokens.js";
+
+/** Whether all that it replaces is local variables, whose namesakes elsewhere are other things. */
+export function renamesLocal({ base }: Graphs, { from, done: [example] }: Rewrite): boolean {
+  const unit = base.unit(example?.file.change.basePath ?? "");
+  const words = from.filter(isWord);
+  if (!unit || !example || words.length === 0) return false;
+  const { start, end } = unit.lines.spanOf(example.pair.before.line);
+  return words.every((word) => {
+    if (
+      unit
+        .named(word)
+        .some(({ isLocal, declaration }) => isLocal && declaration.start >= start && declaration.end <= end)
+    )
+      return true;
+    return entitiesOf(meaningOn(base, unit.path, example.pair.before.line, word)).some(({ isLocal }) => isLocal);
+  });
+}
+
+/** False only where the replaced name is known to mean one thing in the edited places and another here. */
+export function mayMeanTheSame(
+  { base, head, patch }: Graphs,
+  { from, done }: Rewrite,
+  { path, line }: Remnant,
+): boolean {
+  const word = from.findLast(isWord) ?? "";
+  const here = meaningOn(head, path, line, word);
+  if (here?.kind !== "declared" && here?.kind !== "outside") return true;
+  const namesakes = entitiesOf(here).map((entity) => patch.predecessorOf(entity));
+  return done.some(({ file, pair }) => {
+    const there = meaningOn(base, file.change.basePath ?? "", pair.before.line, word);
+    if (there?.kind === "declared") return there.entities.some((entity) => namesakes.includes(entity));
+    return there?.kind !== "outside" || here.kind === "outside";
+  });
+}
+
+function meaningOn(graph: Graph, path: string, line: number, name: string): Meaning | undefined {
+  const unit = graph.unit(path);
+  const reference = unit?.referencesTo(name).find(({ start }) => unit.lines.lineAt(start) === line);
+  return unit && reference && graph.resolve(unit, reference);
+}

@@ -1,0 +1,104 @@
+import { dataFormatOf, entriesOf } from "../artifacts/data/index.js";
+import { causeOfRemoval, editsOf, isMaintained } from "../changes/signals/edits.js";
+import { contentOf, looksLikeComment, namesIn } from "../changes/signals/tokens.js";
+import type { Entity } from "../graph/unit.js";
+import { isSourcePath } from "../languages/index.js";
+import { hasFlag } from "../model/facts.js";
+import { nameOf, stemOf } from "../model/paths.js";
+import { roleOf } from "../model/roles.js";
+import { isDistinctive, occurrences, type Span } from "../model/text.js";
+import { type Context, defineRule } from "./rule.js";
+
+const MAX_TERMS = 300;
+/** A declaration and its prototype, or a key in a few configs. */
+const MAX_HOLDERS = 4;
+const QUOTED = /["'`]([\w./-]{4,})["'`]/g;
+
+interface Orphan {
+  path: string;
+  span: Span;
+  /** Whether nothing outside the repository could still use it. */
+  isPrivate: boolean;
+}
+
+export const newOrphan = defineRule({
+  id: "new-orphan",
+  summary: "The patch removed the last use of a helper, config key or fixture, and left it behind.",
+  limits: "Uses are found as words, so a namesake hides an orphan. What other projects could use gives only a hint.",
+  *check(context) {
+    const edits = editsOf(context);
+    const seen = new Set<string>();
+    for (const file of edits.files.filter(({ path }) => isSourcePath(path))) {
+      for (const { line, text } of file.removed.filter(
+        (one) => !looksLikeComment(one.text) && !edits.addedLines.has(one.text),
+      )) {
+        const quoted = [...text.matchAll(QUOTED)].map(([, term = ""]) => term);
+        for (const term of [...quoted, ...namesIn(text).filter((name) => !edits.addedNames.has(name))]) {
+          if (seen.has(term) || seen.size >= MAX_TERMS) continue;
+          seen.add(term);
+          const orphans = quoted.includes(term)
+            ? [...fixtures(context, term), ...configKeys(context, term)]
+            : helpers(context, term, file.change.basePath ?? "", line);
+          for (const { path, span, isPrivate } of orphans) {
+            yield {
+              path,
+              span,
+              message: `the patch removed the last use of \`${term}\``,
+              help: "remove it too, unless it is used from outside",
+              cause: causeOfRemoval(file, line, term, `removed the last use of \`${term}\``),
+              ...(isPrivate
+                ? { doubt: { gate: "contract", reason: "unused code breaks nothing" } }
+                : { optional: true }),
+              weight: isPrivate ? 0.7 : 0.3,
+            };
+          }
+        }
+      }
+    }
+  },
+});
+
+function helpers({ base, head, patch }: Context, name: string, from: string, line: number): Orphan[] {
+  const paths = head.tree.search(name);
+  const countIn = (path: string) => [...occurrences(head.tree.text(path) ?? "", name)].length;
+  if (paths.length > 2 || paths.some((path) => countIn(path) > 2 || !isMaintained(head.tree, path))) return [];
+  const declared = paths.flatMap((path) => head.unit(path)?.named(name) ?? []);
+  const isHelper = (entity: Entity) =>
+    !entity.isLocal &&
+    !/^(import|parameter|type-parameter|enum-member|namespace)$/.test(entity.kind) &&
+    !hasFlag(entity.declaration, "override");
+  if (declared.length !== paths.reduce((sum, path) => sum + countIn(path), 0) || !declared.every(isHelper)) return [];
+  const user = base.unit(from);
+  if (!user?.referencesTo(name).some(({ start }) => user.lines.lineAt(start) === line)) return [];
+  return declared
+    .filter((entity) => patch.predecessorOf(entity))
+    .map(({ path, declaration }) => ({
+      path,
+      span: declaration,
+      isPrivate: /^(private|file|package)$/.test(declaration.visibility ?? "") || /^_[^_]/.test(name),
+    }));
+}
+
+function configKeys({ head: { tree }, patch }: Context, key: string): Orphan[] {
+  const paths = isDistinctive(key) ? tree.search(key) : [];
+  const configs = paths.filter(
+    (path) => dataFormatOf(path) && roleOf(path, false) === "config" && patch.basePathOf(path),
+  );
+  if (configs.length > MAX_HOLDERS || paths.some(isSourcePath)) return [];
+  return configs.flatMap((path) =>
+    (entriesOf(tree, path) ?? []).flatMap((entry) =>
+      entry.key && (entry.key.text === key || entry.path.join(".") === key)
+        ? [{ path, span: entry.key, isPrivate: false }]
+        : [],
+    ),
+  );
+}
+
+function fixtures({ head: { tree }, patch }: Context, mention: string): Orphan[] {
+  const [path, ...namesakes] = tree.filesNamed(nameOf(mention));
+  if (!path || namesakes.length > 0 || roleOf(path, isSourcePath(path)) !== "fixture" || patch.fileAtHead(path))
+    return [];
+  if (tree.search(stemOf(path)).some((user) => user !== path)) return [];
+  const lines = tree.lines(path);
+  return [{ path, span: lines ? contentOf(lines, 1) : { start: 0, end: 0 }, isPrivate: true }];
+}

@@ -1,0 +1,77 @@
+import { isMaintained, isProductCode, isWritten } from "../changes/signals/edits.js";
+import { excerpt, looksLikeComment } from "../changes/signals/tokens.js";
+import { isMessage, lostMessages } from "../changes/signals/values.js";
+import { isSourcePath } from "../languages/index.js";
+import { unique } from "../model/collections.js";
+import { roleOf } from "../model/roles.js";
+import { occurrences, type Span } from "../model/text.js";
+import type { Tree } from "../snapshot/tree.js";
+import { defineRule } from "./rule.js";
+
+const QUOTED = /(["'`/])((?:(?!\1).){16,})\1/g;
+const MAX_FILES = 60;
+
+export const outdatedMessage = defineRule({
+  id: "outdated-message",
+  summary: "A test, snapshot or doc still has text that the code no longer produces.",
+  limits: "The text must be three plain words or more. Code that assembles it from parts is not seen.",
+  *check(context) {
+    const {
+      head: { tree },
+      patch,
+    } = context;
+    for (const { text, cause } of lostMessages(context)) {
+      for (const term of [text, ...quotedPartsOf(text, tree)]) {
+        const paths = tree.search(term);
+        if (paths.length > MAX_FILES || paths.some((path) => isProductCode(path) && isInCode(tree, path, term)))
+          continue;
+        for (const path of paths) {
+          const lines = isMaintained(tree, path) && !isProductCode(path) ? tree.lines(path) : undefined;
+          if (!lines || (roleOf(path, isSourcePath(path)) === "config" && !/test/i.test(path))) continue;
+          const isLeft = (span: Span) =>
+            !isWritten(patch, path, lines.lineAt(span.start)) &&
+            (term === text || !lines.line(lines.lineAt(span.start)).includes(text));
+          for (const span of [...occurrences(lines.text, term)].filter(isLeft)) {
+            if (isSourcePath(path) && looksLikeComment(lines.line(lines.lineAt(span.start)))) continue;
+            yield {
+              path,
+              span,
+              message: `the code no longer has the text "${excerpt(term)}"`,
+              help: "give the text that the code has now, or remove this",
+              cause,
+              doubt: { gate: "reachable", reason: "the text may come from somewhere else" },
+              weight: 0.8,
+            };
+          }
+        }
+      }
+    }
+  },
+});
+
+function isInCode(tree: Tree, path: string, term: string): boolean {
+  const lines = tree.lines(path);
+  return (
+    !!lines &&
+    [...occurrences(lines.text, term)].some(({ start }) => !looksLikeComment(lines.line(lines.lineAt(start))))
+  );
+}
+
+/** A test often expects only part of a message. These are the parts that some test quotes. */
+function quotedPartsOf(text: string, tree: Tree): string[] {
+  const words = text.split(" ");
+  const pairs = words
+    .slice(1)
+    .map((word, index) => `${words[index]} ${word}`)
+    .sort((a, b) => b.length - a.length);
+  const parts = pairs.slice(0, 3).flatMap((pair) => {
+    const tests = tree.search(pair).filter((path) => roleOf(path, isSourcePath(path)) === "test");
+    return tests.slice(0, MAX_FILES).flatMap((path) => {
+      const lines = tree.lines(path);
+      if (!lines) return [];
+      const holding = [...occurrences(lines.text, pair)].map(({ start }) => lines.line(lines.lineAt(start)));
+      return holding.flatMap((line) => [...line.matchAll(QUOTED)].map(([, , quoted = ""]) => quoted));
+    });
+  });
+  return unique(parts).filter((part) => part !== text && text.includes(part) && isMessage(part));
+}

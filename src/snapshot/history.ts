@@ -1,0 +1,21 @@
+import type { Repository } from "./git.js";
+
+/**
+ * The paths that each of the last `count` commits changed, newest first, starting at `commit`. A merge counts as all
+ * that it brought in. Only trees are compared, so a clone that lacks file contents has its history all the same.
+ * A shallow clone gives the commits that it has, without the oldest, which would seem to add every file.
+ */
+export function recentCommits({ git }: Repository, commit: string, count: number): string[][] {
+  if (count === 0) return [];
+  const { output } = git.attempt([
+    ...["-c", "log.showRoot=false", "-c", "log.showSignature=false", "-c", "diff.relative=false"],
+    ...["log", `--max-count=${count}`, "--first-parent", "-m", "--no-renames", "--no-color"],
+    ...["--name-only", "-z", "--format=%x00%x00", commit, "--"],
+  ]);
+  // Where an object is missing git stops early, and the commits that it printed are still right.
+  return output
+    .toString()
+    .split(/\0{3,}\n?/)
+    .map((paths) => paths.split("\0").filter(Boolean))
+    .filter((paths) => paths.length > 0);
+}
