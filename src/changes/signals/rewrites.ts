@@ -4,7 +4,7 @@ import { diffArrays } from "diff";
 import { groupBy, unique } from "../../model/collections.js";
 import type { Span } from "../../model/text.js";
 import { type EditedFile, editsOf, isMaintained, type LinePair, type Sides } from "./edits.js";
-import { isWord, looksLikeComment, looksLikeImport, patternOf, spansOf, tokensOf } from "./tokens.js";
+import { isName, isWord, looksLikeComment, looksLikeImport, patternOf, spansOf, tokensOf } from "./tokens.js";
 
 const MAX_SIDE_TOKENS = 10;
 const MAX_CONTEXT_TOKENS = 3;
@@ -113,7 +113,7 @@ function generalise(group: Replacement[]): Rewrite[] {
   const parts = attached.size > 1 ? [...attached.values()].map(narrowest) : [];
   return [whole, ...parts].filter(({ before, done }) => {
     const isProse = done.every(({ pair }) => looksLikeComment(pair.before.text));
-    return before.some((token) => /^[A-Za-z_]\w{2}/.test(token)) && (done.length > 1 || !isProse);
+    return before.some(isName) && (done.length > 1 || !isProse);
   });
 }
 
@@ -125,8 +125,8 @@ const memberOf = ({ right, from }: Replacement): string[] =>
 
 function narrowest(group: Replacement[]): Rewrite {
   const { from = [], to = [] } = group[0] ?? {};
-  // Without a word of its own, an insertion is known only by what stands around it.
-  const isAnchored = from.some(isWord);
+  // With no name of its own, an insertion or a number is known only by what stands around it.
+  const isAnchored = from.some(isName);
   const left = commonStart(group.map((one) => (isAnchored ? qualifierOf(one) : one.left).toReversed())).reverse();
   const right = commonStart(group.map((one) => (isAnchored ? memberOf(one) : one.right)));
   return { before: [...left, ...from, ...right], after: [...left, ...to, ...right], from, to, done: group };

@@ -15,6 +15,8 @@ export const namesIn = (text: string): string[] => text.match(NAME) ?? [];
 
 export const isWord = (token: string | undefined): boolean => token !== undefined && isWordCode(token.charCodeAt(0));
 
+export const isName = (token: string): boolean => /^[A-Za-z_]\w{2}/.test(token);
+
 export const looksLikeComment = (line: string): boolean => COMMENT_LINE.test(line);
 
 export const looksLikeImport = (line: string): boolean => IMPORT_LINE.test(line);
