@@ -1,7 +1,7 @@
 /** From the declarations that bind a name in one scope to what the name means. */
 
 import { unique } from "../model/collections.js";
-import { hasFlag, isCallable, isType, type NameSpace } from "../model/facts.js";
+import { hasFlag, isCallable, isType, type NameSpace, type Wildcard } from "../model/facts.js";
 import type { Graph } from "./graph.js";
 import { CIRCULAR, entitiesOf, type Meaning } from "./meaning.js";
 import type { Entity, Unit } from "./unit.js";
@@ -11,6 +11,10 @@ export interface Query {
   space?: NameSpace;
   /** The file that asks. */
   from: Unit;
+  /** The file whose wildcard is being followed, where a wildcard takes only what its own file may use. */
+  importer?: Unit;
+  /** The wildcards that this search has been through. They may form cycles. */
+  followed?: Set<Wildcard>;
 }
 
 function fitsSpace({ declaration, isMember, unit }: Entity, space: NameSpace | undefined): boolean {

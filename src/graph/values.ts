@@ -14,6 +14,8 @@ const outsideValue = (name: string, typeArguments: readonly Meaning[] = []): Mea
 
 const holdsValue = ({ declaration }: Entity) => isData(declaration) || hasFlag(declaration, "property");
 
+const isCollection = (value: Meaning) => value.kind === "outside" && ["list", "map", "chan"].includes(value.name);
+
 function isSameValue(a: Meaning, b: Meaning): boolean {
   if (a.kind === "instance" && b.kind === "instance") return a.type === b.type;
   return a === b || (a.kind === "outside" && b.kind === "outside" && a.name === b.name);
@@ -58,7 +60,8 @@ export class Values {
         return this.parameterOf(evaluate(expression.of), expression.position);
       case "element": {
         const of = evaluate(expression.of);
-        return (of.kind === "outside" && of.arguments.at(expression.position ?? -1)) || NOT_KNOWN;
+        const holder = of.kind === "instance" ? this.graph.hierarchy.supertypes(of).find(isCollection) : of;
+        return (holder?.kind === "outside" && holder.arguments.at(expression.position ?? -1)) || NOT_KNOWN;
       }
       case "unwrapped": {
         const of = evaluate(expression.of);
@@ -140,7 +143,7 @@ export class Values {
 
   private resultOf(callee: Meaning, { language }: Unit): Meaning {
     if (callee.kind === "outside") {
-      if (callee.isValue) return NOT_KNOWN;
+      if (callee.isValue) return (callee.name === "function" && callee.arguments.at(-1)) || NOT_KNOWN;
       if (language.traits.outsideStaysOutside) return outsideValue("");
       return /^[A-Z][a-z]/.test(callee.name) || language.traits.primitives.has(callee.name)
         ? outsideValue(callee.name)

@@ -193,7 +193,7 @@ export function readAlias(reader: Reader, item: Attributed, name: Name): void {
     withGenerics(reader, node, () => {
       const bounds = readBounds(reader, node.field("bounds"));
       if (bounds.length > 0) out.declarationAt(index).supertypes = bounds;
-      out.declarationAt(index).value = readType(reader, type);
+      if (type) out.declarationAt(index).value = readType(reader, type);
     }),
   );
 }
