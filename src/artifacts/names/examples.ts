@@ -1,0 +1,76 @@
+/** The code examples of a document, or of the doc comments of a source file. */
+
+import { languageOf } from "../../languages/index.js";
+import type { Language, Project } from "../../languages/language.js";
+import { groupBy } from "../../model/collections.js";
+import { linesOf } from "../documents/code-block.js";
+import type { CodeBlock } from "../documents/document.js";
+import { Excerpt } from "../documents/excerpt.js";
+import { documentAt, documentFormatOf, readDocument } from "../documents/index.js";
+
+export interface Example {
+  language: Language;
+  code: Excerpt;
+}
+
+const EXTENSIONS: Readonly<Record<string, string>> = {
+  python: "py",
+  python3: "py",
+  ipython3: "py",
+  typescript: "ts",
+  javascript: "js",
+  golang: "go",
+  rust: "rs",
+  "c++": "cpp",
+};
+const COMMENT_MARK = /^\s*(\/\/[/!]?|\/?\*+(?!\/)) ?(# (?=use |let ))?/;
+
+/** Python examples build on each other, so those of one file make one example. */
+export async function examplesIn(project: Project, path: string): Promise<Example[]> {
+  const own = languageOf(path);
+  const blocks = own
+    ? await blocksInComments(project, path, own)
+    : ((await documentAt(project.tree, path))?.blocks ?? []);
+  const fallback = own ?? (documentFormatOf(path) === "rst" ? languageOf("_.py") : undefined);
+  const byLanguage = groupBy(blocks, ({ language }) => {
+    const name = /^[\w+]*/.exec(language)?.[0] ?? "";
+    if (/^(|no_run|ignore|should_panic)$/.test(name)) return fallback;
+    return languageOf(`_.${Object.hasOwn(EXTENSIONS, name) ? EXTENSIONS[name] : name}`);
+  });
+  return [...byLanguage].flatMap(([language, same]) => {
+    if (!language) return [];
+    const codes = same.map(({ code }) => code);
+    return (language.id === "python" ? [joined(codes)] : codes).map((code) => ({ language, code }));
+  });
+}
+
+function joined(codes: readonly Excerpt[]): Excerpt {
+  return new Excerpt(codes.map(({ text }) => `${text}\n`).join(""), (index) => {
+    let rest = index;
+    for (const code of codes) {
+      if (rest <= code.text.length) return code.offsetOf(rest);
+      rest -= code.text.length + 1;
+    }
+    return codes.at(-1)?.offsetOf(0) ?? 0;
+  });
+}
+
+async function blocksInComments(project: Project, path: string, language: Language): Promise<CodeBlock[]> {
+  const text = project.tree.text(path) ?? "";
+  const isPython = language.id === "python";
+  if (!(isPython ? />>> |\.\. (testcode|code)/ : /```/).test(text)) return [];
+  const pieces = (project.factsOf(path)?.comments ?? []).flatMap((comment) => {
+    const inner =
+      isPython && text.endsWith('"""', comment.end) ? { start: comment.start + 3, end: comment.end - 3 } : comment;
+    const lines = linesOf(text, { start: inner.start, end: inner.end - Number(text[inner.end - 1] === "\n") }).map(
+      (line) => {
+        const cut = isPython ? 0 : (COMMENT_MARK.exec(line.text)?.[0].length ?? 0);
+        return { text: `${line.text.slice(cut)}\n`, start: line.start + cut };
+      },
+    );
+    return isPython ? [...lines, { text: "\n.\n\n", start: inner.end }] : lines;
+  });
+  const whole = Excerpt.of(pieces);
+  const { blocks } = await readDocument(isPython ? "rst" : "markdown", whole.text);
+  return blocks.map((block) => ({ ...block, code: block.code.within(whole) }));
+}

@@ -1,0 +1,37 @@
+import type { Span } from "../../model/text.js";
+
+export type KeyKind =
+  /** Source code defines these, by reading or declaring them. */
+  | "environment"
+  | "flag"
+  | "command"
+  | "route"
+  | "serialised"
+  | "setting"
+  | "literal"
+  /** Manifests and build files define these. */
+  | "package"
+  | "dependency"
+  | "feature"
+  | "script"
+  | "option"
+  | "variable"
+  | "target"
+  /** A name in a schema or model, from which code is generated or by which it is checked. */
+  | "model"
+  /** A key that a config or message file gives a value. */
+  | "data";
+
+/** A name that is no declaration, at the place that gives it its meaning. A flag's name has its dashes. */
+export interface KeyDefinition extends Span {
+  kind: KeyKind;
+  name: string;
+}
+
+/** A definition for the first group of each match. The pattern needs the `d` and `g` flags. */
+export function definitionsMatching(text: string, pattern: RegExp, kind: KeyKind, offset = 0): KeyDefinition[] {
+  return [...text.matchAll(pattern)].flatMap(({ 1: name, indices }) => {
+    const [start = 0, end = 0] = indices?.[1] ?? [];
+    return name ? [{ kind, name, start: offset + start, end: offset + end }] : [];
+  });
+}

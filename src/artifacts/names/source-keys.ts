@@ -1,0 +1,63 @@
+/** The keys that source code defines, told by the call or annotation around each string. */
+
+import type { FileFacts } from "../../model/facts.js";
+import { contains, type Span } from "../../model/text.js";
+import { definitionsMatching, type KeyDefinition, type KeyKind } from "./key-definition.js";
+import { FILE_ENDING } from "./mentions.js";
+import { spell } from "./spellings.js";
+
+const MAX_KEY_LENGTH = 200;
+const CONTEXT = 100;
+const KEY_SHAPE = /^[A-Za-z_]\w*(?:[.:-]\w+)*$/;
+
+const DECLARES_FLAGS =
+  /(\b(add_?(argument|option|flag)|\w*option|flag|names\s*=|strn?cmp|isArg)\w*\s*[({][^()]*|==\s*|\bcase\s+)["']$/i;
+const NAMES_A_FLAG =
+  /(\b(\w*[Ff]lags(\(\))?|flag|[Ff]lagSet|f|fs)\.(Bool|String|U?[Ii]nt|Float|Duration|Count|Var|Func)\w*\(([^,"]+,\s*)?|\w+Flag\(\w+,\s*&[\w.]+,\s*|\b(long|longOpt)\s*[(=]\s*|\b(\w+_)?(opt|flag)\(\s*|QCommandLineOption\s*\w*\(\s*)"$/;
+const READS_ENVIRONMENT =
+  /\b(getenv|environ(\.\w+)?|LookupEnv|var(_os)?|(option_)?env!?|get_?env\w*|qgetenv|qEnvironmentVariable\w*|envvar)\s*[([=]\s*["']$/i;
+const DECLARES_ROUTE =
+  /(Mapping|@Path|\broute|\bnest|\bHandle(Func)?|(\b(app|router|r|mux|server|api|bp|blueprint|e|g)\.|#\[)(get|post|put|delete|patch|all))\s*\(\s*((value|path)\s*=\s*)?\{?["']$/i;
+const DECLARES_COMMAND = /(\b(add_parser|subcommand)\(|\.command\((name=)?|\bUse:|\.subcommand\(\s*\w+::new\()\s*["']$/;
+const NAMES_A_FIELD =
+  /(\b(rename|alias|serialization_alias)\s*=|@(JsonProperty|JsonAlias|SerializedName|JSONField|XmlElement|XmlAttribute)\(\s*((value|name)\s*=)?)\s*["']$/;
+const LOOKS_UP = /(\b(get\w*|\w*Property|lookup\w*|value|IsSet|containsKey)(<[^>]*>)?\(|[\w)\]]\[)\s*["']$/i;
+
+export function keysInSource(text: string, facts: FileFacts): KeyDefinition[] {
+  const inCode = ({ start }: Span) => !facts.comments.some((comment) => contains(comment, start));
+  const derivedFlags = /#\[(?:arg|clap|structopt)\([^\]]*\blong\s*[,)][^\]]*\]\s*(?:pub(?:\(\w+\))?\s+)?(\w+)\s*:/dg;
+  return [
+    ...facts.strings.flatMap((string) => keysInString(text, string)),
+    ...[
+      ...definitionsMatching(text, /\b(?:process|import\.meta)\.env\.([A-Z][A-Z\d_]+)/dg, "environment"),
+      ...definitionsMatching(text, /\b(?:json|yaml|toml|xml|mapstructure|form|bson|option):"([\w.-]+)/dg, "serialised"),
+      ...definitionsMatching(text, /[` ](?:env|envconfig):"(\w+)/dg, "environment"),
+      ...definitionsMatching(text, derivedFlags, "flag").map((key) => asFlag(key, spell(key.name, "kebab"))),
+      ...definitionsMatching(text, /\{\s*"([\w-]+)",\s*(?:no|required|optional)_argument/dg, "flag").map((key) =>
+        asFlag(key, key.name),
+      ),
+    ].filter(inCode),
+  ];
+}
+
+const asFlag = (span: Span, name: string): KeyDefinition => ({ ...span, kind: "flag", name: `--${name}` });
+
+function keysInString(text: string, { start, end }: Span): KeyDefinition[] {
+  if (end - start > MAX_KEY_LENGTH || end - start < 2) return [];
+  const content = text.slice(start, end);
+  const before = text.slice(Math.max(0, start - CONTEXT), start);
+  const within = (pattern: RegExp, kind: KeyKind) => definitionsMatching(content, pattern, kind, start);
+  if (content.startsWith("-")) return DECLARES_FLAGS.test(before) ? within(/(--[a-zA-Z][\w-]+)/dg, "flag") : [];
+  if (content.startsWith("/")) return DECLARES_ROUTE.test(before) ? within(/^((?:\/[\w.-]+)+)/dg, "route") : [];
+  if (content.startsWith("${")) return within(/\$\{(\w+(?:[.-]\w+)+)[:}]/dg, "setting");
+  if (/^[a-z]/.test(content) && DECLARES_COMMAND.test(before)) return within(/^([a-z][\w-]+)/dg, "command");
+  if (!KEY_SHAPE.test(content) || FILE_ENDING.test(content.slice(content.lastIndexOf(".")))) return [];
+  if (NAMES_A_FLAG.test(before)) return [asFlag({ start, end }, content)];
+  return [{ kind: kindOfWord(content, before), name: content, start, end }];
+}
+
+function kindOfWord(content: string, before: string): KeyKind {
+  if (content === content.toUpperCase() && READS_ENVIRONMENT.test(before)) return "environment";
+  if (NAMES_A_FIELD.test(before)) return "serialised";
+  return LOOKS_UP.test(before) || /^[a-z]\w*(\.[a-z][\w-]*){2,}$/.test(content) ? "setting" : "literal";
+}

@@ -1,0 +1,38 @@
+/** Resolves names that are written out in full outside code, such as `shop.tax.total` in a string or a document. */
+
+import type { Graph } from "../graph/graph.js";
+import { type Meaning, NOT_KNOWN } from "../graph/meaning.js";
+import { Unit } from "../graph/unit.js";
+import type { Language } from "../languages/language.js";
+import { extensionOf, folderOf, joinPath } from "../model/paths.js";
+import { Lines } from "../model/text.js";
+
+/** A source file that is in no tree, made of `text` and standing beside `neighbour`. */
+export function scratchUnit(language: Language, neighbour: string, text = ""): Unit {
+  const extension = language.extensions.includes(extensionOf(neighbour))
+    ? extensionOf(neighbour)
+    : (language.extensions[0] ?? "");
+  const path = joinPath(folderOf(neighbour), `__scratch__${extension}`);
+  return new Unit(path, language, language.extract(text, extension), new Lines(text));
+}
+
+/** What a name means, from the longest start of it that is a module. Nothing when no start is one. */
+export function resolveDotted(graph: Graph, parts: readonly string[], from: Unit): Meaning | undefined {
+  const modules = graph.modules(from.language);
+  for (let count = parts.length; count > 0; count -= 1) {
+    const specifier = parts.slice(0, count).join(".");
+    const lookups = [
+      modules.resolve(specifier, from.path),
+      count === 1 && from.language.id === "rust" ? modules.global(specifier, from.path) : undefined,
+    ];
+    const start = lookups.find((lookup) => lookup?.kind === "module");
+    if (!start) continue;
+    let meaning: Meaning = start;
+    for (const name of parts.slice(count)) {
+      if (meaning.kind === "missing") break;
+      meaning = meaning.kind === "outside" ? NOT_KNOWN : graph.members.lookUp(meaning, { name, from });
+    }
+    return meaning;
+  }
+  return undefined;
+}

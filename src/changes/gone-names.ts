@@ -1,0 +1,131 @@
+/** The declared names that a patch took away, and whether anything else in the head tree answers to them. */
+
+import { roleAt } from "../artifacts/names/mentions.js";
+import { essenceOf, spell } from "../artifacts/names/spellings.js";
+import type { Graph } from "../graph/graph.js";
+import type { Entity, Unit } from "../graph/unit.js";
+import { isSourcePath } from "../languages/index.js";
+import { groupBy, unique } from "../model/collections.js";
+import { hasFlag, isData } from "../model/facts.js";
+import { folderOf, nameOf, stemOf } from "../model/paths.js";
+import type { Cause } from "../model/report.js";
+import { isDistinctive, mentions } from "../model/text.js";
+import type { Patch, SymbolChange } from "./patch.js";
+
+export interface Loss extends SymbolChange {
+  before: Entity;
+}
+
+export interface GoneName {
+  name: string;
+  /** Every declaration of the name that was renamed, removed, moved or unexported. Renames come first. */
+  losses: Loss[];
+}
+
+const ORDER: readonly SymbolChange["kind"][] = ["renamed", "removed", "moved", "export-dropped"];
+/** A plain word that more source files hold is sure to mean something else in one of them. */
+const MAX_FILES_FOR_PLAIN_WORD = 12;
+
+export function goneNames(patch: Patch): GoneName[] {
+  const losses = [...patch.symbols, ...patch.symbols.flatMap(lostParameters)]
+    .filter((change): change is Loss => change.before !== undefined && ORDER.includes(change.kind))
+    .filter(
+      ({ before }) =>
+        before.kind !== "constructor" && /^[\w$]{3,}$/.test(before.name) && roleAt(before.path) !== "fixture",
+    )
+    .sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
+  return [...groupBy(losses, ({ before }) => before.name)].map(([name, group]) => ({ name, losses: group }));
+}
+
+/** Where callers name their arguments, docs and configs name them too. */
+function lostParameters({ kind, before, after }: SymbolChange): SymbolChange[] {
+  if (kind !== "signature" || before?.unit.language.id !== "python" || !after) return [];
+  return before.members.flatMap((parameter) => {
+    const { name, path, line } = parameter;
+    const isKept = after.declaration.parameters?.some((kept) => kept.name === name || kept.passing === "keyword-rest");
+    if (parameter.kind !== "parameter" || isKept || !isDistinctive(name)) return [];
+    const summary = `removed the parameter \`${name}\` of \`${before.qualifiedName}\``;
+    const cause: Cause = { kind: "removed", name, path, line, tree: "base", summary };
+    return [{ kind: "removed" as const, before: parameter, cause }];
+  });
+}
+
+/** Whether the head tree declares a name, or has code that is content to use it. */
+export function survives({ name, losses }: GoneName, head: Graph, patch: Patch): boolean {
+  const olds = losses.map(({ before }) => before);
+  const isInherited = ({ unit: { language }, declaration }: Entity) =>
+    language.traits.commonMembers.has(name) ||
+    language.traits.universalMembers.has(name) ||
+    (hasFlag(declaration, "override") && olds.length === 1);
+  if (olds.some(isInherited) || !losses.some(({ kind }) => kind === "renamed" || kind === "removed")) return true;
+  const isTouched = (path: string) => Number(patch.fileAtHead(path) !== undefined);
+  const paths = head.tree.search(name).filter((path) => isSourcePath(path) && roleAt(path) !== "fixture");
+  if (!isDistinctive(name) && paths.length > MAX_FILES_FOR_PLAIN_WORD && !/^[A-Z]\w*[a-z][A-Z]|_/.test(name))
+    return true;
+  const answers = (unit: Unit | undefined) => {
+    if (!unit) return false;
+    const declares = (entity: Entity) =>
+      entity.kind !== "import" && entity.kind !== "extension" && !hasFlag(entity.declaration, "out-of-line");
+    const diff = patch.fileAtHead(unit.path)?.diff;
+    const isKey = olds.every(({ declaration }) => isData(declaration)) && roleAt(unit.path) === "code";
+    return (
+      unit.named(name).some(declares) ||
+      (isKey &&
+        unit.facts.strings.some(
+          (string) =>
+            unit.lines.slice(string) === name && !/attr\(/.test(unit.lines.line(unit.lines.lineAt(string.start))),
+        )) ||
+      unit.referencesTo(name).some((reference) => {
+        const { kind } = head.resolve(unit, reference);
+        if (kind === "missing" || kind === "unknown")
+          return diff?.hunkAtHead(unit.lines.lineAt(reference.start)) !== undefined;
+        return olds.some((old) => old.unit.language.family === unit.language.family);
+      })
+    );
+  };
+  return paths.sort((a, b) => isTouched(b) - isTouched(a)).some((path) => answers(head.unit(path)));
+}
+
+/** Whether accessors still give a type the property that a lost field stood for. */
+export function hasAccessor({ name, path }: Entity, head: Graph, patch: Patch): boolean {
+  const text = head.tree.text(patch.headPathOf(path) ?? path) ?? "";
+  return ["get", "is", "set"].some((prefix) => mentions(text, prefix + spell(name, "pascal")));
+}
+
+/** The words by which a declaration can be qualified: its folders, file, package and owners. */
+export function addressOf(entity: Entity): Set<string> {
+  const steps = [
+    ...entity.path.replace(/\.\w+$/, "").split("/"),
+    ...(entity.unit.facts.package?.split(".") ?? []),
+    ...(entity.owner?.qualifiedName.split(".") ?? []),
+  ];
+  return new Set([...steps, ...steps.flatMap((step) => step.split("-"))].map(essenceOf));
+}
+
+export const isFolderModule = (path: string): boolean => /^(__init__|index|mod|lib)$/.test(stemOf(path));
+
+/** The last part of the name of a declaration's module or package. */
+export const moduleNameOf = ({ unit, path }: Entity): string =>
+  unit.facts.package?.split(".").at(-1) ?? (isFolderModule(path) ? nameOf(folderOf(path)) : stemOf(path));
+
+/** The one name that replaced a lost one everywhere. */
+export function replacementOf(losses: readonly Loss[]): string | undefined {
+  const names = unique(
+    losses
+      .filter(({ kind }) => kind !== "export-dropped")
+      .map(({ kind, after }) => (kind === "renamed" ? after?.name : undefined)),
+  );
+  return names.length === 1 ? names[0] : undefined;
+}
+
+export function describeLoss(
+  { kind, before, after }: Loss,
+  written: string = before.name,
+): { message: string; help: string } {
+  if (kind === "renamed")
+    return { message: `\`${written}\` was renamed to \`${after?.name}\``, help: `write \`${after?.name}\` here` };
+  if (kind === "moved")
+    return { message: `\`${written}\` was moved to ${after?.path}`, help: "name it by its new place" };
+  const message = kind === "removed" ? `\`${written}\` was removed` : `\`${written}\` is no longer exported`;
+  return { message, help: "remove this, or name what replaced it" };
+}

@@ -1,0 +1,139 @@
+/** The keys, flags, variables and other names without a declaration that a patch took away. */
+
+import type { KeyDefinition, KeyKind } from "../artifacts/names/key-definition.js";
+import { canDefineKeys, keysDefinedIn } from "../artifacts/names/key-definitions.js";
+import { KEY_NOUNS } from "../artifacts/names/key-uses.js";
+import { essenceOf, type Spelling, spell } from "../artifacts/names/spellings.js";
+import { isSourcePath } from "../languages/index.js";
+import type { Project } from "../languages/language.js";
+import { groupBy, similarity, unique } from "../model/collections.js";
+import type { Cause } from "../model/report.js";
+import { escapeRegExp, isDistinctive, type Lines, withoutSpace, wordsOf } from "../model/text.js";
+import type { FileChange, Patch } from "./patch.js";
+
+export interface LostKey extends Spelling {
+  kind: KeyKind;
+  /** The file that defined it, where that file is now. */
+  path: string;
+  /** Whether the line that defined it differs by the new name alone. */
+  isExactRename: boolean;
+  cause: Cause;
+}
+
+/** No syntax marks a use of these, so only a distinctive name can be followed. */
+const KNOWN_BY_NAME: ReadonlySet<KeyKind> = new Set(["serialised", "setting", "literal", "model", "data", "route"]);
+const READ_BY_CODE: ReadonlySet<KeyKind> = new Set(["environment", "serialised", "setting", "literal"]);
+const TOOL_VARIABLE = /^(CMAKE|CPACK|CTEST|BUILD_SHARED)_|^(\w*FLAGS|CC|CXX|AR|LD|LDLIBS|PATH|HOME|SHELL|MAKE)$/;
+const MIN_RENAME_SIMILARITY = 0.6;
+
+export const isReadByCode = (kind: KeyKind): boolean => READ_BY_CODE.has(kind);
+
+/** Those that a touched file defined and no longer does. Another file may still define them. */
+export function lostKeys(base: Project, head: Project, patch: Patch): LostKey[] {
+  const lost = patch.files.flatMap((file) => lostFrom(file, base, head));
+  const byKey = groupBy(lost, ({ kind, name, path }) => (isReadByCode(kind) ? name : `${kind} ${name} ${path}`));
+  const worth = ({ kind, newName }: LostKey) => Number(kind !== "literal") + 2 * Number(newName !== undefined);
+  return [...byKey.values()].flatMap((same) => same.sort((a, b) => worth(b) - worth(a)).slice(0, 1));
+}
+
+function lostFrom(file: FileChange, base: Project, head: Project): LostKey[] {
+  const { basePath, headPath } = file;
+  const before = basePath === undefined ? [] : keysDefinedIn(base, basePath);
+  const baseLines = basePath !== undefined && before.length > 0 ? base.tree.lines(basePath) : undefined;
+  if (basePath === undefined || !baseLines) return [];
+  const after = headPath === undefined ? [] : keysDefinedIn(head, headPath);
+  const headLines = headPath === undefined ? undefined : head.tree.lines(headPath);
+  // A file that can no longer be read has not lost its keys.
+  if (headPath !== undefined && (!headLines || (isSourcePath(headPath) && !head.factsOf(headPath)))) return [];
+  const [oldNames, newNames] = [before, after].map((keys) => new Set(keys.map(({ name }) => name)));
+  const gained = after.filter(({ name }) => !oldNames?.has(name));
+  const lost = before.filter(({ name, kind }) => {
+    return !newNames?.has(name) && !TOOL_VARIABLE.test(name) && (!KNOWN_BY_NAME.has(kind) || isDistinctive(name));
+  });
+  return lost.map((key) => {
+    const line = baseLines.lineAt(key.start);
+    const hunk = file.diff.hunkAtBase(line);
+    const nearby = gained.filter(({ kind, start }) => {
+      const at = kind === key.kind ? (headLines?.lineAt(start) ?? 0) : 0;
+      return hunk && at >= hunk.headStart && at < hunk.headEnd;
+    });
+    const heir = headLines && heirOf(key, baseLines, nearby, headLines);
+    const { kind, name } = key;
+    const subject = `the ${KEY_NOUNS[kind]} \`${name}\``;
+    const cause: Cause =
+      heir && headPath !== undefined
+        ? {
+            kind: "renamed",
+            name,
+            newName: heir.name,
+            path: headPath,
+            line: heir.line,
+            summary: `renamed ${subject} to \`${heir.name}\``,
+          }
+        : { kind: "removed", name, path: basePath, line, tree: "base", summary: `removed ${subject}` };
+    return {
+      kind,
+      name,
+      newName: heir?.name,
+      path: headPath ?? basePath,
+      isExactRename: heir?.isExact ?? false,
+      cause,
+    };
+  });
+}
+
+/** The new key whose line is most like that of the old one. */
+function heirOf(key: KeyDefinition, baseLines: Lines, candidates: readonly KeyDefinition[], headLines: Lines) {
+  const oldLine = baseLines.line(baseLines.lineAt(key.start));
+  const depth = (name: string) => (key.kind === "data" ? name.split(".").length : 0);
+  const scored = candidates
+    .filter(({ name }) => depth(name) === depth(key.name))
+    .map((candidate) => {
+      const line = headLines.lineAt(candidate.start);
+      const replaced = oldLine.replaceAll(baseLines.slice(key), () => headLines.slice(candidate));
+      const isExact = withoutSpace(replaced) === withoutSpace(headLines.line(line));
+      const likeness = similarity(wordsOf(key.name), wordsOf(candidate.name));
+      const context = isExact ? 1 : likeness > 0 ? similarity(wordsOf(replaced), wordsOf(headLines.line(line))) : 0;
+      return { name: candidate.name, line, isExact, context, score: context + likeness };
+    })
+    .filter(({ context }) => context >= MIN_RENAME_SIMILARITY)
+    .sort((a, b) => b.score - a.score);
+  const [best] = scored;
+  return scored.some(({ name, score }) => name !== best?.name && score === best?.score) ? undefined : best;
+}
+
+/** The files of the head tree that still define a key. */
+export function definersOf(key: LostKey, head: Project): string[] {
+  const bare = key.name.replace(/^--/, "");
+  const isSourceKind = isReadByCode(key.kind) || /^(flag|command|route)$/.test(key.kind);
+  const terms = key.kind === "flag" ? unique([bare, spell(bare, "snake")]) : [bare];
+  const quoted = new RegExp(`["'\`.{-]${escapeRegExp(bare)}|\\blong\\b`);
+  const defines = ({ kind, name }: KeyDefinition) => {
+    if (isReadByCode(key.kind)) return name === key.name && isReadByCode(kind);
+    if (key.kind === "flag") return name === key.name || (kind === "literal" && name === bare);
+    return name === key.name && (kind === key.kind || KINDRED[key.kind] === kind);
+  };
+  return unique(terms.flatMap((term) => head.tree.search(term))).filter((path) => {
+    if (!canDefineKeys(head, path)) return false;
+    const mayDefine = isSourcePath(path)
+      ? isSourceKind && quoted.test(head.tree.text(path) ?? "")
+      : !isReadByCode(key.kind);
+    return (mayDefine || path.endsWith("setup.py")) && keysDefinedIn(head, path).some(defines);
+  });
+}
+
+/** An optional dependency is also a feature, and a CMake option is a variable. */
+const KINDRED: Partial<Record<KeyKind, KeyKind>> = { feature: "dependency", option: "variable", variable: "option" };
+
+/** Whether the code that the patch wrote puts a key together from pieces, or names it in another style. */
+export function isRespelled({ name, newName }: LostKey, head: Project, patch: Patch): boolean {
+  return patch.files.some(({ headPath, diff }) => {
+    const lines = headPath !== undefined && isSourcePath(headPath) ? head.tree.lines(headPath) : undefined;
+    if (headPath === undefined || !lines) return false;
+    return keysDefinedIn(head, headPath).some((piece) => {
+      const isPiece = [".", "_", "-"].some((mark) => name.endsWith(mark + piece.name));
+      const isSame = essenceOf(piece.name) === essenceOf(name) && piece.name !== newName;
+      return (isSame || (isPiece && !newName)) && diff.hunkAtHead(lines.lineAt(piece.start)) !== undefined;
+    });
+  });
+}

@@ -1,0 +1,97 @@
+import { isInTemplate, isResolvedByTool, ownDefinitionOf, qualifiersOf } from "../artifacts/names/context.js";
+import { isPartOfLongerName, type Mention, roleAt, standsAlone } from "../artifacts/names/mentions.js";
+import { essenceOf } from "../artifacts/names/spellings.js";
+import {
+  addressOf,
+  describeLoss,
+  goneNames,
+  hasAccessor,
+  type Loss,
+  replacementOf,
+  survives,
+} from "../changes/gone-names.js";
+import { isSourcePath, languageOf } from "../languages/index.js";
+import { folderOf } from "../model/paths.js";
+import { isDistinctive, wordsOf } from "../model/text.js";
+import { type Context, defineRule } from "./rule.js";
+import {
+  EXACT,
+  filesMentioning,
+  isNewlyWritten,
+  proposeFor,
+  searchMentions,
+  type Tie,
+  tieInPlace,
+} from "./support/mention-search.js";
+
+const BY_NAME: Tie = { doubt: "only its spelling ties it to the one that changed" };
+
+const SAMPLES = /(^|\/)(examples?|samples?|demos?|tutorials?|playground|test\w*|bench\w*)\//;
+
+export const staleMention = defineRule({
+  id: "stale-mention",
+  summary:
+    "A document, comment, config, fixture, string or file in another language names a declaration that now exists nowhere.",
+  limits:
+    "A plain word counts only in a link or a template. Prose, comments and strings are never more than suspected.",
+  async *check(context) {
+    const { head, patch } = context;
+    for (const lost of goneNames(patch)) {
+      const [loss] = lost.losses;
+      if (!loss || filesMentioning(head, lost.name).length === 0 || survives(lost, head, patch)) continue;
+      // Source among the fixtures is a world of its own.
+      const mentions = await searchMentions(
+        context,
+        lost.name,
+        (path) => !isSourcePath(path) || roleAt(path) !== "fixture",
+      );
+      const isDefinedAnew = (mention: Mention) =>
+        /^(key|value|text)$/.test(mention.form) && isNewlyWritten(context, mention);
+      if (mentions.some(isDefinedAnew)) continue;
+      for (const mention of mentions) {
+        const tie =
+          isPartOfLongerName(mention) || isNewlyWritten(context, mention) ? undefined : tieOf(context, mention, loss);
+        if (!tie) continue;
+        const hasMoved = loss.after?.path !== patch.headPathOf(loss.before.path) && qualifiersOf(mention).length > 0;
+        const isCertain = !hasMoved && (tie !== BY_NAME || wordsOf(lost.name).length > 2) && mention.form !== "code";
+        const replacement = isCertain ? replacementOf(lost.losses) : undefined;
+        yield proposeFor(mention, tie, { ...describeLoss(loss), cause: loss.cause, replacement });
+      }
+    }
+  },
+});
+
+function tieOf({ head, patch }: Context, mention: Mention, { before: old }: Loss): Tie | undefined {
+  const { form, path, role, isComment } = mention;
+  const { name, unit } = old;
+  const words = wordsOf(name).length;
+  const isNear = folderOf(path) === folderOf(patch.headPathOf(old.path) ?? old.path);
+  if (form === "code") {
+    const isForeign = languageOf(path)?.family !== unit.language.family;
+    return isForeign && isDistinctive(name) && old.kind !== "parameter" ? BY_NAME : undefined;
+  }
+  if (roleAt(old.path) === "test" && !isNear && words < 3) return undefined;
+  const own = role === "docs" ? ownDefinitionOf(mention) : undefined;
+  if (own === "assigned" || (own && SAMPLES.test(old.path))) return undefined;
+  if (old.kind === "field" && !isComment && hasAccessor(old, head, patch)) return undefined;
+  const qualifiers = unit.language.id === "c" ? [] : qualifiersOf(mention);
+  const isOurs =
+    qualifiers.length === 0 ||
+    qualifiers.some((part) => addressOf(old).has(essenceOf(part)) || /^(crate|super|self|this)$/i.test(part));
+  // A member may follow any variable, but not the name of another type.
+  if (!isOurs && words < 3 && (!old.isMember || /^[A-Z]/.test(qualifiers.at(-1) ?? ""))) return undefined;
+  if (isResolvedByTool(mention) && isOurs && (isNear || isDistinctive(name))) return EXACT;
+  if (!isDistinctive(name)) {
+    if (isInTemplate(mention)) return old.isMember && mention.before.endsWith(".") ? BY_NAME : undefined;
+    const isCodeLike = form === "code-span" || form === "example" || (isComment && isNear);
+    return words > 1 && name.length > 4 && isCodeLike ? BY_NAME : undefined;
+  }
+  const isUnmistakable =
+    isOurs && !own && !SAMPLES.test(old.path) && old.kind !== "parameter" && (words > 2 || !old.isMember);
+  const isBinding =
+    (role === "docs" && form !== "text") ||
+    (form === "value" && standsAlone(mention)) ||
+    isComment ||
+    form === "string";
+  return isUnmistakable && isBinding ? tieInPlace(mention, EXACT) : BY_NAME;
+}

@@ -1,0 +1,127 @@
+import { holdersIn, isResolvedByTool, qualifiersAt, qualifiersOf } from "../artifacts/names/context.js";
+import { FILE_ENDING, type Mention } from "../artifacts/names/mentions.js";
+import { essenceOf } from "../artifacts/names/spellings.js";
+import { resolveDotted, scratchUnit } from "../changes/dotted-names.js";
+import { addressOf, describeLoss, goneNames, type Loss, moduleNameOf } from "../changes/gone-names.js";
+import type { Entity, Unit } from "../graph/unit.js";
+import { isSourcePath } from "../languages/index.js";
+import { remember } from "../model/collections.js";
+import { isType } from "../model/facts.js";
+
+import { isDistinctive, occurrences } from "../model/text.js";
+import { type Context, defineRule } from "./rule.js";
+import { EXACT, isNewlyWritten, proposeFor, searchMentions, type Tie, tieInPlace } from "./support/mention-search.js";
+
+interface Verdict {
+  loss: Loss;
+  tie: Tie;
+  /** Whether the whole name was resolved, as opposed to matched by its last two parts. */
+  isResolved: boolean;
+}
+
+export const staleQualifiedName = defineRule({
+  id: "stale-qualified-name",
+  summary:
+    "A string, config, document or comment names a declaration with its module or type, and that name no longer resolves.",
+  limits: "A member of a type with an outside supertype, or of a module with dynamic attributes, is only suspected.",
+  async *check(context) {
+    const scratch = new Map<string, Unit>();
+    const beside = ({ unit, path }: Entity) => remember(scratch, path, () => scratchUnit(unit.language, path));
+    for (const { name, losses } of goneNames(context.patch)) {
+      const verdicts = new Map<string, Verdict | undefined>();
+      const verdictOn = (qualifiers: string[]) =>
+        remember(verdicts, qualifiers.join(), () =>
+          qualifiers.length > 0 ? judge(context, qualifiers, losses, beside) : undefined,
+        );
+      // Source files are parsed only when their text holds a stale name.
+      const isWanted = (path: string) => {
+        const text = context.head.tree.text(path) ?? "";
+        return [...occurrences(text, name)].some(({ start }) => {
+          const written = qualifiersAt(text, start);
+          if (written.length === 0) return !isSourcePath(path) && holdersIn(text).some(verdictOn);
+          return verdictOn(written) !== undefined;
+        });
+      };
+      for (const mention of await searchMentions(context, name, isWanted)) {
+        const qualifiers = qualifiersOf(mention);
+        const verdict =
+          mention.form === "code" || FILE_ENDING.test(`.${name}${mention.after}`) ? undefined : verdictOn(qualifiers);
+        if (!verdict || /^-\w/.test(mention.after) || isNewlyWritten(context, mention)) continue;
+        const { loss, isResolved } = verdict;
+        const isSure =
+          isResolved ||
+          isResolvedByTool(mention) ||
+          isLinkerFlag(mention) ||
+          isDistinctive(`${qualifiers.at(-1)} ${name}`);
+        const tie = isSure
+          ? tieInPlace(mention, verdict.tie, isResolved)
+          : { doubt: "its qualifier may mean something else" };
+        const isInPlace = loss.kind === "renamed" && loss.after?.path === context.patch.headPathOf(loss.before.path);
+        yield proposeFor(mention, tie, {
+          ...describeLoss(loss, [...qualifiers, name].join(".")),
+          cause: loss.cause,
+          replacement: isSure && isInPlace && !verdict.tie.doubt ? loss.after?.name : undefined,
+        });
+      }
+    }
+  },
+});
+
+const isLinkerFlag = ({ before }: Mention) => /-X[ =]?["']?[\w./-]+$/.test(before);
+
+function judge(
+  context: Context,
+  qualifiers: string[],
+  losses: Loss[],
+  beside: (entity: Entity) => Unit,
+): Verdict | undefined {
+  const { base, head } = context;
+  const [root = ""] = qualifiers;
+  const near = losses.filter(({ before }) => addressOf(before).has(essenceOf(root)));
+  const [first] = near;
+  if (!first) return undefined;
+  const { name } = first.before;
+  const from = beside(first.before);
+  const was = resolveDotted(base, [...qualifiers, name], from);
+  if (was && was.kind !== "missing" && was.kind !== "unknown") {
+    const [now, holder] = [[...qualifiers, name], qualifiers].map((parts) => resolveDotted(head, parts, from));
+    // When the qualifier itself is stale, that is what gets reported.
+    if (now?.kind !== "missing" || holder?.kind === "missing") return undefined;
+    const meant = was.kind === "declared" ? was.entities : [];
+    const loss = near.find(({ before }) => meant.includes(before)) ?? first;
+    return { loss, isResolved: true, tie: now.open[0] ? { doubt: `${now.open[0]} may supply it` } : EXACT };
+  }
+  for (const loss of near) {
+    const tie =
+      qualifiers.every((part) => addressOf(loss.before).has(essenceOf(part))) &&
+      byLastQualifier(context, qualifiers.at(-1) ?? "", loss.before);
+    if (tie) return { loss, tie, isResolved: false };
+  }
+  return undefined;
+}
+
+/** For `Type.member` or `package.name`, which a reader resolves by what the repository has of that name. */
+function byLastQualifier({ head }: Context, qualifier: string, lost: Entity): Tie | undefined {
+  const { name, owner, unit } = lost;
+  if (lost.kind === "import" || lost.kind === "parameter") return undefined;
+  const declaring = (term: string, other: string) =>
+    head
+      .unitsMentioning(head.tree.search(other), term)
+      .filter(({ language }) => language.family === unit.language.family);
+  if (owner && owner.kind !== "namespace") {
+    if (owner.name !== qualifier) return undefined;
+    const types = declaring(qualifier, qualifier).flatMap((each) =>
+      each.named(qualifier).filter(({ declaration }) => isType(declaration)),
+    );
+    const meanings = types.map((type) =>
+      head.members.lookUp({ kind: "declared", entities: [type] }, { name, from: type.unit }),
+    );
+    const open = meanings.flatMap((meaning) => (meaning.kind === "missing" ? meaning.open : []));
+    if (types.length === 0 || meanings.some(({ kind }) => kind !== "missing")) return undefined;
+    return open[0] ? { doubt: `${open[0]} may supply it` } : EXACT;
+  }
+  const home = owner?.name ?? moduleNameOf(lost);
+  const isThere = (entity: Entity) =>
+    !entity.isLocal && !entity.isMember && addressOf(entity).has(essenceOf(qualifier));
+  return home !== qualifier || declaring(name, name).some((each) => each.named(name).some(isThere)) ? undefined : EXACT;
+}

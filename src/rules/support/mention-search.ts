@@ -1,0 +1,66 @@
+/** What the rules about names share: finding the mentions of a name in the head tree, and proposing their repair. */
+
+import { isResolvedByTool } from "../../artifacts/names/context.js";
+import { isMaintained, type Mention, mentionsIn } from "../../artifacts/names/mentions.js";
+import type { Graph } from "../../graph/graph.js";
+import { unique } from "../../model/collections.js";
+import type { Cause } from "../../model/report.js";
+import type { Context, Proposal } from "../rule.js";
+
+/** `-DNAME` on a command line is one word to a search. */
+export const filesMentioning = ({ tree }: Graph, term: string): string[] =>
+  unique([...tree.search(term), ...tree.search(`-D${term}`)]);
+
+/** The mentions of `term` in the maintained files that `isWanted` accepts. Files past the limit are listed as unchecked. */
+export async function searchMentions(
+  { head, config, unchecked }: Context,
+  term: string,
+  isWanted: (path: string) => boolean = () => true,
+): Promise<Mention[]> {
+  const paths = filesMentioning(head, term).filter((path) => isMaintained(head, path) && isWanted(path));
+  const skipped = paths[config.limits.maxFilesPerName];
+  if (skipped) unchecked({ path: skipped, reason: `\`${term}\` is mentioned in too many files to follow into all` });
+  const found = paths.slice(0, config.limits.maxFilesPerName).map((path) => mentionsIn(head, path, term));
+  return (await Promise.all(found)).flat();
+}
+
+/** Whether the patch wrote this line. An old name in new writing is usually there on purpose. */
+export const isNewlyWritten = ({ patch }: Context, { path, line }: Pick<Mention, "path" | "line">): boolean =>
+  patch.fileAtHead(path)?.diff.hunkAtHead(line) !== undefined;
+
+/** How surely a mention means the changed thing: exactly, or with a doubt. */
+export type Tie = { doubt?: string };
+
+export const EXACT: Tie = {};
+
+export function proposeFor(
+  { path, start, end }: Pick<Mention, "path" | "start" | "end">,
+  { doubt }: Tie,
+  details: { message: string; help: string; cause: Cause; replacement?: string },
+): Proposal {
+  const { replacement, ...described } = details;
+  const span = { start, end };
+  return {
+    path,
+    span,
+    ...described,
+    doubt: doubt === undefined ? undefined : { gate: "reachable", reason: doubt },
+    edit: replacement === undefined ? undefined : { span, text: replacement },
+  };
+}
+
+/**
+ * A sure tie, weakened where nothing depends on the mention: in prose, in a comment that is no link, and in a string
+ * that no program resolves.
+ */
+export function tieInPlace(mention: Mention, tie: Tie, isFullName = false): Tie {
+  const { form, isComment, role, before, within, lines } = mention;
+  if (tie.doubt || isResolvedByTool(mention)) return tie;
+  if (form === "prose" || (isComment && form !== "example")) return { doubt: "it is only mentioned in writing" };
+  if (role === "fixture") return { doubt: "a fixture may hold it on purpose" };
+  if (form !== "string") return tie;
+  const isAllName = within !== undefined && /^[\w.:$]+$/.test(lines.slice(within));
+  return isFullName && isAllName && !/getLogger|raises|assert/i.test(before)
+    ? tie
+    : { doubt: "the string may never be looked up" };
+}
