@@ -6,7 +6,8 @@ import { entitiesOf } from "../graph/meaning.js";
 import { aliasesOf, canReach, likeliestFirst, sourcesMentioning, subtypesOf } from "../graph/referrers.js";
 import type { Entity, Unit } from "../graph/unit.js";
 import { languageOf } from "../languages/index.js";
-import { remember, unique } from "../model/collections.js";
+import type { Language } from "../languages/language.js";
+import { isDefined, remember, unique } from "../model/collections.js";
 import { hasFlag } from "../model/facts.js";
 import { stemOf } from "../model/paths.js";
 import type { Unchecked } from "../model/report.js";
@@ -20,6 +21,7 @@ export class Candidates {
   /** Files whose module specifiers are worth resolving. */
   readonly importers = new Set<string>();
   private readonly followed = new Set<string>();
+  private present?: Language[];
 
   constructor(
     private readonly base: Graph,
@@ -32,6 +34,7 @@ export class Candidates {
       if (basePath !== undefined && basePath !== headPath) this.followPath(basePath);
       const [before, after] = [basePath && base.unit(basePath), headPath && head.unit(headPath)];
       if (before && after) this.followWildcards(before, after);
+      if (basePath !== undefined && !before) this.followManifest(basePath, headPath);
     }
     for (const change of patch.symbols) this.followChange(change);
   }
@@ -53,6 +56,29 @@ export class Candidates {
         this.add(file, term);
       }
     }
+  }
+
+  private followManifest(basePath: string, headPath: string | undefined): void {
+    for (const language of this.languages()) {
+      const kept = (headPath === basePath && this.head.modules(language).prefixesFrom?.(headPath)) || [];
+      const lost =
+        this.base
+          .modules(language)
+          .prefixesFrom?.(basePath)
+          .filter((prefix) => !kept.includes(prefix)) ?? [];
+      for (const prefix of lost) {
+        for (const file of sourcesMentioning(this.head, language, prefix)) {
+          this.importers.add(file);
+          this.add(file, prefix);
+        }
+      }
+    }
+  }
+
+  /** The languages that the base has files of, and so has grammars loaded for. */
+  private languages(): Language[] {
+    this.present ??= unique(this.base.tree.paths.map(languageOf)).filter(isDefined);
+    return this.present;
   }
 
   /** Past the limit, a word such as `utils` counts only where it stands in something like a path. */

@@ -2,14 +2,14 @@
 
 import type { Limits } from "../config/limits.js";
 import type { Graph } from "../graph/graph.js";
-import { entitiesOf } from "../graph/meaning.js";
+import { entitiesOf, type Meaning } from "../graph/meaning.js";
 import { canReach, sourcesMentioning } from "../graph/referrers.js";
 import type { Entity } from "../graph/unit.js";
 import type { Language } from "../languages/language.js";
 import { groupBy, remember } from "../model/collections.js";
-import { hasFlag, isCallable } from "../model/facts.js";
+import { hasFlag, isCallable, receiverOf } from "../model/facts.js";
 import { folderOf } from "../model/paths.js";
-import { isDistinctive, mentions } from "../model/text.js";
+import { contains, isDistinctive, mentions, wordsOf } from "../model/text.js";
 import type { Patch, SymbolChange } from "./patch.js";
 import type { Use } from "./uses.js";
 
@@ -24,10 +24,18 @@ export interface Guess {
   isWeak: boolean;
 }
 
+const UNKNOWN_RECEIVER = "the type of its receiver is not known";
+
+/** Unknown, or missing from a scope that we cannot see whole. */
+const isUndecided = (meaning: Meaning) =>
+  meaning.kind === "unknown" || (meaning.kind === "missing" && !meaning.origin && meaning.open.length > 0);
+
 export class Namesakes {
   private readonly changesByName: Map<string | undefined, SymbolChange[]>;
   private readonly usesByName: Map<string, Use[]>;
   private readonly declarations = new Map<string, Entity[] | undefined>();
+  private readonly outsideNames = new Map<Entity, boolean>();
+  private readonly updatedSpellings = new Map<string, boolean>();
 
   constructor(
     private readonly base: Graph,
@@ -57,7 +65,7 @@ export class Namesakes {
       if (paths.length > this.limits.maxFilesPerName) return undefined;
       const named = paths.flatMap((path) => this.head.unit(path)?.named(name) ?? []);
       return named.filter(
-        (entity) => entity.kind !== "import" && entity.kind !== "extension" && (entity.isMember || !entity.isLocal),
+        ({ kind, isMember, isLocal }) => kind !== "import" && kind !== "extension" && (isMember || !isLocal),
       );
     });
   }
@@ -65,81 +73,86 @@ export class Namesakes {
   /** For a use that resolves in neither tree, the changes of the given kinds that it may follow from. */
   guess(use: Use, kinds: ReadonlySet<SymbolChange["kind"]>): Guess | undefined {
     const { unit, reference, meaning, before } = use;
-    const isUndecided = ({ kind }: { kind: string }) => kind === "unknown" || kind === "missing";
-    if (!isUndecided(meaning) || (before && !isUndecided(before.meaning)) || reference.usage === "module")
-      return undefined;
-    if ([meaning, before?.meaning].some((each) => each?.kind === "missing" && (each.origin || each.open.length === 0)))
-      return undefined;
     const { name } = reference;
     const { traits } = unit.language;
-    const couldBeMeant = (entity: Entity) => {
-      if (reference.space === "method" && !isCallable(entity.declaration)) return false;
-      if (reference.space === "data" && isCallable(entity.declaration)) return false;
-      return reference.receiver ? entity.isMember : traits.bareMembers === "everywhere" || !entity.isMember;
-    };
+    if (!isUndecided(meaning) || (before && !isUndecided(before.meaning)) || reference.usage === "module")
+      return undefined;
     const changes = this.changesNamed(name, unit.language).filter(
       ({ kind, before: old }) =>
-        kinds.has(kind) &&
-        old &&
-        old.kind !== "import" &&
-        couldBeMeant(old) &&
-        canReach(this.base, old, before?.unit.path ?? unit.path),
+        kinds.has(kind) && old && couldMean(use, old) && canReach(this.base, old, before?.unit.path ?? unit.path),
     );
-    const olds = changes.flatMap(({ before: old }) => old ?? []);
+    const olds = changes.flatMap((change) => change.before ?? []);
     if (olds.length === 0 || traits.commonMembers.has(name) || traits.universalMembers.has(name)) return undefined;
-    const isPrivate = olds.every(({ declaration }) =>
-      ["private", "package", "file"].includes(declaration.visibility ?? ""),
+    const all = this.declaredInHead(name, unit.language)?.filter(
+      (entity) => couldMean(use, entity) && canReach(this.head, entity, unit.path),
     );
-    const declared = this.declaredInHead(name, unit.language);
-    if (!declared) return undefined;
-    const remaining = declared.filter(
-      (entity) =>
-        couldBeMeant(entity) && !hasFlag(entity.declaration, "out-of-line") && canReach(this.head, entity, unit.path),
-    );
+    if (!all) return undefined;
     const isNear = olds.some(
-      (old) => folderOf(old.path) === folderOf(unit.path) || (old.owner && mentions(unit.lines.text, old.owner.name)),
+      ({ path, owner }) => folderOf(path) === folderOf(unit.path) || (owner && mentions(unit.lines.text, owner.name)),
     );
-    const isTelling =
-      isDistinctive(name) ||
-      (isPrivate && !traits.dynamic && reference.usage !== "key" && traits.interfaces === "implicit");
-    const doubt = this.isUsedOutside(name, olds)
-      ? `a dependency also has a \`${name}\``
-      : !isTelling ||
-          reference.usage === "key" ||
-          (traits.dynamic && !isNear && !olds.some(({ declaration }) => isCallable(declaration)))
-        ? "the type of its receiver is not known"
-        : undefined;
-    return { changes, remaining, doubt, isWeak: doubt !== undefined && !isNear && !this.wasUpdatedAlike(use) };
+    const isNamedAfterType = olds.some((old) => namesOwner(use, old));
+    // Other types have the name too, but the receiver is named after the one that changed.
+    const remaining = isNamedAfterType ? all.filter((entity) => namesOwner(use, entity)) : all;
+    const isOnlyChoice = remaining.length === all.length && this.isTelling(use, olds, isNear);
+    const isShared = olds.some((old) => this.isUsedOutside(old));
+    const doubt = isShared ? `a dependency may also have a \`${name}\`` : isOnlyChoice ? undefined : UNKNOWN_RECEIVER;
+    const hasSupport =
+      isNamedAfterType || (isNear && !isShared && reference.usage !== "key") || this.wasUpdatedAlike(use);
+    return { changes, remaining, doubt, isWeak: doubt !== undefined && !hasSupport };
   }
 
-  /** Whether the name is seen on something from outside the repository, as a wrapper's name often is. */
-  private isUsedOutside(name: string, olds: readonly Entity[]): boolean {
-    const delegates = (old: Entity) =>
-      hasFlag(old.declaration, "override") && entitiesOf(this.base.hierarchy.inherited(old)).length === 0
-        ? true
-        : old.unit.referencesTo(name).some((inner) => {
-            const { start, end } = old.declaration.extent;
-            return (
-              inner.start > old.declaration.end &&
-              inner.start >= start &&
-              inner.end <= end &&
-              this.base.resolve(old.unit, inner).kind !== "declared"
-            );
-          });
-    const isOutside = ({ meaning, isWritten, before }: Use) =>
-      meaning.kind === "outside" || (isWritten && !before && meaning.kind === "unknown");
-    return olds.some(delegates) || this.usesOf(name).some(isOutside);
+  /** Whether the name by itself shows that one of the changed declarations is meant. */
+  private isTelling({ unit, reference }: Use, olds: readonly Entity[], isNear: boolean): boolean {
+    const { dynamic, outsideStaysOutside } = unit.language.traits;
+    if (reference.usage === "key") return false;
+    if (dynamic)
+      return isDistinctive(reference.name) && (isNear || olds.some(({ declaration }) => isCallable(declaration)));
+    // No outside type can have a member that only this package may name.
+    const isPackageOnly =
+      outsideStaysOutside && olds.every(({ declaration }) => (declaration.visibility ?? "public") !== "public");
+    return isPackageOnly || isDistinctive(reference.name);
   }
 
-  /** Whether the patch rewrote a line that had the same name on a receiver of the same name. */
+  /** Whether its name is seen on something from outside the repository, as the name of a wrapper or override often is. */
+  private isUsedOutside(old: Entity): boolean {
+    return remember(this.outsideNames, old, () => {
+      const { unit, declaration, name } = old;
+      if (hasFlag(declaration, "override") && entitiesOf(this.base.hierarchy.inherited(old)).length === 0) return true;
+      const inside = unit
+        .referencesTo(name)
+        .filter(({ start }) => start > declaration.end && contains(declaration.extent, start));
+      if (inside.some((inner) => this.base.resolve(unit, inner).kind !== "declared")) return true;
+      const isGone = this.patch.successorOf(old)?.name !== name;
+      return this.usesOf(name).some(
+        ({ meaning, isWritten }) => meaning.kind === "outside" || (isGone && isWritten && isUndecided(meaning)),
+      );
+    });
+  }
+
+  /** Whether the patch took away a use of the same name on a receiver of the same name. */
   private wasUpdatedAlike({ unit, reference }: Use): boolean {
-    const on = reference.receiver?.kind === "reference" ? unit.facts.references[reference.receiver.index] : undefined;
+    const on = receiverOf(unit.facts, reference);
     if (!on) return false;
     const spelled = unit.lines.slice({ start: on.start, end: reference.end });
-    const count = (text: string | undefined) => (text ?? "").split(spelled).length;
-    return this.patch.files.some(
-      ({ basePath, headPath }) =>
-        basePath && headPath && count(this.base.tree.text(basePath)) > count(this.head.tree.text(headPath)),
+    const count = (text = "") => text.split(spelled).length;
+    return remember(this.updatedSpellings, spelled, () =>
+      this.patch.files.some(
+        ({ basePath, headPath }) =>
+          basePath && headPath && count(this.base.tree.text(basePath)) > count(this.head.tree.text(headPath)),
+      ),
     );
   }
+}
+
+function couldMean({ unit, reference }: Use, { declaration, isMember, kind }: Entity): boolean {
+  if (kind === "import" || hasFlag(declaration, "out-of-line")) return false;
+  if (reference.space === (isCallable(declaration) ? "data" : "method") && kind !== "macro") return false;
+  return reference.receiver ? isMember : unit.language.traits.bareMembers === "everywhere" || !isMember;
+}
+
+/** Whether a receiver is named after the type that has a member, as `frozen_trial` is after `FrozenTrial`. */
+function namesOwner({ unit, reference }: Use, { owner, isMember }: Entity): boolean {
+  const [receiver, type] = [receiverOf(unit.facts, reference)?.name, owner?.name].map((name) => wordsOf(name ?? ""));
+  const [spelled, wanted] = [` ${receiver?.join(" ")}`, ` ${type?.join(" ")}`];
+  return isMember && spelled.length > 4 && wanted.length > 4 && (spelled.endsWith(wanted) || wanted.endsWith(spelled));
 }

@@ -4,7 +4,7 @@ import type { Graph } from "../graph/graph.js";
 import { entitiesOf, type Meaning } from "../graph/meaning.js";
 import type { Unit } from "../graph/unit.js";
 import { groupBy, isDefined, remember, unique } from "../model/collections.js";
-import type { Reference } from "../model/facts.js";
+import { type Reference, receiverOf } from "../model/facts.js";
 import type { Unchecked } from "../model/report.js";
 import { isVendored } from "../model/roles.js";
 import { Candidates } from "./candidates.js";
@@ -102,9 +102,7 @@ export class Uses {
       const isImport = reference.usage === "module" || reference.usage === "import";
       if (names.has(reference.name) || (isImport && checksImports) || (checksAll && !reference.receiver)) return true;
       // A member is affected by a change to the type of what it is read from.
-      let on = reference.receiver;
-      while (on && "of" in on) on = on.of;
-      return on?.kind === "reference" && names.has(unit.facts.references[on.index]?.name ?? "");
+      return names.has(receiverOf(unit.facts, reference)?.name ?? "");
     };
     for (const reference of unit.facts.references) {
       const isWritten = !twins || twins.isWritten(reference.start);

@@ -49,6 +49,8 @@ export interface ModuleSystem {
   canAccess?(declaration: Declaration, path: string, from: string): boolean;
   /** Words of which one must appear in any file that imports `path`, to find those files by search. */
   importTerms(path: string): string[];
+  /** The import prefixes that a manifest gives meaning to. Files that hold one that a patch takes away are checked. */
+  prefixesFrom?(manifest: string): string[];
   /** How `from` would import `path`, in the style of the reference that it replaces. */
   specifierFor?(path: string, from: string, old: Reference): string | undefined;
 }

@@ -237,3 +237,10 @@ export const isType = (declaration: Declaration): boolean => TYPE_KINDS.has(decl
 export const isCallable = (declaration: Declaration): boolean => CALLABLE_KINDS.has(declaration.kind);
 export const isData = (declaration: Declaration): boolean => DATA_KINDS.has(declaration.kind);
 export const hasFlag = (declaration: Declaration, flag: Flag): boolean => declaration.flags?.includes(flag) ?? false;
+
+/** The reference that a member is read from, through any calls and subscripts. */
+export function receiverOf({ references }: FileFacts, { receiver }: Reference): Reference | undefined {
+  let on = receiver;
+  while (on && "of" in on) on = on.of;
+  return on?.kind === "reference" ? references[on.index] : undefined;
+}

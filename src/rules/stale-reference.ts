@@ -27,7 +27,8 @@ export const staleReference = defineRule({
 });
 
 /** `super(...)` refers to a type without naming it, so only its arguments can go stale. */
-const isSpelledOut = ({ unit, reference }: Use) => !reference.call || unit.lines.slice(reference).includes(reference.name);
+const isSpelledOut = ({ unit, reference }: Use) =>
+  !reference.call || unit.lines.slice(reference).includes(reference.name);
 
 function propose(
   context: Context,

@@ -10,6 +10,7 @@ import { WordFilter } from "./word-filter.js";
 /** Indexing a text costs about as much as this many plain scans of it. */
 const SCANS_BEFORE_INDEXING = 12;
 const BLOBS_WORTH_TWO_READERS = 500;
+const SHA256_LENGTH = 64;
 
 export const TOO_LARGE = "larger than the file limit";
 
@@ -23,6 +24,8 @@ export interface Content {
   /** Why it was skipped. */
   problem?: string;
   text?: string;
+  /** Kept only for content that no object store is known to hold. */
+  bytes?: Buffer;
   filter?: WordFilter;
   scans: number;
 }
@@ -54,7 +57,8 @@ export class ContentStore {
 
   /** Content that may be in no object store. It stays in memory, since it could not be read again. */
   add(bytes: Buffer): Content {
-    const content = this.get(createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex"));
+    const content = this.get(objectId(bytes, "sha1"));
+    content.bytes = bytes;
     if (content.text === undefined) this.accept(content, bytes, true);
     return content;
   }
@@ -86,8 +90,9 @@ export class ContentStore {
     return content.text;
   }
 
-  /** The bytes as git stores them. */
-  bytes({ id }: Content): Buffer | undefined {
+  /** The bytes as they were added, or else as git stores them. */
+  bytes({ id, bytes }: Content): Buffer | undefined {
+    if (bytes) return bytes;
     const result = this.git?.attempt(["cat-file", "blob", id]);
     return result?.ok ? result.output : undefined;
   }
@@ -115,8 +120,11 @@ export class ContentStore {
   private loadFromFile(content: Content): boolean {
     if (!content.file) return false;
     try {
-      if (statSync(content.file).size > this.maxFileBytes) skip(content, TOO_LARGE);
-      else this.accept(content, readFileSync(content.file), false);
+      const bytes = statSync(content.file).size > this.maxFileBytes ? undefined : readFileSync(content.file);
+      // The file may have been edited since git listed it, or converted on checkout.
+      if (!bytes || objectId(bytes, content.id.length === SHA256_LENGTH ? "sha256" : "sha1") !== content.id)
+        return false;
+      this.accept(content, bytes, false);
       return true;
     } catch {
       return false;
@@ -166,6 +174,9 @@ export class ContentStore {
     } else content.filter = new WordFilter(text);
   }
 }
+
+const objectId = (bytes: Buffer, algorithm: "sha1" | "sha256"): string =>
+  createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
 
 function skip(content: Content, problem: string): Content {
   content.state = "skipped";

@@ -44,3 +44,13 @@ export function decode(bytes: Buffer): string | undefined {
   const text = decodeExactly(bytes);
   return text?.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
 }
+
+/** A text in the encoding of `model`, with its byte order mark. Nothing if that encoding cannot spell the text. */
+export function encodeLike(model: Buffer, text: string): Buffer | undefined {
+  const detected = detectEncoding(model);
+  if (!detected) return undefined;
+  const { encoding, markBytes } = detected;
+  const body = encoding === "utf16be" ? Buffer.from(text, "utf16le").swap16() : Buffer.from(text, encoding);
+  if (encoding === "latin1" && body.toString("latin1") !== text) return undefined;
+  return Buffer.concat([model.subarray(0, markBytes), body]);
+}

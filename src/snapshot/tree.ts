@@ -68,6 +68,12 @@ export class Tree {
     });
   }
 
+  /** The exact bytes of a text file. */
+  bytes(path: string): Buffer | undefined {
+    const content = this.contentOf(path);
+    return content && this.store.bytes(content);
+  }
+
   /** Why a file that may be text was not read. */
   problemWith(path: string): string | undefined {
     return this.contentOf(path)?.problem;

@@ -70,6 +70,7 @@ export abstract class PythonExpressions {
     const of = this.visit(callee);
     const values = given.filter(({ type }) => type !== "line_continuation").map((child) => this.argument(child));
     if (callee?.text === "super") return { kind: "super" };
+    if (/^(copy\.copy|(copy\.)?deepcopy)$/.test(callee?.text ?? "")) return values[0]?.value ?? UNKNOWN;
     if (callee?.text === "globals" || callee?.text === "exec") this.out.scopeAt(0).open = `\`${callee.text}()\``;
     if (/^(setattr\((self|cls)\b|self\.__dict__\.update|vars\(self\))/.test(node.text)) this.openClass("`setattr`");
     if (/^setattr\(sys\.modules/.test(node.text)) this.out.scopeAt(0).open = "`setattr`";

@@ -164,7 +164,7 @@ class PythonStatements extends PythonDefinitions {
     if (target.type === "identifier") {
       const key = `${out.scope} ${target.text}`;
       const scope = this.outerNames.has(key) ? this.outerNames.get(key) : out.scope;
-      if (scope === undefined) return;
+      if (scope === undefined || this.isStandIn(target, scope)) return;
       const isConstant = scope === 0 && /^_?[A-Z][A-Z\d_]+$/.test(target.text);
       const kind = out.scopeAt(scope).kind === "members" ? "field" : isConstant ? "constant" : "variable";
       out.declare(target, {
@@ -189,6 +189,16 @@ class PythonStatements extends PythonDefinitions {
       const isWrapper = /^(as_pattern_target|parenthesized_expression)$/.test(target.type);
       for (const part of target.children) this.bind(part, isWrapper ? value : UNKNOWN, extent);
     }
+  }
+
+  /** Under `if TYPE_CHECKING` a name is imported, and under its `else` bound to a lazy stand-in for the same thing. */
+  private isStandIn(target: SyntaxNode, scope: number): boolean {
+    const branch = target.parent?.parent?.parent?.parent;
+    if (branch?.type !== "else_clause" || !branch.parent?.field("condition")?.text.endsWith("TYPE_CHECKING"))
+      return false;
+    return this.out.facts.declarations.some(
+      (other) => other.name === target.text && other.scope === scope && other.kind === "import",
+    );
   }
 
   /** `:=` in a comprehension binds in the scope around it. */

@@ -5,7 +5,7 @@ import { symbolChange } from "../../changes/symbols.js";
 import type { Resolved, Use } from "../../changes/uses.js";
 import { entitiesOf, type Meaning } from "../../graph/meaning.js";
 import type { Entity, Unit } from "../../graph/unit.js";
-import type { Reference } from "../../model/facts.js";
+import { receiverOf } from "../../model/facts.js";
 import type { Cause } from "../../model/report.js";
 import { mentions } from "../../model/text.js";
 import type { Context, Proposal } from "../rule.js";
@@ -30,13 +30,6 @@ export function changeTo(
 
 export const viaOf = (meaning: Meaning | undefined): readonly Entity[] =>
   (meaning?.kind === "declared" || meaning?.kind === "module" ? meaning.via : undefined) ?? [];
-
-/** The reference that a member is read from, through any calls and subscripts. */
-export function receiverReference(unit: Unit, { receiver }: Reference): Reference | undefined {
-  let on = receiver;
-  while (on && "of" in on) on = on.of;
-  return on?.kind === "reference" ? unit.facts.references[on.index] : undefined;
-}
 
 /** An edit at a place in the head tree, for a fault that the patch wrote itself. */
 export function editAt(unit: Unit, offset: number): Cause {
@@ -65,7 +58,7 @@ function causeInReceiver(context: Context, { unit, reference, meaning }: Resolve
   const on = meaning.kind === "declared" ? meaning.receiver : undefined;
   const types = on?.kind === "instance" || on?.kind === "super" ? [on.type] : entitiesOf(on);
   const lineage = types.flatMap((type) => [type, ...context.base.hierarchy.ancestry(type).ancestors]);
-  const source = receiverReference(unit, reference);
+  const source = receiverOf(unit.facts, reference);
   const holders = source ? entitiesOf(context.base.resolve(unit, source)) : [];
   const change =
     changeTo(context, [...holders, ...lineage], ["type", "supertypes"]) ??

@@ -1,15 +1,15 @@
 import type { Use } from "../../changes/uses.js";
 import { entitiesOf } from "../../graph/meaning.js";
 import { unique } from "../../model/collections.js";
-import type { Reference } from "../../model/facts.js";
+import { type Reference, receiverOf } from "../../model/facts.js";
 import type { Context, Proposal } from "../rule.js";
-import { receiverReference, viaOf } from "./causes.js";
+import { viaOf } from "./causes.js";
 
 /** Where the things that an import statement names have gone, if they all went to one file. */
 export function destinationOfImports(context: Context, { unit }: Use, specifier: Reference): string | undefined {
   const twins = context.uses.twinsOf(unit);
   const named = unit.facts.references.filter(
-    (other) => other.usage === "import" && receiverReference(unit, other) === specifier,
+    (other) => other.usage === "import" && receiverOf(unit.facts, other) === specifier,
   );
   const destinations = named.map((reference) => {
     const old = twins?.ofReference(reference);

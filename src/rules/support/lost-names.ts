@@ -1,10 +1,11 @@
 import type { SymbolChange } from "../../changes/patch.js";
 import { displayName } from "../../changes/symbols.js";
 import type { Use } from "../../changes/uses.js";
+import type { Entity } from "../../graph/unit.js";
+import { receiverOf } from "../../model/facts.js";
 import { stemOf } from "../../model/paths.js";
 import type { Cause } from "../../model/report.js";
 import type { Context, Proposal } from "../rule.js";
-import { receiverReference } from "./causes.js";
 import { destinationOfImports, retarget } from "./import-edits.js";
 
 /** What to say about a name that no longer resolves, and the edit that mends it where one is certain. */
@@ -18,7 +19,11 @@ export function describeLoss(
   const { before, after } = change ?? {};
   if (change?.kind === "renamed" && before && after) {
     const keepsPlace = before.isMember === after.isMember && context.patch.headPathOf(before.path) === after.path;
-    const isPlain = before.name === use.unit.lines.slice(use.reference) && (keepsPlace || !before.isMember) && !isShorthand(use);
+    const isPlain =
+      before.name === use.unit.lines.slice(use.reference) &&
+      (keepsPlace || !before.isMember) &&
+      !isShorthand(use) &&
+      !isCaptured(use, after.name);
     return {
       message: `\`${before.name}\` was renamed to \`${after.name}\``,
       help: keepsPlace ? `use \`${after.name}\`` : `use \`${displayName(after)}\` from ${after.path}`,
@@ -26,7 +31,7 @@ export function describeLoss(
     };
   }
   if (change?.kind === "moved" && after) {
-    const specifier = use.reference.usage === "import" ? receiverReference(use.unit, use.reference) : undefined;
+    const specifier = use.reference.usage === "import" ? receiverOf(use.unit.facts, use.reference) : undefined;
     const edit =
       specifier?.usage === "module"
         ? retarget(context, use, specifier, destinationOfImports(context, use, specifier))
@@ -46,6 +51,15 @@ export function describeLoss(
     help,
     edit: renamedModule(context, use, cause),
   };
+}
+
+/** Whether something else in this file has the new name, and would take the reference for itself. */
+function isCaptured({ unit, reference }: Use, newName: string): boolean {
+  if (reference.receiver && reference.usage !== "import") return false;
+  const around = unit.scopesFrom(reference.scope);
+  const isInTheWay = (other: Entity) =>
+    other.isLocal && !other.isMember && other.kind !== "import" && around.includes(other.declaration.scope);
+  return unit.named(newName).some(isInTheWay);
 }
 
 /** In `{ total }` the one name is both a key and a variable, so it cannot simply be replaced. */
