@@ -1,9 +1,101 @@
+import { entriesOf } from "../artifacts/data/index.js";
+import { CONFIG_FILE } from "../config/config.js";
+import { InputError } from "../model/errors.js";
 import type { Finding, Ruling } from "../model/report.js";
+import { isVendored } from "../model/roles.js";
 import type { Context } from "../rules/rule.js";
+import type { Tree } from "../snapshot/tree.js";
+import { LEDGER_FILE, type LedgerRow, parseLedger } from "./ledger.js";
+import { IGNORE_MARK, ignoreCommentFor, ignoreCommentOn } from "./ledger-comments.js";
 
+type Trees = Pick<Context, "base" | "head" | "patch">;
+
+/** Gives ruled findings their status, and lists the rulings that the patch adds, whether or not they match. */
 export function applyRulings(
-  findings: Finding[],
-  _context: Pick<Context, "base" | "head" | "patch">,
+  findings: readonly Finding[],
+  trees: Trees,
 ): { findings: Finding[]; addedRulings: Ruling[] } {
-  return { findings, addedRulings: [] };
+  const ledger = ledgerOf(trees.head.tree);
+  return {
+    // The ledger quotes stale lines on purpose.
+    findings: findings
+      .filter(({ path }) => path !== LEDGER_FILE)
+      .map((finding) => ruled(finding, ledger, trees.head.tree)),
+    addedRulings: [...addedEntries(ledger, trees.base.tree), ...addedComments(trees), ...addedExclusions(trees)],
+  };
+}
+
+function ledgerOf(tree: Tree): Map<string, LedgerRow> {
+  const text = tree.text(LEDGER_FILE);
+  if (text === undefined && tree.has(LEDGER_FILE)) {
+    throw new InputError(
+      `${LEDGER_FILE} could not be read: it is ${tree.problemWith(LEDGER_FILE) ?? "not a text file"}.`,
+    );
+  }
+  return parseLedger(text);
+}
+
+const rulingOf = ({ entry, line }: LedgerRow): Ruling => ({
+  as: entry.as,
+  reason: entry.reason,
+  path: LEDGER_FILE,
+  line,
+});
+
+function ruled(finding: Finding, ledger: Map<string, LedgerRow>, head: Tree): Finding {
+  const row = ledger.get(finding.id);
+  if (row) return { ...finding, status: row.entry.as, ruling: rulingOf(row) };
+  const lines = head.lines(finding.path);
+  const comment = lines && ignoreCommentFor(lines, finding.line);
+  if (!comment) return finding;
+  const { line, reason } = comment;
+  if (reason === "") return { ...finding, help: `${finding.help} (the \`${IGNORE_MARK}:\` comment needs a reason)` };
+  return { ...finding, status: "dismissed", ruling: { as: "dismissed", reason, path: finding.path, line } };
+}
+
+function addedEntries(ledger: Map<string, LedgerRow>, base: Tree): Ruling[] {
+  if (ledger.size === 0) return [];
+  let earlier = new Map<string, LedgerRow>();
+  try {
+    earlier = ledgerOf(base);
+  } catch (error) {
+    // A patch that mends a damaged ledger must be checkable. All of its rulings then count as new.
+    if (!(error instanceof InputError)) throw error;
+  }
+  const isNew = ({ entry }: LedgerRow) => {
+    const old = earlier.get(entry.id)?.entry;
+    return old?.as !== entry.as || old.reason !== entry.reason;
+  };
+  return [...ledger.values()].filter(isNew).map(rulingOf);
+}
+
+/** A comment that stands alone counts as added when the line under it is, since it then silences something new. */
+function* addedComments({ head: { tree: head }, patch }: Trees): Generator<Ruling> {
+  for (const file of patch.files) {
+    const path = file.headPath;
+    if (path === undefined || path === LEDGER_FILE || isVendored(path)) continue;
+    const lines = head.text(path)?.includes(IGNORE_MARK) ? head.lines(path) : undefined;
+    for (let line = 1; lines && line <= lines.count; line += 1) {
+      const comment = ignoreCommentOn(lines, line);
+      if (!comment?.reason) continue;
+      const before = file.diff.baseLine(line);
+      const rulesOnAnother =
+        comment.standsAlone && line < lines.count && file.diff.baseLine(line + 1) !== (before ?? 0) + 1;
+      if (before === undefined || rulesOnAnother) yield { as: "dismissed", reason: comment.reason, path, line };
+    }
+  }
+}
+
+/** A new glob under `ignore` or a new rule under `disable` silences the check as surely as a ruling does. */
+function addedExclusions({ base, head, patch }: Trees): Ruling[] {
+  if (!patch.fileAtHead(CONFIG_FILE)) return [];
+  const exclusions = (tree: Tree) =>
+    (entriesOf(tree, CONFIG_FILE) ?? []).flatMap(({ path, value }): Ruling[] => {
+      const [key] = path;
+      if (!value || (key !== "ignore" && key !== "disable")) return [];
+      const line = tree.lines(CONFIG_FILE)?.lineAt(value.start) ?? 1;
+      return [{ as: "dismissed", reason: `the config now ${key}s \`${value.text}\``, path: CONFIG_FILE, line }];
+    });
+  const earlier = new Set(exclusions(base.tree).map(({ reason }) => reason));
+  return exclusions(head.tree).filter(({ reason }) => !earlier.has(reason));
 }

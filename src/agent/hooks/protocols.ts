@@ -59,13 +59,6 @@ export const PROTOCOLS: Record<AgentName, Protocol> = {
   },
 };
 
-export function requireAgent(name: string | undefined): AgentName {
-  const agent = AGENTS.find((known) => known === name);
-  if (agent) return agent;
-  const given = name === undefined ? "No agent was named" : `\`${name}\` is not an agent that leftout knows`;
-  throw new InputError(`${given}; choose one of ${AGENTS.join(", ")}.`);
-}
-
 export interface HookEvent {
   /** Nothing for an event that we have no use for. */
   moment?: Moment;

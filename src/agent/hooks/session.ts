@@ -7,7 +7,7 @@ import { cacheFolder } from "../../config/cache-folder.js";
 import { isRecord } from "../../model/collections.js";
 import { readIfPresent, withLock, writeAtomically } from "../../snapshot/atomic-file.js";
 import type { SavedTree } from "../../snapshot/saved-tree.js";
-import { NO_ROUNDS, type Rounds } from "./stop-rule.js";
+import type { Rounds } from "./stop-rule.js";
 
 const VERSION = 1;
 const LIFE_MS = 14 * 24 * 60 * 60 * 1000;
@@ -50,6 +50,12 @@ export class Session {
     }
   }
 
+  /** Makes the folder. It holds prompts and uncommitted files, so it is private. */
+  prepare(): string {
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    return this.folder;
+  }
+
   /** Nothing when there is no usable record. The cache is disposable, so that is never an error. */
   read(): SessionState | undefined {
     try {
@@ -62,11 +68,13 @@ export class Session {
 
   /** Two hooks can run at once for one event, and only one of them may send the agent back. */
   update<T>(change: (state: SessionState) => T): Promise<T> {
-    // It holds prompts and uncommitted files, so it is private.
-    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    const file = join(this.folder, STATE_FILE);
+    const file = join(this.prepare(), STATE_FILE);
     return withLock(file, () => {
-      const state = this.read() ?? { version: VERSION, isSettled: true, rounds: NO_ROUNDS };
+      const state = this.read() ?? {
+        version: VERSION,
+        isSettled: true,
+        rounds: { blocks: 0, blockedTrees: [], reported: [] },
+      };
       const result = change(state);
       writeAtomically(file, JSON.stringify(state));
       return result;

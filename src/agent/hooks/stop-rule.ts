@@ -14,8 +14,6 @@ export interface Rounds {
   reported: Reported[];
 }
 
-export const NO_ROUNDS: Rounds = { blocks: 0, blockedTrees: [], reported: [] };
-
 export interface Progress {
   fresh: Reported[];
   remaining: Reported[];

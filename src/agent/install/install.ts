@@ -1,15 +1,16 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, rmdirSync, rmSync } from "node:fs";
 import { join, sep } from "node:path";
+import { packageRoot } from "../../languages/grammars.js";
 import { remember } from "../../model/collections.js";
 import { InputError } from "../../model/errors.js";
 import { ancestorsOf } from "../../model/paths.js";
 import { readIfPresent, writeAtomically } from "../../snapshot/atomic-file.js";
 import { Source } from "../../snapshot/snapshots.js";
-import { AGENTS, type AgentName, requireAgent } from "../hooks/protocols.js";
+import { AGENTS, type AgentName } from "../hooks/protocols.js";
 import { addHooks, removeHooks, runsHook } from "./hook-settings.js";
 import { JsonSettings } from "./json-settings.js";
-import { launcherFor, packageFile, shellCommand } from "./launcher.js";
+import { launcherFor, shellCommand } from "./launcher.js";
 import { LAYOUTS } from "./layouts.js";
 import { addTomlServer, removeTomlServer } from "./toml-settings.js";
 
@@ -40,12 +41,12 @@ export function install(agent: AgentName, { folder = ".", dryRun, remove }: Inst
   if (!repository || repository.isBare)
     throw new InputError(`${root} is not in a git work tree, which the hooks need.`);
   const draft = new Draft(root);
-  const notes = (remove ? draftRemoval : draftAddition)(draft, requireAgent(agent));
+  const notes = (remove ? draftRemoval : draftAddition)(draft, agent);
   if (!dryRun) draft.write();
   return { edits: draft.edits, notes };
 }
 
-const shippedSkill = () => readFileSync(packageFile("skills", "leftout", "SKILL.md"), "utf8");
+const shippedSkill = () => readFileSync(join(packageRoot(), "skills", "leftout", "SKILL.md"), "utf8");
 const isShipped = (skill: string) => skill.replaceAll("\r\n", "\n") === shippedSkill().replaceAll("\r\n", "\n");
 const keptSkill = (path: string) => `${path} differs from the skill that leftout ships, so it was left as it is.`;
 

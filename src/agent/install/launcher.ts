@@ -1,18 +1,14 @@
 /** How an agent can start this program. Settings are shared, so a form that works on other machines comes first. */
 
 import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, join } from "node:path";
+import { packageRoot } from "../../languages/grammars.js";
 
 export interface Launcher {
   command: string;
   args: string[];
   isPortable: boolean;
 }
-
-/** A file that this package ships. */
-export const packageFile = (...parts: string[]): string =>
-  join(dirname(createRequire(import.meta.url).resolve("leftout/package.json")), ...parts);
 
 export function launcherFor(root: string): Launcher {
   if (existsSync(join(root, "node_modules", ".bin", "leftout"))) {
@@ -24,7 +20,7 @@ export function launcherFor(root: string): Launcher {
     .filter((folder) => folder && !folder.includes("node_modules"));
   if (folders.some((folder) => existsSync(join(folder, "leftout"))))
     return { command: "leftout", args: [], isPortable: true };
-  return { command: "node", args: [packageFile("bin", "leftout.js")], isPortable: false };
+  return { command: "node", args: [join(packageRoot(), "bin", "leftout.js")], isPortable: false };
 }
 
 export function shellCommand(words: readonly string[]): string {

@@ -1,0 +1,57 @@
+import { entitiesOf } from "../../graph/meaning.js";
+import type { Entity } from "../../graph/unit.js";
+import { isCallable, isType } from "../../model/facts.js";
+import { contains, plural } from "../../model/text.js";
+import { isSymbol, roleOfPath } from "../symbols.js";
+import { citeDeclaration, citeReferrers, code, type Pair, type Research, state } from "./statement.js";
+
+/** Mechanism and behaviour: what the subject calls, and who calls it. */
+export function askMechanism(research: Research, subject: Entity): Pair {
+  const name = code(subject.qualifiedName);
+  const { certain, possible, skipped } = research.referrers(subject);
+  const inCode = certain.filter(({ unit }) => roleOfPath(unit.path) === "code");
+  const callers = citeReferrers(
+    research,
+    inCode.filter(({ reference }) => reference.call),
+  );
+  const others = citeReferrers(
+    research,
+    inCode.filter(({ reference }) => !reference.call && reference.usage !== "import"),
+  );
+  const { callees, unresolved } = calleesOf(research, subject);
+  const gaps = [
+    callers.length + others.length === 0 && `No use of ${name} was found outside tests.`,
+    possible.length > 0 &&
+      `${plural(possible.length, "use")} of the name ${code(subject.name)} on a value of unknown type may also mean it.`,
+    unresolved > 0 && `${plural(unresolved, "call")} within it could not be followed.`,
+    skipped > 0 && `${plural(skipped, "more file")} with its name went unread.`,
+  ];
+  return {
+    kind: "mechanism",
+    question: `What does ${name} call, and who calls it?`,
+    answer: [
+      ...state(
+        "It calls",
+        callees.flatMap((callee) => citeDeclaration(callee)),
+        5,
+      ),
+      ...state(isType(subject.declaration) ? "It is constructed in" : "It is called from", callers, 4),
+      ...state("It is used without a call in", others, 2),
+    ],
+    gaps: gaps.filter((gap) => gap !== false),
+  };
+}
+
+/** The functions and types of the repository that a declaration calls, those closest to the task first. */
+function calleesOf({ graph, words }: Research, subject: Entity): { callees: Entity[]; unresolved: number } {
+  const { unit, declaration } = subject;
+  const calls = unit.facts.references.filter(({ call, start }) => call && contains(declaration.extent, start));
+  const meanings = calls.map((reference) => graph.resolve(unit, reference));
+  const isOther = (entity: Entity) => entity !== subject && entity.owner !== subject && isSymbol(entity);
+  const callees = new Set(meanings.flatMap((meaning) => entitiesOf(meaning).slice(0, 1)).filter(isOther));
+  const closeness = (entity: Entity) => words.overlap(entity.name) + Number(isCallable(entity.declaration));
+  return {
+    callees: [...callees].sort((a, b) => closeness(b) - closeness(a)),
+    unresolved: meanings.filter(({ kind }) => kind === "unknown").length,
+  };
+}
