@@ -9,7 +9,8 @@ import { PREDECLARED } from "./standard-library.js";
 const isTest = (path: string) => path.endsWith("_test.go");
 const isStandard = (specifier: string) => !/^[^/]*\./.test(specifier);
 
-export function goModules({ tree, factsOf }: Project): ModuleSystem {
+export function goModules(project: Project): ModuleSystem {
+  const { tree } = project;
   const headers = new Map<string, { name: string; constraint: string; isIgnored: boolean }>();
   const rootsByModule = new Map<string | undefined, ImportRoot[]>();
   const packages = new Map<string, string[]>();
@@ -91,7 +92,7 @@ export function goModules({ tree, factsOf }: Project): ModuleSystem {
 
   /** An import whose package is not named as its path suggests. Go forbids unused imports, so such a guess goes unused. */
   function misnamedImport(name: string, from: string): ModuleLookup | undefined {
-    const { references = [], declarations = [] } = factsOf(from) ?? {};
+    const { references = [], declarations = [] } = project.factsOf(from) ?? {};
     let fallback: ModuleLookup | undefined;
     for (const { kind, start, value, name: guess } of declarations) {
       const source = kind === "import" && value?.kind === "reference" ? references[value.index] : undefined;
