@@ -3,13 +3,15 @@ import type { Graph } from "./graph.js";
 import { type Meaning, NOT_KNOWN, outsideName } from "./meaning.js";
 import type { Referrer } from "./referrers.js";
 
-/** Replaces the meaning of each reference with what the language's type checker says. */
+/** Replaces the meaning of each reference with what the language's type checker says, where it has an answer. */
 export async function decide(graph: Graph, language: Language, references: readonly Referrer[]): Promise<void> {
   if (!language.decide || references.length === 0) return;
   const sites = references.map(({ unit, reference: { start, end } }) => ({ path: unit.path, start, end }));
   const decisions = await language.decide(graph, sites);
-  for (const [index, each] of references.entries())
-    each.meaning = meaningFrom(graph, decisions[index], each.reference.name);
+  for (const [index, each] of references.entries()) {
+    const meaning = meaningFrom(graph, decisions[index], each.reference.name);
+    if (meaning.kind !== "unknown") each.meaning = meaning;
+  }
 }
 
 function meaningFrom(graph: Graph, decision: Decision | undefined, name: string): Meaning {
@@ -23,5 +25,6 @@ function meaningFrom(graph: Graph, decision: Decision | undefined, name: string)
         ?.named(name)
         .filter(({ declaration }) => declaration.start >= start && declaration.end <= end) ?? [],
   );
-  return entities.length > 0 ? { kind: "declared", entities } : NOT_KNOWN;
+  // The facts leave out some declarations, such as the keys of a literal in an argument. No change is known to those.
+  return entities.length > 0 ? { kind: "declared", entities } : outsideName(name);
 }

@@ -40,7 +40,7 @@ export class Members {
   /** A member of a type, its extensions or its supertypes. */
   ofType(instance: Instance, query: Query, inheritedOnly = false): Meaning {
     const gaps = new Gaps();
-    const { overloads } = query.from.language.traits;
+    const { overloads, interfaces } = query.from.language.traits;
     const found: Declared[] = [];
     const queue = [instance];
     const seen = new Set([instance.type]);
@@ -56,8 +56,8 @@ export class Members {
         seen.add(supertype.type);
         return [supertype];
       });
-      // Depth first, as method resolution orders go.
-      queue.splice(queue.indexOf(holder) + 1, 0, ...inherited);
+      // Method resolution orders go depth first. Embedding promotes the shallowest member.
+      queue.splice(interfaces === "implicit" ? queue.length : queue.indexOf(holder) + 1, 0, ...inherited);
     }
     const [nearest] = found;
     return nearest ? { ...nearest, entities: found.flatMap(({ entities }) => entities) } : gaps.missing();

@@ -53,8 +53,12 @@ export function readCall(reader: Reader, node: SyntaxNode): Expression {
 
 function readCallee(reader: Reader, callee: SyntaxNode): Expression {
   const { out } = reader;
-  if (callee.type === "super")
-    return out.refer({ ...callee.span, text: "constructor" }, { receiver: { kind: "super" } });
+  if (callee.type === "super") {
+    const { parent } = reader.frame;
+    return parent
+      ? out.refer({ ...callee.span, text: parent.name }, { receiver: parent.receiver, scope: parent.scope })
+      : UNKNOWN;
+  }
   const of = reader.visit(callee);
   const binding = callee.type === "identifier" ? reader.lookup(callee.text)?.declaration : undefined;
   const isModule = binding?.kind === "import" && binding.value && out.referenceOf(binding.value)?.usage === "module";

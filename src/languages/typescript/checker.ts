@@ -101,9 +101,7 @@ function receiverOf(checker: ts.TypeChecker, name: ts.Node): ts.Type | undefined
   if (ts.isLiteralTypeNode(parent) && ts.isIndexedAccessTypeNode(parent.parent))
     return checker.getTypeAtLocation(parent.parent.objectType);
   const literal = parent.parent;
-  const expected = literal && ts.isObjectLiteralExpression(literal) ? checker.getContextualType(literal) : undefined;
-  // A type that was inferred from the literal itself says nothing about it.
-  return expected?.symbol?.declarations?.some((declaration) => declaration === literal) ? undefined : expected;
+  return literal && ts.isObjectLiteralExpression(literal) ? checker.getContextualType(literal) : undefined;
 }
 
 function memberOf(checker: ts.TypeChecker, receiver: ts.Type, name: string, pathOf: Map<string, string>): Decision {

@@ -1,12 +1,10 @@
-import { type Expression, UNKNOWN, type Visibility } from "../../model/facts.js";
+import { type Expression, type Reference, UNKNOWN, type Visibility } from "../../model/facts.js";
 import { flagsWhere, instanceOf, type Name } from "../builder.js";
 import type { SyntaxNode } from "../syntax.js";
-import { declareTypeParameters, outsideTypes, readFunction, typeTextOf } from "./functions.js";
+import { declareTypeParameters, readFunction, typeTextOf } from "./functions.js";
 import { isComponentClass, propsParameter } from "./react.js";
-import { isDeprecated, isFunctionNode, keyName, newFrame, outerStatement, type Reader } from "./reader.js";
+import { declared, isDeprecated, isFunctionNode, keyName, newFrame, outerStatement, type Reader } from "./reader.js";
 
-const SELF: Expression = { kind: "self" };
-const SELF_TYPE: Expression = { kind: "self-type" };
 const GAINS_MEMBERS = /Object\.(assign|definePropert(y|ies))\(\s*this\b|\bthis\[[^\]\n]+\]\s*=[^=]|new Proxy\(/;
 
 function visibilityOf(member: SyntaxNode): Visibility | undefined {
@@ -29,12 +27,13 @@ export function readClass(reader: Reader, node: SyntaxNode, name: Name, visibili
   const read = () =>
     out.within("members", node, index, () => {
       declareTypeParameters(reader, node);
-      readHeritage(reader, node, index);
+      const parent = readHeritage(reader, node, index);
       if (GAINS_MEMBERS.test(node.text) || (name.text && reader.text.includes(`${name.text}.prototype`)))
         out.scopeAt().open = "code that adds members at run time";
       let isDecorated = false;
       for (const member of node.field("body")?.children ?? []) {
-        readMember(reader, member, isDecorated);
+        const self = member.child("static") ? declared(index) : instanceOf(declared(index));
+        reader.inFrame({ ...newFrame(out.scope, self), parent }, () => readMember(reader, member, isDecorated));
         isDecorated = member.type === "decorator";
       }
     });
@@ -49,16 +48,19 @@ export function readClass(reader: Reader, node: SyntaxNode, name: Name, visibili
   return index;
 }
 
-function readHeritage(reader: Reader, node: SyntaxNode, index: number): void {
+/** Returns the name of the class that it extends. */
+function readHeritage(reader: Reader, node: SyntaxNode, index: number): Reference | undefined {
   const declaration = reader.out.declarationAt(index);
   const heritage = node.child("class_heritage");
   const extended = heritage?.child("extends_clause");
   const parent = extended?.field("value");
   const supertypes: Expression[] = [];
+  let reference: Reference | undefined;
   if (parent) {
     const typeArguments = extended?.field("type_arguments")?.children.map((argument) => reader.type(argument));
     const of = reader.visit(parent);
-    supertypes.push(of.kind === "reference" ? instanceOf(of, typeArguments) : UNKNOWN);
+    reference = reader.out.referenceOf(of);
+    supertypes.push(reference ? instanceOf(of, typeArguments) : UNKNOWN);
     const [props] = typeArguments ?? [];
     if (props && isComponentClass(parent)) {
       reader.out.declare({ ...parent.span, text: "props" }, { kind: "field", value: props, flags: ["synthetic"] });
@@ -73,12 +75,13 @@ function readHeritage(reader: Reader, node: SyntaxNode, index: number): void {
   for (const implemented of heritage?.child("implements_clause")?.children ?? [])
     supertypes.push(reader.type(implemented));
   if (supertypes.length > 0) declaration.supertypes = supertypes;
+  return reference;
 }
 
 function readMember(reader: Reader, member: SyntaxNode, isDecorated: boolean): void {
   const { out } = reader;
   const isField = member.type === "public_field_definition";
-  const self = member.child("static") ? SELF_TYPE : SELF;
+  const { self } = reader.frame;
   if (member.type === "index_signature") {
     out.scopeAt().open = "an index signature";
     reader.type(member);
@@ -104,13 +107,13 @@ function readMember(reader: Reader, member: SyntaxNode, isDecorated: boolean): v
         deprecated: isDeprecated(reader, member),
       }),
     });
-    reader.inFrame(newFrame(out.scope, self), () => {
+    reader.holdingTypes(index, () => {
       if (signature) readFunction(reader, signature, { owner: index, self });
       if (isConstructor) declareParameterProperties(reader, member, index);
       if (!isField || (given && signature === given)) return;
-      const holder = outsideTypes(reader, out.scope);
+
       const written = signature ? undefined : type && reader.type(type);
-      const value = reader.visit(given, written ? { type: written } : { holder });
+      const value = reader.visit(given, written ? { type: written } : { holder: index });
       const isNull = value.kind === "outside" && value.name === "null";
       if (!signature)
         Object.assign(out.declarationAt(index), {
@@ -120,7 +123,7 @@ function readMember(reader: Reader, member: SyntaxNode, isDecorated: boolean): v
     });
   } else {
     out.within("block", member, undefined, () =>
-      reader.inFrame(newFrame(out.scope, SELF_TYPE), () => reader.visitChildren(member)),
+      reader.inFrame(newFrame(out.scope, self), () => reader.visitChildren(member)),
     );
   }
 }
@@ -147,7 +150,7 @@ export function declareAssignedField(reader: Reader, target: SyntaxNode, value: 
   while (scope > 0 && out.scopeAt(scope).kind !== "members") scope = out.scopeAt(scope).parent;
   // `this.a = this.a.bind(this)` needs the member to be there already.
   if (scope === 0 || target.parent?.field("right")?.text.startsWith(`${target.text}.bind(`)) return;
-  const flags = flagsWhere({ static: frame.self.kind === "self-type" });
+  const flags = flagsWhere({ static: frame.self.kind === "declaration" });
   out.declare(name, { kind: "field", scope, extent: target.parent, value, flags });
 }
 

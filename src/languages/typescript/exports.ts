@@ -5,8 +5,8 @@ import type { Name } from "../builder.js";
 import type { SyntaxNode } from "../syntax.js";
 import { isRequire } from "./calls.js";
 import { readClass } from "./classes.js";
-import { readFunction } from "./functions.js";
-import { declared, isFunctionNode, keyName, literalText, type Reader } from "./reader.js";
+import { addFlags, readFunction } from "./functions.js";
+import { isFunctionNode, keyName, literalText, type Reader } from "./reader.js";
 
 const defaultAt = ({ start, end }: SyntaxNode): Name => ({ text: "default", start, end });
 
@@ -48,8 +48,9 @@ export function readExport(reader: Reader, node: SyntaxNode): void {
   const module = source && reader.module(source);
   const [clause, namespace] = [node.child("export_clause"), node.child("namespace_export")];
   if (declaration) {
-    const value = reader.visit(declaration);
-    if (keyword) exportAs(reader, defaultAt(keyword), value, keyword);
+    reader.visit(declaration);
+    const name = declaration.field("name");
+    if (keyword) exportAs(reader, defaultAt(keyword), name ? out.refer(name) : UNKNOWN, keyword);
   } else if (keyword) exportValue(reader, defaultAt(keyword), node.field("value"), node);
   else if (clause) {
     for (const specifier of clause.children) {
@@ -78,19 +79,17 @@ function exportValue(
       owner: out.declare(name, { kind: "function", extent, scope, flags: ["export-only"] }),
     });
   } else if (value?.type === "class" && scope === out.scope) {
-    const index = readClass(reader, value, value.field("name") ?? { ...name, text: "" }, "file");
-    exportAs(reader, name, declared(index), extent, scope);
+    const ownName = value.field("name");
+    const index = readClass(reader, value, ownName ?? name, ownName && "file");
+    if (ownName) exportAs(reader, name, out.refer(ownName), extent, scope);
+    else addFlags(reader, index, ["export-only"]);
   } else if (value?.type.endsWith("identifier")) exportAs(reader, name, out.refer(value), extent, scope);
   else if (value?.type === "member_expression" || isRequire(value))
     exportAs(reader, name, reader.visit(value), extent, scope);
-  else
-    out.declare(name, {
-      kind: "constant",
-      flags: ["export-only"],
-      value: reader.visit(value, { holder: scope }),
-      extent,
-      scope,
-    });
+  else {
+    const holder = out.declare(name, { kind: "constant", flags: ["export-only"], extent, scope });
+    out.declarationAt(holder).value = reader.visit(value, { holder });
+  }
 }
 
 /** `module.exports = value` and `export = value`. */

@@ -20,7 +20,7 @@ export function readExpression(reader: Reader, node: SyntaxNode, expected: Expec
     case "this":
       return reader.frame.self;
     case "super":
-      return reader.frame.self.kind === "self" ? { kind: "super" } : UNKNOWN;
+      return reader.frame.self.kind === "instance" ? { kind: "super" } : UNKNOWN;
     case "member_expression":
     case "nested_identifier": {
       const [receiver, name] = [readReceiver(reader, node.field("object")), node.field("property")];

@@ -201,7 +201,7 @@ class Statements extends Reader {
       const module = name.text.includes("*") ? undefined : this.module(name);
       const reference = module && out.referenceOf(module);
       if (reference) reference.lenient = true;
-      const owner = this.anonymous(node, { kind: "namespace", visibility: "file" });
+      const owner = this.anonymous(node, undefined, { kind: "namespace", visibility: "file", scope: out.scope });
       out.within("namespace", node, owner, () => {
         out.scopeAt().open = "the module that it augments";
         this.exposing(true, { module }, () =>

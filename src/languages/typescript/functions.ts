@@ -33,31 +33,33 @@ export interface FunctionOptions {
 export function readFunction(reader: Reader, node: SyntaxNode, { owner, expected, self }: FunctionOptions): Expression {
   const { out } = reader;
   const declaration = owner === undefined ? undefined : out.declarationAt(owner);
-  const holder = declaration && outsideTypes(reader, declaration.scope);
+
   const isArrow = node.type === "arrow_function";
   const isGenerator = node.child("*") !== undefined;
   const isAsync = node.child("async") !== undefined && !isGenerator;
   const returnType = node.field("return_type") ?? node.field("type");
   out.within("block", node, owner, () => {
     const frame = newFrame(out.scope, isArrow ? reader.frame.self : (self ?? UNKNOWN));
+    frame.parent = reader.frame.parent;
     if (reader.frame.narrowed.size > 0) frame.narrowed = new Set(reader.frame.narrowed);
     const ownName =
       node.type === "function_expression" || node.type === "generator_function" ? node.field("name") : undefined;
     if (ownName) reader.bind(ownName, { kind: "variable" });
     reader.inFrame(frame, () => {
-      const [parameters, returns] = reader.holdingTypes(holder, () => {
+      const [parameters, returns] = reader.holdingTypes(owner, () => {
         declareTypeParameters(reader, node);
         return [readParameters(reader, node, expected), returnType && reader.type(returnType)] as const;
       });
       if (!isGenerator)
-        frame.returns = returns ? { type: isAsync ? { kind: "unwrapped", of: returns } : returns } : { holder };
+        frame.returns = returns ? { type: isAsync ? { kind: "unwrapped", of: returns } : returns } : { holder: owner };
       readBody(reader, node.field("body"));
       if (!declaration) return;
       if (frame.usesArguments) parameters.push({ ...node.span, name: "arguments", passing: "rest" });
       const [only] = frame.returned.length === 1 && !isGenerator ? frame.returned : [];
       const inferred = isAsync ? outside("Promise", [{ kind: "unwrapped", of: only ?? UNKNOWN }]) : only;
       declaration.parameters = parameters;
-      declaration.value = returns ?? inferred;
+      const isFluent = declaration.kind === "method" && only?.kind === "instance" && only === self && !isAsync;
+      declaration.value = returns ?? (isFluent ? { kind: "self" } : inferred);
       declaration.typeText = typeTextOf(returnType);
       addFlags(reader, owner, flagsWhere({ async: isAsync || /^Promise<[^|]*>$/.test(declaration.typeText ?? "") }));
     });
@@ -70,13 +72,6 @@ export function addFlags(reader: Reader, index: number | undefined, flags: Flag[
   if (index === undefined || flags.length === 0) return;
   const declaration = reader.out.declarationAt(index);
   declaration.flags = [...(declaration.flags ?? []), ...flags];
-}
-
-/** The nearest scope that is not the body of a type. */
-export function outsideTypes({ out }: Reader, scope: number): number {
-  let at = scope;
-  while (out.scopeAt(at).kind === "members") at = out.scopeAt(at).parent;
-  return at;
 }
 
 function readBody(reader: Reader, body: SyntaxNode | undefined): void {

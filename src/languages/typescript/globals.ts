@@ -10,7 +10,7 @@ const LANGUAGE = `undefined NaN Infinity globalThis eval isNaN isFinite parseInt
   Awaited NoInfer Uppercase Lowercase Capitalize Uncapitalize ReadonlyArray ReadonlyMap ReadonlySet ArrayLike PromiseLike
   PromiseSettledResult PromiseFulfilledResult PromiseRejectedResult PropertyKey PropertyDescriptor TemplateStringsArray
   ProxyHandler CallableFunction IArguments ImportMeta ClassDecorator MethodDecorator PropertyDecorator JSX`;
-const NODE = `require module exports process global Buffer BufferEncoding NodeJS NodeRequire __dirname __filename
+const NODE = `require module exports process global Buffer BufferEncoding NodeJS NodeRequire NodeModule __dirname __filename
   setImmediate clearImmediate Deno Bun`;
 const BROWSER = `window self document console navigator location history screen top parent opener frames name event origin
   status length closed open close stop focus blur print alert confirm prompt fetch atob btoa crypto caches performance

@@ -4,7 +4,6 @@ import { extractTypeScript } from "./extract.js";
 import { COMMON_MEMBERS, UNIVERSAL_MEMBERS } from "./globals.js";
 import { typeScriptModules } from "./modules.js";
 import { COMPONENT_EXTENSIONS } from "./source.js";
-import { RESHAPERS } from "./types.js";
 
 const methods = (names: string, gives: "same" | "last") => [...wordSet(names)].map((name) => [name, gives] as const);
 
@@ -17,7 +16,7 @@ const traits: Traits = {
   overrides: "compatible",
   universalMembers: UNIVERSAL_MEMBERS,
   commonMembers: COMMON_MEMBERS,
-  wrappers: RESHAPERS,
+  wrappers: wordSet("Partial"),
   emptySupertypes: wordSet("Object"),
   libraryMethods: new Map([
     ...methods("slice sort reverse toSorted toReversed values", "same"),

@@ -47,7 +47,7 @@ function readTypedObject(reader: Reader, node: SyntaxNode, receiver: Expression,
 /** A literal that is its own type. Its keys declare members. */
 function declareObject(reader: Reader, node: SyntaxNode, holder: number): Expression {
   const { out } = reader;
-  const owner = reader.anonymous(node, { kind: "class", scope: holder });
+  const owner = reader.anonymous(node, holder, { kind: "class" });
   const scope = reader.membersOf(owner, node);
   const spread: Expression[] = [];
   for (const entry of node.children) {
@@ -62,7 +62,10 @@ function declareObject(reader: Reader, node: SyntaxNode, holder: number): Expres
       readFunction(reader, given ?? entry, {
         owner: out.declare(name, { kind: "method", scope, extent: entry, flags }),
       });
-    } else out.declare(name, { kind: "field", scope, extent: entry, value: readEntry(reader, entry, { holder }) });
+    } else {
+      const field = out.declare(name, { kind: "field", scope, extent: entry });
+      out.declarationAt(field).value = readEntry(reader, entry, { holder: field });
+    }
   }
   if (spread.length > 0) out.scopeAt(scope).open = "a spread";
   return instanceOf(declared(owner));

@@ -21,6 +21,8 @@ export interface CompilerPaths {
 
 export const stringsIn = (value: unknown): string[] => [value].flat().filter((item) => typeof item === "string");
 
+const keysOf = (table: unknown): string[] => (isRecord(table) ? Object.keys(table) : []);
+
 export function splitSpecifier(specifier: string): { name: string; subpath: string } {
   const parts = specifier.split("/");
   const length = specifier.startsWith("@") ? 2 : 1;
@@ -95,6 +97,18 @@ export class Manifests {
         return configs.sort((a, b) => a.length - b.length).map((path) => this.readCompilerPaths(path, []));
       }),
     );
+  }
+
+  /** The starts of the specifiers that a manifest defines: its aliases, its package's name and its entry points. */
+  prefixesFrom(path: string): string[] {
+    const isConfig = COMPILER_CONFIG.test(nameOf(path));
+    const own = nameOf(path) === "package.json" ? this.read(path) : undefined;
+    const aliases = isConfig ? this.readCompilerPaths(path, []).paths?.patterns : own?.imports;
+    const entries = keysOf(own?.exports)
+      .filter((key) => key.startsWith("./"))
+      .map((key) => key.slice(1));
+    const names = stringsIn(own?.name).flatMap((name) => ["", ...entries].map((entry) => name + entry));
+    return [...keysOf(aliases), ...names].map((key) => key.replace(/\*.*/, "")).filter(Boolean);
   }
 
   isIgnored(path: string): boolean {

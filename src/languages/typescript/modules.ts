@@ -1,9 +1,9 @@
 import { remember, unique } from "../../model/collections.js";
-import { folderOf, nameOf, relativePath } from "../../model/paths.js";
+import { ancestorsOf, folderOf, nameOf, relativePath } from "../../model/paths.js";
 import { isDistinctive } from "../../model/text.js";
 import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
 import { isKnownGlobal } from "./globals.js";
-import { Manifests, stringsIn } from "./manifests.js";
+import { Manifests } from "./manifests.js";
 import { moduleIdOf, Resolver, SOURCE_ENDING } from "./resolver.js";
 
 const MODULE_SYNTAX = /^(import|export)\b(?!\()|\brequire\(|\bmodule\.exports\b/m;
@@ -46,22 +46,10 @@ export function typeScriptModules({ tree }: Project): ModuleSystem {
 
   /** Aliases and package names by which a file may be imported without any word of its path. */
   function entryNames(path: string): string[] {
-    const [own] = manifests.packagesAround(path);
-    const aliases = manifests.compilerPathsFor(path).flatMap(({ paths }) => Object.keys(paths?.patterns ?? {}));
-    const { name, exports, imports } = own?.manifest ?? {};
-    const keysOf = (table: unknown) => (typeof table === "object" && table ? Object.keys(table) : []);
-    const subpaths = [
-      "",
-      ...keysOf(exports)
-        .filter((key) => key.startsWith("./"))
-        .map((key) => key.slice(1)),
-    ];
-    const names = [
-      ...aliases,
-      ...keysOf(imports),
-      ...stringsIn(name).flatMap((root) => subpaths.map((subpath) => root + subpath)),
-    ];
-    return unique(names).filter((specifier) => !specifier.includes("*") && leadsTo(specifier, path, path));
+    const names = ancestorsOf(path)
+      .flatMap((folder) => tree.filesIn(folder).filter((file) => file.endsWith(".json")))
+      .flatMap((file) => manifests.prefixesFrom(file));
+    return unique(names).filter((specifier) => leadsTo(specifier, path, path));
   }
 
   function leadsTo(specifier: string, from: string, path: string): boolean {
@@ -73,6 +61,7 @@ export function typeScriptModules({ tree }: Project): ModuleSystem {
     resolve,
     global,
     idOf: moduleIdOf,
+    prefixesFrom: (manifest) => manifests.prefixesFrom(manifest),
     ambientFiles: (from, name) => tree.searchIn(globalFiles(), name).filter((path) => path !== from),
     distantFiles: (from, name) =>
       isScript(from)

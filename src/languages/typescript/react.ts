@@ -27,7 +27,7 @@ export function componentType(reader: Reader, name: SyntaxNode, typeArguments: E
     propsParameter(reader, name, props),
     { ...name.span, name: "rest", passing: "rest" },
   ];
-  return declared(reader.anonymous(name, { kind: "function", parameters }));
+  return declared(reader.anonymous(name, undefined, { kind: "function", parameters }));
 }
 
 export const isComponentClass = (name: SyntaxNode): boolean =>
@@ -47,6 +47,14 @@ export function unwrapFunction(node: SyntaxNode | undefined): { inner: SyntaxNod
   return isFunctionNode(inner) ? { inner, calls } : undefined;
 }
 
+/** The specifier in `lazy(() => import("m"))`, which stands for that module's default export. */
+export function lazyImport(node: SyntaxNode | undefined): SyntaxNode | undefined {
+  if (node?.type !== "call_expression" || lastName(node.field("function")) !== "lazy") return undefined;
+  const [loader, ...others] = node.field("arguments")?.children ?? [];
+  const body = others.length === 0 ? loader?.field("body") : undefined;
+  return body?.field("function")?.type === "import" ? body.field("arguments")?.child("string") : undefined;
+}
+
 /** The props that the type arguments of a wrapper name. */
 export const wrapperProps = (name: string, typeArguments: Expression[]): Expression | undefined =>
   name === "useCallback" ? undefined : typeArguments[name === "forwardRef" ? 1 : 0];
@@ -54,9 +62,10 @@ export const wrapperProps = (name: string, typeArguments: Expression[]): Express
 /** What a call of one of React's functions gives. */
 export function reactResult(callee: SyntaxNode, [type]: Expression[], [first]: Expression[]): Expression | undefined {
   const name = lastName(callee);
-  if (!/^(use[A-Z]|createContext$|memo$|forwardRef$)/.test(name) || !isFromReact(callee)) return undefined;
+  if (!/^(use([A-Z]|$)|createContext$|memo$|forwardRef$)/.test(name) || !isFromReact(callee)) return undefined;
   if (FUNCTION_WRAPPERS.has(name)) return type ? undefined : first;
   if (name === "createContext") return type && outside("Context", [type]);
+  if (name === "use") return type;
   if (name === "useContext") return type ?? (first && { kind: "element", of: first });
   if (name === "useState") return type && outside("tuple", [type, UNKNOWN]);
   return name === "useMemo" ? type : undefined;

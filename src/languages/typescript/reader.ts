@@ -1,4 +1,12 @@
-import { type Call, type Declaration, type Expression, UNKNOWN, type Visibility } from "../../model/facts.js";
+import { remember } from "../../model/collections.js";
+import {
+  type Call,
+  type Declaration,
+  type Expression,
+  type Reference,
+  UNKNOWN,
+  type Visibility,
+} from "../../model/facts.js";
 import type { Span } from "../../model/text.js";
 import type { DeclarationDetails, FactsBuilder, Name } from "../builder.js";
 import type { SyntaxNode } from "../syntax.js";
@@ -10,7 +18,7 @@ export interface Expected {
   loose?: boolean;
   /** The values of a callback's first parameters. */
   parameters?: Expression[];
-  /** The scope in which to declare the type of an object literal that has no other. */
+  /** The declaration to which an object literal with no other type belongs. */
   holder?: number;
 }
 
@@ -19,6 +27,8 @@ export interface Frame {
   /** Where `var` declares. */
   scope: number;
   self: Expression;
+  /** In a method, what the class extends. */
+  parent?: Reference;
   returns?: Expected;
   returned: Expression[];
   /** The source text of values that a type guard has tested, after which their declared type may not hold. */
@@ -40,11 +50,12 @@ export abstract class Reader {
   exportsAll = false;
   /** Set where other files may add to an interface: in global declarations, or in `declare module` of `module`. */
   ambient?: { module?: Expression };
-  /** Where an inline type is declared, when not in the current scope. Types in a signature outlive the function. */
+  /** The declaration to which the inline types being read belong. */
   typeHolder?: number;
   /** Calls whose result went into a variable, by the index of that variable. */
   readonly storedCalls = new Map<number, Call>();
   private readonly names = new Map<string, number>();
+  private readonly heldScopes = new Map<number | undefined, number>();
 
   constructor(
     readonly out: FactsBuilder,
@@ -99,8 +110,20 @@ export abstract class Reader {
     return scope;
   }
 
-  anonymous(node: Span, details: DeclarationDetails): number {
-    return this.out.declare({ text: "", start: node.start, end: node.start }, { extent: node, ...details });
+  /**
+   * Declares a type or function that has no name. It goes in a scope of its holder's, which tells its members from their
+   * namesakes. Without a holder it is local, and nothing else can depend on it.
+   */
+  anonymous(node: Span, holder: number | undefined, details: DeclarationDetails): number {
+    const scope = remember(this.heldScopes, holder, () => {
+      const { start, end } = node;
+      const parent = holder === undefined ? 0 : this.out.declarationAt(holder).scope;
+      const kind = holder === undefined ? "block" : "namespace";
+      return (
+        this.out.facts.scopes.push({ kind, parent, owner: holder, start, end: holder === undefined ? start : end }) - 1
+      );
+    });
+    return this.out.declare({ text: "", start: node.start, end: node.start }, { extent: node, scope, ...details });
   }
 
   holdingTypes<T>(holder: number | undefined, read: () => T): T {

@@ -98,7 +98,9 @@ export class Resolver {
     if (/(^|\/)node_modules\//.test(path)) return OUTSIDE;
     if (path.startsWith("..") || ancestorsOf(path).some((folder) => this.tree.has(folder))) return UNKNOWN_MODULE;
     const isBuilt = BUILT_PATH.test(path) && !this.tree.hasFolder(folderOf(path));
-    const isIgnored = ["", ".ts", ".js", ".json"].some((ending) => this.manifests.isIgnored(path + ending));
+    const isIgnored = [path, ...TYPED_FIRST.map((ending) => path.replace(SOURCE_ENDING, "") + ending)].some((file) =>
+      this.manifests.isIgnored(file),
+    );
     const isGenerated = /\.(gen|generated|node|wasm)(\.|$)|\/\$types$/.test(path);
     return {
       kind: "missing",
@@ -144,10 +146,18 @@ export class Resolver {
       return this.absent(aliased);
     if (inPackage) return inPackage;
     const conventional = /^([@~]|\$lib|)\/(.*)/.exec(specifier);
-    if (!conventional) return OUTSIDE;
+    if (!conventional) return this.installed(name, specifier, from);
     const roots = conventional[1] === "$lib" ? ["src/lib"] : conventional[1] === "" ? [""] : ["src", ""];
     const paths = roots.map((root) => joinPath(own?.folder ?? "", root, conventional[2] ?? ""));
     return this.firstOf(paths, from) ?? { kind: "missing", open: "a bundler alias" };
+  }
+
+  /** A package that no manifest asks for may still be there, as a dependency of a dependency. */
+  private installed(name: string, specifier: string, from: string): ModuleLookup {
+    if (isBuiltin(specifier) || this.manifests.packagesAround(from).length === 0) return OUTSIDE;
+    const dependency = this.manifests.dependency(name, from) ?? this.manifests.dependency(`@types/${name}`, from);
+    const isSupplied = dependency ? !dependency.range.startsWith("workspace:") : this.isAmbient(specifier);
+    return isSupplied ? OUTSIDE : { kind: "missing", open: "an installed package" };
   }
 
   private isAmbient(specifier: string): boolean {

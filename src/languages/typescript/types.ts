@@ -1,16 +1,14 @@
 import { type Expression, UNKNOWN } from "../../model/facts.js";
-import { flagsWhere, instanceOf, outside, wordSet } from "../builder.js";
+import { flagsWhere, instanceOf, type Name, outside, wordSet } from "../builder.js";
 import type { SyntaxNode } from "../syntax.js";
-import { declareTypeParameters, outsideTypes, readFunction, typeTextOf } from "./functions.js";
+import { declareTypeParameters, readFunction, typeTextOf } from "./functions.js";
 import { componentType } from "./react.js";
 import { declared, isDeprecated, keyName, lastName, literalText, outerStatement, type Reader } from "./reader.js";
 
 const PRIMITIVES = wordSet("string number boolean");
 const LITERALS: Record<string, string> = { string: "string", number: "number", true: "boolean", false: "boolean" };
 /** Utility types whose values have exactly the members of their argument. */
-const TRANSPARENT = wordSet("Readonly NonNullable NoInfer");
-/** Utility types that keep the names of their argument's members, and change which are present or required. */
-export const RESHAPERS = wordSet("Partial Required Pick Omit PropsWithChildren");
+const TRANSPARENT = wordSet("Readonly Required NonNullable NoInfer");
 
 export function readType(reader: Reader, node: SyntaxNode | undefined): Expression {
   if (!node) return UNKNOWN;
@@ -37,7 +35,7 @@ export function readType(reader: Reader, node: SyntaxNode | undefined): Expressi
     case "generic_type":
       return generic(reader, node.field("name"), node.field("type_arguments")?.children ?? []);
     case "this_type":
-      return reader.frame.self;
+      return node.parent?.role === "return_type" ? { kind: "self" } : UNKNOWN;
     case "array_type":
       return outside("list", [reader.type(first)]);
     case "tuple_type":
@@ -48,14 +46,13 @@ export function readType(reader: Reader, node: SyntaxNode | undefined): Expressi
     case "intersection_type":
     case "object_type": {
       if (!isObjectType(node)) return unknownAfter(reader, parts);
-      const scope = reader.typeHolder ?? outsideTypes(reader, reader.out.scope);
-      const index = reader.anonymous(node, { kind: "interface", scope });
+
+      const index = reader.anonymous(node, reader.typeHolder, { kind: "interface" });
       readObjectType(reader, node, index, reader.membersOf(index, node));
       return instanceOf(declared(index));
     }
     case "function_type": {
-      const scope = reader.typeHolder ?? outsideTypes(reader, reader.out.scope);
-      return readFunction(reader, node, { owner: reader.anonymous(node, { kind: "function", scope }) });
+      return readFunction(reader, node, { owner: reader.anonymous(node, reader.typeHolder, { kind: "function" }) });
     }
     case "constructor_type":
     case "call_signature":
@@ -119,25 +116,47 @@ function queried(reader: Reader, node: SyntaxNode | undefined): Expression {
 function generic(reader: Reader, base: SyntaxNode | undefined, given: SyntaxNode[]): Expression {
   const name = lastName(base);
   const of = typeName(reader, base);
-  if (name === "Pick" || name === "Omit") {
-    const receiver = reader.type(given[0]);
-    for (const option of operands(given[1], "union_type")) {
-      const key = option.type === "literal_type" ? literalText(option.children[0]) : undefined;
-      // `Omit` accepts a key that the type lacks.
-      if (key) reader.out.refer(key, { receiver, usage: "key", lenient: name === "Omit" || undefined });
-      else reader.type(option);
-    }
-    return outside(name, [receiver]);
-  }
+  if (base && (name === "Pick" || name === "Omit")) return selection(reader, base, given);
   const values = given.map((argument) => reader.type(argument));
   const [first = UNKNOWN] = values;
   if (TRANSPARENT.has(name)) return first;
-  if (RESHAPERS.has(name)) return outside(name, [first]);
+  if (name === "Partial") return outside(name, [first]);
+  if (base && name === "PropsWithChildren")
+    return reshaped(reader, base, [first], [[{ ...base.span, text: "children" }, UNKNOWN]]);
   if (name === "Array" || name === "ReadonlyArray") return outside("list", values);
   if (name === "Record") return outside("Record", values);
   if (name === "ReturnType") return { kind: "result", of: first };
   if (name === "Awaited") return { kind: "unwrapped", of: first };
   return (base && componentType(reader, base, values)) ?? instanceOf(of, values);
+}
+
+/** `Pick` and `Omit`. With keys that are not spelled out, all that is known is where the members come from. */
+function selection(reader: Reader, base: SyntaxNode, [source, keys]: SyntaxNode[]): Expression {
+  const omits = lastName(base) === "Omit";
+  const receiver = reader.type(source);
+  const options = operands(keys, "union_type");
+  const members = options.flatMap((option): [Name, Expression][] => {
+    const key = option.type === "literal_type" ? literalText(option.children[0]) : undefined;
+    if (!key) reader.type(option);
+    // `Omit` accepts a key that the type lacks.
+    const member = key && reader.out.refer(key, { receiver, usage: "key", lenient: omits || undefined });
+    return key && member ? [[key, omits ? UNKNOWN : member]] : [];
+  });
+  if (members.length < options.length) return outside("Partial", [receiver]);
+  return reshaped(reader, base, omits ? [receiver] : [], members);
+}
+
+/** A type whose own members stand for others, or hide those of its supertypes. */
+function reshaped(
+  reader: Reader,
+  node: SyntaxNode,
+  supertypes: Expression[],
+  members: [Name, Expression][],
+): Expression {
+  const index = reader.anonymous(node, undefined, { kind: "interface", supertypes });
+  const scope = reader.membersOf(index, node);
+  for (const [name, value] of members) reader.out.declare(name, { kind: "import", scope, value, flags: ["synthetic"] });
+  return instanceOf(declared(index));
 }
 
 function operands(node: SyntaxNode | undefined, operator: string): SyntaxNode[] {
@@ -204,7 +223,11 @@ function readMembers(reader: Reader, body: SyntaxNode, scope: number): void {
     });
     const index = out.declare(name, { kind: signature ? "method" : "field", scope, extent: member, flags });
     if (signature) readFunction(reader, signature, { owner: index });
-    else Object.assign(out.declarationAt(index), { value: reader.type(type), typeText: typeTextOf(type) });
+    else
+      Object.assign(out.declarationAt(index), {
+        value: reader.holdingTypes(index, () => reader.type(type)),
+        typeText: typeTextOf(type),
+      });
   }
 }
 
@@ -233,7 +256,7 @@ export function readTypeDeclaration(reader: Reader, node: SyntaxNode): number | 
       if (ambient) out.scopeAt().open = "another declaration of the interface";
     }
   };
-  reader.holdingTypes(declaration.scope, () => {
+  reader.holdingTypes(index, () => {
     if (isAlias && !node.field("type_parameters")) read();
     else out.within(isAlias ? "block" : "members", node, index, read);
   });

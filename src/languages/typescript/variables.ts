@@ -5,7 +5,7 @@ import { isRequire } from "./calls.js";
 import { readClass } from "./classes.js";
 import { readFunction, typeTextOf } from "./functions.js";
 import { destructure } from "./patterns.js";
-import { unwrapFunction, wrapperProps } from "./react.js";
+import { lazyImport, unwrapFunction, wrapperProps } from "./react.js";
 import { isDeprecated, lastName, outerStatement, type Reader } from "./reader.js";
 
 /** Reads `const`, `let` and `var`. */
@@ -29,6 +29,13 @@ function readDeclarator(reader: Reader, statement: SyntaxNode, declarator: Synta
   if (target.type === "identifier") {
     const signature = type?.child("function_type");
     const wrapped = type ? undefined : unwrapFunction(given);
+    const lazy = type ? undefined : lazyImport(given);
+    if (lazy) {
+      reader.visit(given?.field("function"));
+      const value = out.refer({ ...target.span, text: "default" }, { receiver: reader.module(lazy), usage: "import" });
+      reader.bind(target, { kind: "import", ...shared, value });
+      return;
+    }
     if (signature) {
       const value = readFunction(reader, signature, { owner: reader.bind(target, { kind: "function", ...shared }) });
       reader.visit(given, { type: value });
@@ -45,19 +52,23 @@ function readDeclarator(reader: Reader, statement: SyntaxNode, declarator: Synta
       return;
     }
   }
-  const written = type && reader.type(type);
-  const holder = target.type === "identifier" ? scope : undefined;
+  const isImport = !type && (isRequire(given) || isRequire(given?.field("object")));
+  const kind = isImport ? "import" : isConstant ? "constant" : "variable";
+  const holder =
+    target.type === "identifier" ? reader.bind(target, { kind, ...shared, typeText: typeTextOf(type) }) : undefined;
+  const written = type && reader.holdingTypes(holder, () => reader.type(type));
   const found = reader.visit(given, written ? { type: written } : { holder });
   const value = written ?? (found.kind === "outside" && found.name === "null" ? UNKNOWN : found);
-  const isImport = isRequire(given) || isRequire(given?.field("object"));
-  const kind = isImport && !written ? "import" : isConstant ? "constant" : "variable";
-  destructure(reader, target, value, (name, part) => {
-    const isWhole = name === target;
-    const typeText = isWhole ? typeTextOf(type) : undefined;
-    const index = reader.bind(name, { kind, ...shared, value: part, typeText, extent: isWhole ? extent : name });
-    const call = isWhole && found.kind === "result" ? out.referenceOf(found.of)?.call : undefined;
-    if (call && isConstant) reader.storedCalls.set(index, call);
-  });
+  if (holder === undefined) {
+    destructure(reader, target, value, (name, part) =>
+      reader.bind(name, { kind, ...shared, value: part, extent: name }),
+    );
+    return;
+  }
+  out.declarationAt(holder).value = value;
+
+  const call = found.kind === "result" ? out.referenceOf(found.of)?.call : undefined;
+  if (call && isConstant) reader.storedCalls.set(holder, call);
 }
 
 /** Reads all of a wrapping call but the function that it wraps, and returns the props that it names. */
