@@ -1,6 +1,6 @@
 import { languageOf } from "../languages/index.js";
 import type { Language } from "../languages/language.js";
-import type { Reference } from "../model/facts.js";
+import type { Reference, Wildcard } from "../model/facts.js";
 import { sharedDepth } from "../model/paths.js";
 import { isVendored } from "../model/roles.js";
 import type { Graph } from "./graph.js";
@@ -17,6 +17,15 @@ export function canReach(graph: Graph, { declaration, path, unit }: Entity, from
   if (from === path || declaration.visibility === undefined || declaration.visibility === "public") return true;
   return (
     declaration.visibility !== "file" && (graph.modules(unit.language).canAccess?.(declaration, path, from) ?? true)
+  );
+}
+
+/** Whether a file sees the names that a wildcard of `unit` brings. */
+export function canSee(graph: Graph, { path, language }: Unit, wildcard: Wildcard, from: string): boolean {
+  if (from === path || (wildcard.visibility ?? "public") === "public") return true;
+  return (
+    graph.modules(language).canAccess?.({ ...wildcard, name: "*", kind: "import", extent: wildcard }, path, from) ??
+    true
   );
 }
 

@@ -1,9 +1,10 @@
 import type { Module } from "../languages/language.js";
-import { hasFlag, isCallable, type Reference } from "../model/facts.js";
+import { hasFlag, isCallable, type Reference, type Wildcard } from "../model/facts.js";
 import { stemOf } from "../model/paths.js";
 import { type Graph, meaningOf } from "./graph.js";
 import { CIRCULAR, entitiesOf, Gaps, type Meaning, outsideName } from "./meaning.js";
 import { bindsName, follow, type Query } from "./names.js";
+import { canReach, canSee } from "./referrers.js";
 import type { Entity, Unit } from "./unit.js";
 
 export const OUTSIDE_WILDCARD = "a wildcard import from outside the repository";
@@ -20,8 +21,6 @@ function namespacePath(unit: Unit, scope: number): string[] {
 
 /** Looks names up in lexical scopes, modules and namespaces. */
 export class Scopes {
-  private readonly wildcardSearches = new Set<string>();
-
   constructor(private readonly graph: Graph) {}
 
   /** What a name with no receiver means. */
@@ -29,6 +28,11 @@ export class Scopes {
     const query: Query = { name: reference.name, space: reference.space, from: unit };
     const gaps = new Gaps();
     const namespaces: string[][] = [];
+    const root = () => this.graph.modules(unit.language).global(query.name, unit.path);
+    // No wildcard can hide a root package from an import, and asking them would go round in circles.
+    const isRoot = reference.usage === "import" && unit.named(query.name).length === 0;
+    const imported = isRoot ? root() : undefined;
+    if (imported && imported.kind !== "missing") return meaningOf(imported, query.name);
     for (const index of unit.scopesFrom(reference.scope)) {
       const found =
         unit.scope(index).kind === "members"
@@ -36,7 +40,7 @@ export class Scopes {
           : this.inScope(unit, index, reference, query, gaps, namespaces);
       if (found) return found;
     }
-    const global = this.graph.modules(unit.language).global(query.name, unit.path);
+    const global = root();
     const meaning = gaps.sift(global && meaningOf(global, query.name));
     return meaning ?? this.distant(namespaces, query) ?? gaps.missing();
   }
@@ -62,6 +66,11 @@ export class Scopes {
       if (found) return found;
     }
     const { language } = query.from;
+    const macros = (this.graph.modules(language).macroFiles?.(module, query.name) ?? []).flatMap(
+      (path) => this.graph.unit(path)?.named(query.name) ?? [],
+    );
+    const adopted = macros.filter((entity) => entity.kind === "macro" && bindsName(entity, query.space));
+    if (adopted.length > 0) return { kind: "declared", entities: adopted };
     const submodule = this.graph.modules(language).submodule?.(module, query.name);
     if (submodule) return { kind: "module", module: submodule };
     return (
@@ -85,8 +94,10 @@ export class Scopes {
     return this.inSharedScope(path, query, gaps) ?? this.distant([path], query) ?? gaps.missing();
   }
 
-  private exported(unit: Unit, scope: number, { name, space, from }: Query): Entity[] {
-    const isHidden = (entity: Entity) => entity.declaration.visibility === "file" && unit !== from;
+  private exported(unit: Unit, scope: number, { name, space, from, importer }: Query): Entity[] {
+    const isHidden = (entity: Entity) =>
+      (entity.declaration.visibility === "file" && unit !== from) ||
+      (importer !== undefined && !canReach(this.graph, entity, importer.path));
     return unit.named(name, scope).filter((entity) => bindsName(entity, space) && !isHidden(entity));
   }
 
@@ -210,29 +221,28 @@ export class Scopes {
     gaps.add(unit.scope(scope).open);
     if (unit.scope(scope).kind !== "block" && unit.hasErrorNaming(query.name, scope) && unit !== query.from)
       gaps.add(UNREAD_TEXT);
-    const wildcards = unit
-      .wildcardsIn(scope)
-      .filter(({ exported, exportOnly }) => (fromOutside ? exported : !exportOnly));
-    const search = `${unit.path}\0${scope}\0${query.name}`;
-    if (wildcards.length === 0 || this.wildcardSearches.has(search)) return undefined;
-    const sources = wildcards.map(({ of }) => ({ of, source: this.graph.evaluate(unit, scope, of) }));
-    this.wildcardSearches.add(search);
+    const { path } = query.importer ?? query.from;
+    const isVisible = (wildcard: Wildcard) => canSee(this.graph, unit, wildcard, path);
+    query.followed ??= new Set();
     let found: Meaning | undefined;
-    for (const { of, source } of sources) {
+    for (const wildcard of unit.wildcardsIn(scope)) {
+      const { of, exported, exportOnly, visibility } = wildcard;
+      if (query.followed.has(wildcard) || (fromOutside ? !exported || !isVisible(wildcard) : exportOnly)) continue;
+      query.followed.add(wildcard);
+      const source = this.graph.evaluate(unit, scope, of);
       if (source === CIRCULAR) continue;
       if (source.kind === "outside" || source.kind === "unknown") gaps.add(OUTSIDE_WILDCARD);
       else if (source.kind === "missing") {
         const reference = of.kind === "reference" ? unit.facts.references[of.index] : undefined;
         gaps.sift({ ...source, origin: source.origin ?? (reference && { unit, reference }) });
       } else if (this.wildcardTakes(unit, source, query.name)) {
-        const member = gaps.sift(this.graph.members.lookUp(source, query));
+        const member = gaps.sift(this.graph.members.lookUp(source, { ...query, importer: visibility && unit }));
         if (found?.kind === "declared" && member?.kind === "declared") {
           found = { ...found, entities: [...found.entities, ...member.entities] };
         } else found ??= member;
         if (found && !unit.language.traits.overloads) break;
       }
     }
-    this.wildcardSearches.delete(search);
     return found;
   }
 

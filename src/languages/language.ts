@@ -37,6 +37,8 @@ export interface ModuleSystem {
   idOf(path: string): string;
   /** A module that is a member of another by its place in the tree. */
   submodule?(module: Module, name: string): Module | undefined;
+  /** Files that give a module a macro of this name from elsewhere in its package. */
+  macroFiles?(module: Module, name: string): readonly string[];
   /** Other files whose top-level names `from` sees without naming them: its package, or what it includes. */
   ambientFiles?(from: string, name: string): readonly string[];
   /** Files that may declare a name that `from` does not see by any route that we can follow. Asked last. */

@@ -189,6 +189,8 @@ export interface Wildcard extends Span {
   exported?: boolean;
   /** Whether only other files see them. */
   exportOnly?: boolean;
+  /** Who may see the names through it. A wildcard that has one takes only what its own file may use. */
+  visibility?: Visibility;
 }
 
 /** A literal or pattern that lists the fields of a type. Each key is also a reference. */
