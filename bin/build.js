@@ -39,7 +39,11 @@ function extractorVersions() {
       .sort()
       .map((name) => join(folder, name));
   const languages = at("src", "languages");
-  const shared = [at("grammars", "manifest.json"), at("src", "model", "text.ts"), ...filesIn(languages)];
+  const shared = [
+    at("grammars", "manifest.json"),
+    at("src", "model", "text.ts"),
+    ...["builder.ts", "grammars.ts", "syntax.ts"].map((name) => join(languages, name)),
+  ];
   const families = readdirSync(languages).filter((name) => !name.endsWith(".ts"));
   return Object.fromEntries(
     families.map((family) => [family, digest([...shared, ...filesIn(join(languages, family))]).slice(0, 12)]),

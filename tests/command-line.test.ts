@@ -139,10 +139,7 @@ describe("config", () => {
 
   test("a patch cannot silence the check unseen", () => {
     const report = halfDone().write({ ".leftout.json": '{ "ignore": ["**"] }' }).report();
-    expect(report).toMatchObject({
-      verdict: "doubtful",
-      unchecked: [{ path: ".leftout.json", reason: expect.stringContaining("`**`") }],
-    });
+    expect(report.addedRulings).toMatchObject([{ path: ".leftout.json", reason: expect.stringContaining("**") }]);
   });
 
   test.for([

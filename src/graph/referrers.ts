@@ -66,7 +66,7 @@ export function referrersOf(graph: Graph, entity: Entity, maxFiles: number): Ref
   const found: Referrers = { certain: [], possible: [], skipped: 0 };
   const { language } = entity.unit;
   const searches = [{ name: entity.name, declaredBy: entity }];
-  const seen = new Set<Reference>();
+  const seen = new Set<string>();
   for (const { name, declaredBy } of searches) {
     const terms = name === "default" ? graph.modules(language).importTerms(declaredBy.path) : [name];
     const mentioning =
@@ -77,11 +77,10 @@ export function referrersOf(graph: Graph, entity: Entity, maxFiles: number): Ref
     found.skipped += Math.max(0, paths.length - maxFiles);
     for (const path of paths.length > maxFiles ? likeliestFirst(graph, declaredBy, paths).slice(0, maxFiles) : paths) {
       const unit = graph.unit(path);
-      if (!unit) continue;
+      if (!unit || seen.has(`${name} ${path}`)) continue;
+      seen.add(`${name} ${path}`);
       const before = found.certain.length;
       for (const reference of unit.referencesTo(name)) {
-        if (seen.has(reference)) continue;
-        seen.add(reference);
         const meaning = graph.resolve(unit, reference);
         if (entitiesOf(meaning).includes(entity)) found.certain.push({ unit, reference, meaning });
         else if (meaning.kind === "unknown" && entity.isMember) found.possible.push({ unit, reference, meaning });

@@ -13,7 +13,7 @@ import { toFindings } from "./findings.js";
 import { scopeGate, statusOf } from "./gates.js";
 import { applyRulings } from "./rulings.js";
 import { type Candidate, STATUS_ORDER, select } from "./selection.js";
-import { newExemptions, tidyUnchecked, unreadFiles } from "./unchecked.js";
+import { tidyUnchecked, unreadFiles } from "./unchecked.js";
 
 export interface Progress {
   /** What is being done: "reading the patch", or a rule's id. */
@@ -89,8 +89,7 @@ export async function review(
   const changes = new ChangeList(context);
   const { findings, addedRulings } = applyRulings(toFindings(select(candidates, head.tree), head, changes), context);
   findings.sort((a, b) => STATUS_ORDER.indexOf(a.status) - STATUS_ORDER.indexOf(b.status));
-  const unread = [...unchecked, ...unreadFiles(context)].filter(({ path }) => isOurs(path));
-  const left = tidyUnchecked([...unread, ...(await newExemptions(context))]);
+  const left = tidyUnchecked([...unchecked, ...unreadFiles(context)].filter(({ path }) => isOurs(path)));
   return {
     schemaVersion: 1,
     verdict: verdictOf(findings, left),

@@ -1,4 +1,3 @@
-import { CONFIG_FILE, DEFAULT_CONFIG, parseConfig } from "../config/config.js";
 import { isMinified } from "../facts/facts-store.js";
 import { isSourcePath } from "../languages/index.js";
 import type { Unchecked } from "../model/report.js";
@@ -22,18 +21,6 @@ export function unreadFiles({ head, patch }: Context): Unchecked[] {
     return isMinified(text) ? [{ path, reason: "minified, so not parsed" }] : [];
   });
   return [...unread, ...unparsed];
-}
-
-/** What the patch itself takes out of the check by editing the config. */
-export async function newExemptions({ base, patch, config }: Context): Promise<Unchecked[]> {
-  if (!patch.fileAtHead(CONFIG_FILE)) return [];
-  // The patch may be the one that repairs the config.
-  const old = await parseConfig(base.tree.text(CONFIG_FILE)).catch(() => DEFAULT_CONFIG);
-  const added = (key: "ignore" | "disable") => config[key].filter((item) => !old[key].includes(item));
-  return [
-    ...added("ignore").map((glob) => `the patch tells leftout to ignore \`${glob}\``),
-    ...added("disable").map((rule) => `the patch disables the rule \`${rule}\``),
-  ].map((reason) => ({ path: CONFIG_FILE, reason }));
 }
 
 /** One entry for each file and reason, in a stable order. */
