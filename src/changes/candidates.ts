@@ -11,9 +11,13 @@ import { isDefined, remember, unique } from "../model/collections.js";
 import { hasFlag } from "../model/facts.js";
 import { stemOf } from "../model/paths.js";
 import type { Unchecked } from "../model/report.js";
-import { isDistinctive } from "../model/text.js";
+import { isDistinctive, mentions } from "../model/text.js";
 import type { Patch, SymbolChange } from "./patch.js";
 import { displayName } from "./symbols.js";
+
+/** What code calls a declaration by: itself, or for an inline type or a constructor, what holds it. */
+const namedHolder = (entity: Entity): Entity | undefined =>
+  entity.name === "" || entity.kind === "constructor" ? entity.owner && namedHolder(entity.owner) : entity;
 
 export class Candidates {
   /** For each file, the names whose references and declarations are worth resolving. */
@@ -51,7 +55,7 @@ export class Candidates {
       const files = language
         ? sourcesMentioning(this.head, language, term)
         : this.head.tree.search(term).filter(languageOf);
-      for (const file of this.importing(files, term)) {
+      for (const file of this.importing(files, term).filter((file) => this.mayImport(this.base, file, path))) {
         this.importers.add(file);
         this.add(file, term);
       }
@@ -79,6 +83,16 @@ export class Candidates {
   private languages(): Language[] {
     this.present ??= unique(this.base.tree.paths.map(languageOf)).filter(isDefined);
     return this.present;
+  }
+
+  /** A file that the patch touched may have imported it in either tree. */
+  private mayImport(graph: Graph, from: string, path: string): boolean {
+    const language = languageOf(from);
+    return (
+      !language ||
+      this.patch.fileAtHead(from) !== undefined ||
+      graph.modules(language).mayImport?.(from, path) !== false
+    );
   }
 
   /** Past the limit, a word such as `utils` counts only where it stands in something like a path. */
@@ -137,12 +151,8 @@ export class Candidates {
     const isDuty = hasFlag(after.declaration, "abstract") || hasFlag(after.declaration, "required");
     const isPositional =
       kind === "added" && after.kind === "field" && after.unit.language.traits.interfaces === "implicit";
-    return (
-      (isDuty || isPositional) &&
-      after.isMember &&
-      after.owner !== undefined &&
-      this.patch.predecessorOf(after.owner) !== undefined
-    );
+    const holder = after.isMember && after.owner && namedHolder(after.owner);
+    return (isDuty || isPositional) && !!holder && this.patch.predecessorOf(holder) !== undefined;
   }
 
   private isWorthFollowing(kind: SymbolChange["kind"], before: Entity, after: Entity | undefined): boolean {
@@ -165,11 +175,11 @@ export class Candidates {
   private followType(type: Entity): void {
     const current = this.head.unit(type.path) === type.unit ? type : this.patch.successorOf(type);
     if (!current) return;
-    const named = current.name === "" ? current.owner : current;
-    if (named) this.follow(named.name, named);
+    const named = namedHolder(current);
+    if (named) this.followWithTakers(named);
     for (const subtype of subtypesOf(this.head, current, this.limits.maxFilesPerName)) {
       this.add(subtype.path, current.name);
-      if (current.unit.language.traits.inheritsConstructors && subtype.name) this.follow(subtype.name, subtype);
+      if (current.unit.language.traits.inheritsConstructors && subtype.name) this.followWithTakers(subtype);
     }
     // An implicit implementation never names its interface, but it has the interface's other methods.
     if (current.kind !== "interface" || current.unit.language.traits.interfaces !== "implicit") return;
@@ -177,6 +187,25 @@ export class Candidates {
     const spread = (method: Entity) => this.head.tree.search(method.name).length;
     const [rarest] = methods.sort((a, b) => spread(a) - spread(b));
     if (rarest) this.follow(rarest.name, rarest);
+  }
+
+  /** A type, and the functions to which a literal of it can be passed. */
+  private followWithTakers(type: Entity): void {
+    const { name, unit } = type;
+    this.follow(name, type);
+    if (type.kind !== "interface" || !unit.language.traits.contextualLiterals) return;
+    const holders = [...this.names]
+      .filter(([, names]) => names.has(name))
+      .flatMap(([path]) => this.head.unit(path) ?? []);
+    for (const entity of holders.flatMap(({ entities }) => entities)) {
+      const { parameters = [], typeText = "", extent, body } = entity.declaration;
+      if (entity.isLocal || entity.name === "" || (parameters.length === 0 && typeText === "")) continue;
+      // Type arguments before the function, as in `wrap<Options>((options) => ...)`, can type its parameters too.
+      const heading = entity.unit.lines.slice({ start: extent.start, end: entity.unit.scope(body ?? 0).start });
+      const types = [heading, body === undefined ? typeText : "", ...parameters.map((each) => each.typeText ?? "")];
+      const taker = entity.kind === "constructor" ? entity.owner : entity;
+      if (taker && types.some((text) => mentions(text, name))) this.follow(taker.name, taker);
+    }
   }
 
   private followSupertypes(before: Entity, after: Entity): void {
@@ -205,7 +234,8 @@ export class Candidates {
       graph
         .modules(language)
         .importTerms(path)
-        .flatMap((term) => sourcesMentioning(head, language, term));
+        .flatMap((term) => sourcesMentioning(head, language, term))
+        .filter((file) => this.mayImport(graph, file, path));
     let paths =
       entity.declaration.visibility === "file"
         ? []

@@ -59,17 +59,22 @@ export class Uses {
 
   /** Asks a language's type checker about the members that the facts could not place. */
   async consultCheckers(): Promise<void> {
+    const isOpen = (meaning: Meaning) =>
+      meaning.kind === "unknown" || (meaning.kind === "missing" && meaning.open.length > 0 && !meaning.origin);
     const isUndecided = ({ unit, reference, meaning, before }: Use) =>
       unit.language.decide !== undefined &&
       reference.receiver !== undefined &&
-      meaning.kind === "unknown" &&
+      isOpen(meaning) &&
       before !== undefined &&
+      (meaning.kind === "unknown" || isOpen(before.meaning)) &&
       this.namesakes.changesNamed(reference.name, unit.language).some(({ kind }) => BREAKING_KINDS.has(kind));
-    for (const [language, uses] of groupBy(this.all.filter(isUndecided), ({ unit }) => unit.language)) {
+    for (const uses of groupBy(this.all.filter(isUndecided), ({ unit }) => unit.language.family).values()) {
+      const language = uses[0]?.unit.language;
+      if (!language) continue;
       await decide(
         this.base,
         language,
-        uses.flatMap(({ before }) => (before?.meaning.kind === "unknown" ? before : [])),
+        uses.flatMap(({ before }) => (before && isOpen(before.meaning) ? before : [])),
       );
       const meansChanged = ({ before }: Use) =>
         entitiesOf(before?.meaning).some((old) => this.patch.changesTo(old).length > 0);

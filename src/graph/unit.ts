@@ -58,7 +58,7 @@ export class Entity {
   /** Its name after those of its owners: `Cart.total`. */
   get qualifiedName(): string {
     const { owner } = this;
-    return owner?.name ? `${owner.qualifiedName}.${this.name}` : this.name;
+    return [owner?.qualifiedName, this.name].filter(Boolean).join(".");
   }
 
   /** What its body declares. */

@@ -53,6 +53,8 @@ export interface ModuleSystem {
   importTerms(path: string): string[];
   /** The import prefixes that a manifest gives meaning to. Files that hold one that a patch takes away are checked. */
   prefixesFrom?(manifest: string): string[];
+  /** Judges by its text alone whether `from` may import `path`, which spares a parse. By default it may. */
+  mayImport?(from: string, path: string): boolean;
   /** How `from` would import `path`, in the style of the reference that it replaces. */
   specifierFor?(path: string, from: string, old: Reference): string | undefined;
 }
@@ -79,6 +81,8 @@ export interface Traits {
   outsideStaysOutside?: boolean;
   /** Whether the repository can attach methods to outside types. */
   extendsOutsideTypes?: boolean;
+  /** Whether a literal takes its type from where it is passed, so that its file need not name the type. */
+  contextualLiterals?: boolean;
   /** Members that every object has. */
   universalMembers: ReadonlySet<string>;
   /** Members of the standard library's types. On a receiver of unknown type these names prove nothing. */

@@ -14,6 +14,7 @@ const traits: Traits = {
   inheritsConstructors: true,
   interfaces: "declared",
   overrides: "compatible",
+  contextualLiterals: true,
   universalMembers: UNIVERSAL_MEMBERS,
   commonMembers: COMMON_MEMBERS,
   wrappers: wordSet("Partial"),

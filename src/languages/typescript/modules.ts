@@ -7,6 +7,7 @@ import { Manifests } from "./manifests.js";
 import { moduleIdOf, Resolver, SOURCE_ENDING } from "./resolver.js";
 
 const MODULE_SYNTAX = /^(import|export)\b(?!\()|\brequire\(|\bmodule\.exports\b/m;
+const SPECIFIER = /(?:\b(?:from|import|module)|\(|\*\/)\s*["'`]([^"'`\s]+)["'`]|<reference\s+path=/g;
 const AUTO_IMPORTERS = ["nuxt", "unplugin-auto-import", "unimport", "nitropack", "wxt"];
 
 export function typeScriptModules({ tree }: Project): ModuleSystem {
@@ -69,6 +70,10 @@ export function typeScriptModules({ tree }: Project): ModuleSystem {
         : [],
     extensionFiles: (path, type) => unique([path, ...tree.searchIn(sourcesWith("declare module"), type)]),
     canAccess: ({ visibility }, path, from) => visibility !== "private" || path === from || !/\.[cm]?tsx?$/.test(from),
+    mayImport: (from, path) =>
+      [...(tree.text(from) ?? "").matchAll(SPECIFIER)].some(
+        ([, specifier]) => specifier === undefined || leadsTo(specifier, from, path),
+      ),
     importTerms(path) {
       const stem = nameOf(path).replace(SOURCE_ENDING, "");
       const byFolder =
