@@ -1,0 +1,36 @@
+/** A file can leave the repository and still exist where it is used, because a build or a user makes it. */
+
+import { ancestorsOf, folderOf, joinPath, nameOf } from "../../model/paths.js";
+import { isGenerated } from "../../model/roles.js";
+import type { Tree } from "../../snapshot/tree.js";
+import { firstMatch } from "./path-index.js";
+import { coreOf } from "./spelling.js";
+
+const TEMPLATE_ENDINGS = ["in", "cmake", "tmpl", "template", "j2", "example", "sample", "dist"];
+const GENERATOR_INPUT = /\.(proto|thrift|fbs|capnp|idl|fpp|y|yy|l|ll|g4|rl|pyx|scss|less)$/;
+
+/** Why a deleted file may now be made instead. */
+export function whyItMayBeMade(base: Tree, head: Tree, path: string): string | undefined {
+  const name = nameOf(path);
+  const isInput = (file: string) => GENERATOR_INPUT.test(file) && name.startsWith(coreOf(nameOf(file)));
+  const source =
+    TEMPLATE_ENDINGS.flatMap((ending) => head.filesNamed(`${name}.${ending}`))[0] ??
+    head.filesIn(folderOf(path)).find(isInput);
+  if (source !== undefined) return `it may now be made from \`${source}\``;
+  if (isGenerated(base.text(path) ?? "")) return "it was generated, so a build may still make it";
+  return isIgnored(head, path) ? "git ignores that path, so a build may make it" : undefined;
+}
+
+function isIgnored(tree: Tree, path: string): boolean {
+  let ignored = false;
+  for (const folder of ancestorsOf(path).reverse()) {
+    const inside = [path, ...ancestorsOf(path)].map((each) => each.slice(folder === "" ? 0 : folder.length + 1));
+    for (const entry of tree.text(joinPath(folder, ".gitignore"))?.split("\n") ?? []) {
+      const pattern = entry.trim().replace(/^!|\/$/g, "");
+      const glob = pattern.includes("/") ? pattern.replace(/^\//, "") : `**/${pattern}`;
+      if (/^(#|\/?$)/.test(pattern) || firstMatch(glob, inside.filter(Boolean)) === undefined) continue;
+      ignored = !entry.startsWith("!");
+    }
+  }
+  return ignored;
+}
