@@ -1,5 +1,5 @@
 import type { Module } from "../languages/language.js";
-import { hasFlag, isCallable, type Reference, type Wildcard } from "../model/facts.js";
+import { hasFlag, isCallable, isType, type Reference, type Wildcard } from "../model/facts.js";
 import { stemOf } from "../model/paths.js";
 import { type Graph, meaningOf } from "./graph.js";
 import { CIRCULAR, entitiesOf, Gaps, type Meaning, outsideName } from "./meaning.js";
@@ -189,8 +189,11 @@ export class Scopes {
 
   /** Adds to `found` from file after file, and stops once no further file could add to the answer. */
   private collect(paths: readonly string[], namespace: string[], query: Query, found: Entity[]): Entity[] {
+    const { openNamespaces } = query.from.language.traits;
+    // Headers for different targets may each define a type, and then none of them is the one.
     const settles = ({ declaration }: Entity) =>
       !hasFlag(declaration, "forward") &&
+      !(openNamespaces && isType(declaration)) &&
       (declaration.kind === "namespace" ||
         !(hasFlag(declaration, "conditional") || (isCallable(declaration) && query.from.language.traits.overloads)));
     const isNamedAfter = (path: string) => Number(stemOf(path) === query.name);

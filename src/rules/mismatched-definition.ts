@@ -1,30 +1,14 @@
 import type { SymbolChange } from "../changes/patch.js";
 import { displayName } from "../changes/symbols.js";
 import type { Entity } from "../graph/unit.js";
-import { hasFlag, isCallable } from "../model/facts.js";
+import { roleOf } from "../model/roles.js";
 import { isDistinctive } from "../model/text.js";
 import { type Context, defineRule, type Proposal } from "./rule.js";
 import { unproven } from "./support/causes.js";
+import { abandoned, arePartners, isPrototype } from "./support/partners.js";
 import { agreement, agreesFully, strictDisagreement } from "./support/shapes.js";
 
-const isPrototype = ({ declaration }: Entity) => hasFlag(declaration, "prototype");
-const isOutOfLine = ({ declaration }: Entity) => hasFlag(declaration, "out-of-line");
-const isPrivate = ({ declaration }: Entity) => declaration.visibility === "file";
-
-/** Whether one of the two declares what the other defines, going by their names. */
-function arePartners(a: Entity, b: Entity): boolean {
-  if (
-    isPrototype(a) === isPrototype(b) ||
-    displayName(a) !== displayName(b) ||
-    a.kind === "macro" ||
-    b.kind === "macro"
-  )
-    return false;
-  if (a.isMember && !isOutOfLine(a) && !isOutOfLine(b)) return false;
-  return (
-    isCallable(a.declaration) === isCallable(b.declaration) && (a.path === b.path || !(isPrivate(a) || isPrivate(b)))
-  );
-}
+const BREAKING: ReadonlySet<SymbolChange["kind"]> = new Set(["signature", "type", "renamed", "removed"]);
 
 export const mismatchedDefinition = defineRule({
   id: "mismatched-definition",
@@ -33,39 +17,57 @@ export const mismatchedDefinition = defineRule({
   *check(context) {
     const { uses } = context;
     for (const unit of uses.units) {
-      if (!unit.language.traits.openNamespaces && unit.language.family !== "c") continue;
+      if (!unit.language.traits.openNamespaces) continue;
       for (const name of uses.namesIn(unit)) {
         for (const entity of unit.named(name)) {
-          const proposal = entity.isLocal ? undefined : examine(context, entity);
-          if (proposal) yield proposal;
+          if (!entity.isLocal) yield* examine(context, entity);
         }
       }
     }
   },
 });
 
-function examine(context: Context, own: Entity): Proposal | undefined {
-  const { head, patch, uses } = context;
+function* examine(context: Context, own: Entity): Generator<Proposal> {
+  const { patch, uses } = context;
   const { language } = own.unit;
   const old = patch.predecessorOf(own);
-  if (!old || old.name !== own.name) return undefined;
-  const changes = uses.namesakes.changesNamed(own.name, language).filter(({ kind, before }) => {
-    const couple = before && { own: old, model: before };
-    const matched = couple && (language.traits.overloads ? agreesFully(couple) : agreement(couple) >= 0);
-    return matched && ["signature", "type", "renamed", "removed"].includes(kind) && arePartners(old, couple.model);
-  });
-  const [change] = changes;
+  if (!old || old.name !== own.name) return;
+  const change = uses.namesakes
+    .changesNamed(own.name, language)
+    .find(({ kind, before }) => before && BREAKING.has(kind) && arePartners(old, before) && matched(old, before, kind));
   const partners =
     change && uses.namesakes.declaredInHead(own.name, language)?.filter((other) => arePartners(own, other));
-  if (!change?.before || !partners) return undefined;
-  const was = { own: old, model: change.before };
-  if (change.kind === "renamed" || change.kind === "removed") {
-    const hasPartner = partners.some((model) => !language.traits.overloads || agreement({ own, model }) >= 0);
-    return hasPartner ? undefined : abandoned(context, own, change);
-  }
+  if (!change || !partners) return;
+  if (change.kind === "signature" || change.kind === "type") {
+    const proposal = disagreeing(context, own, old, change, partners);
+    if (proposal) yield proposal;
+  } else if (!partners.some((model) => !isOverloadable(own, model) || agreement({ own, model }) >= 0))
+    yield* abandoned(context, own, change);
+}
+
+/** A C function is one function whatever its parameters, even where it is declared in a C++ file. */
+const isOverloadable = (...pair: Entity[]) => pair.every(({ unit }) => unit.language.traits.overloads);
+
+/** Whether the two were one function in the base. A test's stub often leaves the parameters out. */
+function matched(own: Entity, model: Entity, kind: SymbolChange["kind"]): boolean {
+  const isStub = !own.isMember && !isPrototype(own) && roleOf(own.path, true) === "test" && isDistinctive(own.name);
+  if (isStub && (kind === "renamed" || kind === "removed")) return true;
+  return isOverloadable(own, model) ? agreesFully({ own, model }) : agreement({ own, model }) >= 0;
+}
+
+function disagreeing(
+  context: Context,
+  own: Entity,
+  old: Entity,
+  change: SymbolChange,
+  partners: Entity[],
+): Proposal | undefined {
+  const { head, patch } = context;
   const model = change.after;
+  if (!change.before || !model || !partners.includes(model)) return undefined;
   // When both were edited, the definition takes the blame.
-  if (!model || !partners.includes(model) || (isPrototype(own) && patch.changesTo(own).length > 0)) return undefined;
+  if (isPrototype(own) && patch.changesTo(own).length > 0) return undefined;
+  const was = { own: old, model: change.before };
   const problem = strictDisagreement(head, { own, model }, was);
   const fitsAnother = partners.some(
     (other) =>
@@ -73,52 +75,18 @@ function examine(context: Context, own: Entity): Proposal | undefined {
       (isPrototype(own) || other.path !== own.path) &&
       !strictDisagreement(head, { own, model: other }, was),
   );
-  if (!problem || fitsAnother) return undefined;
-  const isLinked =
-    own.isMember ||
-    isDistinctive(own.name) ||
-    own.path === model.path ||
-    sees(context, own, model) ||
-    sees(context, model, own);
-  if (!isLinked) return undefined;
+  const isVisible = own.isMember || own.path === model.path || sees(context, own, model) || sees(context, model, own);
+  if (!problem || fitsAnother || !(isVisible || isDistinctive(own.name))) return undefined;
   return {
     path: own.path,
     span: own.declaration,
     message: `\`${displayName(own)}\` no longer matches its ${isPrototype(own) ? "definition" : "declaration"}: it ${problem.detail}`,
     help: `give it the signature at ${model.path}:${model.line}`,
     cause: change.cause,
-    doubt: unproven(problem.doubt),
+    doubt: unproven(problem.doubt ?? (isVisible ? undefined : "no file is seen to compile the two together")),
     weight: 0.9,
   };
 }
 
 const sees = ({ head }: Context, from: Entity, target: Entity) =>
   head.modules(from.unit.language).ambientFiles?.(from.path, target.name).includes(target.path) === true;
-
-function abandoned(
-  { patch, uses }: Context,
-  own: Entity,
-  { before, after, cause }: SymbolChange,
-): Proposal | undefined {
-  const ownerIsGone =
-    before?.owner && before.owner.kind !== "extension" && before.isMember && !patch.successorOf(before.owner);
-  if (ownerIsGone || hasFlag(own.declaration, "abstract") || (!own.isMember && !isDistinctive(own.name) && !after))
-    return undefined;
-  const isCalled = uses.namesakes
-    .usesOf(own.name)
-    .some(({ meaning }) => meaning.kind === "declared" && meaning.entities.includes(own));
-  // A function may lose its prototype because only its own file needs it now.
-  if (!after && !isPrototype(own) && !isOutOfLine(own) && (isCalled || patch.fileAtHead(own.path))) return undefined;
-  const isBroken = isOutOfLine(own) || after !== undefined;
-  const isStub = own.unit.lines.slice(own.declaration) === own.name;
-  return {
-    path: own.path,
-    span: own.declaration,
-    message: `the ${isPrototype(own) ? "definition" : "declaration"} of \`${displayName(own)}\` was ${after ? `renamed to \`${after.name}\`` : "removed"}`,
-    help: after ? `rename this to \`${after.name}\`` : "remove this too",
-    cause,
-    doubt: unproven(isBroken ? undefined : isCalled ? "a macro or library may define it" : "nothing may need it"),
-    edit: after && isStub ? { span: own.declaration, text: after.name } : undefined,
-    weight: 0.85,
-  };
-}

@@ -2,23 +2,34 @@
 
 import { occurrences } from "../../model/text.js";
 
-const INTRODUCER = /(#\s*define|\b(struct|class|union|enum|using|concept|namespace))\s+([A-Z_]+\s+|\w+::)*$/;
+/** `type` and `macro` are definitions, and nearly certain. `other` is a function, variable, enumerator or alias. */
+export type Sign = "type" | "macro" | "other";
+
+const DEFINE = /#\s*define\s+$/;
+const TAG = /\b(struct|class|union|enum)\s+([A-Z_]+\s+|\w+::)*$/;
+const INTRODUCER = /\b(using|concept|namespace)\s+(\w+::)*$/;
 const AFTER_TYPE = /(\w\s+|[\w>]\s*[*&]+\s*|[^-]>\s+|\)\s+|^\s*\}\s*|\(\s*\*\s*)$/;
 const NOT_A_TYPE = /\b(return|else|case|goto|new|delete|throw|if|while|for)\b|=|\/\/|^\s*(\/?\*|#)/;
 const ENUMERATOR_BEFORE = /^\s*(\w+\s*(=[^,]*)?,\s*)*$|\benum\b[^}]*$/;
 const LONGEST_LINE = 300;
 
-/** `atMargin` asks for a declaration that is not indented, which rules out the locals of a source file. */
-export function seemsToDeclare(text: string, name: string, atMargin: boolean): boolean {
+export function signOfDeclaration(text: string, name: string): Sign | undefined {
+  let sign: Sign | undefined;
   for (const { start, end } of occurrences(text, name)) {
-    const before = text.slice(Math.max(start - LONGEST_LINE, text.lastIndexOf("\n", start) + 1), start);
+    const reach = text.slice(Math.max(0, start - LONGEST_LINE), start);
+    const before = reach.slice(reach.lastIndexOf("\n") + 1);
     const after = text.slice(end, end + LONGEST_LINE);
-    if (INTRODUCER.test(before) && (/define|namespace/.test(before) || !/^\s*[*&),]|^ +\w+\s*[;,)=[]/.test(after)))
-      return true;
-    if (atMargin && /^\s/.test(before)) continue;
-    const isDeclarator = /^\s*([(;=[,{)]|__|[A-Z_]{3})/.test(after);
-    if (isDeclarator && (before === "" || (AFTER_TYPE.test(before) && !NOT_A_TYPE.test(before)))) return true;
-    if (!atMargin && ENUMERATOR_BEFORE.test(before) && /^[ \t]*([=,}\n]|\/[/*])/.test(after)) return true;
+    if (DEFINE.test(before)) return "macro";
+    if (TAG.test(before)) {
+      if (/^\s*(final\s*)?(\{|:(?!:))/.test(after) && !/^\s*(\/\/|\/?\*)/.test(before)) return "type";
+    } else if (/^\}\s*([A-Z_]+\s+)?$/.test(before) && /^\s*[;,]/.test(after)) return "type";
+    else if (sign === undefined && (INTRODUCER.test(before) || isDeclarator(before, after))) sign = "other";
   }
-  return false;
+  return sign;
+}
+
+function isDeclarator(before: string, after: string): boolean {
+  const followsType = before === "" || (AFTER_TYPE.test(before) && !NOT_A_TYPE.test(before));
+  if (followsType && /^\s*([(;=[,{)]|__|[A-Z_]{3})/.test(after)) return true;
+  return /^[ \t]*([=,}\n]|\/[/*])/.test(after) && ENUMERATOR_BEFORE.test(before);
 }

@@ -82,9 +82,7 @@ export abstract class CExpressions {
         else this.construct(value, node, node.field("value"));
         return value;
       }
-      case "offsetof_expression":
-        this.member(node.field("member"), this.type(node.field("type")));
-        return outside("number");
+
       case "assignment_expression": {
         const target = this.visit(node.field("left"));
         const reference = this.out.referenceOf(target);
@@ -144,7 +142,7 @@ export abstract class CExpressions {
         this.seen.add(node.start);
         return outside(node.text);
       case "sized_type_specifier":
-        return outside("int");
+        return outside(node.text.replace(/\s+int$|\s/g, ""));
       case "struct_specifier":
       case "union_specifier":
       case "class_specifier":

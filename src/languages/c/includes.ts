@@ -23,18 +23,23 @@ export class Includes {
 
   constructor(private readonly tree: Tree) {}
 
-  /** The files that a specifier may mean, likeliest first. Builds for different targets may take different ones. */
+  /** The files that a specifier may mean: the nearest that fit. Builds for different targets may take different ones. */
   targets(specifier: string, from: string): readonly string[] {
-    const found = remember(this.targetsByPlace, `${folderOf(from)}\n${specifier}`, () => {
-      const written = withoutBrackets(specifier).replaceAll("\\", "/");
-      const isSystem = specifier.startsWith("<");
-      const beside = joinPath(folderOf(from), written);
-      if (isSystem && STANDARD_HEADERS.has(written)) return [];
-      if (!isSystem && this.tree.has(beside)) return [beside];
-      const suffix = `/${joinPath(written).replace(/^(\.\.\/)+/, "")}`;
-      const named = this.tree.filesNamed(nameOf(suffix)).filter((path) => `/${path}`.endsWith(suffix));
-      return nearestFirst(named, from);
-    });
+    const found = remember(
+      this.targetsByPlace,
+      `${nameOf(specifier).startsWith(nameOf(from)) ? from : folderOf(from)}\n${specifier}`,
+      () => {
+        const written = withoutBrackets(specifier).replaceAll("\\", "/");
+        const isSystem = specifier.startsWith("<");
+        const beside = joinPath(folderOf(from), written);
+        if (isSystem && STANDARD_HEADERS.has(written)) return [];
+        if (!isSystem && this.tree.has(beside)) return [beside];
+        const suffix = `/${joinPath(written).replace(/^(\.\.\/)+/, "")}`;
+        const named = this.tree.filesNamed(nameOf(suffix)).filter((path) => `/${path}`.endsWith(suffix));
+        const nearest = Math.max(...named.filter((path) => path !== from).map((path) => sharedDepth(path, from)));
+        return named.filter((path) => sharedDepth(path, from) >= nearest);
+      },
+    );
     return found.filter((path) => path !== from);
   }
 

@@ -1,7 +1,7 @@
 /** Reads references from bare tokens, where there is no syntax tree: macro bodies, hidden macros and misread code. */
 
 import { type Argument, type Call, type Expression, UNKNOWN } from "../../model/facts.js";
-import { type FactsBuilder, outside } from "../builder.js";
+import { type FactsBuilder, instanceOf, outside } from "../builder.js";
 import { isName, PRIMITIVES, QUALIFIERS, TAGS, type TokenList } from "./tokens.js";
 
 export interface LooseContext {
@@ -18,13 +18,12 @@ export function referToLooseNames(out: FactsBuilder, list: TokenList, context: L
     if (!isName(token) || context.skips(index)) return;
     const [before, after] = [list.textAt(index - 1), list.textAt(index + 1)];
     if (before === "goto" || before === "#" || before === "##" || after === "##") return;
-    const owner = list.textAt(index - 2) === "this" ? { kind: "self" as const } : (values.get(index - 2) ?? UNKNOWN);
-    const isQualified = before === "::" && (isName(list.tokens[index - 2]) || list.textAt(index - 2) === ">");
+
     const isDeclared = isDeclarator(list, index);
     const call = after === "(" && !isDeclared ? callAt(list, index + 1, token.start) : undefined;
     const value = out.refer(token, {
       scope: context.scopeAt(token.start),
-      receiver: before === "->" ? { kind: "unwrapped", of: owner } : before === "." || isQualified ? owner : undefined,
+      receiver: receiverAt(list, index, values.get(index - 2) ?? UNKNOWN),
       space: TAGS.has(before) ? "type" : undefined,
       lenient: isDeclared || undefined,
       call: call && context.varies?.(call) ? withUnknownCount(call) : call,
@@ -32,6 +31,25 @@ export function referToLooseNames(out: FactsBuilder, list: TokenList, context: L
     values.set(index, value);
     if (call) values.set(list.endOfInvocation(index), { kind: "result", of: value });
   });
+}
+
+/** What a word is a member of. `previous` is the value that ends two tokens before it. */
+function receiverAt(list: TokenList, index: number, previous: Expression): Expression | undefined {
+  const owner = list.textAt(index - 2);
+  switch (list.textAt(index - 1)) {
+    case ".":
+      return previous;
+    case "->":
+      return owner === "this" ? { kind: "self" } : { kind: "unwrapped", of: previous };
+    case "::":
+      return isName(list.tokens[index - 2]) || owner === ">" ? previous : undefined;
+    case ",":
+      return list.textAt(index - (TAGS.has(list.textAt(index - 3)) ? 5 : 4)) === "offsetof"
+        ? instanceOf(previous)
+        : undefined;
+    default:
+      return undefined;
+  }
 }
 
 /** Whether a word comes after a type, so that it is being declared. */

@@ -54,7 +54,7 @@ class Masker {
     for (const index of this.tokens.keys()) this.extension(index);
     this.tokens.forEach((token, index) => {
       this.result.levels.push(this.level);
-      if (token.kind === "word" && !this.isHidden(index)) this.word(token, index);
+      if (token.kind === "word" && !this.result.replacements.has(index)) this.word(token, index);
       if (this.isHidden(index)) {
         if (index === this.statementStart) this.statementStart += 1;
       } else if (token.kind === "mark") this.mark(token.text, index);
@@ -70,12 +70,16 @@ class Masker {
     for (let index = first; index <= last; index += 1) this.result.replacements.set(index, "");
   }
 
-  /** Attributes, and the class in a pointer to a member. */
+  /** Attributes, `offsetof`, and the class in a pointer to a member. */
   private extension(index: number): void {
     const { list } = this;
     const text = list.textAt(index);
     if (ATTRIBUTES.has(text)) this.hide(index, list.endOfInvocation(index));
-    else if (text === "[" && list.textAt(index + 1) === "[") this.hide(index, list.partnerOf(index));
+    else if (text === "offsetof" && list.textAt(index + 1) === "(") {
+      // The grammars read only a single field name there.
+      this.result.replacements.set(index, "0");
+      this.hide(index + 1, list.partnerOf(index + 1));
+    } else if (text === "[" && list.textAt(index + 1) === "[") this.hide(index, list.partnerOf(index));
     else if (text === "::" && list.textAt(index + 1) === "*" && isName(this.tokens[index - 1]))
       this.hide(index - 1, index);
   }

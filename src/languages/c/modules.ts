@@ -1,8 +1,8 @@
-import { remember } from "../../model/collections.js";
+import { remember, unique } from "../../model/collections.js";
 import { extensionOf, folderOf, joinPath, nameOf, relativePath } from "../../model/paths.js";
 import { mentions } from "../../model/text.js";
 import type { ModuleSystem, Project } from "../language.js";
-import { seemsToDeclare } from "./declared-names.js";
+import { type Sign, signOfDeclaration } from "./declared-names.js";
 import { Includes, nearestFirst, withoutBrackets } from "./includes.js";
 import { HEADER_EXTENSIONS, SOURCE_EXTENSIONS } from "./source.js";
 import { STANDARD_NAMES } from "./standard-library.js";
@@ -10,6 +10,9 @@ import { STANDARD_NAMES } from "./standard-library.js";
 /** Each file costs a parse, and a name such as a feature switch can be declared in hundreds. */
 const MOST_INCLUDED = 12;
 const MOST_DISTANT = 4;
+const MOST_INCLUDERS = 5;
+/** Chip vendors ship a header of this size for each model, all with the same names. */
+const LARGE_HEADER = 200_000;
 
 const isHeader = (path: string) => HEADER_EXTENSIONS.includes(extensionOf(path));
 const isSource = (path: string) => SOURCE_EXTENSIONS.includes(extensionOf(path));
@@ -17,12 +20,31 @@ const isSource = (path: string) => SOURCE_EXTENSIONS.includes(extensionOf(path))
 export function cModules(project: Project): ModuleSystem {
   const { tree } = project;
   const includes = new Includes(tree);
-  const declarersByName = new Map<string, readonly string[]>();
+  const ambient = new Map<string, readonly string[]>();
+  const signs = new Map<string, Sign | undefined>();
   const mentioning = (name: string) => tree.search(name).filter((path) => isHeader(path) || isSource(path));
-  const declarers = (name: string) =>
-    remember(declarersByName, name, () =>
-      mentioning(name).filter((path) => seemsToDeclare(tree.text(path) ?? "", name, !isHeader(path))),
-    );
+  const signIn = (path: string, name: string) =>
+    remember(signs, `${name} ${path}`, () => signOfDeclaration(tree.text(path) ?? "", name));
+
+  /** Those of `paths` that are worth a parse for a name, likeliest first. */
+  function shortlist(paths: readonly string[], name: string, from: string, most: number): string[] {
+    const near = nearestFirst(paths, from);
+    const likely = near.filter((path) => signIn(path, name));
+    const isDefined = likely.some((path) => signIn(path, name) !== "other");
+    const ranked = isDefined ? likely : unique([...likely, ...near]);
+    return ranked.filter((path, rank) => rank < 2 || (tree.text(path)?.length ?? 0) < LARGE_HEADER).slice(0, most);
+  }
+
+  /** A header need not include what it uses, so long as the files that include it do. */
+  function suppliedByIncluders(from: string, name: string): string[] {
+    const declarers = mentioning(name).filter((path) => path !== from && signIn(path, name));
+    if (declarers.length === 0) return [];
+    const includers = nearestFirst(tree.search(nameOf(from)).filter(isSource), from)
+      .slice(0, MOST_INCLUDERS)
+      .filter((path) => includes.closure(path).has(from));
+    const seenBy = includers.map((path) => declarers.filter((declarer) => includes.closure(path).has(declarer)));
+    return seenBy.every((seen) => seen.length > 0) ? unique(seenBy.flat()).filter(isHeader) : [];
+  }
 
   return {
     resolve(specifier, from) {
@@ -32,23 +54,21 @@ export function cModules(project: Project): ModuleSystem {
       return path ? { kind: "module", module: { id: path, files: [path] } } : { kind: "outside" };
     },
     idOf: (path) => path,
-    ambientFiles(from, name) {
-      const included = includes.closure(from);
-      const found = tree.search(name).filter((path) => included.has(path));
-      if (found.length <= MOST_INCLUDED) return found;
-      const likely = declarers(name).filter((path) => included.has(path));
-      return nearestFirst(likely.length > 0 ? likely : found, from).slice(0, MOST_INCLUDED);
-    },
+    ambientFiles: (from, name) =>
+      remember(ambient, `${name} ${from}`, () => {
+        const included = includes.closure(from);
+        const found = tree.search(name).filter((path) => included.has(path));
+        const needsMore = isHeader(from) && ![from, ...found].some((path) => signIn(path, name));
+        return shortlist(needsMore ? [...found, ...suppliedByIncluders(from, name)] : found, name, from, MOST_INCLUDED);
+      }),
     distantFiles(from, name) {
       const included = includes.closure(from);
-      const others = declarers(name).filter((path) => path !== from && !included.has(path));
-      const headers = others.filter(isHeader);
-      return nearestFirst(headers.length > 0 ? headers : others, from).slice(0, MOST_DISTANT);
+      const others = mentioning(name).filter((path) => path !== from && !included.has(path));
+      const headers = others.filter((path) => isHeader(path) && signIn(path, name));
+      // Of what a source file declares, other files can name only a type, through a forward declaration.
+      const sources = headers.length > 0 ? [] : others.filter((path) => signIn(path, name) === "type");
+      return shortlist([...headers, ...sources], name, from, MOST_DISTANT);
     },
-    extensionFiles: (path, type, member) => [
-      path,
-      ...mentioning(member === undefined ? `${type}::` : `${type}::${member}`).filter((other) => other !== path),
-    ],
     global: (name) =>
       STANDARD_NAMES.has(name) ? { kind: "outside" } : { kind: "missing", open: "a system header or build flag" },
     canAccess(declaration, path, from) {

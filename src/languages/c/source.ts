@@ -76,8 +76,8 @@ export class Source {
   }
 }
 
-export const SOURCE_EXTENSIONS = [".c", ".cc", ".cpp", ".cxx", ".c++"];
-export const HEADER_EXTENSIONS = [".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc", ".cppm"];
+export const SOURCE_EXTENSIONS = [".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".mm"];
+export const HEADER_EXTENSIONS = [".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc", ".cppm", ".cuh"];
 const LONGEST_PREFIX = 30;
 
 function usesCpp(code: TokenList): boolean {

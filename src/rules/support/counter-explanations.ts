@@ -51,6 +51,8 @@ export function counterExplanation(
       .some((other) => other.reference.usage === "write" && (other.unit === unit || other.isWritten));
     if (isSet) return "the attribute is also set from outside its type";
   }
+  const variant = traits.openNamespaces ? buildVariant(context, use, before) : undefined;
+  if (variant) return `${variant.path} also declares it, and another build may use that`;
   const [gap] = missing.open;
   if (gap === undefined) return undefined;
   const probe = context.base.resolve(before.unit, { ...before.reference, name: ABSENT_NAME });
@@ -59,6 +61,20 @@ export function counterExplanation(
   if (newGap !== undefined) return `${newGap} may supply it`;
   const olds = entitiesOf(before.meaning);
   return isSuppliedElsewhere(context, use, olds, missing, change) ? `${gap} may supply it` : undefined;
+}
+
+/** Where the build chooses among headers, the one that the name resolved to may never have been the right one. */
+function buildVariant({ head, patch, uses }: Context, { unit, reference }: Use, before: Resolved): Entity | undefined {
+  const olds = entitiesOf(before.meaning).filter((old) => old.unit !== before.unit);
+  const namesakes = olds.length > 0 ? uses.namesakes.declaredInHead(reference.name, unit.language) : undefined;
+  return namesakes?.find((other) => {
+    const isSibling = (old: Entity) =>
+      old.qualifiedName === other.qualifiedName && patch.headPathOf(old.path) !== other.path;
+    if (!olds.some(isSibling) || hasFlag(other.declaration, "out-of-line") || hasFlag(other.declaration, "forward"))
+      return false;
+    const outermost = other.isMember ? (other.owner ?? other) : other;
+    return head.modules(unit.language).ambientFiles?.(unit.path, outermost.name).includes(other.path);
+  });
 }
 
 /** The gaps are the same in both trees. They matter only given a sign that the name has moved into one. */

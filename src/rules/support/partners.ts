@@ -1,0 +1,74 @@
+/** A prototype and its definition, and what is left of the pair when the patch takes one of them away. */
+
+import type { SymbolChange } from "../../changes/patch.js";
+import { displayName } from "../../changes/symbols.js";
+import { entitiesOf } from "../../graph/meaning.js";
+import type { Entity } from "../../graph/unit.js";
+import { isSourcePath } from "../../languages/index.js";
+import { hasFlag, isCallable } from "../../model/facts.js";
+import { roleOf } from "../../model/roles.js";
+import { isDistinctive } from "../../model/text.js";
+import type { Context, Proposal } from "../rule.js";
+import { fileThatGained, unproven } from "./causes.js";
+
+export const isPrototype = ({ declaration }: Entity) => hasFlag(declaration, "prototype");
+const isOutOfLine = ({ declaration }: Entity) => hasFlag(declaration, "out-of-line");
+const isPrivate = ({ declaration }: Entity) => declaration.visibility === "file";
+
+/** Whether one of the two declares what the other defines, going by their names. */
+export function arePartners(a: Entity, b: Entity): boolean {
+  if (
+    isPrototype(a) === isPrototype(b) ||
+    displayName(a) !== displayName(b) ||
+    a.kind === "macro" ||
+    b.kind === "macro"
+  )
+    return false;
+  if (a.isMember && !isOutOfLine(a) && !isOutOfLine(b)) return false;
+  return (
+    isCallable(a.declaration) === isCallable(b.declaration) && (a.path === b.path || !(isPrivate(a) || isPrivate(b)))
+  );
+}
+
+export function* abandoned(context: Context, own: Entity, { before, after, cause }: SymbolChange): Generator<Proposal> {
+  const { patch, uses } = context;
+  const ownerIsGone =
+    before?.owner && before.owner.kind !== "extension" && before.isMember && !patch.successorOf(before.owner);
+  if (ownerIsGone || hasFlag(own.declaration, "abstract") || (!own.isMember && !isDistinctive(own.name) && !after))
+    return;
+  const callers = uses.namesakes.usesOf(own.name).filter(({ meaning }) => entitiesOf(meaning).includes(own));
+  const isCalled = callers.length > 0;
+  // A function may lose its prototype because only its own file needs it now.
+  if (!after && !isPrototype(own) && !isOutOfLine(own) && (isCalled || patch.fileAtHead(own.path))) return;
+  const heir = isPrototype(own)
+    ? fileThatGained(context, own.name, (path) => roleOf(path, isSourcePath(path)) !== "docs")
+    : undefined;
+  const isLinkedElsewhere =
+    before !== undefined && roleOf(before.path, true) === "test" && roleOf(own.path, true) !== "test";
+  if (isLinkedElsewhere && isPrototype(own)) return;
+  const doubt = isOutOfLine(own)
+    ? undefined
+    : heir
+      ? `${heir} now names it, and may define it`
+      : after || isCalled
+        ? undefined
+        : "nothing may need it";
+  const message = `the ${isPrototype(own) ? "definition" : "declaration"} of \`${displayName(own)}\` was ${after ? `renamed to \`${after.name}\`` : "removed"}`;
+  // The uses of a prototype still compile, and fail only when the program is linked.
+  const sites = isPrototype(own) ? callers.filter(({ meaning }) => entitiesOf(meaning).every(isPrototype)) : [];
+  for (const { unit, span } of [
+    { unit: own.unit, span: own.declaration },
+    ...sites.map(({ unit, reference }) => ({ unit, span: reference })),
+  ]) {
+    yield {
+      path: unit.path,
+      span,
+      message,
+      help: after ? `rename this to \`${after.name}\`` : "remove this too",
+      cause,
+      doubt: unproven(doubt),
+      edit: after && unit.lines.slice(span) === own.name ? { span, text: after.name } : undefined,
+      weight: 0.85,
+    };
+  }
+}
