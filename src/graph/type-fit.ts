@@ -1,9 +1,14 @@
 import type { Traits } from "../languages/language.js";
+import { type Expression, isCallable } from "../model/facts.js";
 import type { Graph } from "./graph.js";
-import type { Meaning } from "./meaning.js";
+import { entitiesOf, type Meaning, NOT_KNOWN, type Outside } from "./meaning.js";
 import type { Entity } from "./unit.js";
 
 const PRIMITIVES = new Set(["string", "number", "boolean", "list", "map"]);
+/** Values that can take on a named type of the same shape. */
+const UNNAMED = new Set(["null", "function", "chan", "tuple", ...PRIMITIVES]);
+
+const isScalar = (kind: string | undefined) => kind === "string" || kind === "number" || kind === "boolean";
 
 /** Which of the kinds that every language has a value is of. */
 export function primitiveOf(value: Meaning, traits: Traits): string | undefined {
@@ -22,15 +27,69 @@ function isPlainObject(type: Entity): boolean {
   return type.kind === "class" && type.members.length > 0 && !converts;
 }
 
+/** Whether a value is only ever used as its own type or a supertype: no constructor or coercion converts it. */
+export const convertsNothing = (traits: Traits): boolean => traits.overrides === "exact" && !traits.openNamespaces;
+
+/** A function as a value: its parameters as one tuple, then its result. */
+export function shapeOfFunction(graph: Graph, value: Meaning): readonly Meaning[] | undefined {
+  if (value.kind === "instance" && value.type.kind === "class") {
+    const [underlying, ...others] = graph.hierarchy.supertypes(value);
+    return underlying?.kind === "outside" && others.length === 0 ? shapeOfFunction(graph, underlying) : undefined;
+  }
+  if (value.kind === "outside")
+    return value.name === "function" && value.arguments.length === 2 ? value.arguments : undefined;
+  const [entity, ...variants] = entitiesOf(value);
+  const isMethodOfType = value.kind === "declared" && value.receiver?.kind === "declared";
+  if (!entity?.declaration.parameters || !isCallable(entity.declaration) || variants.length > 0 || isMethodOfType)
+    return undefined;
+  const { unit, declaration } = entity;
+  const evaluate = (type: Expression | undefined) => graph.evaluate(unit, declaration.body ?? declaration.scope, type);
+  const tuple = (items: Meaning[]): Meaning => ({ kind: "outside", name: "tuple", arguments: items, isValue: true });
+  const parameters = entity.declaration.parameters.map(({ passing, value }) =>
+    passing === "rest" ? NOT_KNOWN : evaluate(value),
+  );
+  return [tuple(parameters), declaration.results === 0 ? tuple([]) : evaluate(declaration.value)];
+}
+
+/** The clashes that hold only where nothing converts: in type arguments, function types and outside types. */
+function conflicts(graph: Graph, value: Meaning, expected: Meaning, traits: Traits): boolean {
+  const anyClash = (mine: readonly Meaning[], theirs: readonly Meaning[]) =>
+    mine.length === theirs.length &&
+    mine.some((item, index) => clashes(graph, item, theirs[index] ?? NOT_KNOWN, traits));
+  const wantedShape = shapeOfFunction(graph, expected);
+  const shape = wantedShape && shapeOfFunction(graph, value);
+  if (shape && wantedShape) return anyClash(shape, wantedShape);
+  if (value.kind === "instance" && expected.kind === "instance") {
+    if (value.type === expected.type) return anyClash(value.arguments, expected.arguments);
+    const areConcrete = [value, expected].every(({ type }) => type.kind === "class" && type.name !== "");
+    return (
+      areConcrete &&
+      graph.hierarchy.ancestry(value.type).isKnown &&
+      !graph.hierarchy.isSubtype(value.type, expected.type)
+    );
+  }
+  if (value.kind !== "outside" || !value.isValue || value.name === "") return false;
+  if (expected.kind === "instance") return !UNNAMED.has(value.name) && isPlainObject(expected.type);
+  if (expected.kind !== "outside" || !expected.isValue || expected.name === "") return false;
+  if (value.name === "tuple" || expected.name === "tuple") {
+    const sizeOf = (type: Outside) => (type.name === "tuple" ? type.arguments.length : 1);
+    if (sizeOf(value) !== sizeOf(expected)) return true;
+  }
+  if (value.name === expected.name) return anyClash(value.arguments, expected.arguments);
+  const [has, wants] = [primitiveOf(value, traits), primitiveOf(expected, traits)];
+  return isScalar(wants) && has !== wants && value.name !== "null";
+}
+
 /** Whether a value is plainly not of the type that is expected. Any doubt gives false. */
 export function clashes(graph: Graph, given: Meaning, wanted: Meaning, traits: Traits): boolean {
   const [value, expected] = [unwrap(given, traits), unwrap(wanted, traits)];
+  if (convertsNothing(traits) && conflicts(graph, value, expected, traits)) return true;
   const [has, wants] = [primitiveOf(value, traits), primitiveOf(expected, traits)];
   if (has && wants) {
     const areNumeric = [has, wants].every((kind) => kind === "number" || kind === "boolean");
     return has !== wants && !areNumeric;
   }
-  const isScalar = (kind: string | undefined) => kind === "string" || kind === "number" || kind === "boolean";
+
   if (expected.kind === "instance" && isScalar(has)) {
     const isNominal = traits.overrides === "exact" && traits.interfaces === "declared" && !traits.openNamespaces;
     return isPlainObject(expected.type) || (isNominal && expected.type.kind === "enum");

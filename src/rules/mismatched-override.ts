@@ -1,7 +1,9 @@
 import { displayName } from "../changes/symbols.js";
 import { hasFlag } from "../model/facts.js";
-import { defineRule } from "./rule.js";
+import { defineRule, type Proposal } from "./rule.js";
 import { changeTo, unproven } from "./support/causes.js";
+import { callsThatFollow } from "./support/followers.js";
+import { brokenImplicitImplementations } from "./support/implicit-interfaces.js";
 import { affectedOverrides } from "./support/overrides.js";
 import { type Couple, looseDisagreement, strictDisagreement } from "./support/shapes.js";
 
@@ -35,7 +37,7 @@ export const mismatchedOverride = defineRule({
       if (!isMarked && siblings.some((own) => !judge({ own, model }))) continue;
       const isWrapped = [method, model].some(({ declaration }) => hasFlag(declaration, "wrapped"));
       const isChoice = !ofParent && overrides === "compatible";
-      yield {
+      const proposal: Proposal = {
         path: method.path,
         span: method.declaration,
         message: `\`${displayName(method)}\` no longer matches \`${displayName(model)}\`: it ${problem.detail}`,
@@ -51,6 +53,9 @@ export const mismatchedOverride = defineRule({
         ),
         weight: 0.9,
       };
+      yield proposal;
+      if (ofParent && !proposal.doubt) yield* callsThatFollow(context, method, model, proposal);
     }
+    yield* brokenImplicitImplementations(context, "mismatched");
   },
 });

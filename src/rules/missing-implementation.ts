@@ -19,16 +19,18 @@ export const missingImplementation = defineRule({
     const hasNewDuties = patch.symbols.some(
       ({ kind, after }) => after && kind !== "edited" && (isAbstract(after) || kind === "supertypes"),
     );
+    const proposals = new Map<string, Proposal>();
     for (const unit of uses.units) {
       if (unit.language.traits.interfaces === "implicit" || (!hasNewDuties && !patch.fileAtHead(unit.path))) continue;
       for (const type of unit.entities) {
         const isConcrete =
           (type.kind === "class" || type.kind === "extension" || type.kind === "enum") && !isAbstract(type);
         const proposal = isConcrete && type.declaration.supertypes?.length ? examine(context, type) : undefined;
-        if (proposal) yield proposal;
+        if (proposal) proposals.set(`${proposal.path} ${proposal.span.start}`, proposal);
       }
     }
-    yield* brokenImplicitImplementations(context);
+    yield* proposals.values();
+    yield* brokenImplicitImplementations(context, "lacking");
   },
 });
 
@@ -56,6 +58,16 @@ function unimplemented(graph: Graph, type: Entity): Entity[] {
   );
 }
 
+/** Of a class and its superclasses, the one that implements most of the duty's siblings. One edit there mends them all. */
+function homeFor(graph: Graph, duty: Entity, lineage: Entity[]): Entity | undefined {
+  const contract = duty.owner;
+  const siblings = new Set(contract?.members.filter(isAbstract).map(({ name }) => name));
+  const count = ({ members }: Entity) =>
+    members.filter((member) => !isAbstract(member) && siblings.has(member.name)).length;
+  const heirs = lineage.filter((each) => contract && each !== contract && graph.hierarchy.isSubtype(each, contract));
+  return heirs.sort((a, b) => count(b) - count(a))[0];
+}
+
 function examine(context: Context, type: Entity): Proposal | undefined {
   const { base, head, patch } = context;
   const duties = unimplemented(head, type);
@@ -66,18 +78,22 @@ function examine(context: Context, type: Entity): Proposal | undefined {
   const mayStayAbstract = keywordArguments || openNamespaces;
   const oldDuties = old ? unimplemented(base, old) : [];
   if (mayStayAbstract && (!old || oldDuties.length > 0 || isAbstract(old))) return undefined;
+  const { ancestors, isComplete, isKnown } = head.hierarchy.ancestry(type);
+  const lineage = [type, ...ancestors.filter(({ kind }) => kind === "class")];
   const owed = duties.filter((duty) => {
     const before = patch.predecessorOf(duty);
     // An override that kept the old name or signature is reported where it stands.
     const isOverridden =
       before &&
       patch.changesTo(duty).length > 0 &&
-      type.members.some((member) => member.name === before.name && patch.predecessorOf(member));
+      lineage.some(({ members }) =>
+        members.some((member) => member.name === before.name && !isAbstract(member) && patch.predecessorOf(member)),
+      );
     return !isOverridden && !oldDuties.some(({ name }) => name === (before ?? duty).name);
   });
   const [first] = owed;
   if (!first) return undefined;
-  const { ancestors, isComplete, isKnown } = head.hierarchy.ancestry(type);
+
   const change =
     changeTo(context, owed, ["added", "signature", "renamed", "moved"]) ??
     changeTo(context, [type, ...ancestors], ["supertypes"]);
@@ -98,10 +114,15 @@ function examine(context: Context, type: Entity): Proposal | undefined {
       : "a supertype outside the repository");
   if (gap && !change) return undefined;
   const names = [...new Set(owed.map((duty) => `\`${displayName(duty)}\``))].join(", ");
+  const home = homeFor(head, first, lineage) ?? type;
+  const subject = type.name ? `\`${type.name}\`` : "an anonymous class";
   return {
-    path: type.path,
-    span: type.declaration,
-    message: `${type.name ? `\`${type.name}\`` : "this class"} does not implement ${names}`,
+    path: home.path,
+    span: home.declaration,
+    message:
+      home === type || !isAbstract(home)
+        ? `${home.name ? `\`${home.name}\`` : "this class"} does not implement ${names}`
+        : `\`${home.name}\` does not implement ${names}, and its subtype ${subject} is left without`,
     help: `implement what ${first.path}:${first.line} declares`,
     cause: change?.cause ?? dropped?.cause ?? editAt(type.unit, type.declaration.start),
     doubt: unreachable(gap && `${gap} may supply it`),

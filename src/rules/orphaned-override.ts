@@ -1,7 +1,8 @@
 import { displayName } from "../changes/symbols.js";
 import { hasFlag } from "../model/facts.js";
-import { defineRule } from "./rule.js";
+import { defineRule, type Proposal } from "./rule.js";
 import { changeTo, editAt, unproven, unreachable } from "./support/causes.js";
+import { callsThatFollow } from "./support/followers.js";
 import { affectedOverrides } from "./support/overrides.js";
 import { agreement } from "./support/shapes.js";
 
@@ -59,7 +60,7 @@ export const orphanedOverride = defineRule({
         continue;
       const isOurs = gap === undefined || (newName !== undefined && !hasFlag(was.model.declaration, "override"));
       if (!isOurs && hasFlag(was.model.declaration, "override")) continue;
-      yield {
+      const proposal: Proposal = {
         ...common,
         message: `\`${method.name}\` no longer overrides anything: \`${displayName(was.model)}\` was ${newName ? `renamed to \`${newName}\`` : change.kind}`,
         help: newName ? `rename it to \`${newName}\`` : "remove it, or call it from somewhere",
@@ -72,6 +73,9 @@ export const orphanedOverride = defineRule({
             ? { span: method.declaration, text: newName }
             : undefined,
       };
+      yield proposal;
+      if (newName && !hasHeir && change.after && !proposal.doubt)
+        yield* callsThatFollow(context, method, change.after, proposal);
     }
   },
 });

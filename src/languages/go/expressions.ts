@@ -69,7 +69,7 @@ export abstract class GoExpressions extends GoTypes {
 
   /** Records that a value is used as a declared type. This is the only sign that a type implements an interface. */
   protected assign(node: SyntaxNode, value: Expression, target: Expression | undefined): void {
-    if (!target || [value, target].some(({ kind }) => kind === "unknown" || kind === "outside")) return;
+    if (!target || !canDisagree(value, target)) return;
     this.out.facts.assignments.push({ ...node.span, scope: this.out.scope, value, target });
   }
 
@@ -176,4 +176,12 @@ export abstract class GoExpressions extends GoTypes {
     if (node?.type === "literal_value") this.literal(node, expected, node);
     else if (node) this.assign(node, this.visit(node), expected);
   }
+}
+
+/** Tables of plain literals are common and large, and nothing outside their own line can break them. */
+function canDisagree(value: Expression, target: Expression): boolean {
+  if (value.kind === "unknown" || target.kind === "unknown") return false;
+  return (
+    value.kind !== "outside" || (value.name !== "null" && (target.kind !== "outside" || value.name === "function"))
+  );
 }

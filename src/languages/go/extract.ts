@@ -5,7 +5,7 @@ import type { SyntaxNode } from "../syntax.js";
 import { constraintIn } from "./build-constraints.js";
 import { GoExpressions } from "./expressions.js";
 import { likelyPackageName } from "./manifests.js";
-import { baseNameOf, functionValue, listOf, type Signature, typeTextOf, visibilityOf } from "./types.js";
+import { baseNameOf, listOf, type Signature, typeTextOf, visibilityOf } from "./types.js";
 
 const BLOCKS = wordSet(`block if_statement for_statement expression_switch_statement expression_case default_case
   communication_case`);
@@ -65,7 +65,7 @@ class GoStatements extends GoExpressions {
         this.methodDeclaration(node);
         break;
       case "func_literal":
-        return this.out.within("block", node, undefined, () => functionValue(this.body(node, this.signature(node))));
+        return this.out.within("block", node, undefined, () => this.callable(this.body(node, this.signature(node))));
       case "const_declaration":
         this.constants(node);
         break;
@@ -157,7 +157,7 @@ class GoStatements extends GoExpressions {
   private local(name: Name, kind: "parameter" | "variable", value: Expression, visibleFrom = Infinity): void {
     if (name.text === "" || name.text === "_" || visibleFrom === Infinity) return;
     this.locals.add(`${this.out.scope} ${name.text}`);
-    this.out.declare(name, { kind, value, visibleFrom });
+    this.out.declare(name, { kind, ...this.holding(value), visibleFrom });
   }
 
   /** A constant with neither type nor value repeats the one before it. */
@@ -183,7 +183,7 @@ class GoStatements extends GoExpressions {
       this.out.declare(name, {
         kind,
         extent: node,
-        value: declared ?? value,
+        ...this.holding(declared ?? value),
         typeText: type && typeTextOf(type),
         ...(isLocal ? { visibleFrom: node.end } : { visibility: visibilityOf(name) }),
       });

@@ -126,6 +126,8 @@ export function goModules(project: Project): ModuleSystem {
       const open = headerOf(from).isIgnored ? "a file named beside it to `go run`" : generatorIn(folderOf(from));
       return misnamedImport(name, from) ?? (open ? { kind: "missing", open } : undefined);
     },
+    prefixesFrom: (manifest) =>
+      nameOf(manifest) === "go.mod" ? moduleIn(tree, folderOf(manifest)).map(({ prefix }) => prefix) : [],
     canAccess: (_declaration, path, from) => folderOf(path) === folderOf(from),
     importTerms(path) {
       const [root] = moduleFolderOf(path) === folderOf(path) ? moduleIn(tree, folderOf(path)) : [];

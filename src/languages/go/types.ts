@@ -45,6 +45,8 @@ export function baseNameOf(type: SyntaxNode | undefined): SyntaxNode | undefined
 
 /** Reads Go types and signatures. A pointer means the same as what it points at. */
 export abstract class GoTypes {
+  private readonly signatures = new Map<Expression, Signature>();
+
   constructor(protected readonly out: FactsBuilder) {}
 
   /** Reads any node, and returns what it evaluates to. */
@@ -80,7 +82,7 @@ export abstract class GoTypes {
       case "channel_type":
         return outside("chan", [this.type(node.field("value"))]);
       case "function_type":
-        return functionValue(this.signature(node));
+        return this.callable(this.signature(node));
       case "struct_type":
       case "interface_type":
         return this.anonymousType(node);
@@ -88,6 +90,18 @@ export abstract class GoTypes {
         for (const child of node.children) this.visit(child);
         return UNKNOWN;
     }
+  }
+
+  protected callable(signature: Signature): Expression {
+    const value = functionValue(signature);
+    this.signatures.set(value, signature);
+    return value;
+  }
+
+  /** What a field or variable declares by holding a value. One that holds a function is called like a function. */
+  protected holding(value: Expression): Partial<Declaration> {
+    const signature = this.signatures.get(value);
+    return { value, parameters: signature?.parameters, results: signature?.results };
   }
 
   protected typeName(node: SyntaxNode | undefined): Expression {
@@ -141,6 +155,7 @@ export abstract class GoTypes {
       kind: isAlias ? "alias" : type.type === "interface_type" ? "interface" : "class",
       extent: node,
       visibility: visibilityOf(name),
+      typeText: /^(struct|interface)_type$/.test(type.type) ? undefined : typeTextOf(type),
     });
     this.out.within(isAlias ? "block" : "members", node, isAlias ? undefined : index, () => {
       this.typeParameters(node);
@@ -189,11 +204,20 @@ export abstract class GoTypes {
     const embedded = names.length === 0 ? baseNameOf(type) : undefined;
     for (const name of embedded ? [embedded] : names) {
       const typeText = typeTextOf(type);
-      this.out.declare(name, { kind: "field", extent: node, value, typeText, visibility: visibilityOf(name) });
+      this.out.declare(name, {
+        kind: "field",
+        extent: node,
+        ...this.holding(value),
+        typeText,
+        visibility: visibilityOf(name),
+      });
     }
     this.visit(node.field("tag"));
     return embedded ? [value] : [];
   }
 }
 
-export const functionValue = ({ value }: Signature): Expression => outside("function", value && [value]);
+function functionValue({ parameters, value }: Signature): Expression {
+  const takes = parameters.map(({ passing, value = UNKNOWN }) => (passing === "rest" ? listOf(value) : value));
+  return outside("function", [outside("tuple", takes), value ?? outside("tuple")]);
+}

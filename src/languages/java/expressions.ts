@@ -1,7 +1,7 @@
 import { type Call, type Expression, UNKNOWN } from "../../model/facts.js";
 import { instanceOf, outside, wordSet } from "../builder.js";
 import type { SyntaxNode } from "../syntax.js";
-import { ITEM_CALLBACKS } from "./standard-library.js";
+import { GIVES_NAMED_CLASS, ITEM_CALLBACKS } from "./standard-library.js";
 import { arrayOf, isTypeNode, JavaTypes, packageLength, partsOf } from "./types.js";
 
 const LITERALS: Record<string, string> = {
@@ -88,7 +88,7 @@ export abstract class JavaExpressions extends JavaTypes {
 
   /** Records a value that is put where a declared type is expected. */
   protected assign(node: SyntaxNode | undefined, value: Expression, target: Expression | undefined): void {
-    if (!node || !target || [value, target].some(({ kind }) => kind === "unknown" || kind === "outside")) return;
+    if (!node || !target || value.kind === "unknown" || target.kind === "unknown") return;
     this.out.facts.assignments.push({ ...node.span, scope: this.out.scope, value, target });
   }
 
@@ -157,17 +157,25 @@ export abstract class JavaExpressions extends JavaTypes {
     const call = this.callOf(node, takesItems ? (lambda) => itemsFor(lambda, receiver, name?.text) : undefined);
     if (!name) return UNKNOWN;
     const of = this.out.refer(name, { receiver, space: "method", call });
-    return this.libraryResult(node, name.text, call.arguments[0]?.value) ?? { kind: "result", of };
+    return (
+      this.libraryResult(
+        node,
+        name.text,
+        call.arguments.map(({ value }) => value),
+      ) ?? { kind: "result", of }
+    );
   }
 
   /** What the generic methods give that hand back their argument, or an object of the class that it names. */
-  private libraryResult(node: SyntaxNode, name: string, first: Expression | undefined): Expression | undefined {
+  private libraryResult(node: SyntaxNode, name: string, given: Expression[]): Expression | undefined {
+    const [first, last] = [given[0], given.at(-1)];
     const object = node.field("object")?.text;
     const comesFrom = (owner: string) =>
       object === undefined
         ? (this.staticImports.get(name) ?? this.staticImports.get(owner))?.includes(owner)
         : object.endsWith(owner);
-    const named = first?.kind === "outside" && first.name === "Class" ? first.arguments?.[0] : undefined;
+    const named = classNamedBy(first);
+    if (GIVES_NAMED_CLASS.has(name)) return named ?? classNamedBy(last);
     if (name === "requireNonNull" && comesFrom("Objects")) return first;
     if (!this.usesMockito) return undefined;
     if (/^(mock|spy|any|isA)$/.test(name) && named) return named;
@@ -205,3 +213,6 @@ function itemsFor(lambda: SyntaxNode, of: Expression, method: string | undefined
   if (count === 1) return [{ kind: "element", of }];
   return method === "forEach" ? [0, 1].map((position) => ({ kind: "element", of, position })) : [];
 }
+
+const classNamedBy = (value: Expression | undefined) =>
+  value?.kind === "outside" && value.name === "Class" ? value.arguments?.[0] : undefined;

@@ -9,6 +9,7 @@ const ROOT_PACKAGES = wordSet("java javax jakarta jdk sun com org net io lombok 
 /** Files from which a build makes classes, and which name the package that those go in. */
 const OTHER_SOURCE =
   /\.(kt|groovy|scala|aj|proto|thrift|avsc|avdl|mdo|xjb|xsd|wsdl|g4?|jjt?|j?flex|cup|aidl|fbs|java\.\w+)$/;
+const SCHEMA_FOLDERS = "mdo xsd xjb wsdl avro antlr antlr4 javacc jflex java-templates openapi".split(" ");
 /** What common annotation processors and build plugins call their output. */
 const GENERATED_NAME =
   /^(AutoValue_|AutoOneOf_|Dagger|Hilt_|Immutable|Q(?=\p{Lu}\p{Ll}))|_(Factory)?$|^(R|BR|BuildConfig)$|MapperImpl$/u;
@@ -16,6 +17,7 @@ const GENERATED_NAME =
 export function javaModules({ tree }: Project): ModuleSystem {
   const packages = new Packages(tree);
   const generators = new Map<string, string | undefined>();
+  const modules = new Map<string, Module | undefined>();
   let otherSources: string[] | undefined;
   let names: Set<string> | undefined;
 
@@ -33,10 +35,28 @@ export function javaModules({ tree }: Project): ModuleSystem {
       return source && `classes built from \`${source}\``;
     });
 
+  /** A build's settings can send the classes of a schema to any package of the module that holds it. */
+  const schemaBeside = (path: string) => {
+    const root = /^(.*\/)?src\/\w+\/(?=java\/)/.exec(path)?.[0];
+    const folder = root && SCHEMA_FOLDERS.map((name) => root + name).find((each) => tree.hasFolder(each));
+    return folder && `classes built from \`${folder}\``;
+  };
+
+  function gapIn(id: string, files: string[], from: string): string | undefined {
+    if (packages.isSample(from) || packages.isBorrowed(id)) return "a dependency";
+    return (
+      generatorOf(id) ??
+      unique(files.map(folderOf))
+        .map((folder) => schemaBeside(`${folder}/`))
+        .find(Boolean)
+    );
+  }
+
   function packageNamed(id: string, from: string): Module | undefined {
-    const files = packages.filesOf(id, from);
-    if (files.length === 0) return undefined;
-    return { id, files, open: packages.isSample(from) ? "a dependency" : generatorOf(id) };
+    return remember(modules, `${id} ${folderOf(from)}`, () => {
+      const files = packages.filesOf(id, from);
+      return files.length > 0 ? { id, files, open: gapIn(id, files, from) } : undefined;
+    });
   }
 
   /** Whether the repository has this package or one below it. */
@@ -48,7 +68,7 @@ export function javaModules({ tree }: Project): ModuleSystem {
   }
 
   function resolve(specifier: string, from: string): ModuleLookup {
-    const module = /^javax?\./.test(specifier) && !isPrefix(specifier) ? undefined : packageNamed(specifier, from);
+    const module = packageNamed(specifier, from);
     return module ? { kind: "module", module } : { kind: "outside" };
   }
 

@@ -1,10 +1,13 @@
 import { groupBy, remember, unique } from "../../model/collections.js";
-import { folderOf, nameOf, sharedDepth } from "../../model/paths.js";
+import { ancestorsOf, folderOf, isInside, nameOf, sharedDepth } from "../../model/paths.js";
 import type { Tree } from "../../snapshot/tree.js";
 
-/** A sample project kept among the resources of tests. It is built apart, against published versions. */
-const SAMPLE_PROJECT = /^(.*\/)?src\/(\w+\/(resources[\w-]*|projects|java-templates-it)|it)\/[^/]+/;
+/** A sample project kept among the resources of tests. It is built apart, and usually against published versions. */
+const SAMPLE_PROJECT = /^(.*\/)?src\/(\w+\/(resources[\w-]*|projects)|it)\/[^/]+/;
 const TEST_ROOT = /(^|\/)src\/(test|\w+Test|testFixtures)\//;
+
+/** The least share of its packages that a repository keeps under a name of its own. */
+const OWN_SHARE = 0.05;
 
 const sampleOf = (path: string) => SAMPLE_PROJECT.exec(path)?.[0];
 
@@ -13,6 +16,7 @@ export class Packages {
   private readonly clauses = new Map<string, string>();
   private readonly members = new Map<string, string[]>();
   private readonly visible = new Map<string, string[]>();
+  private owners?: Map<string | undefined, string[]>;
   private index?: { byClause: Map<string, string[]>; byFolderName: Map<string, string[]> };
 
   constructor(private readonly tree: Tree) {}
@@ -38,7 +42,8 @@ export class Packages {
     return remember(this.visible, `${name} ${folderOf(from)}`, () => {
       const [sample, isTest] = [sampleOf(from), TEST_ROOT.test(from)];
       const isSeen = (path: string) =>
-        sampleOf(path) === sample && (isTest || sample !== undefined || !TEST_ROOT.test(path));
+        (sampleOf(path) === sample || (sampleOf(path) === undefined && this.tracksRepository(from))) &&
+        (isTest || sample !== undefined || !TEST_ROOT.test(path));
       return [...groupBy(this.allFilesOf(name).filter(isSeen), nameOf).values()].flatMap((namesakes) => {
         const nearest = Math.max(...namesakes.map((path) => sharedDepth(path, from)));
         return namesakes.filter((path) => sharedDepth(path, from) === nearest);
@@ -48,6 +53,29 @@ export class Packages {
 
   isSample(path: string): boolean {
     return sampleOf(path) !== undefined;
+  }
+
+  /** Whether a package is named unlike most of the repository's, as when a class is put into a dependency's package. */
+  isBorrowed(name: string): boolean {
+    const ownerOf = (each: string) =>
+      /^((org\.(apache|eclipse)|(com|io)\.github)\.\w+|(com|org|net|io)\.\w+|[^.]*)/.exec(each)?.[0];
+    this.owners ??= groupBy(this.names, ownerOf);
+    return (this.owners.get(ownerOf(name))?.length ?? 0) < this.folders().byClause.size * OWN_SHARE;
+  }
+
+  /** Whether the sample project around a file depends on the version that the repository builds. */
+  private tracksRepository(path: string): boolean {
+    const sample = sampleOf(path);
+    if (sample === undefined) return false;
+    const own = this.tree.text("pom.xml")?.replace(/<parent>[\s\S]*?<\/parent>/, "");
+    const version = /<version>([^<]+-SNAPSHOT)</.exec(own ?? "")?.[1];
+    return ancestorsOf(path).some((folder) => {
+      const manifest = (isInside(`${folder}/`, sample) && this.tree.text(`${folder}/pom.xml`)) || "";
+      const dependencies = manifest.replace(/<version>[^<]*<\/version>/, "");
+      return (
+        /@(project|pom)\.version@/.test(manifest) || (version !== undefined && dependencies.includes(`>${version}<`))
+      );
+    });
   }
 
   private allFilesOf(name: string): string[] {

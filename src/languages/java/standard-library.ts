@@ -30,6 +30,10 @@ export const isJavaLang = (name: string): boolean =>
 export const ITEM_CALLBACKS = wordSet(`forEach forEachOrdered filter map flatMap mapToInt mapToLong mapToDouble peek
   anyMatch allMatch noneMatch takeWhile dropWhile removeIf ifPresent`);
 
+/** Methods of widely used libraries that take a `Class<T>` and give a `T`. */
+export const GIVES_NAMED_CLASS = wordSet(`getBean getAnnotation getMapper readValue convertValue fromJson parseObject
+  assertThrows assertInstanceOf`);
+
 export const COMMON_MEMBERS =
   wordSet(`accept add addAll append apply build builder call cancel charAt clear close collect
   compare compareTo compute contains containsAll containsKey containsValue copy count create debug delete empty endsWith

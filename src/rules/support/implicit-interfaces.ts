@@ -3,14 +3,24 @@
 import type { Graph } from "../../graph/graph.js";
 import { instanceOfType } from "../../graph/hierarchy.js";
 import { entitiesOf, type Meaning } from "../../graph/meaning.js";
-import { sourcesMentioning } from "../../graph/referrers.js";
-import type { Entity } from "../../graph/unit.js";
-import { unique } from "../../model/collections.js";
-import type { Expression } from "../../model/facts.js";
-import { isDistinctive } from "../../model/text.js";
+import { canReach, sourcesMentioning } from "../../graph/referrers.js";
+import type { Entity, Unit } from "../../graph/unit.js";
+import { remember, unique } from "../../model/collections.js";
+import { type Assignment, isCallable } from "../../model/facts.js";
+import { isDistinctive, mentions } from "../../model/text.js";
 import type { Context, Proposal } from "../rule.js";
 import { changeTo, unreachable } from "./causes.js";
+import { flowsIn } from "./flows.js";
+import { callsThatFollow } from "./followers.js";
 import { agreesFully, type Couple, strictDisagreement } from "./shapes.js";
+
+interface Breach {
+  /** Whether the type has no method of the name, or one of another shape. */
+  kind: "lacking" | "mismatched";
+  proposal: Proposal;
+}
+
+const known = new WeakMap<Context, Breach[]>();
 
 const dutiesOf = (graph: Graph, contract: Entity) =>
   [contract, ...graph.hierarchy.ancestry(contract).ancestors]
@@ -20,27 +30,31 @@ const dutiesOf = (graph: Graph, contract: Entity) =>
 const methodOf = (graph: Graph, type: Entity, name: string): Meaning =>
   graph.members.ofType(instanceOfType(type), { name, from: type.unit });
 
-export function* brokenImplicitImplementations(context: Context): Iterable<Proposal> {
-  const { head, patch, uses } = context;
+export function brokenImplicitImplementations(context: Context, kind: Breach["kind"]): Proposal[] {
+  const all = remember(known, context, () => [...breaches(context)]);
+  return all.filter((breach) => breach.kind === kind).map(({ proposal }) => proposal);
+}
+
+function* breaches(context: Context): Iterable<Breach> {
+  const { base, head, patch, uses } = context;
   const units = uses.units.filter(({ language }) => language.traits.interfaces === "implicit");
   const changed = patch.symbols.filter(
     ({ kind, before, after }) => kind !== "edited" && ((before ?? after)?.kind === "method" || kind === "supertypes"),
   );
   if (units.length === 0 || changed.length === 0) return;
   const changedTypes = changed.flatMap(({ before, after }) => {
-    const old = before && (before.isMember ? context.base.hierarchy.typeOf(before) : before);
-    return (
-      (old ? patch.successorOf(old) : after?.isMember && after.owner?.kind === "interface" ? after.owner : undefined) ??
-      []
-    );
+    const old = before && (before.isMember ? base.hierarchy.typeOf(before) : before);
+    if (old) return patch.successorOf(old) ?? [];
+    return after?.isMember && after.owner?.kind === "interface" ? after.owner : [];
   });
   const methods = units
     .flatMap((unit) => [...uses.namesIn(unit)].flatMap((name) => unit.named(name)))
     .filter(({ kind }) => kind === "method");
   const holders = unique([...changedTypes, ...methods.flatMap((method) => head.hierarchy.typeOf(method) ?? [])]);
   for (const contract of holders.filter(({ kind }) => kind === "interface")) {
-    for (const type of holders.filter(({ kind }) => kind !== "interface")) {
-      if (changedTypes.includes(contract) || changedTypes.includes(type)) yield* examine(context, contract, type);
+    for (const type of holders) {
+      if (type !== contract && (changedTypes.includes(contract) || changedTypes.includes(type)))
+        yield* examine(context, contract, type);
     }
   }
 }
@@ -59,11 +73,13 @@ function couplesInBase({ base, patch }: Context, contract: Entity, type: Entity)
   return couples.length > 0 ? couples : undefined;
 }
 
-function* examine(context: Context, contract: Entity, type: Entity): Iterable<Proposal> {
+function* examine(context: Context, contract: Entity, type: Entity): Iterable<Breach> {
   const { head, patch } = context;
   const couples = couplesInBase(context, contract, type);
-  for (const model of couples ? dutiesOf(head, contract) : []) {
-    const was = couples?.find((couple) => couple.model === patch.predecessorOf(model));
+  if (!couples) return;
+  let search: { site: ReturnType<typeof conversionOf> } | undefined;
+  for (const model of dutiesOf(head, contract)) {
+    const was = couples.find((couple) => couple.model === patch.predecessorOf(model));
     const found = methodOf(head, type, model.name);
     const [own] = entitiesOf(found);
     const problem = own && strictDisagreement(head, { own, model }, was);
@@ -74,48 +90,74 @@ function* examine(context: Context, contract: Entity, type: Entity): Iterable<Pr
     const change = ofContract ?? changeTo(context, was ? [was.own] : [], ["renamed", "removed", "signature", "type"]);
     const stale = own ?? (was && patch.successorOf(was.own));
     if (!change || (stale && !head.hierarchy.isSameType(head.hierarchy.typeOf(stale), type))) continue;
-    const isProven = isUsedAs(context, type, contract);
-    const isTelling = couples && (couples.length > 1 || couples.some((couple) => isDistinctive(couple.model.name)));
-    if (!isProven && !(ofContract && isTelling)) continue;
+    search ??= { site: conversionOf(context, type, contract) };
+    const { site } = search;
+    if (!site && !(ofContract && isLikelyMeant(context, type, contract, couples))) continue;
     const gap = found.kind === "missing" && !was ? found.open[0] : undefined;
-    const place = stale ?? type;
     const isRenamed = !own && stale && ofContract?.kind === "renamed" && stale.name === was?.model.name;
-    yield {
-      path: place.path,
-      span: place.declaration,
-      message: `\`${type.name}\` no longer implements \`${contract.name}\`: ${problem ? `\`${model.name}\` ${problem.detail}` : `it lacks \`${model.name}\``}`,
+    const detail = problem ? `\`${model.name}\` ${problem.detail}` : `it lacks \`${model.name}\``;
+    // One interface need not keep up with another. What is wrong is the place that treats it as the other.
+    const place =
+      site && type.kind === "interface" && !stale
+        ? { path: site.unit.path, span: site.flow }
+        : { path: (stale ?? type).path, span: (stale ?? type).declaration };
+    const proposal: Proposal = {
+      ...place,
+      message: `\`${type.name}\` no longer implements \`${contract.name}\`: ${detail}`,
       help: isRenamed ? `rename it to \`${model.name}\`` : `match ${model.path}:${model.line}`,
       cause: change.cause,
       doubt: unreachable(
-        isProven
+        site
           ? (problem?.doubt ?? (gap && `${gap} may supply it`))
           : `nothing shows that it is used as a \`${contract.name}\``,
       ),
       edit: isRenamed ? { span: stale.declaration, text: model.name } : undefined,
       weight: 0.85,
     };
+    const followers = stale && ofContract && site ? callsThatFollow(context, stale, model, proposal) : [];
+    for (const each of [proposal, ...followers]) yield { kind: problem ? "mismatched" : "lacking", proposal: each };
   }
 }
 
-/** Whether a value of the type is assigned, returned or passed where the interface is expected. */
-function isUsedAs({ head, config }: Context, type: Entity, contract: Entity): boolean {
-  const is = (value: Meaning, wanted: Entity): boolean =>
-    value.kind === "outside"
-      ? value.arguments.length === 1 && value.arguments.every((inner) => is(inner, wanted))
-      : value.kind === "instance" && head.hierarchy.isSubtype(value.type, wanted);
-  const paths = sourcesMentioning(head, type.unit.language, type.name).slice(0, config.limits.maxFilesPerName);
-  return paths.some((path) => {
-    const unit = head.unit(path);
-    if (!unit) return false;
-    const converts = (scope: number, value: Expression, target: Expression) =>
-      is(head.evaluate(unit, scope, value), type) && is(head.evaluate(unit, scope, target), contract);
-    return (
-      unit.facts.assignments.some(({ scope, value, target }) => converts(scope, value, target)) ||
-      unit.facts.references.some(({ call, scope }, index) =>
-        call?.arguments.some(({ value }, position) =>
-          converts(scope, value, { kind: "parameter", of: { kind: "reference", index }, position }),
-        ),
-      )
+/** Whether having all the methods of an interface is more than chance, though no use as that interface is seen. */
+function isLikelyMeant({ head, patch }: Context, type: Entity, contract: Entity, couples: Couple[]): boolean {
+  if (type.kind === "interface" || !canReach(head, contract, type.path)) return false;
+  const isReworked = couples.some(({ own }) => patch.changesTo(own).some(({ kind }) => kind !== "edited"));
+  return !isReworked && (couples.length > 1 || couples.some(({ model }) => isDistinctive(model.name)));
+}
+
+/** A place where a value of the type is assigned, returned or passed as the interface. */
+function conversionOf(
+  { head, config }: Context,
+  type: Entity,
+  contract: Entity,
+): { unit: Unit; flow: Assignment } | undefined {
+  const isType = (value: Meaning) =>
+    value.kind === "instance" &&
+    (head.hierarchy.isSameType(value.type, type) || (value.type.kind === type.kind && inheritsAll(value.type)));
+  const inheritsAll = (heir: Entity) =>
+    head.hierarchy.isSubtype(heir, type) &&
+    dutiesOf(head, contract).every(
+      ({ name }) => entitiesOf(methodOf(head, heir, name))[0] === entitiesOf(methodOf(head, type, name))[0],
     );
-  });
+  const isContract = (value: Meaning) => value.kind === "instance" && head.hierarchy.isSubtype(value.type, contract);
+  // Callers of a constructor function need never name the type.
+  const makers = type.unit.entities.filter(
+    ({ declaration }) => isCallable(declaration) && mentions(declaration.typeText ?? "", type.name),
+  );
+  const names = [type.name, ...makers.filter(({ isMember }) => !isMember).map(({ name }) => name)];
+  const paths = unique([type.path, ...names.flatMap((name) => sourcesMentioning(head, type.unit.language, name))]);
+  for (const path of paths.slice(0, config.limits.maxFilesPerName)) {
+    const unit = head.unit(path);
+    const flow =
+      unit &&
+      flowsIn(unit).find(
+        ({ scope, value, target }) =>
+          value.kind !== "outside" &&
+          isType(head.evaluate(unit, scope, value)) &&
+          isContract(head.evaluate(unit, scope, target)),
+      );
+    if (unit && flow) return { unit, flow };
+  }
+  return undefined;
 }
