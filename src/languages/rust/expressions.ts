@@ -2,9 +2,9 @@ import { type Argument, type Call, type Expression, UNKNOWN } from "../../model/
 import { instanceOf, outside, wordSet } from "../builder.js";
 import type { SyntaxNode } from "../syntax.js";
 import { partOf, readPattern } from "./patterns.js";
-import { entriesOf, isCapitalised, plainName, type Reader } from "./reader.js";
+import { entriesOf, plainName, type Reader } from "./reader.js";
 import { ITEM_CALLBACKS } from "./standard-library.js";
-import { readPath, readType, typeArguments, typeTextOf } from "./types.js";
+import { namesType, readPath, readType, typeArguments, typeTextOf } from "./types.js";
 
 const LITERALS: Record<string, string> = {
   integer_literal: "number",
@@ -150,7 +150,7 @@ function closure(reader: Reader, node: SyntaxNode, item: Expression): Expression
 function structLiteral(reader: Reader, node: SyntaxNode): Expression {
   const { out } = reader;
   const [name, entries] = [node.field("name"), entriesOf(node.field("body"))];
-  const type = readPath(reader, name, "type");
+  const type = readPath(reader, name);
   const of = instanceOf(type);
   const fields = entries.flatMap((entry) => {
     const isShorthand = entry.type === "shorthand_field_initializer";
@@ -163,8 +163,8 @@ function structLiteral(reader: Reader, node: SyntaxNode): Expression {
   const open = fields.length < entries.length || (reader.macroDepth > 0 && /\$\s*\(/.test(node.text));
   out.facts.constructions.push({ ...node.span, scope: out.scope, of, fields, open });
   const owner = out.referenceOf(type)?.receiver;
-  const isVariant = isCapitalised(name?.field("path")?.text.split("::").at(-1) ?? "");
-  return owner && isVariant ? instanceOf(owner) : of;
+  const path = name?.field("path");
+  return owner && path && namesType(path) ? instanceOf(owner) : of;
 }
 
 function resultUse(node: SyntaxNode): Call["result"] {

@@ -19,7 +19,7 @@ const rust: Language = {
     dynamic: false,
     inheritsConstructors: false,
     interfaces: "declared",
-    overrides: "count",
+    overrides: "exact",
     extendsOutsideTypes: true,
     universalMembers: UNIVERSAL_MEMBERS,
     commonMembers: COMMON_MEMBERS,

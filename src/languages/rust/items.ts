@@ -178,8 +178,15 @@ export function readImpl(reader: Reader, item: Attributed): void {
       if (trait) extension.supertypes = [readType(reader, trait)];
       if (item.isRewritten) out.scopeAt().open = "an attribute macro";
       reader.visit(node.field("body"));
+      if (trait && typeName(trait).text === "Deref") extension.supertypes?.push(...derefTarget(reader));
     }),
   );
+}
+
+/** A type has the members of what it dereferences to, as if it had inherited them. */
+function derefTarget({ out }: Reader): Expression[] {
+  const target = out.facts.declarations.findLast(({ name }) => name === "Target");
+  return target?.scope === out.scope && target.value && !/\bdyn/.test(target.typeText ?? "") ? [target.value] : [];
 }
 
 /** Reads a type alias, or an associated type, which has bounds in a trait and a value in an `impl`. */

@@ -1,4 +1,4 @@
-import { remember } from "../../model/collections.js";
+import { groupBy, remember, unique } from "../../model/collections.js";
 import { nameOf } from "../../model/paths.js";
 import { escapeRegExp } from "../../model/text.js";
 import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
@@ -9,6 +9,8 @@ import { PRELUDE, STANDARD_MACROS } from "./standard-library.js";
 
 const OUTSIDE: ModuleLookup = { kind: "outside" };
 const NOT_KNOWN: ModuleLookup = { kind: "unknown" };
+
+const MACRO_DEFINITION = /\bmacro_rules!\s*(\w+)/g;
 
 const moduleAt = (file: string | undefined): ModuleLookup =>
   file === undefined ? NOT_KNOWN : { kind: "module", module: { id: moduleIdOf(file), files: [file] } };
@@ -25,6 +27,21 @@ export function rustModules({ tree }: Project): ModuleSystem {
       return tree.search(word).filter((path) => path.endsWith(".rs") && expression.test(tree.text(path) ?? ""));
     });
 
+  let macroHomes: Map<string, { name: string; path: string }[]> | undefined;
+
+  /** The files that hold a `macro_rules!` of this name. */
+  function macroDefinitions(name: string): string[] {
+    macroHomes ??= groupBy(
+      filesMatching("macro_rules", "macro_rules!").flatMap((path) =>
+        [...(tree.text(path) ?? "").matchAll(MACRO_DEFINITION)].map(([, defined = ""]) => ({ name: defined, path })),
+      ),
+      (definition) => definition.name,
+    );
+    return unique(macroHomes.get(name)?.map(({ path }) => path) ?? []);
+  }
+
+  const isExporting = (path: string) => tree.searchIn([path], "macro_export").length > 0;
+
   function crateNamed(name: string, from: string): ModuleLookup | undefined {
     const owner = manifests.packageOf(from);
     if (!owner) return undefined;
@@ -34,6 +51,9 @@ export function rustModules({ tree }: Project): ModuleSystem {
     }
     return owner.library?.name === name ? moduleAt(owner.library.root) : undefined;
   }
+
+  const isSamePackage = (a: string, b: string) => manifests.packageOf(a) === manifests.packageOf(b);
+  const isLibrary = (root = "") => manifests.packageOf(root)?.library?.root === root;
 
   function ancestor(ups: number, from: string): ModuleLookup {
     let file = from;
@@ -65,16 +85,23 @@ export function rustModules({ tree }: Project): ModuleSystem {
       if (!manifests.packageOf(from)) return { kind: "missing", open: "a dependency" };
       return undefined;
     },
-    distantFiles: (_from, name) => filesMatching(name, `\\bmacro_rules!\\s*${escapeRegExp(name)}\\b`),
+    distantFiles: (from, name) =>
+      macroDefinitions(name).filter((path) => modules.rootOf(path) === modules.rootOf(from) || isExporting(path)),
+    macroFiles({ files: [file = ""] }, name) {
+      if (!modules.isTarget(file)) return [];
+      return macroDefinitions(name).filter((path) => modules.rootOf(path) === file && isExporting(path));
+    },
     extensionFiles(_path, type, member) {
       const files = filesMatching(type, `\\bimpl\\b[^{;]*\\b${escapeRegExp(type)}\\b`);
       return member === undefined ? files : tree.searchIn(files, member);
     },
-    canAccess({ visibility, scope }, path, from) {
+    canAccess({ visibility }, path, from) {
       const [owners, users] = [modules.lineageOf(path), modules.lineageOf(from)];
       if (!modules.rootOf(path) || !modules.rootOf(from)) return true;
-      if (visibility === "package") return manifests.packageOf(path) === manifests.packageOf(from);
-      return users.includes((visibility === "protected" ? owners[1] : undefined) ?? path) || scope < 0;
+      // Programs and tests often share modules, so that one file is part of several crates.
+      if (visibility === "package")
+        return owners.at(-1) === users.at(-1) || (isSamePackage(path, from) && !isLibrary(owners.at(-1)));
+      return users.includes((visibility === "protected" ? owners[1] : undefined) ?? path);
     },
     importTerms(path) {
       const library = manifests.packageOf(path)?.library;

@@ -67,7 +67,7 @@ export function readPattern(
       break;
     }
     case "struct_pattern": {
-      const of = instanceOf(readPath(reader, pattern.field("type"), "type"));
+      const of = instanceOf(readPath(reader, pattern.field("type")));
       const entries = entriesOf(pattern).filter(({ role }) => role !== "type");
       const fields = entries.flatMap((entry) => {
         const name = entry.field("name");

@@ -3,7 +3,7 @@ import { withoutSpace } from "../../model/text.js";
 import { instanceOf, outside } from "../builder.js";
 import type { SyntaxNode } from "../syntax.js";
 import { EXTERN_ROOT, extendPath, type Prefix } from "./paths.js";
-import { entriesOf, plainName, type Reader } from "./reader.js";
+import { entriesOf, isCapitalised, plainName, type Reader } from "./reader.js";
 import { MARKER_TRAITS } from "./standard-library.js";
 
 const NOT_A_TYPE = /^(lifetime|removed_trait_bound|use_bounds)$/;
@@ -16,16 +16,19 @@ export const typeTextOf = (node: SyntaxNode | undefined): string | undefined =>
     .replaceAll("<>", "");
 
 /** What a path names. `space` is that of its last segment. */
-export const readPath = (reader: Reader, node: SyntaxNode | undefined, space: NameSpace): Expression =>
+export const readPath = (reader: Reader, node: SyntaxNode | undefined, space?: NameSpace): Expression =>
   node ? prefixOf(reader, node, space).value : UNKNOWN;
 
-function prefixOf(reader: Reader, node: SyntaxNode, space: NameSpace): Prefix {
+function prefixOf(reader: Reader, node: SyntaxNode, space: NameSpace | undefined): Prefix {
   switch (node.type) {
     case "scoped_identifier":
     case "scoped_type_identifier": {
       const [path, name] = [node.field("path"), node.field("name")];
       const prefix = path ? prefixOf(reader, path, "type") : EXTERN_ROOT;
-      return name ? extendPath(reader, prefix, name, space) : { value: UNKNOWN };
+      if (!name) return { value: UNKNOWN };
+      // A path never leads to a field, though a field may share its name with a method.
+      const isMethod = space === "value" && path && namesType(path) && !isCapitalised(name.text);
+      return extendPath(reader, prefix, name, isMethod ? "method" : space);
     }
     case "generic_type":
     case "generic_type_with_turbofish":
@@ -41,6 +44,10 @@ function prefixOf(reader: Reader, node: SyntaxNode, space: NameSpace): Prefix {
       return node.all.length > 0 ? { value: UNKNOWN } : extendPath(reader, undefined, node, space);
   }
 }
+
+/** Whether a path ends in a type, as opposed to a module. */
+export const namesType = (path: SyntaxNode): boolean =>
+  path.type === "bracketed_type" || isCapitalised((path.field("name") ?? path).text) || path.type === "generic_type";
 
 /** The type that a value is declared to have. */
 export function typeOf(value: Expression): Expression {
