@@ -45,7 +45,7 @@ function readLeftovers(out: FactsBuilder, source: Source, seen: ReadonlySet<numb
     const scope = offset === undefined ? undefined : out.scopeAt(scopeAt(offset));
     if (scope?.kind === "members") scope.open ??= reason;
   };
-  for (const { start } of masked.expansions) open(start, "a macro call");
+  for (const { start, text } of masked.expansions) if (!text.startsWith("Q_")) open(start, "a macro call");
   for (const { start } of syntax.errors) open(start, "code that could not be read");
   for (const [first] of branches.setAside) open(first?.start, "another preprocessor branch");
   for (const { keyword, start } of branches.directives) if (keyword === "include") open(start, "an included file");

@@ -26,6 +26,7 @@ const ATTRIBUTE_NAME =
 const STARTS_ANEW = wordSet(`public private protected signals Q_SIGNALS namespace class struct union enum typedef
   template using extern static virtual explicit friend if for while switch do return try ~ }`);
 const FUNCTION_SUFFIXES = wordSet("const noexcept override final");
+const OPERATOR_WORDS = wordSet("new delete throw return not and or sizeof");
 const LONGEST_HEAD = 200;
 
 export function mask(list: TokenList): Masked {
@@ -209,8 +210,8 @@ class Masker {
       this.result.macroBlocks.set(next.start, index);
       if (this.level === "class") this.hide(last + 1, this.list.partnerOf(last + 1));
     } else if (next?.text === ";") {
-      if (this.level === "code") return isMacro && this.wrappedDeclaration(index);
-      if (!isMacro && this.level === "class") return false;
+      if (isMacro && this.wrappedDeclaration(index)) return true;
+      if (this.level === "code" || (!isMacro && this.level === "class")) return false;
       this.hide(last + 1);
     } else if (next && next.kind !== "word" && !STARTS_ANEW.has(next.text)) return false;
     else if (!isMacro && (!next?.startsLine || this.level === "class")) return false;
@@ -224,16 +225,27 @@ class Masker {
     return true;
   }
 
-  /** Leaves the first argument of `WITH_CLEANUP(struct buffer copy = { 0 }, release);`. */
+  /** Leaves the first argument of `WITH_CLEANUP(struct buffer copy = { 0 }, release);` or `OLD(int f(), "why");`. */
   private wrappedDeclaration(index: number): boolean {
     const { list } = this;
     const [open = 0, end = 0, ...rest] = list.separators(index + 1);
-    let name = open + 1;
-    while (name < end && (this.tokens[name]?.kind === "word" || list.textAt(name) === "*")) name += 1;
-    const words = this.tokens.slice(open + 1, name).filter((token) => isName(token) || PRIMITIVES.has(token.text));
-    const isAssigned = list.textAt(name) === "=";
-    const isNamed = isName(this.tokens[name - 1]) && (isAssigned || (name === end && list.textAt(name - 2) !== "*"));
-    if (words.length < 2 || !isNamed || /^(new|delete|throw|return|not|sizeof)$/.test(list.textAt(open + 1)))
+    let [after, words] = [open + 1, 0];
+    for (; after < end && /^([A-Za-z_]|[*&<>]$|::)/.test(list.textAt(after)); after += 1) {
+      const isWord = isName(this.tokens[after]) || PRIMITIVES.has(list.textAt(after));
+      if (isWord && list.textAt(after - 1) !== "::") words += 1;
+    }
+    // In a function, `CHECK(a * b);` is a product.
+    const followsType = this.tokens[after - 2]?.kind === "word";
+    const isDeclared =
+      list.textAt(after) === "=" || (this.level === "code" ? after === end && followsType : list.textAt(after) === "(");
+    const isExpression = this.tokens.slice(open, after).some(({ text }) => OPERATOR_WORDS.has(text));
+    if (
+      words < 2 ||
+      !isName(this.tokens[after - 1]) ||
+      !isDeclared ||
+      isExpression ||
+      /ASSERT/.test(list.textAt(index))
+    )
       return false;
     this.hide(index, open);
     this.hide(end, rest.at(-1));

@@ -1,19 +1,23 @@
 /** Reasons why a name that no longer resolves may work all the same. */
 
 import type { SymbolChange } from "../../changes/patch.js";
-import type { Resolved, Use } from "../../changes/uses.js";
+import type { Resolved, Use, Uses } from "../../changes/uses.js";
 import { entitiesOf, type Missing } from "../../graph/meaning.js";
 import { OUTSIDE_SUPERTYPE } from "../../graph/members.js";
 import type { Entity } from "../../graph/unit.js";
 import { isSourcePath } from "../../languages/index.js";
+import { remember } from "../../model/collections.js";
 import { hasFlag, isCallable } from "../../model/facts.js";
-import { roleOf } from "../../model/roles.js";
+import { isGenerated, roleOf } from "../../model/roles.js";
 import { isDistinctive, mentions } from "../../model/text.js";
 import type { Context } from "../rule.js";
 import { fileThatGained } from "./causes.js";
 
 /** Looking this up shows every gap that a lookup from some place has to pass. */
 const ABSENT_NAME = "leftoutAbsentName";
+
+const BANNER_LENGTH = 600;
+const outsideHeaders = new WeakMap<Uses, Use[]>();
 
 export const isBuildInput = (path: string): boolean => !isSourcePath(path) && roleOf(path, false) === "config";
 
@@ -53,6 +57,11 @@ export function counterExplanation(
   }
   const variant = traits.openNamespaces ? buildVariant(context, use, before) : undefined;
   if (variant) return `${variant.path} also declares it, and another build may use that`;
+  const generated = entitiesOf(before.meaning).find(({ path }) => wasGenerated(context, path));
+  if (generated) return `${generated.path} was generated, and the build may now write it`;
+  const header =
+    traits.openNamespaces && change?.kind !== "renamed" ? newOutsideHeader(context, use, before) : undefined;
+  if (header) return `the patch now includes \`${header}\`, which may declare it`;
   const [gap] = missing.open;
   if (gap === undefined) return undefined;
   const probe = context.base.resolve(before.unit, { ...before.reference, name: ABSENT_NAME });
@@ -61,6 +70,29 @@ export function counterExplanation(
   if (newGap !== undefined) return `${newGap} may supply it`;
   const olds = entitiesOf(before.meaning);
   return isSuppliedElsewhere(context, use, olds, missing, change) ? `${gap} may supply it` : undefined;
+}
+
+/** Whether the patch deleted a file that a tool had written. */
+export function wasGenerated({ base, patch }: Context, path: string): boolean {
+  const text = patch.headPathOf(path) === undefined ? base.tree.text(path) : undefined;
+  return text !== undefined && (isGenerated(text) || /auto-?(generated|coded)/i.test(text.slice(0, BANNER_LENGTH)));
+}
+
+/** A header from outside the repository that the patch includes where a name was declared, or that is named after it. */
+function newOutsideHeader({ patch, uses }: Context, { reference }: Use, before: Resolved): string | undefined {
+  const olds = entitiesOf(before.meaning).filter(
+    ({ isMember, isLocal, kind }) => !isLocal && (!isMember || kind === "enum-member"),
+  );
+  const homes = olds.map(({ path }) => patch.headPathOf(path));
+  const names = olds.flatMap(({ owner, isMember }) => (isMember && owner?.name ? [owner.name] : [reference.name]));
+  const added = remember(outsideHeaders, uses, () =>
+    uses.all.filter((use) => use.reference.usage === "module" && use.meaning.kind === "outside" && !use.before),
+  );
+  return added.find(
+    ({ unit, reference: { name } }) =>
+      name.includes(".") &&
+      (homes.includes(unit.path) || names.some((declared) => isDistinctive(declared) && name.includes(declared))),
+  )?.reference.name;
 }
 
 /** Where the build chooses among headers, the one that the name resolved to may never have been the right one. */

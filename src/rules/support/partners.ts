@@ -15,14 +15,13 @@ export const isPrototype = ({ declaration }: Entity) => hasFlag(declaration, "pr
 const isOutOfLine = ({ declaration }: Entity) => hasFlag(declaration, "out-of-line");
 const isPrivate = ({ declaration }: Entity) => declaration.visibility === "file";
 
+/** An out-of-line definition spells only as much of its home as it needs to. */
+const haveSameHome = (a: Entity, b: Entity) =>
+  isOutOfLine(a) || isOutOfLine(b) ? a.owner?.name === b.owner?.name : a.qualifiedName === b.qualifiedName;
+
 /** Whether one of the two declares what the other defines, going by their names. */
 export function arePartners(a: Entity, b: Entity): boolean {
-  if (
-    isPrototype(a) === isPrototype(b) ||
-    displayName(a) !== displayName(b) ||
-    a.kind === "macro" ||
-    b.kind === "macro"
-  )
+  if (isPrototype(a) === isPrototype(b) || !haveSameHome(a, b) || a.kind === "macro" || b.kind === "macro")
     return false;
   if (a.isMember && !isOutOfLine(a) && !isOutOfLine(b)) return false;
   return (
