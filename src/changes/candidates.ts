@@ -127,7 +127,8 @@ export class Candidates {
     const subject = before ?? after;
     if (!subject || kind === "edited") return;
     const { owner } = subject;
-    if (after && owner && this.addsDuty(kind, after)) this.followType(after.owner ?? owner);
+    if (after && owner && this.addsDuty(kind, after))
+      this.followType(owner, !hasFlag(after.declaration, "abstract") || owner.unit.language.traits.contextualLiterals);
     if (subject.kind === "constructor") {
       if (owner && (before || this.patch.predecessorOf(owner))) this.followType(owner);
       if (before) this.follow(subject.name, subject, undefined, owner?.name);
@@ -171,15 +172,16 @@ export class Candidates {
     return !this.base.modules(before.unit.language).idOf(before.path).includes(stemOf(before.path));
   }
 
-  /** A type, and the subtypes that take its constructor or its duties. */
-  private followType(type: Entity): void {
+  /** The subtypes that take its constructor or its duties, and the places that build any of them. */
+  private followType(type: Entity, isBuiltElsewhere = true): void {
     const current = this.head.unit(type.path) === type.unit ? type : this.patch.successorOf(type);
     if (!current) return;
     const named = namedHolder(current);
-    if (named) this.followWithTakers(named);
+    if (named && isBuiltElsewhere) this.followWithTakers(named);
     for (const subtype of subtypesOf(this.head, current, this.limits.maxFilesPerName)) {
       this.add(subtype.path, current.name);
-      if (current.unit.language.traits.inheritsConstructors && subtype.name) this.followWithTakers(subtype);
+      if (isBuiltElsewhere && current.unit.language.traits.inheritsConstructors && subtype.name)
+        this.followWithTakers(subtype);
     }
     // An implicit implementation never names its interface, but it has the interface's other methods.
     if (current.kind !== "interface" || current.unit.language.traits.interfaces !== "implicit") return;
@@ -209,7 +211,7 @@ export class Candidates {
   }
 
   private followSupertypes(before: Entity, after: Entity): void {
-    this.followType(after);
+    this.followType(after, after.unit.language.traits.inheritsConstructors);
     const kept = new Set(this.head.hierarchy.ancestry(after).ancestors.map(({ name }) => name));
     for (const lost of this.base.hierarchy.ancestry(before).ancestors) {
       if (kept.has(this.patch.successorOf(lost)?.name ?? lost.name)) continue;

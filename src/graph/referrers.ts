@@ -3,6 +3,7 @@ import type { Language } from "../languages/language.js";
 import type { Reference, Wildcard } from "../model/facts.js";
 import { sharedDepth } from "../model/paths.js";
 import { isVendored } from "../model/roles.js";
+import { occurrences } from "../model/text.js";
 import type { Graph } from "./graph.js";
 import { entitiesOf, type Meaning } from "./meaning.js";
 import type { Entity, Unit } from "./unit.js";
@@ -93,12 +94,30 @@ export function referrersOf(graph: Graph, entity: Entity, maxFiles: number): Ref
   return found;
 }
 
+const HEADING_REACH = 400;
+/** The start of a type's heading, with nothing after it that would end the heading. */
+const OPEN_HEADING = /\b(class|interface|struct|trait|impl|enum|record|type)\b(?:(?!\):|\bdef\b|\n\n)[^{};])*$/;
+/** A name alone on its line is embedded, and one after `new` and before a body is an anonymous class. */
+const EMBEDDED = /^[ \t]*\*?[\w.]+(\[.*\])?[ \t]*(`.*|\/\/.*)?$|\bnew\s.*\{|\{\s*\*?[\w.]+\s*\}\s*$/;
+
+/** Whether a text names a type where a supertype could stand. Most files that name one only use it, and need no parse. */
+function mayExtend(text: string, name: string): boolean {
+  for (const { start, end } of occurrences(text, name)) {
+    const lineEnd = text.indexOf("\n", end);
+    if (EMBEDDED.test(text.slice(text.lastIndexOf("\n", start) + 1, lineEnd < 0 ? undefined : lineEnd))) return true;
+    if (OPEN_HEADING.test(text.slice(Math.max(0, start - HEADING_REACH), start))) return true;
+  }
+  return false;
+}
+
 /** The types that descend from one, found by searching for its name and then for theirs. */
 export function subtypesOf(graph: Graph, type: Entity, maxFiles: number): Entity[] {
   const found = new Set([type]);
   let budget = maxFiles;
   for (const current of found) {
-    const paths = current.name === "" ? [] : sourcesMentioning(graph, type.unit.language, current.name);
+    const paths = sourcesMentioning(graph, type.unit.language, current.name).filter((path) =>
+      mayExtend(graph.tree.text(path) ?? "", current.name),
+    );
     for (const path of paths.slice(0, Math.max(0, budget))) {
       for (const entity of graph.unit(path)?.entities ?? []) {
         if (!entity.declaration.supertypes?.length || entity.kind === "type-parameter" || found.has(entity)) continue;
