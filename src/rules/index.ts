@@ -6,6 +6,7 @@ import { inaccessibleMember } from "./inaccessible-member.js";
 import { MENTION_RULES } from "./mention-rules.js";
 import { mismatchedDefinition } from "./mismatched-definition.js";
 import { mismatchedOverride } from "./mismatched-override.js";
+import { mismatchedValue } from "./mismatched-value.js";
 import { missingArgument } from "./missing-argument.js";
 import { missingAwait } from "./missing-await.js";
 import { missingField } from "./missing-field.js";
@@ -30,6 +31,7 @@ export const CODE_RULES: readonly Rule[] = [
   shiftedArgument,
   argumentType,
   resultCount,
+  mismatchedValue,
   missingAwait,
   calledProperty,
   inaccessibleMember,

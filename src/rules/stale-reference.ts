@@ -86,13 +86,20 @@ function needsItsOwnEdit({ reference }: Use, change: SymbolChange | undefined, i
   );
 }
 
-/** The patch removed the import of something outside the repository, and a use of it remains. */
+/** The patch removed the import or re-export of something outside the repository, and a use of it remains. */
 function lostImport(context: Context, use: Use, before: Resolved): Proposal | undefined {
-  const { meaning, reference } = use;
-  if (before.meaning.kind !== "outside" || meaning.kind !== "missing" || meaning.origin || reference.receiver)
-    return undefined;
+  const { meaning, reference, unit } = use;
+  if (before.meaning.kind !== "outside" || meaning.kind !== "missing" || meaning.origin) return undefined;
+  if (reference.receiver) {
+    const files = meaning.receiver?.kind === "module" ? meaning.receiver.module.files : [];
+    const dropped = context.uses.namesakes
+      .changesNamed(reference.name, unit.language)
+      .find((change) => change.kind === "export-dropped" && change.before && files.includes(change.before.path));
+    return dropped && propose(context, use, dropped.cause, undefined, anyGap(use, meaning));
+  }
   const imported = before.unit.named(reference.name).find(({ kind }) => kind === "import");
-  if (!imported || use.unit.named(reference.name).length > 0) return undefined;
+  const gainsWildcard = unit.facts.wildcards.some((each) => !before.unit.lines.text.includes(unit.lines.slice(each)));
+  if (!imported || gainsWildcard || unit.named(reference.name).length > 0) return undefined;
   const via: Resolved = { ...before, meaning: { kind: "declared", entities: [], via: [imported] } };
   return propose(context, use, causeOfLoss(context, use, via), undefined, anyGap(use, meaning));
 }

@@ -6,6 +6,8 @@ import { editAt, unreachable } from "./support/causes.js";
 import { subtypeSupplies } from "./support/counter-explanations.js";
 import { describeLoss } from "./support/lost-names.js";
 
+const OTHER_IMPORTERS_READ = 10;
+
 export const unresolvedReference = defineRule({
   id: "unresolved-reference",
   summary: "A name or import that the patch itself wrote resolves to nothing.",
@@ -58,7 +60,9 @@ function whereIn({ receiver }: Missing): string {
 /** Code that was moved or copied brings its old problems along, and our blind spots too. */
 function wasBrokenBefore({ base, patch }: Context, { reference }: Use): boolean {
   const touched = patch.files.flatMap(({ basePath }) => basePath ?? []);
-  return base.unitsMentioning(touched, reference.name).some((unit) =>
+  // A package may be shared with a dependency, and then other files import the same name from it.
+  const others = reference.usage === "import" ? base.tree.search(reference.name).slice(0, OTHER_IMPORTERS_READ) : [];
+  return base.unitsMentioning([...touched, ...others], reference.name).some((unit) =>
     unit.referencesTo(reference.name).some((old) => {
       const meaning = !old.receiver === !reference.receiver ? base.resolve(unit, old) : undefined;
       return meaning?.kind === "missing" && meaning.open.length === 0;

@@ -41,7 +41,8 @@ export function editAt(unit: Unit, offset: number): Cause {
 export function causeOfLoss(context: Context, use: Use, before: Resolved): Cause {
   const { patch } = context;
   const entities = entitiesOf(before.meaning);
-  const change = changeTo(context, [...entities, ...viaOf(before.meaning)], TAKES_NAME_AWAY);
+  const reExports = viaOf(before.meaning).filter(({ unit }) => unit !== before.unit || before.reference.receiver);
+  const change = changeTo(context, [...entities, ...reExports], TAKES_NAME_AWAY);
   if (change) return change.cause;
   const files = before.meaning.kind === "module" ? before.meaning.module.files : entities.map(({ path }) => path);
   const gone = files.find((path) => patch.headPathOf(path) !== path && path !== before.unit.path);
