@@ -1,4 +1,5 @@
 import { type Expression, hasFlag, isCallable, isData, isType } from "../model/facts.js";
+import { bind } from "./binding.js";
 import type { Graph } from "./graph.js";
 import { instanceOfType } from "./hierarchy.js";
 import { CIRCULAR, type Declared, type Instance, type Meaning, NOT_KNOWN } from "./meaning.js";
@@ -15,6 +16,12 @@ const outsideValue = (name: string, typeArguments: readonly Meaning[] = []): Mea
 const holdsValue = ({ declaration }: Entity) => isData(declaration) || hasFlag(declaration, "property");
 
 const isCollection = (value: Meaning) => value.kind === "outside" && ["list", "map", "chan"].includes(value.name);
+
+/** What smart pointers hold, for as long as that is of interest. */
+function peeled(value: Meaning, unit: Unit, isWanted: (inner: Meaning) => boolean): Meaning {
+  const inner = value.kind === "outside" && unit.language.traits.wrappers.has(value.name) && value.arguments[0];
+  return inner && isWanted(inner) ? peeled(inner, unit, isWanted) : value;
+}
 
 function isSameValue(a: Meaning, b: Meaning): boolean {
   if (a.kind === "instance" && b.kind === "instance") return a.type === b.type;
@@ -55,9 +62,15 @@ export class Values {
       case "outside":
         return outsideValue(expression.name, expression.arguments?.map(evaluate));
       case "result":
-        return this.libraryResult(unit, expression.of) ?? this.resultOf(evaluate(expression.of), unit);
+        return (
+          this.libraryResult(unit, expression.of) ??
+          this.inferred(unit, expression.of, this.resultOf(evaluate(expression.of), unit))
+        );
       case "parameter":
-        return this.parameterOf(evaluate(expression.of), expression.position);
+        return this.parameterOf(
+          peeled(evaluate(expression.of), unit, () => true),
+          expression.position,
+        );
       case "element": {
         const of = evaluate(expression.of);
         const holder = of.kind === "instance" ? this.graph.hierarchy.supertypes(of).find(isCollection) : of;
@@ -157,12 +170,34 @@ export class Values {
       : this.valueThrough(callee, functions);
   }
 
+  /** Where a function returns its own type parameter, the argument of that type says what it is. */
+  private inferred(unit: Unit, callee: Expression, result: Meaning): Meaning {
+    const reference = callee.kind === "reference" ? unit.facts.references[callee.index] : undefined;
+    if (result.kind !== "instance" || result.type.kind !== "type-parameter" || !reference?.call) return result;
+    const signature = signaturesOf(this.graph, this.graph.resolve(unit, reference)).find(
+      ({ entity }) => entity === result.type.owner,
+    );
+    if (!signature) return result;
+    const { entity, parameters, offset } = signature;
+    const isResult = (value: Meaning) => isSameValue(value, result);
+    for (const [argument, { value }] of bind(reference.call, parameters, offset).bound) {
+      const expected = this.evaluate(entity.unit, entity.declaration.body ?? entity.declaration.scope, value);
+      const position = expected.kind === "outside" ? expected.arguments.findIndex(isResult) : -1;
+      if (!isResult(expected) && position < 0) continue;
+      const given = this.evaluate(unit, reference.scope, argument.value);
+      const isAlike = given.kind === "outside" && isSameValue(given, expected);
+      const found = position < 0 ? given : isAlike ? given.arguments[position] : undefined;
+      if (found?.kind === "instance") return found;
+    }
+    return result;
+  }
+
   /** What a method of an outside collection or wrapper gives, where the language's table knows it. */
   private libraryResult(unit: Unit, callee: Expression): Meaning | undefined {
     const reference = callee.kind === "reference" ? unit.facts.references[callee.index] : undefined;
     const gives = reference?.receiver && unit.language.traits.libraryMethods.get(reference.name);
     if (!reference || !gives || this.graph.resolve(unit, reference).kind === "declared") return undefined;
-    const on = this.evaluate(unit, reference.scope, reference.receiver);
+    const on = peeled(this.evaluate(unit, reference.scope, reference.receiver), unit, ({ kind }) => kind === "outside");
     if (on.kind === "instance" && gives === "same" && unit.language.traits.universalMembers.has(reference.name))
       return on;
     if (on.kind !== "outside" || !on.isValue) return undefined;
@@ -170,6 +205,17 @@ export class Values {
   }
 
   private parameterOf(callee: Meaning, position: number): Meaning {
+    if (callee.kind === "outside") return (callee.name === "tuple" && callee.arguments[position]) || NOT_KNOWN;
+    // A value whose type is built from positions holds what it was given.
+    if (callee.kind === "instance") {
+      const { unit, declaration } = callee.type;
+      const held = this.evaluate(
+        unit,
+        declaration.body ?? declaration.scope,
+        declaration.parameters?.[position]?.value,
+      );
+      return held.kind === "missing" ? NOT_KNOWN : this.substitute(held, callee);
+    }
     const expected = signaturesOf(this.graph, callee).map(({ entity, parameters, offset }) => {
       const parameter = parameters[position - offset];
       const { body, scope } = entity.declaration;

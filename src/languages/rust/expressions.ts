@@ -1,7 +1,7 @@
 import { type Argument, type Call, type Expression, UNKNOWN } from "../../model/facts.js";
 import { instanceOf, outside, wordSet } from "../builder.js";
 import type { SyntaxNode } from "../syntax.js";
-import { partOf, readPattern } from "./patterns.js";
+import { readPattern } from "./patterns.js";
 import { entriesOf, plainName, type Reader } from "./reader.js";
 import { ITEM_CALLBACKS } from "./standard-library.js";
 import { namesType, readPath, readType, typeArguments, typeTextOf } from "./types.js";
@@ -85,8 +85,7 @@ function member({ out }: Reader, node: SyntaxNode, receiver: Expression, space: 
   const name = node.field("field");
   if (!name || name.text.includes("$")) return UNKNOWN;
   if (name.type !== "integer_literal") return out.refer(plainName(name), { receiver, space });
-  const position = Number(name.text);
-  return receiver.kind === "self" ? { kind: "parameter", of: { kind: "self-type" }, position } : UNKNOWN;
+  return { kind: "parameter", of: receiver, position: Number(name.text) };
 }
 
 function call(reader: Reader, node: SyntaxNode): Expression {
@@ -96,21 +95,22 @@ function call(reader: Reader, node: SyntaxNode): Expression {
     callee = callee.field("function");
   }
   const method = callee?.type === "field_expression" ? callee : undefined;
-  const subject = method?.field("value");
-  const receiver = reader.visit(subject);
+  const methodName = method?.field("field")?.text ?? "";
+  const receiver = reader.visit(method?.field("value"));
   const of = method ? member(reader, method, receiver, "method") : reader.visit(callee);
   const list = node.field("arguments");
-  const takesItem = ITEM_CALLBACKS.has(method?.field("field")?.text ?? "");
+  const takesItem = ITEM_CALLBACKS.has(methodName);
   const isInexact = ({ start, end, type }: SyntaxNode) =>
     type === "attribute_item" || (reader.macroDepth > 0 && /\$\s*\(/.test(reader.source.slice(start, end)));
   const spread = list && (isInexact(list) || list.children.some(isInexact)) ? "positional" : undefined;
   const given = entriesOf(list).map((argument): Argument => {
-    const isCallback = takesItem && subject && argument.type === "closure_expression";
-    const value = isCallback ? closure(reader, argument, itemOf(subject, receiver)) : reader.visit(argument);
+    const isCallback = takesItem && argument.type === "closure_expression";
+    const value = isCallback ? closure(reader, argument, itemOf(receiver)) : reader.visit(argument);
     return { ...argument.span, value, spread };
   });
   const reference = reader.out.referenceOf(of);
   if (reference) reference.call ??= { ...node.span, arguments: given, result: resultUse(node) };
+  if (/^(into_)?values(_mut)?$/.test(methodName)) return outside("Iterator", [{ kind: "element", of: receiver }]);
   const path = method ? "" : (callee?.text ?? "");
   const wrapper = path === "Some" ? "Option" : WRAPPING_CALL.exec(path)?.[1];
   if (wrapper) return outside(wrapper, [given[0]?.value ?? UNKNOWN]);
@@ -118,15 +118,8 @@ function call(reader: Reader, node: SyntaxNode): Expression {
   return isConversion && reference.receiver ? instanceOf(reference.receiver) : { kind: "result", of };
 }
 
-/** What iterating over `node` gives. A map gives pairs, so only a chain that says which half is meant has a type. */
-export function itemOf(node: SyntaxNode, value: Expression): Expression {
-  for (let link: SyntaxNode | undefined = node; link?.type === "call_expression"; ) {
-    const callee: SyntaxNode | undefined = link.field("function");
-    if (/^(into_)?values(_mut)?$/.test(callee?.field("field")?.text ?? "")) return { kind: "element", of: value };
-    link = callee?.field("value");
-  }
-  return partOf(value.kind === "outside" ? UNKNOWN : value, 0);
-}
+/** What iterating over a value gives. */
+export const itemOf = (value: Expression): Expression => ({ kind: "element", of: value, position: 0 });
 
 /** A pair may come from a map, whose items are not its first type argument. */
 export const itemFor = (pattern: SyntaxNode | undefined, item: Expression): Expression =>

@@ -2,10 +2,10 @@ import { type Expression, type FileFacts, UNKNOWN } from "../../model/facts.js";
 import { FactsBuilder } from "../builder.js";
 import type { SyntaxNode } from "../syntax.js";
 import { Attributed, withAttributes } from "./attributes.js";
-import { itemFor, itemOf, readExpression, readString } from "./expressions.js";
+import { itemFor, itemOf, readExpression } from "./expressions.js";
 import { readExternCrate, readModLine, readUse } from "./imports.js";
 import { declareItem, readAlias, readConstant, readDataType, readFunction, readImpl, readTrait } from "./items.js";
-import { readMacroCall, readMacroRules } from "./macros.js";
+import { readAttribute, readMacroCall, readMacroRules } from "./macros.js";
 import { parseFile } from "./parsing.js";
 import { readPattern } from "./patterns.js";
 import { plainName, type Reader } from "./reader.js";
@@ -79,9 +79,9 @@ class RustStatements implements Reader {
         break;
       case "source_file":
       case "declaration_list":
-        return this.sequence(node);
+        return this.readSequence(node);
       case "block":
-        return this.scoped(node, () => this.sequence(node));
+        return this.scoped(node, () => this.readSequence(node));
       case "foreign_mod_item":
         this.visit(node.field("body"));
         break;
@@ -98,7 +98,7 @@ class RustStatements implements Reader {
         return readMacroCall(this, node);
       case "attribute_item":
       case "inner_attribute_item":
-        this.attribute(node);
+        readAttribute(this, node);
         break;
       case "let_declaration":
       case "let_condition":
@@ -124,11 +124,10 @@ class RustStatements implements Reader {
     return this.out.within("block", node, undefined, read);
   }
 
-  /** Returns the value of the last expression. */
-  private sequence(node: SyntaxNode): Expression {
+  readSequence(node: SyntaxNode): Expression {
     let value = UNKNOWN;
     for (const item of withAttributes(node.children)) {
-      for (const attribute of item.attributes) this.attribute(attribute);
+      for (const attribute of item.attributes) readAttribute(this, attribute);
       value = this.read(item);
     }
     return value;
@@ -144,11 +143,6 @@ class RustStatements implements Reader {
         for (const reference of references.slice(first)) reference.lenient = true;
       }
     }
-  }
-
-  private attribute(node: SyntaxNode): void {
-    if (node.type.endsWith("string_literal")) readString(this, node);
-    else for (const child of node.children) this.attribute(child);
   }
 
   private binding(node: SyntaxNode): void {
@@ -170,8 +164,7 @@ class RustStatements implements Reader {
   }
 
   private loop(node: SyntaxNode): void {
-    const [pattern, iterable] = [node.field("pattern"), node.field("value")];
-    const item = iterable ? itemOf(iterable, this.visit(iterable)) : UNKNOWN;
+    const [pattern, item] = [node.field("pattern"), itemOf(this.visit(node.field("value")))];
     this.scoped(node, () => {
       readPattern(this, pattern, itemFor(pattern, item), { kind: "variable" });
       this.visit(node.field("body"));

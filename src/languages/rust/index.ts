@@ -27,8 +27,8 @@ const rust: Language = {
     emptySupertypes: EMPTY_TRAITS,
     libraryMethods: new Map([
       ...each(
-        wordSet(`clone to_owned to_vec cloned copied as_ref as_mut as_slice iter iter_mut into_iter values values_mut
-          into_values rev skip take filter peekable ok ok_or ok_or_else or or_else map_err context with_context lock`),
+        wordSet(`clone to_owned to_vec cloned copied as_ref as_mut as_slice iter iter_mut into_iter first last pop next
+          peek find rev skip take filter peekable ok ok_or ok_or_else or or_else map_err context with_context lock`),
         "same",
       ),
       ...each(wordSet("unwrap expect unwrap_or unwrap_or_else unwrap_or_default borrow borrow_mut"), "first"),

@@ -1,4 +1,4 @@
-import { type Declaration, type Expression, type Flag, type Parameter, UNKNOWN } from "../../model/facts.js";
+import type { Declaration, Expression, Flag, Parameter } from "../../model/facts.js";
 import { type DeclarationDetails, flagsWhere, instanceOf, type Name } from "../builder.js";
 import type { SyntaxNode } from "../syntax.js";
 import { type Attributed, visibilityOf, withAttributes } from "./attributes.js";
@@ -201,6 +201,7 @@ export function readAlias(reader: Reader, item: Attributed, name: Name): void {
       const bounds = readBounds(reader, node.field("bounds"));
       if (bounds.length > 0) out.declarationAt(index).supertypes = bounds;
       if (type) out.declarationAt(index).value = readType(reader, type);
+      else out.scopeAt().open = "the type that is given for an associated type";
     }),
   );
 }
@@ -208,7 +209,7 @@ export function readAlias(reader: Reader, item: Attributed, name: Name): void {
 export function readConstant(reader: Reader, item: Attributed, name: Name): void {
   const { node } = item;
   const holder = holderOf(reader);
-  const value: Expression = node.field("type") ? readType(reader, node.field("type")) : UNKNOWN;
+  const value = readType(reader, node.field("type"));
   const details = { kind: "constant", value, typeText: typeTextOf(node.field("type")) } as const;
   const abstract = holder?.kind === "interface" && !node.field("value");
   if (name.text !== "_") declareItem(reader, item, name, details, { static: holder, abstract });

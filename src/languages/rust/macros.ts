@@ -2,10 +2,11 @@ import { type Expression, UNKNOWN } from "../../model/facts.js";
 import { outside } from "../builder.js";
 import type { SyntaxNode } from "../syntax.js";
 import type { Attributed } from "./attributes.js";
+import { readString } from "./expressions.js";
 import { declareItem } from "./items.js";
 import { insideOf, parseFragment, withoutRepetition } from "./parsing.js";
 import { entriesOf, type Reader } from "./reader.js";
-import { EXPRESSION_MACROS, FORMAT_STRING_POSITIONS, QUOTING_MACROS } from "./standard-library.js";
+import { EXPRESSION_MACROS, FORMAT_STRING_POSITIONS, PLAIN_ATTRIBUTES, QUOTING_MACROS } from "./standard-library.js";
 import { scanTokens } from "./tokens.js";
 import { readPath } from "./types.js";
 
@@ -96,7 +97,7 @@ function readCaptures({ out }: Reader, list: SyntaxNode, position: number | unde
   }
 }
 
-/** Items within a macro call are taken to be declared as written, as by `thread_local!` or `lazy_static!`. */
+/** Items within a macro call are taken to be declared as written, as by `thread_local!`. */
 function readItems(reader: Reader, tree: SyntaxNode): boolean {
   const block = tree.all.some(({ type }) => /^(fn|struct|enum|static|const|impl|use|mod|type|trait)$/.test(type))
     ? asBlock(reader, tree)
@@ -104,7 +105,7 @@ function readItems(reader: Reader, tree: SyntaxNode): boolean {
   if (!block) return false;
   const { declarations } = reader.out.facts;
   const [first, scope] = [declarations.length, reader.out.scope];
-  loosely(reader, "bare", () => reader.visit(asDeclarationList(block)));
+  loosely(reader, "bare", () => reader.readSequence(block));
   for (const declaration of declarations.slice(first)) {
     if (declaration.scope !== scope || declaration.kind === "extension" || declaration.kind === "import") continue;
     declaration.flags = [...(declaration.flags ?? []), "wrapped"];
@@ -112,13 +113,6 @@ function readItems(reader: Reader, tree: SyntaxNode): boolean {
     if (declaration.body !== undefined) reader.out.scopeAt(declaration.body).open = "a macro call";
   }
   return true;
-}
-
-/** The same statements, without the scope that a block opens. */
-function asDeclarationList(block: SyntaxNode): SyntaxNode | undefined {
-  const root = block.parent?.parent;
-  if (root) root.all = block.all;
-  return root;
 }
 
 export function readMacroCall(reader: Reader, node: SyntaxNode): Expression {
@@ -145,6 +139,24 @@ export function readMacroCall(reader: Reader, node: SyntaxNode): Expression {
   reader.macroDepth -= 1;
   if (name === "vec") return outside("Vec", values.slice(0, 1));
   return name === "format" ? outside("String") : UNKNOWN;
+}
+
+/** An attribute or derive may name a macro. It may as well be built in or a derive's helper, so it is lenient. */
+export function readAttribute(reader: Reader, item: SyntaxNode): void {
+  const attribute = item.child("attribute");
+  const [path, list] = [attribute?.children[0], attribute?.field("arguments")];
+  // The file that a `#[path]` names is checked as a module.
+  if (!attribute || !path || path.text === "path") return;
+  const strings = (node: SyntaxNode) => {
+    if (node.type.endsWith("string_literal")) readString(reader, node);
+    else for (const child of node.children) strings(child);
+  };
+  strings(attribute);
+  const derives = path.text === "derive" && list ? list.children.filter(({ type }) => type === "identifier") : [];
+  loosely(reader, "bare", () => {
+    if (!PLAIN_ATTRIBUTES.has(path.text) && path.text !== "derive") readPath(reader, path, "macro");
+    if (!list?.child("::")) for (const derive of derives) readPath(reader, derive, "macro");
+  });
 }
 
 /** A template's bare names are looked up where the macro is called, so here they prove little. */

@@ -10,6 +10,7 @@ import { PRELUDE, STANDARD_MACROS } from "./standard-library.js";
 const OUTSIDE: ModuleLookup = { kind: "outside" };
 const NOT_KNOWN: ModuleLookup = { kind: "unknown" };
 
+const EXTERN_CRATE = /\bextern\s+crate\s+(\w+)(?:\s+as\s+(\w+))?/g;
 const MACRO_DEFINITION = /\bmacro_rules!\s*(\w+)/g;
 
 const moduleAt = (file: string | undefined): ModuleLookup =>
@@ -18,6 +19,7 @@ const moduleAt = (file: string | undefined): ModuleLookup =>
 export function rustModules({ tree }: Project): ModuleSystem {
   const manifests = new Manifests(tree);
   const modules = new ModuleTree(tree, manifests);
+  const externCrates = new Map<string, RegExpExecArray[]>();
   const searches = new Map<string, string[]>();
 
   /** The Rust files that hold a word and match a pattern. */
@@ -65,6 +67,26 @@ export function rustModules({ tree }: Project): ModuleSystem {
     return moduleAt(file);
   }
 
+  /** What the root of a crate makes visible throughout it. */
+  function fromCrateRoot(name: string, from: string): ModuleLookup | undefined {
+    const root = modules.rootOf(from);
+    if (!manifests.packageOf(from)) return { kind: "missing", open: "a dependency" };
+    if (root === undefined || modules.parentOf(from)?.link === "none")
+      return { kind: "missing", open: "a file that includes this one" };
+    const lines = remember(externCrates, root, () => [...(tree.text(root) ?? "").matchAll(EXTERN_CRATE)]);
+    const [, crate] = lines.find(([, original, alias = original]) => alias === name) ?? [];
+    if (crate !== undefined) return crate === "self" ? moduleAt(root) : (crateNamed(crate, from) ?? OUTSIDE);
+    const mayBeMacro =
+      lines.length > 0 && tree.searchIn([root], "macro_use").length > 0 && tree.searchIn([from], `${name}!`).length > 0;
+    return mayBeMacro ? { kind: "missing", open: "`#[macro_use] extern crate`" } : undefined;
+  }
+
+  /** In the 2015 edition, a `use` path starts at the crate root. */
+  function rootOfImports(from: string): string[] {
+    const root = manifests.packageOf(from)?.hasRootedImports ? modules.rootOf(from) : undefined;
+    return root === undefined ? [] : [root];
+  }
+
   return {
     resolve(specifier, from) {
       const line = readModSpecifier(specifier);
@@ -82,11 +104,12 @@ export function rustModules({ tree }: Project): ModuleSystem {
       const known = crateNamed(name, from);
       if (known) return known;
       if (PRELUDE.has(name) || STANDARD_MACROS.has(name)) return OUTSIDE;
-      if (!manifests.packageOf(from)) return { kind: "missing", open: "a dependency" };
-      return undefined;
+      return fromCrateRoot(name, from);
     },
-    distantFiles: (from, name) =>
-      macroDefinitions(name).filter((path) => modules.rootOf(path) === modules.rootOf(from) || isExporting(path)),
+    distantFiles: (from, name) => [
+      ...rootOfImports(from),
+      ...macroDefinitions(name).filter((path) => modules.rootOf(path) === modules.rootOf(from) || isExporting(path)),
+    ],
     macroFiles({ files: [file = ""] }, name) {
       if (!modules.isTarget(file)) return [];
       return macroDefinitions(name).filter((path) => modules.rootOf(path) === file && isExporting(path));

@@ -87,7 +87,7 @@ export function readPattern(
   }
 }
 
-export function partOf(tuple: Expression, position: number): Expression {
+function partOf(tuple: Expression, position: number): Expression {
   if (tuple.kind === "outside") return tuple.name === "tuple" ? (tuple.arguments?.[position] ?? UNKNOWN) : UNKNOWN;
   return { kind: "element", of: tuple, position };
 }

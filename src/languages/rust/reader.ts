@@ -14,6 +14,8 @@ export interface Reader {
   macroDepth: number;
   /** Reads any item, statement or expression, and returns what it evaluates to. */
   visit(node: SyntaxNode | undefined): Expression;
+  /** Reads the items and statements of a block in the current scope, and returns the value of the last. */
+  readSequence(node: SyntaxNode): Expression;
 }
 
 /** A name without the `r#` that lets a keyword be one. */
