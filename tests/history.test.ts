@@ -21,14 +21,20 @@ function commitsIn(folder: string, count: number): string[][] {
 
 async function coChanges(cwd: string) {
   const { findings } = await check({ cwd });
-  return findings.filter(({ rule }) => rule === "missed-co-change").map(({ path, status, message }) => ({ path, status, message }));
+  return findings
+    .filter(({ rule }) => rule === "missed-co-change")
+    .map(({ path, status, message }) => ({ path, status, message }));
 }
 
 describe("history", () => {
   it("hints at a file that nearly always changes with an edited one, with the counts", async () => {
     const { root } = repositoryWithHistory().write({ "schema.sql": "6\n" });
     expect(await coChanges(root)).toEqual([
-      { path: "seed.csv", status: "optional", message: "this file changed in 4 of the last 5 commits that changed `schema.sql`" },
+      {
+        path: "seed.csv",
+        status: "optional",
+        message: "this file changed in 4 of the last 5 commits that changed `schema.sql`",
+      },
     ]);
   });
 
@@ -38,7 +44,10 @@ describe("history", () => {
   });
 
   it.each([0, 3])("reads no more than historyCommits, set to %i", async (historyCommits) => {
-    const { root } = repositoryWithHistory().write({ "schema.sql": "6\n", ".leftout.json": JSON.stringify({ historyCommits }) });
+    const { root } = repositoryWithHistory().write({
+      "schema.sql": "6\n",
+      ".leftout.json": JSON.stringify({ historyCommits }),
+    });
     expect(await coChanges(root)).toEqual([]);
   });
 

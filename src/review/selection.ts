@@ -9,10 +9,13 @@ import type { Tree } from "../snapshot/tree.js";
 
 export const STATUS_ORDER: readonly Status[] = ["confirmed", "suspected", "optional", "intended", "dismissed"];
 
-/** Hints are cheap to make and cost attention. The best few files are always shown, and more only when likely. */
-const HINT_FILES_ALWAYS = 5;
-const HINT_FILES_AT_MOST = 20;
-const LIKELY_HINT_WEIGHT = 0.15;
+/** Hints are cheap to make and cost attention, so the more files are shown, the likelier the next must be. */
+const HINT_TIERS = [
+  { files: 3, chance: 0 },
+  { files: 8, chance: 0.03 },
+  { files: 20, chance: 0.35 },
+];
+const HINTS_PER_FILE = 3;
 
 export interface Candidate extends Proposal {
   rule: string;
@@ -26,30 +29,37 @@ const certainty = ({ status }: Candidate) => STATUS_ORDER.indexOf(status);
 /** `candidates` come in the order of their rules, which settles ties. */
 export function select(candidates: readonly Candidate[], head: Tree): Candidate[] {
   const perFile = [...groupBy(candidates, ({ path }) => path)].map(([path, all]) => {
-    const distinct = [...groupBy(all, ({ line }) => line).values()].flatMap(withoutEchoes);
+    const distinct = all.every(({ optional }) => optional) ? all : withoutEchoesIn(all);
     return isGenerated(head.text(path) ?? "") ? folded(distinct) : distinct;
   });
-  const weightOf = (file: Candidate[]) => Math.max(...file.map(({ weight }) => weight));
   const isHint = (file: Candidate[]) => file.every(({ status }) => status === "optional");
   const hints = perFile
     .filter(isHint)
-    .sort((a, b) => weightOf(b) - weightOf(a) || compareText(a[0]?.path ?? "", b[0]?.path ?? ""))
-    .filter(
-      (file, rank) => rank < HINT_FILES_ALWAYS || (rank < HINT_FILES_AT_MOST && weightOf(file) >= LIKELY_HINT_WEIGHT),
-    );
+    .map((file) => ({ best: withoutEchoesIn(file).sort(compare).slice(0, HINTS_PER_FILE), chance: chanceOfAny(file) }))
+    .sort((a, b) => b.chance - a.chance || compareText(a.best[0]?.path ?? "", b.best[0]?.path ?? ""))
+    .filter(({ chance }, rank) => HINT_TIERS.some((tier) => rank < tier.files && chance >= tier.chance));
   // A file that is flagged will be opened anyway, so a hint adds nothing to it.
-  const flagged = perFile
-    .filter((file) => !isHint(file))
-    .flatMap((file) => file.filter(({ status }) => status !== "optional"));
-  return [...flagged, ...hints.flat()].sort(
-    (a, b) =>
-      certainty(a) - certainty(b) ||
-      b.weight - a.weight ||
-      compareText(a.path, b.path) ||
-      a.span.start - b.span.start ||
-      compareText(a.rule, b.rule),
-  );
+  const flagged = perFile.flat().filter(({ status }) => status !== "optional");
+  return [...flagged.sort(compare), ...hints.flatMap(({ best }) => best)];
 }
+
+const compare = (a: Candidate, b: Candidate): number =>
+  certainty(a) - certainty(b) ||
+  b.weight - a.weight ||
+  compareText(a.path, b.path) ||
+  a.span.start - b.span.start ||
+  compareText(a.rule, b.rule);
+
+/** The chance that a file needs an edit, taking each rule as an independent witness. */
+function chanceOfAny(file: readonly Candidate[]): number {
+  const best = [...groupBy(file, ({ rule }) => rule).values()].map((same) =>
+    same.reduce((most, { weight }) => Math.max(most, weight), 0),
+  );
+  return 1 - best.reduce((none, weight) => none * (1 - weight), 1);
+}
+
+const withoutEchoesIn = (file: Candidate[]): Candidate[] =>
+  [...groupBy(file, ({ line }) => line).values()].flatMap(withoutEchoes);
 
 /** On one line, keeps the most certain word on each place. A lesser finding beside a surer one adds nothing. */
 function withoutEchoes(onLine: Candidate[]): Candidate[] {

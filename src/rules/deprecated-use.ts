@@ -1,63 +1,56 @@
-import { isMaintained, isWritten } from "../changes/signals/edits.js";
-import { supersededDeclarations } from "../changes/signals/superseded.js";
+import { editsOf, isMaintained, isWritten } from "../changes/signals/edits.js";
+import { grade } from "../changes/signals/odds.js";
+import { isDeprecated, supersededDeclarations } from "../changes/signals/superseded.js";
 import { entitiesOf } from "../graph/meaning.js";
+import type { Entity, Unit } from "../graph/unit.js";
+import type { Reference } from "../model/facts.js";
 import { roleOf } from "../model/roles.js";
 import { contains, plural } from "../model/text.js";
-import { defineRule } from "./rule.js";
+import { type Context, defineRule } from "./rule.js";
 
 export const deprecatedUse = defineRule({
   id: "deprecated-use",
   summary: "The patch deprecated something, or turned it into a shim, and uses of it remain.",
-  limits: "It needs a use that resolves. Uses in tests and uses of a shim give only hints.",
+  limits: "A use must resolve. It is only a hint in a test, for a shim, or where the patch moved no use at all.",
   *check(context) {
     const { head, patch, config, unchecked } = context;
     for (const { entity, successor, cause } of supersededDeclarations(context)) {
       const { name } = entity;
       const paths = head.tree.search(name).filter((path) => isMaintained(head.tree, path));
       if (paths.length > config.limits.maxFilesPerName) {
-        if (!successor)
-          unchecked({
-            path: entity.path,
-            line: entity.line,
-            reason: `the deprecated \`${name}\` is too common a name to follow`,
-          });
+        const reason = `the deprecated \`${name}\` is too common a name to follow`;
+        if (!successor) unchecked({ path: entity.path, line: entity.line, reason });
         continue;
       }
-      const uses = paths.flatMap((path) => {
-        const unit = head.unit(path);
-        if (!unit) return [];
-        return unit
-          .referencesTo(name)
-          .filter((reference) => {
-            if (
-              reference.usage === "import" ||
-              (unit === entity.unit && contains(entity.declaration.extent, reference.start))
-            )
-              return false;
-            const targets = entitiesOf(head.resolve(unit, reference));
-            return (
-              targets.length === 1 &&
-              targets[0] === entity &&
-              !isWritten(patch, path, unit.lines.lineAt(reference.start))
-            );
-          })
-          .map((span) => ({ path, span }));
-      });
-      for (const { path, span } of uses) {
-        // A deprecated thing keeps its tests, and its own file keeps it working.
-        const isSuspected = !successor && roleOf(path, true) === "code" && !patch.fileAtHead(path);
+      const units = paths.flatMap((path) => head.unit(path) ?? []);
+      const uses = units.flatMap((unit) => unit.referencesTo(name).map((reference) => ({ unit, reference })));
+      const left = uses.filter(({ unit, reference }) => isLiveUse(context, entity, unit, reference));
+      const isMigrating = editsOf(context).lossOf(name) > 0;
+      const state = successor ? `now only forwards to \`${successor}\`` : "is now deprecated";
+      for (const {
+        unit: { path },
+        reference,
+      } of left) {
+        const isSeen = patch.fileAtHead(path) !== undefined;
+        const isSuspected = !successor && isMigrating && !isSeen && roleOf(path, true) === "code";
         yield {
           path,
-          span,
-          message: `\`${name}\` ${successor ? `now only forwards to \`${successor}\`` : "is now deprecated"}; ${plural(uses.length, "use")} left`,
+          span: reference,
+          message: `\`${name}\` ${state}; ${plural(left.length, "use")} left`,
           help: successor ? `use \`${successor}\` directly` : "move to what replaces it",
           cause,
-          ...(isSuspected
-            ? { doubt: { gate: "contract", reason: "a deprecated name still works" } }
-            : { optional: true }),
-          weight: patch.fileAtHead(path) ? 0.1 : isSuspected ? 0.7 : 0.35,
+          ...grade(isSuspected, isSeen ? 0.1 : 0.6, "a deprecated name still works"),
         };
       }
     }
   },
 });
+
+/** Whether an old reference means the entity, from code that is not itself on its way out. */
+function isLiveUse({ head, patch }: Context, entity: Entity, unit: Unit, reference: Reference): boolean {
+  if (reference.usage === "import" || isWritten(patch, unit.path, unit.lines.lineAt(reference.start))) return false;
+  const [target, ...overloads] = entitiesOf(head.resolve(unit, reference));
+  if (target !== entity || overloads.length > 0) return false;
+  const around = unit.entities.filter(({ declaration }) => contains(declaration.extent, reference.start));
+  return !around.some((holder) => holder === entity || isDeprecated(holder));
+}

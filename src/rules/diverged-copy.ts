@@ -1,6 +1,6 @@
 import { copiedEdits } from "../changes/signals/copies.js";
 import { causeOfRemoval } from "../changes/signals/edits.js";
-import { chanceOf, nearnessTo } from "../changes/signals/odds.js";
+import { chanceOf, grade, nearnessTo } from "../changes/signals/odds.js";
 import { contentOf, excerpt } from "../changes/signals/tokens.js";
 import { plural } from "../model/text.js";
 import { defineRule } from "./rule.js";
@@ -39,10 +39,7 @@ export const divergedCopy = defineRule({
           message: `this is a copy of ${plural(size, "line")} that the patch edited in \`${file.path}\``,
           help: "make the same edit here, unless the two are meant to differ",
           cause: causeOfRemoval(file, line, excerpt(text), `edited \`${excerpt(text)}\``),
-          ...(isSuspected
-            ? { doubt: { gate: "contract", reason: "the copies may be meant to differ" } }
-            : { optional: true }),
-          weight,
+          ...grade(isSuspected, weight, "the copies may be meant to differ"),
           evidence: [{ path: file.path, line: hunk.headStart, note: "the edit" }],
         };
       }

@@ -1,5 +1,6 @@
 import { dataFormatOf, entriesOf } from "../artifacts/data/index.js";
-import { causeOfRemoval, editsOf, isMaintained } from "../changes/signals/edits.js";
+import { causeOfRemoval, type EditedFile, editsOf, isMaintained } from "../changes/signals/edits.js";
+import { grade } from "../changes/signals/odds.js";
 import { contentOf, looksLikeComment, namesIn } from "../changes/signals/tokens.js";
 import type { Entity } from "../graph/unit.js";
 import { isSourcePath } from "../languages/index.js";
@@ -9,7 +10,7 @@ import { roleOf } from "../model/roles.js";
 import { isDistinctive, occurrences, type Span } from "../model/text.js";
 import { type Context, defineRule } from "./rule.js";
 
-const MAX_TERMS = 300;
+const MAX_TERMS = 200;
 /** A declaration and its prototype, or a key in a few configs. */
 const MAX_HOLDERS = 4;
 const QUOTED = /["'`]([\w./-]{4,})["'`]/g;
@@ -26,50 +27,52 @@ export const newOrphan = defineRule({
   summary: "The patch removed the last use of a helper, config key or fixture, and left it behind.",
   limits: "Uses are found as words, so a namesake hides an orphan. What other projects could use gives only a hint.",
   *check(context) {
-    const edits = editsOf(context);
-    const seen = new Set<string>();
-    for (const file of edits.files.filter(({ path }) => isSourcePath(path))) {
-      for (const { line, text } of file.removed.filter(
-        (one) => !looksLikeComment(one.text) && !edits.addedLines.has(one.text),
-      )) {
-        const quoted = [...text.matchAll(QUOTED)].map(([, term = ""]) => term);
-        for (const term of [...quoted, ...namesIn(text).filter((name) => !edits.addedNames.has(name))]) {
-          if (seen.has(term) || seen.size >= MAX_TERMS) continue;
-          seen.add(term);
-          const orphans = quoted.includes(term)
-            ? [...fixtures(context, term), ...configKeys(context, term)]
-            : helpers(context, term, file.change.basePath ?? "", line);
-          for (const { path, span, isPrivate } of orphans) {
-            yield {
-              path,
-              span,
-              message: `the patch removed the last use of \`${term}\``,
-              help: "remove it too, unless it is used from outside",
-              cause: causeOfRemoval(file, line, term, `removed the last use of \`${term}\``),
-              ...(isPrivate
-                ? { doubt: { gate: "contract", reason: "unused code breaks nothing" } }
-                : { optional: true }),
-              weight: isPrivate ? 0.7 : 0.3,
-            };
-          }
-        }
+    for (const [term, { file, line, isQuoted }] of droppedTerms(context)) {
+      const orphans = isQuoted ? [...fixtures(context, term), ...configKeys(context, term)] : helpers(context, term);
+      for (const { path, span, isPrivate } of orphans) {
+        yield {
+          path,
+          span,
+          message: `the patch removed the last use of \`${term}\``,
+          help: "remove it too, unless it is used from outside",
+          cause: causeOfRemoval(file, line, term, `removed the last use of \`${term}\``),
+          ...grade(isPrivate, 0.7, "unused code breaks nothing"),
+        };
       }
     }
   },
 });
 
-function helpers({ base, head, patch }: Context, name: string, from: string, line: number): Orphan[] {
+/** The strings and referenced names of the lines that the patch took out of source files, and did not write again. */
+function droppedTerms(context: Context): [string, { file: EditedFile; line: number; isQuoted: boolean }][] {
+  const edits = editsOf(context);
+  const terms = new Map<string, { file: EditedFile; line: number; isQuoted: boolean }>();
+  for (const file of edits.files) {
+    const unit = file.removed.length > 0 ? context.base.unit(file.change.basePath ?? "") : undefined;
+    for (const { line, text } of file.removed) {
+      if (!unit || looksLikeComment(text) || edits.addedLines.has(text)) continue;
+      for (const [, term = ""] of text.matchAll(QUOTED)) terms.set(term, { file, line, isQuoted: true });
+      for (const name of namesIn(text)) {
+        if (edits.addedNames.has(name) || terms.has(name) || unit.referencesTo(name).length === 0) continue;
+        // A plain word is costly to search for, and is seldom declared and used once unless both are in one file.
+        if (isDistinctive(name) || unit.named(name).some(isHelper)) terms.set(name, { file, line, isQuoted: false });
+      }
+    }
+  }
+  return [...terms].slice(0, MAX_TERMS);
+}
+
+const isHelper = ({ isLocal, kind, declaration }: Entity): boolean =>
+  !isLocal &&
+  !/^(import|parameter|type-parameter|enum-member|namespace)$/.test(kind) &&
+  !hasFlag(declaration, "override");
+
+function helpers({ head, patch }: Context, name: string): Orphan[] {
   const paths = head.tree.search(name);
   const countIn = (path: string) => [...occurrences(head.tree.text(path) ?? "", name)].length;
   if (paths.length > 2 || paths.some((path) => countIn(path) > 2 || !isMaintained(head.tree, path))) return [];
   const declared = paths.flatMap((path) => head.unit(path)?.named(name) ?? []);
-  const isHelper = (entity: Entity) =>
-    !entity.isLocal &&
-    !/^(import|parameter|type-parameter|enum-member|namespace)$/.test(entity.kind) &&
-    !hasFlag(entity.declaration, "override");
   if (declared.length !== paths.reduce((sum, path) => sum + countIn(path), 0) || !declared.every(isHelper)) return [];
-  const user = base.unit(from);
-  if (!user?.referencesTo(name).some(({ start }) => user.lines.lineAt(start) === line)) return [];
   return declared
     .filter((entity) => patch.predecessorOf(entity))
     .map(({ path, declaration }) => ({

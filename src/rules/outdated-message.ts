@@ -10,6 +10,8 @@ import { defineRule } from "./rule.js";
 
 const QUOTED = /(["'`/])((?:(?!\1).){16,})\1/g;
 const MAX_FILES = 60;
+/** A shorter part of a long message may as well be part of another. */
+const TELLING_LENGTH = 30;
 
 export const outdatedMessage = defineRule({
   id: "outdated-message",
@@ -73,5 +75,11 @@ function quotedPartsOf(text: string, tree: Tree): string[] {
       return holding.flatMap((line) => [...line.matchAll(QUOTED)].map(([, , quoted = ""]) => quoted));
     });
   });
-  return unique(parts).filter((part) => part !== text && text.includes(part) && isMessage(part));
+  return unique(parts).filter(
+    (part) =>
+      part !== text &&
+      text.includes(part) &&
+      isMessage(part) &&
+      part.length >= Math.min(TELLING_LENGTH, text.length / 2),
+  );
 }

@@ -1,9 +1,11 @@
 import { causeOfEdit, type EditedFile, editsOf, isMaintained } from "../changes/signals/edits.js";
+import { grade } from "../changes/signals/odds.js";
 import { translationGroups } from "../changes/signals/relatives.js";
+import { commonEdit } from "../changes/signals/siblings.js";
 import { contentOf, namesIn } from "../changes/signals/tokens.js";
 import { isDefined, unique } from "../model/collections.js";
-import { type Lines, mentions, occurrences, type Span, wordsOf } from "../model/text.js";
-import { defineRule } from "./rule.js";
+import { type Lines, occurrences, type Span, wordsOf } from "../model/text.js";
+import { type Context, defineRule, type Proposal } from "./rule.js";
 
 /** What a translator leaves as it is: code in backticks, and the key of an entry. */
 const VERBATIM = /`([^`]+)`|^\|?\s*["']?([A-Za-z_][\w.-]*)["']?\s*[:=|]/g;
@@ -14,45 +16,44 @@ export const outdatedTranslation = defineRule({
   summary: "At least half of the translations of a file were edited, and this one was not.",
   limits: "Translations are told by a locale in the path. An edit of prose alone gives only a hint.",
   *check(context) {
-    const {
-      head: { tree },
-      patch,
-    } = context;
     const edits = editsOf(context);
-    for (const group of translationGroups(tree)) {
-      const edited = group
-        .map((path) => edits.at(path))
-        .filter(isDefined)
-        .filter(({ change }) => change.basePath);
-      const [first] = edited;
-      if (!first || edited.length * 2 < group.length || first.added.length + first.removed.length === 0) continue;
-      const [before = "", after = ""] = [context.base.tree.text(first.change.basePath ?? ""), tree.text(first.path)];
-      const lost = verbatimIn(first.removed).filter((term) => !mentions(after, term));
-      const gained = verbatimIn(first.added).filter((term) => !mentions(before, term));
-      for (const path of group) {
-        const lines = patch.fileAtHead(path) || !isMaintained(tree, path) ? undefined : tree.lines(path);
-        if (!lines) continue;
-        const [kept, lacked] = [
-          lost.find((term) => mentions(lines.text, term)),
-          gained.find((term) => !mentions(lines.text, term)),
-        ];
-        const [place] = occurrences(lines.text, kept ?? "");
-        const edit = kept ? `dropped \`${kept}\`` : lacked ? `gained \`${lacked}\`` : "was edited";
-        yield {
-          path,
-          span: place ?? counterpartIn(lines, first, tree.lines(first.path)),
-          message: `\`${first.path}\` ${edit}, and this translation did not follow (${edited.length} of ${group.length} edited)`,
-          help: "carry the edit over",
-          cause: causeOfEdit(first.change),
-          ...(kept || lacked
-            ? { doubt: { gate: "contract", reason: "translations may be updated apart" } }
-            : { optional: true }),
-          weight: kept || lacked ? 0.9 : 0.5,
-        };
-      }
+    for (const group of translationGroups(context.head.tree)) {
+      const changed = group.map((path) => edits.at(path)).filter(isDefined);
+      const edited = changed.filter(
+        ({ change, added, removed }) => change.basePath && added.length + removed.length > 0,
+      );
+      if (edited.length * 2 >= group.length) yield* leftBehind(context, group, edited);
     }
   },
 });
+
+function* leftBehind({ base, head, patch }: Context, group: string[], edited: EditedFile[]): Generator<Proposal> {
+  const [first] = edited;
+  if (!first) return;
+  const [before = "", after = ""] = [base.tree.text(first.change.basePath ?? ""), head.tree.text(first.path)];
+  // What several translations gained or lost alike is not prose.
+  const shared = edited.length > 1 ? Object.values(commonEdit(edited.map((file) => ({ file, ...file })))).flat() : [];
+  const terms = [...shared, ...verbatimIn([...first.removed, ...first.added])]
+    .map((term) => ({ term, was: countOf(term, before), is: countOf(term, after) }))
+    .filter(({ was, is }) => was !== is);
+  for (const path of group) {
+    const lines = patch.fileAtHead(path) || !isMaintained(head.tree, path) ? undefined : head.tree.lines(path);
+    if (!lines) continue;
+    const behind = terms.find(({ term, was }) => countOf(term, lines.text) === was);
+    const [place] = occurrences(lines.text, behind?.is === 0 ? behind.term : "");
+    const edit = behind ? `${behind.is < behind.was ? "dropped" : "gained"} \`${behind.term}\`` : "was edited";
+    yield {
+      path,
+      span: place ?? counterpartIn(lines, first, head.tree.lines(first.path)),
+      message: `\`${first.path}\` ${edit}, and this translation did not follow (${edited.length} of ${group.length} edited)`,
+      help: "carry the edit over",
+      cause: causeOfEdit(first.change),
+      ...grade(behind !== undefined, 0.9, "translations may be updated apart"),
+    };
+  }
+}
+
+const countOf = (term: string, text: string): number => [...occurrences(text, term)].length;
 
 function verbatimIn(lines: readonly { text: string }[]): string[] {
   const marked = lines.flatMap(({ text }) =>

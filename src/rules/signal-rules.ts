@@ -12,6 +12,7 @@ import { uneditedSibling } from "./unedited-sibling.js";
 import { unfinishedMigration } from "./unfinished-migration.js";
 import { unmetTask } from "./unmet-task.js";
 import { unregisteredMember } from "./unregistered-member.js";
+import { untouchedDependent } from "./untouched-dependent.js";
 
 /** Rules about unfinished work that still compiles, from the most specific to the least. */
 export const SIGNAL_RULES: readonly Rule[] = [
@@ -28,4 +29,5 @@ export const SIGNAL_RULES: readonly Rule[] = [
   uneditedSibling,
   divergedCopy,
   missedCoChange,
+  untouchedDependent,
 ];

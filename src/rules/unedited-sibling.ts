@@ -1,4 +1,5 @@
 import { causeOfEdit } from "../changes/signals/edits.js";
+import { grade } from "../changes/signals/odds.js";
 import { commonEdit, type Family, fileFamilies, methodFamilies } from "../changes/signals/siblings.js";
 import { contentOf } from "../changes/signals/tokens.js";
 import { mentions, occurrences } from "../model/text.js";
@@ -37,8 +38,7 @@ function* leftOut(
       message: `${edited.length} of ${edited.length + others.length} ${noun} ${kept ? `dropped \`${kept}\`` : `gained \`${lacked}\``}, and this one did not`,
       help: "make the same edit here, unless this one is meant to differ",
       cause: causeOfEdit(first.file.change),
-      ...(isLikely ? { doubt: { gate: "contract", reason: "this one may be meant to differ" } } : { optional: true }),
-      weight: share * (kept ? 0.8 : 0.5),
+      ...grade(isLikely, share * (kept || isMethod ? 0.8 : 0.5), "this one may be meant to differ"),
       evidence: edited
         .slice(0, 3)
         .map(({ file, added }) => ({ path: file.path, line: added[0]?.line ?? 1, note: "edited" })),

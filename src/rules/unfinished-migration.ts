@@ -1,5 +1,5 @@
 import { isWritten } from "../changes/signals/edits.js";
-import { chanceOf, nearnessTo } from "../changes/signals/odds.js";
+import { chanceOf, grade, nearnessTo } from "../changes/signals/odds.js";
 import { mayMeanTheSame, renamesLocal } from "../changes/signals/rewrite-meaning.js";
 import { learnRewrites, type Rewrite, remnantsOf, spell } from "../changes/signals/rewrites.js";
 import { excerpt, isWord } from "../changes/signals/tokens.js";
@@ -98,10 +98,7 @@ function* proposalsFor(context: Context, rewrite: Rewrite): Generator<[place: st
           message: `${became} in ${plural(done.length, "place")}; ${remnants.length} remain${remnants.length === 1 ? "s" : ""}`,
           help: "rewrite this one too, unless it is meant to differ",
           cause,
-          ...(isSuspected
-            ? { doubt: { gate: "contract", reason: "the old form may still be right here" } }
-            : { optional: true }),
-          weight,
+          ...grade(isSuspected, weight, "the old form may still be right here"),
           evidence: done
             .slice(0, 3)
             .map(({ file, pair }) => ({ path: file.path, line: pair.after.line, note: "rewritten" })),

@@ -1,4 +1,5 @@
-import { type Newcomer, newcomersOf, type Roster, rostersWithout } from "../changes/signals/rosters.js";
+import { grade } from "../changes/signals/odds.js";
+import { type Newcomer, newcomersOf, rostersWithout } from "../changes/signals/rosters.js";
 import { isSourcePath } from "../languages/index.js";
 import { roleOf } from "../model/roles.js";
 import { isDistinctive, type Lines, mentions } from "../model/text.js";
@@ -18,29 +19,22 @@ export const unregisteredMember = defineRule({
       const { name, noun, siblings, cause } = newcomer;
       for (const roster of rostersWithout(newcomer, tree)) {
         const lines = tree.lines(roster.path);
-        if (!lines) continue;
-        const isLikely = isConvincing(newcomer, roster, lines);
+        if (!lines || !isAbout(newcomer, lines)) continue;
+        const isTest = ["test", "fixture"].includes(roleOf(roster.path, isSourcePath(roster.path)));
+        const isLikely = siblings.length >= CONVINCING_SIBLINGS && !isTest;
         yield {
           path: roster.path,
           span: roster.first,
           message: `this names all ${siblings.length} other ${noun}, and not the new \`${name}\``,
           help: `add \`${name}\` here, unless it is left out on purpose`,
           cause,
-          ...(isLikely
-            ? { doubt: { gate: "contract", reason: "the list may not be meant to be complete" } }
-            : { optional: true }),
-          weight: isLikely ? 0.7 : 0.2,
+          ...grade(isLikely, isLikely ? 0.7 : 0.3, "the list may not be meant to be complete"),
         };
       }
     }
   },
 });
 
-function isConvincing({ siblings, owner }: Newcomer, { path }: Roster, lines: Lines): boolean {
-  const isAboutOwner = !owner || mentions(lines.text, owner) || siblings.every(isDistinctive);
-  return (
-    siblings.length >= CONVINCING_SIBLINGS &&
-    isAboutOwner &&
-    !["test", "fixture"].includes(roleOf(path, isSourcePath(path)))
-  );
-}
+/** Plain words such as `name` and `size` are members of many things. */
+const isAbout = ({ siblings, owner }: Newcomer, { text }: Lines): boolean =>
+  !owner || mentions(text, owner) || siblings.filter(isDistinctive).length * 2 >= siblings.length;

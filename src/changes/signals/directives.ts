@@ -28,8 +28,8 @@ export interface Block {
 }
 
 export function blocksOf(tree: Tree, path: string): Block[] {
-  const lines = tree.lines(path);
-  if (!lines?.text.includes("LINT.")) return [];
+  const lines = tree.text(path)?.includes("LINT.") ? tree.lines(path) : undefined;
+  if (!lines) return [];
   const blocks: Block[] = [];
   const opened: { label?: string; open: number }[] = [];
   for (const match of withoutExamples(path, lines).matchAll(DIRECTIVE)) {

@@ -2,6 +2,15 @@
 
 import { sharedDepth } from "../../model/paths.js";
 
+/** A file that needs an edit is often flagged by some rule, so one that has only a hint is less likely to. */
+const UNFLAGGED_SHARE = 0.4;
+
+/** The status and weight of a signal: suspected, with the reason for doubt, or else optional. */
+export function grade(isSuspected: boolean, chance: number, reason: string) {
+  if (!isSuspected) return { optional: true, weight: UNFLAGGED_SHARE * chance };
+  return { doubt: { gate: "contract" as const, reason }, weight: chance };
+}
+
 /** The logistic function of a weighted sum: each weight is what one unit of its measure adds to the log odds. */
 export function chanceOf<K extends string>(
   weights: Record<K, number>,

@@ -1,23 +1,39 @@
-/** Ranks the files that the patch left alone by how much ties them to what it changed. */
+/** What ties the files that the patch left alone to what it changed. */
 
 import { isSourcePath } from "../../languages/index.js";
 import { groupBy, remember } from "../../model/collections.js";
-import { extensionOf, folderOf, nameOf, sharedDepth, stemOf } from "../../model/paths.js";
+import { folderOf, nameOf, stemOf } from "../../model/paths.js";
 import type { Cause } from "../../model/report.js";
 import { roleOf } from "../../model/roles.js";
-import { isDistinctive } from "../../model/text.js";
+import { isDistinctive, plural } from "../../model/text.js";
 import { coChangesOf, type SidesWithHistory, strengthOf } from "./co-changes.js";
-import { causeOfEdit, causeOfRemoval, type EditedFile, editsOf, isMaintained } from "./edits.js";
+import { causeOfEdit, causeOfRemoval, type EditedFile, editsOf, type Sides } from "./edits.js";
 import { subjectOf } from "./relatives.js";
 import { looksLikeComment, namesIn } from "./tokens.js";
 
-/** How many names of each kind are searched for. */
-const MAX_NAMES = 60;
+/** How many names of each kind are searched for. Plain words cost the most to find and say the least. */
+const MAX_DISTINCTIVE_NAMES = 40;
+const MAX_PLAIN_NAMES = 8;
+const PLAIN_NAME_STRENGTH = 0.4;
 /** A name in more files than this says nothing about any of them. */
 const MAX_FILES = 200;
+const MAX_CO_CHANGES = 3;
 
-export type TieKind =
-  "reshaped" | "edited" | "owner" | "lost" | "gained" | "kept" | "module" | "gone" | "subject" | "history" | "used";
+/** The file holds a name that the patch … */
+type NameKind =
+  /** removed, moved or gave another signature; */
+  | "reshaped"
+  /** changed the members of; */
+  | "owner"
+  /** uses less, more or as often on the lines that it edited; */
+  | "lost"
+  | "gained"
+  | "kept"
+  /** edited the file of, or moved or deleted the file of. */
+  | "module"
+  | "gone";
+
+export type TieKind = NameKind | "subject" | "history";
 
 /** One reason to think that a file has to do with the patch. */
 export interface Tie {
@@ -31,137 +47,100 @@ export interface Tie {
   cause: Cause;
 }
 
-type Term = Required<Omit<Tie, "strength">>;
+interface Name {
+  kind: NameKind;
+  term: string;
+  /** It follows the name in a sentence. */
+  note: string;
+  cause: Cause;
+}
 
 export function tiesOf(sides: SidesWithHistory): Map<string, Tie[]> {
-  const {
-    head: { tree },
-    patch,
-  } = sides;
   const ties = new Map<string, Tie[]>();
-  const tie = (path: string, one: Tie) => {
-    if (!patch.fileAtHead(path)) remember(ties, path, (): Tie[] => []).push(one);
-  };
-  for (const terms of groupBy(termsOf(sides), ({ kind }) => kind).values()) {
-    const distinct = [...new Map(terms.toReversed().map((one) => [one.term, one])).values()].reverse();
-    const telling = distinct.toSorted((a, b) => Number(isDistinctive(b.term)) - Number(isDistinctive(a.term)));
-    for (const one of telling.slice(0, MAX_NAMES)) {
-      const paths = tree.search(one.term);
-      if (paths.length > MAX_FILES) continue;
-      const untouched = paths.filter((path) => !patch.fileAtHead(path));
-      const strength = (isDistinctive(one.term) ? 1 : 0.4) / (untouched.length + 2) ** 0.7;
-      for (const path of untouched) tie(path, { ...one, strength });
-    }
+  for (const source of [nameTies(sides), subjectTies(sides), historyTies(sides)]) {
+    for (const [path, tie] of source)
+      if (!sides.patch.fileAtHead(path)) remember(ties, path, (): Tie[] => []).push(tie);
   }
-  const { files } = editsOf(sides);
-  const subjects = new Map(files.map((file) => [subjectOf(file.path), file]));
-  for (const [subject, paths] of groupBy(tree.paths.filter(isSourcePath), subjectOf)) {
-    const file = subjects.get(subject);
-    for (const path of file ? paths : []) {
-      if (!file) continue;
-      const reason = `${roleOf(path, true) === "test" ? "tests" : "goes with"} \`${file.path}\``;
-      tie(path, {
-        kind: "subject",
-        strength: 1 / Math.max(1, paths.length - 1),
-        reason,
-        cause: causeOfEdit(file.change),
-      });
-    }
-  }
-  for (const [path, coChanges] of coChangesOf(sides)) {
-    for (const one of coChanges.slice(0, 3)) {
-      const reason = `changed in ${one.together} of the last ${one.total} commits that changed \`${one.change.basePath}\``;
-      tie(path, { kind: "history", strength: strengthOf(one), reason, cause: causeOfEdit(one.change) });
-    }
-  }
-  for (const path of ties.keys()) if (!isMaintained(tree, path)) ties.delete(path);
   return ties;
 }
 
-function* termsOf(sides: SidesWithHistory): Generator<Term> {
-  const edits = editsOf(sides);
-  for (const { kind, before, after, cause } of sides.patch.symbols) {
-    const entity = before ?? after;
-    if (!entity || entity.kind === "import" || entity.name.length < 3) continue;
-    const { name, owner } = entity;
-    if (kind === "edited")
-      yield { kind: "edited", term: name, reason: `names \`${name}\`, which the patch edited`, cause };
-    else if (before)
-      yield { kind: "reshaped", term: name, reason: `names \`${name}\`, and the patch ${cause.summary}`, cause };
-    if (owner?.name && kind !== "edited")
-      yield {
-        kind: "owner",
-        term: owner.name,
-        reason: `names \`${owner.name}\`, and the patch ${cause.summary}`,
-        cause,
-      };
-  }
-  for (const file of edits.files) {
-    const { basePath, headPath } = file.change;
-    const cause = causeOfEdit(file.change);
-    const term = moduleNameOf(basePath ?? file.path);
-    if (basePath && basePath !== headPath)
-      yield { kind: "gone", term, reason: `names \`${term}\`, whose file moved or was deleted`, cause };
-    else yield { kind: "module", term, reason: `names \`${term}\`, whose file the patch changed`, cause };
-    yield* editedNames(file, sides);
+function* nameTies(sides: Sides): Generator<[string, Tie]> {
+  for (const names of groupBy(changedNames(sides), ({ kind }) => kind).values()) {
+    const distinct = [...groupBy(names, ({ term }) => term).values()].flatMap((same) => same.slice(0, 1));
+    const searched = [
+      ...distinct.filter(({ term }) => isDistinctive(term)).slice(0, MAX_DISTINCTIVE_NAMES),
+      ...distinct.filter(({ term }) => !isDistinctive(term)).slice(0, MAX_PLAIN_NAMES),
+    ];
+    for (const { kind, term, note, cause } of searched) {
+      const paths = sides.head.tree.search(term).filter((path) => !sides.patch.fileAtHead(path));
+      if (paths.length > MAX_FILES) continue;
+      const strength = (isDistinctive(term) ? 1 : PLAIN_NAME_STRENGTH) / (paths.length + 2) ** 0.7;
+      const tie = { kind, term, strength, reason: `names \`${term}\`, ${note}`, cause };
+      for (const path of paths) yield [path, tie];
+    }
   }
 }
 
-function* editedNames(file: EditedFile, sides: SidesWithHistory): Generator<Term> {
+/** The tests, header or implementation of an edited file. */
+function* subjectTies(sides: Sides): Generator<[string, Tie]> {
+  const edited = new Map(editsOf(sides).files.map((file) => [subjectOf(file.path), file]));
+  for (const [subject, paths] of groupBy(sides.head.tree.paths.filter(isSourcePath), subjectOf)) {
+    const file = edited.get(subject);
+    if (!file) continue;
+    const [strength, cause] = [1 / Math.max(1, paths.length - 1), causeOfEdit(file.change)];
+    for (const path of paths) {
+      const reason = `is named ${roleOf(path, true) === "test" ? "as a test of" : "like"} \`${file.path}\``;
+      yield [path, { kind: "subject", strength, reason, cause }];
+    }
+  }
+}
+
+function* historyTies(sides: SidesWithHistory): Generator<[string, Tie]> {
+  for (const [path, coChanges] of coChangesOf(sides)) {
+    for (const one of coChanges.slice(0, MAX_CO_CHANGES)) {
+      const reason = `changed in ${one.together} of the last ${plural(one.total, "commit")} that changed \`${one.change.basePath}\``;
+      yield [path, { kind: "history", strength: strengthOf(one), reason, cause: causeOfEdit(one.change) }];
+    }
+  }
+}
+
+function* changedNames(sides: Sides): Generator<Name> {
+  for (const { kind, before, after, cause } of sides.patch.symbols) {
+    const entity = before ?? after;
+    if (!entity || kind === "edited" || entity.kind === "import" || entity.name.length < 3) continue;
+    if (before) yield { kind: "reshaped", term: entity.name, note: "whose declaration changed", cause };
+    if (entity.owner?.name) yield { kind: "owner", term: entity.owner.name, note: "whose members changed", cause };
+  }
+  for (const file of editsOf(sides).files) {
+    const { basePath, headPath } = file.change;
+    const [term, cause] = [moduleNameOf(basePath ?? file.path), causeOfEdit(file.change)];
+    if (basePath && basePath !== headPath) yield { kind: "gone", term, note: "whose file moved or was deleted", cause };
+    else yield { kind: "module", term, note: "whose file the patch changed", cause };
+    yield* namesOnEditedLines(file, sides);
+  }
+}
+
+function* namesOnEditedLines(file: EditedFile, sides: Sides): Generator<Name> {
   const edits = editsOf(sides);
-  for (const { line, text } of file.removed) {
-    for (const term of looksLikeComment(text) ? [] : namesIn(text)) {
-      const cause = causeOfRemoval(file, line, term, `edited a line with \`${term}\``);
-      if (edits.lossOf(term) > 0)
-        yield { kind: "lost", term, reason: `names \`${term}\`, which the patch took out of \`${file.path}\``, cause };
-      else
-        yield {
-          kind: "kept",
-          term,
-          reason: `names \`${term}\`, whose use the patch edited in \`${file.path}\``,
-          cause,
-        };
-    }
+  const { path } = file;
+  for (const [term, line] of firstLinesOfNames(file.removed)) {
+    const cause = causeOfRemoval(file, line, term, `edited a line with \`${term}\``);
+    if (edits.lossOf(term) > 0) yield { kind: "lost", term, note: `which the patch took out of \`${path}\``, cause };
+    else yield { kind: "kept", term, note: `whose use the patch edited in \`${path}\``, cause };
   }
-  for (const { line, text } of file.added) {
-    for (const term of looksLikeComment(text) ? [] : namesIn(text)) {
-      if (edits.lossOf(term) >= 0) continue;
-      const cause: Cause = {
-        kind: "edited",
-        name: term,
-        path: file.path,
-        line,
-        summary: `wrote a line with \`${term}\``,
-      };
-      yield {
-        kind: "gained",
-        term,
-        reason: `names \`${term}\`, which the patch began to use in \`${file.path}\``,
-        cause,
-      };
-    }
+  for (const [term, line] of firstLinesOfNames(file.added)) {
+    const cause: Cause = { kind: "edited", name: term, path, line, summary: `wrote a line with \`${term}\`` };
+    if (edits.lossOf(term) < 0) yield { kind: "gained", term, note: `which the patch put into \`${path}\``, cause };
   }
+}
+
+function firstLinesOfNames(lines: EditedFile["added"]): Map<string, number> {
+  const first = new Map<string, number>();
+  for (const { line, text } of lines) {
+    for (const name of looksLikeComment(text) ? [] : namesIn(text)) if (!first.has(name)) first.set(name, line);
+  }
+  return first;
 }
 
 const moduleNameOf = (path: string): string =>
   /^(index|__init__|mod|lib|main)$/.test(stemOf(path)) ? nameOf(folderOf(path)) || nameOf(path) : stemOf(path);
-
-/** What is known of a file apart from its ties. */
-export function traitsOf(path: string, sides: SidesWithHistory): Record<string, number> {
-  const { files } = editsOf(sides);
-  const depth = path.split("/").length - 1;
-  const role = roleOf(path, isSourcePath(path));
-  return {
-    nearness: Math.max(
-      0,
-      ...files.map(
-        (file) => (sharedDepth(path, file.path) + 1) / (Math.max(depth, file.path.split("/").length - 1) + 1),
-      ),
-    ),
-    sameKind: Number(files.some((file) => extensionOf(file.path) === extensionOf(path))),
-    test: Number(role === "test"),
-    other: Number(role !== "test" && role !== "code"),
-    size: Math.log((sides.head.tree.text(path)?.length ?? 0) + 500) - 9,
-    patchSize: Math.log(files.length),
-  };
-}

@@ -101,6 +101,10 @@ function* stretchesOf(lines: Lines, names: readonly string[]): Generator<Omit<Ro
   }
 }
 
+/** A variant that marks an end of its enum, and that no list has to name. */
+const isSentinel = (name: string): boolean =>
+  /^(count|min|max|first|last|end|sentinel)$/.test(wordsOf(name).at(-1) ?? "");
+
 function groupOf({ head, patch }: Graphs, entity: Entity): Omit<Newcomer, "name" | "cause"> | undefined {
   const older = (entities: readonly Entity[]) =>
     unique(
@@ -111,9 +115,8 @@ function groupOf({ head, patch }: Graphs, entity: Entity): Omit<Newcomer, "name"
     kind === "enum-member" ||
     (owner && isData(declaration) && supertypeNamesOf(owner).some((name) => name.endsWith("Enum")))
   ) {
-    const siblings = older(owner?.members ?? []).filter(
-      (name) => !/^(count|max|last|end|sentinel)$/.test(wordsOf(name).at(-1) ?? ""),
-    );
+    if (isSentinel(entity.name)) return undefined;
+    const siblings = older(owner?.members ?? []).filter((name) => !isSentinel(name));
     return {
       kind: "variant",
       noun: owner?.name ? `variants of \`${owner.name}\`` : "variants of its enum",

@@ -4,10 +4,11 @@ import type { Graph } from "../../graph/graph.js";
 import type { Entity } from "../../graph/unit.js";
 import { groupBy, unique } from "../../model/collections.js";
 import type { Expression } from "../../model/facts.js";
+import { nameOf } from "../../model/paths.js";
 import { escapeRegExp, type Span } from "../../model/text.js";
 import { type EditedFile, type EditedLine, editsOf, isMaintained, type Sides } from "./edits.js";
 import { familyPatternsOf } from "./relatives.js";
-import { looksLikeComment, namesIn } from "./tokens.js";
+import { looksLikeComment, looksLikeImport, namesIn } from "./tokens.js";
 
 /** A larger group is a convention of naming, not a family. */
 const MAX_FAMILY = 40;
@@ -36,7 +37,7 @@ export interface Family {
 /** The names that every edit of a family brought in, and those that every edit took out. */
 export function commonEdit(edited: readonly MemberEdit[]): { gained: string[]; lost: string[] } {
   const names = (lines: EditedLine[]) =>
-    new Set(lines.flatMap(({ text }) => (looksLikeComment(text) ? [] : namesIn(text))));
+    new Set(lines.flatMap(({ text }) => (looksLikeComment(text) || looksLikeImport(text) ? [] : namesIn(text))));
   const sides = edited.map(({ removed, added }) => ({ removed: names(removed), added: names(added) }));
   const [first] = sides;
   return {
@@ -55,7 +56,8 @@ export function* fileFamilies(sides: Sides): Generator<Family> {
   const modified = editsOf(sides).files.filter(({ change }) => change.basePath && change.basePath === change.headPath);
   const entries = modified.flatMap((file) => familyPatternsOf(file.path).map((pattern) => ({ pattern, file })));
   for (const [pattern, group] of groupBy(entries, (entry) => entry.pattern)) {
-    if (group.length < 2) continue;
+    // Files that only share a folder are no family until several of them change alike.
+    if (group.length < (/^\*\.\w+$/.test(nameOf(pattern)) ? 3 : 2)) continue;
     const [start = "", ...rest] = pattern.split("*");
     const shape = new RegExp(`^${escapeRegExp(start)}([^/]+)${rest.map(escapeRegExp).join("\\1")}$`);
     const members = tree.paths.filter((path) => path.startsWith(start) && shape.test(path));

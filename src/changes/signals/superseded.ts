@@ -49,7 +49,7 @@ export function* supersededDeclarations(graphs: Graphs): Generator<Superseded> {
   }
 }
 
-function isDeprecated(entity: Entity): boolean {
+export function isDeprecated(entity: Entity): boolean {
   const { declaration, unit } = entity;
   if (hasFlag(declaration, "deprecated")) return true;
   for (

@@ -1,0 +1,69 @@
+import { editsOf, isMaintained } from "../changes/signals/edits.js";
+import { chanceOf, nearnessTo } from "../changes/signals/odds.js";
+import { type Tie, type TieKind, tiesOf } from "../changes/signals/related-files.js";
+import { contentOf } from "../changes/signals/tokens.js";
+import { isSourcePath } from "../languages/index.js";
+import { groupBy, unique } from "../model/collections.js";
+import { roleOf } from "../model/roles.js";
+import { occurrences } from "../model/text.js";
+import { defineRule } from "./rule.js";
+
+const TIE_WEIGHTS: Record<TieKind, number> = {
+  reshaped: 0.2,
+  owner: 0.3,
+  lost: 0.65,
+  gained: 0.7,
+  kept: 0.5,
+  module: 0.35,
+  gone: 0.5,
+  subject: 0.9,
+  history: 0.65,
+};
+/** A large patch has ties to many files, so each counts for less. */
+const WEIGHTS = { ...TIE_WEIGHTS, prior: -6.4, nearness: 2.4, test: -0.9, notSource: 0.6, filesEdited: -0.5 };
+/** Twice as many as the review shows, since it leaves out those that are flagged. */
+const MAX_FILES = 40;
+const MAX_REASONS = 2;
+
+export const untouchedDependent = defineRule({
+  id: "untouched-dependent",
+  summary: "A file is tied to the patch by rare names, by its own name or by history, and was not edited.",
+  limits: "It shows only that a file is worth opening. Names are matched as words.",
+  *check(context) {
+    const { tree } = context.head;
+    const edited = editsOf(context).files.map(({ path }) => path);
+    const ranked = [...tiesOf(context)].map(([path, ties]) => {
+      const kinds = [...groupBy(ties, ({ kind }) => kind)].map(([kind, same]) => [kind, measureOf(same)]);
+      const weight = chanceOf(WEIGHTS, {
+        ...Object.fromEntries(kinds),
+        prior: 1,
+        nearness: nearnessTo(edited, path),
+        test: roleOf(path, isSourcePath(path)) === "test",
+        notSource: !isSourcePath(path),
+        filesEdited: Math.log(Math.max(1, edited.length)),
+      });
+      return { path, ties, weight };
+    });
+    for (const { path, ties, weight } of ranked.sort((a, b) => b.weight - a.weight).slice(0, MAX_FILES)) {
+      const lines = isMaintained(tree, path) ? tree.lines(path) : undefined;
+      const strongest = ties.sort((a, b) => TIE_WEIGHTS[b.kind] * b.strength - TIE_WEIGHTS[a.kind] * a.strength);
+      const [first] = strongest;
+      if (!lines || !first) continue;
+      const [named] = occurrences(lines.text, strongest.find(({ term }) => term)?.term ?? "");
+      const reasons = unique(strongest.map(({ reason }) => reason)).slice(0, MAX_REASONS);
+      yield {
+        path,
+        span: named ?? contentOf(lines, 1),
+        message: `this file ${reasons.join("; it ")}`,
+        help: "see whether it needs an edit too",
+        cause: first.cause,
+        optional: true,
+        weight,
+      };
+    }
+  },
+});
+
+/** Each further tie of a kind adds less than the one before. */
+const measureOf = (ties: readonly Tie[]): number =>
+  Math.log1p(10 * ties.reduce((sum, { strength }) => sum + strength, 0));
