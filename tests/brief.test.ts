@@ -80,6 +80,15 @@ it("keeps to the token budget, and counts what it cut", () => {
   expect(stdout).toMatch(/shop\/tax\.py:4[\s\S]*cut for length: \d/);
 });
 
+it("passes over what an issue template asked for", () => {
+  const versions = "a: 1.0\nb==2.1\nc: None\nlib_d: 3.2.1\n";
+  const { text, names } = cluesOf(
+    `Totals\n<!-- run \`old_hint\` -->\n${versions}### Output of \`show_info()\`\nx\n### More\nSee \`net_total\`.`,
+  );
+  expect(text).toBe("Totals\n \n### More\nSee `net_total`.");
+  expect(names.map(({ parts }) => parts)).toEqual([["net_total"]]);
+});
+
 describe("a stack frame", () => {
   it.each([
     ["\tat shop.Cart.pay(Cart.java:12)", "Cart.java", "pay"],

@@ -2,7 +2,7 @@
 
 import type { Config } from "../../config/config.js";
 import type { Graph } from "../../graph/graph.js";
-import { type Referrers, referrersOf } from "../../graph/referrers.js";
+import { likeliestFirst, type Referrers, referrersOf, sourcesMentioning } from "../../graph/referrers.js";
 import type { Entity } from "../../graph/unit.js";
 import { isDefined, remember } from "../../model/collections.js";
 import { InputError } from "../../model/errors.js";
@@ -26,6 +26,7 @@ const FILES_PER_PAIR = 5;
 const FILES_IN_FIRST_PAIR = 7;
 /** A brief is read before an agent's first step, so it follows a name into fewer files than a check does. */
 const MAX_FILES_PER_NAME = 40;
+const MAX_CHARACTERS_PER_NAME = 1_000_000;
 const ABOUT_VERSIONS = /\b(upgrad|bump|incompatib|compatib|deprecat|dependenc|pinn)/i;
 
 export interface Brief {
@@ -61,10 +62,12 @@ export class Briefing {
     }
     const { graph, clues } = this;
     const words = new WordSearch(clues.title, clues.text);
-    const maxFiles = Math.min(limits.maxFilesPerName, MAX_FILES_PER_NAME);
+    const filesToRead = (entity: Entity) =>
+      affordableFiles(graph, entity, Math.min(limits.maxFilesPerName, MAX_FILES_PER_NAME));
     const known = new Map<Entity, Referrers>();
-    const referrers = (entity: Entity) => remember(known, entity, () => referrersOf(graph, entity, maxFiles));
-    const research = { graph, clues, words, maxFiles, referrers, leads: rankLeads(graph, words, this.pointers) };
+    const referrers = (entity: Entity) =>
+      remember(known, entity, () => referrersOf(graph, entity, filesToRead(entity).length));
+    const research = { graph, clues, words, filesToRead, referrers, leads: rankLeads(graph, words, this.pointers) };
     const pairs: Pair[] = [];
     const files = new Set<string>();
     for (const asked of questions(research)) {
@@ -78,6 +81,17 @@ export class Briefing {
       : "Nothing in the repository's source matches the task's names, paths, messages or words.";
     return withinTokens({ schemaVersion: 1, pairs, gaps: pairs.length < count ? [gap] : [], cut: 0 }, tokenBudget);
   }
+}
+
+/** The files likeliest to use a declaration, as many as can be parsed without holding the agent up. */
+function affordableFiles(graph: Graph, entity: Entity, maxFiles: number): string[] {
+  const paths = likeliestFirst(graph, entity, sourcesMentioning(graph, entity.unit.language, entity.name));
+  let characters = 0;
+  return paths.slice(0, maxFiles).filter((path) => {
+    const fits = characters < MAX_CHARACTERS_PER_NAME;
+    characters += graph.tree.text(path)?.length ?? 0;
+    return fits;
+  });
 }
 
 /** The most useful first. Every kind is asked about one subject before the next subject is taken up. */

@@ -1,6 +1,7 @@
 /** What a task's text points at: paths, stack frames, names and messages. Nothing here reads the repository. */
 
 import { unique } from "../../model/collections.js";
+import { isFence, issueText } from "./issue-text.js";
 
 export interface PathClue {
   /** As written, with forward slashes. It may be absolute, or only a file's name. */
@@ -29,9 +30,6 @@ export interface Clues {
   messages: string[];
 }
 
-/** Far more than a person writes. The rest of a longer text is a pasted log. */
-const MAX_TASK_CHARACTERS = 40_000;
-const MAX_LINE_CHARACTERS = 2000;
 const MAX_NAMES = 40;
 const MAX_MESSAGES = 12;
 const WEIGHTS = { title: 3, prose: 1.5, listing: 0.5 };
@@ -53,13 +51,7 @@ const QUOTED = /["“`]([^"”`\n]{12,200})["”`]/g;
 const FILLED_IN = /(?<!\w)['"`][^'"`]*['"`]|\([^)]*\)|\[[^\]]*\]|<[^>]*>|\S*[\d/\\]\S*|\w+\.\w\S*|[:;] /;
 
 export function cluesOf(task: string): Clues {
-  const whole = task
-    .slice(0, MAX_TASK_CHARACTERS)
-    .split(/\r\n?|\n/)
-    .map((line) => line.slice(0, MAX_LINE_CHARACTERS))
-    .join("\n")
-    .replace(/<!--[\s\S]*?-->/g, " ")
-    .trim();
+  const whole = issueText(task);
   const text = whole.replace(/\bhttps?:\/\/\S+/g, " ");
   const [title = ""] = text.split("\n");
   return { title, text, paths: pathsIn(whole), names: namesIn(text), messages: messagesIn(text) };
@@ -92,7 +84,7 @@ function namesIn(text: string): NameClue[] {
   const found = new Map<string, { strongest: number; count: number }>();
   let isFenced = false;
   for (const [index, line] of text.replace(PYTHON_FRAME, " ").split("\n").entries()) {
-    if (/^\s*(```|~~~)[\w+-]*\s*$/.test(line)) isFenced = !isFenced;
+    if (isFence(line)) isFenced = !isFenced;
     const isListing = isFenced || /^(\s{4}|\t|>>>|\$ )/.test(line);
     const weight = isListing ? WEIGHTS.listing : index === 0 ? WEIGHTS.title : WEIGHTS.prose;
     for (const { 0: name, index: start } of line.matchAll(QUALIFIED_NAME)) {

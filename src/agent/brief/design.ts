@@ -1,5 +1,5 @@
 import { instanceOfType } from "../../graph/hierarchy.js";
-import { sourcesMentioning, subtypesOf } from "../../graph/referrers.js";
+import { subtypesOf } from "../../graph/referrers.js";
 import type { Entity } from "../../graph/unit.js";
 import { isDefined } from "../../model/collections.js";
 import { isCallable, isType } from "../../model/facts.js";
@@ -48,7 +48,7 @@ function signatureOf({ unit: { lines }, declaration, line }: Entity): string {
   return lines.slice({ start: lines.spanOf(line).start, end }).replace(/\s*[{:]\s*$/, "");
 }
 
-function hierarchyOf({ graph, maxFiles }: Research, subject: Entity): Statement[] {
+function hierarchyOf({ graph, filesToRead }: Research, subject: Entity): Statement[] {
   const cite = (entities: readonly Entity[]) =>
     entities.filter(({ path }) => roleOfPath(path) === "code").flatMap((entity) => citeDeclaration(entity));
   if (isType(subject.declaration)) {
@@ -57,11 +57,11 @@ function hierarchyOf({ graph, maxFiles }: Research, subject: Entity): Statement[
       .flatMap((type) => (type.kind === "instance" ? [type.type] : []));
     return [
       ...state("Its supertypes are", cite(supertypes)),
-      ...state("Its subtypes are", cite(subtypesOf(graph, subject, maxFiles))),
+      ...state("Its subtypes are", cite(subtypesOf(graph, subject, filesToRead(subject).length))),
     ];
   }
   if (!subject.isMember || subject.kind === "constructor") return [];
-  const paths = sourcesMentioning(graph, subject.unit.language, subject.name).slice(0, maxFiles);
+  const paths = filesToRead(subject);
   const overriders = overridersOf(graph, subject, paths.map((path) => graph.unit(path)).filter(isDefined));
   return [
     ...state("It overrides", cite(graph.hierarchy.overridden(subject))),

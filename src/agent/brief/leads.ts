@@ -4,7 +4,7 @@ import type { Graph } from "../../graph/graph.js";
 import type { Entity, Unit } from "../../graph/unit.js";
 import { isDefined, remember, unique } from "../../model/collections.js";
 import { isCallable, isType } from "../../model/facts.js";
-import { nameOf } from "../../model/paths.js";
+import { folderOf, nameOf, stemOf } from "../../model/paths.js";
 import { isVendored } from "../../model/roles.js";
 import { contains, isDistinctive, occurrences } from "../../model/text.js";
 import { declarationHint, fitsQualifiers, isSymbol, roleOfPath, symbolAround } from "../symbols.js";
@@ -18,7 +18,12 @@ const MAX_FILES_FOR_NAMES = 24;
 /** In words: the length of an ordinary function. */
 const USUAL_DECLARATION = 120;
 /** Each against 1 for the file that shares the most words with the task. */
-const WORTH = { path: 0.8, frame: 0.6, message: 0.7, name: 0.25, body: 0.5, title: 0.3, fileName: 0.3 };
+const WORTH = { path: 0.8, frame: 0.6, message: 0.7, name: 0.3, body: 0.5, title: 0.3, fileName: 0.3 };
+/** Examples and benchmarks read much like a bug report, and are seldom what it is about. */
+const SIDE_FOLDER = /(^|\/)(docs?|examples?|demos?|samples?|testing|(\w+[-_])?bench(es|marks?)?)\//i;
+const SIDE_SHARE = 0.5;
+/** A name that this many files use counts for half: a central type is in every report. */
+const WIDELY_USED = 60;
 
 export type Reason =
   { kind: "name" | "path" | "frame" | "words" } | { kind: "message"; phrase: string; offset: number };
@@ -113,8 +118,10 @@ function byName(graph: Graph, paths: readonly string[], { parts, weight }: NameC
     if (last < parts.length - 1 && !/^[A-Z]/.test(name)) continue;
     const entities = name.length < 3 ? [] : declared(graph, paths, name, qualifiers);
     const files = unique(entities.map(({ path }) => path)).length;
-    const score = (WORTH.name * weight * (isDistinctive(name) ? 1.3 : 1)) / files;
-    if (files > 0) return entities.map((entity) => ({ unit: entity.unit, entity, reason: { kind: "name" }, score }));
+    if (files === 0) continue;
+    const rarity = WIDELY_USED / (WIDELY_USED + graph.tree.searchIn(paths, name).length);
+    const score = (WORTH.name * weight * rarity * (isDistinctive(name) ? 1.3 : 1)) / files;
+    return entities.map((entity) => ({ unit: entity.unit, entity, reason: { kind: "name" }, score }));
   }
   return [];
 }
@@ -154,15 +161,7 @@ function filesByWords(graph: Graph, words: WordSearch): Map<string, number> {
   const paths = [...tallies.keys()];
   const usual = [...tallies.values()].reduce((sum, { length }) => sum + length, 0) / paths.length;
   const byText = scaled([...tallies], ([, tally]) => words.score(tally, usual));
-  const byFileName = scaled(paths, (path) =>
-    words.overlap(
-      path
-        .split("/")
-        .slice(-2)
-        .join(" ")
-        .replace(/\.\w+$/, ""),
-    ),
-  );
+  const byFileName = scaled(paths, (path) => words.overlap(`${nameOf(folderOf(path))} ${stemOf(path)}`));
   return new Map([...byText].map(([[path], score]) => [path, score + WORTH.fileName * (byFileName.get(path) ?? 0)]));
 }
 
@@ -191,7 +190,8 @@ export function rankLeads(graph: Graph, words: WordSearch, pointers: readonly Le
     const reasons = own
       .filter((pointer) => !pointer.entity || pointer.entity === entity)
       .sort((a, b) => b.score - a.score);
-    const score = (fileScores.get(unit.path) ?? 0) + combined(own) + (entity ? wordScore(entity) : 0);
+    const sum = (fileScores.get(unit.path) ?? 0) + combined(own) + (entity ? wordScore(entity) : 0);
+    const score = SIDE_FOLDER.test(unit.path) ? sum * SIDE_SHARE : sum;
     return { unit, entity, reason: reasons[0]?.reason ?? { kind: "words" }, score };
   });
   return leads.sort((a, b) => b.score - a.score);

@@ -40,8 +40,8 @@ export interface Research {
   clues: Clues;
   words: WordSearch;
   leads: readonly Lead[];
-  /** How many files are read for one name. */
-  maxFiles: number;
+  /** Those of the files with a declaration's name in them that are worth parsing. */
+  filesToRead(entity: Entity): string[];
   referrers(entity: Entity): Referrers;
 }
 
