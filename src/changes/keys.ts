@@ -8,7 +8,7 @@ import { isSourcePath } from "../languages/index.js";
 import type { Project } from "../languages/language.js";
 import { groupBy, similarity, unique } from "../model/collections.js";
 import type { Cause } from "../model/report.js";
-import { escapeRegExp, isDistinctive, type Lines, withoutSpace, wordsOf } from "../model/text.js";
+import { escapeRegExp, isDistinctive, type Lines, occurrences, withoutSpace, wordsOf } from "../model/text.js";
 import type { FileChange, Patch } from "./patch.js";
 
 export interface LostKey extends Spelling {
@@ -136,4 +136,23 @@ export function isRespelled({ name, newName }: LostKey, head: Project, patch: Pa
       return (isSame || (isPiece && !newName)) && diff.hunkAtHead(lines.lineAt(piece.start)) !== undefined;
     });
   });
+}
+
+/** Whether the patch wrote a name as a string, as it does when it moves code to where keys are not defined. */
+export function isWrittenAnew(name: string, { tree }: Project, patch: Patch): boolean {
+  return tree.search(name).some((path) => {
+    const [diff, lines] = [patch.fileAtHead(path)?.diff, isSourcePath(path) ? tree.lines(path) : undefined];
+    if (!diff || !lines) return false;
+    const isMoved = patch.basePathOf(path) !== path;
+    return [...occurrences(lines.text, name)].some(
+      ({ start }) => /["']/.test(lines.text[start - 1] ?? "") && (isMoved || diff.hunkAtHead(lines.lineAt(start))),
+    );
+  });
+}
+
+/** Whether a model or schema defines a name, so that code may be generated for it. */
+export function isModelled(name: string, head: Project): boolean {
+  const defines = (key: KeyDefinition) => key.kind === "model" && key.name === name;
+  const isModel = (path: string) => !isSourcePath(path) && !/\.(json|ya?ml)$/.test(path);
+  return head.tree.search(name).some((path) => isModel(path) && keysDefinedIn(head, path).some(defines));
 }

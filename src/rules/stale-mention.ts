@@ -11,6 +11,8 @@ import {
   survives,
 } from "../changes/gone-names.js";
 import { isSourcePath, languageOf } from "../languages/index.js";
+import { isModelled } from "../changes/keys.js";
+import { isType } from "../model/facts.js";
 import { folderOf } from "../model/paths.js";
 import { isDistinctive, wordsOf } from "../model/text.js";
 import { type Context, defineRule } from "./rule.js";
@@ -47,7 +49,7 @@ export const staleMention = defineRule({
       );
       const isDefinedAnew = (mention: Mention) =>
         /^(key|value|text)$/.test(mention.form) && isNewlyWritten(context, mention);
-      if (mentions.some(isDefinedAnew)) continue;
+      if (mentions.some(isDefinedAnew) || (isType(loss.before.declaration) && isModelled(lost.name, head))) continue;
       for (const mention of mentions) {
         const tie =
           isPartOfLongerName(mention) || isNewlyWritten(context, mention) ? undefined : tieOf(context, mention, loss);
@@ -86,6 +88,7 @@ function tieOf({ head, patch }: Context, mention: Mention, { before: old }: Loss
     const isCodeLike = form === "code-span" || form === "example" || (isComment && isNear);
     return words > 1 && name.length > 4 && isCodeLike ? BY_NAME : undefined;
   }
+  if (form === "text" && old.isMember && words < 3 && !/(\.|->|::)$/.test(mention.before)) return undefined;
   const isUnmistakable =
     isOurs && !own && !SAMPLES.test(old.path) && old.kind !== "parameter" && (words > 2 || !old.isMember);
   const isBinding =

@@ -3,6 +3,7 @@ import { FILE_ENDING, type Mention } from "../artifacts/names/mentions.js";
 import { essenceOf } from "../artifacts/names/spellings.js";
 import { resolveDotted, scratchUnit } from "../changes/dotted-names.js";
 import { addressOf, describeLoss, goneNames, type Loss, moduleNameOf } from "../changes/gone-names.js";
+import { isModelled } from "../changes/keys.js";
 import type { Entity, Unit } from "../graph/unit.js";
 import { isSourcePath } from "../languages/index.js";
 import { remember } from "../model/collections.js";
@@ -123,5 +124,5 @@ function byLastQualifier({ head }: Context, qualifier: string, lost: Entity): Ti
   const home = owner?.name ?? moduleNameOf(lost);
   const isThere = (entity: Entity) =>
     !entity.isLocal && !entity.isMember && addressOf(entity).has(essenceOf(qualifier));
-  return home !== qualifier || declaring(name, name).some((each) => each.named(name).some(isThere)) ? undefined : EXACT;
+  return home !== qualifier || isModelled(name, head) || declaring(name, name).some((each) => each.named(name).some(isThere)) ? undefined : EXACT;
 }

@@ -4,7 +4,7 @@ import { entriesOf } from "../../artifacts/data/index.js";
 import { commandBefore, isUseOf, programsOf, runsProgram } from "../../artifacts/names/key-uses.js";
 import { isPartOfLongerName, type Mention, roleAt, standsAlone } from "../../artifacts/names/mentions.js";
 import { essenceOf, type Spelling, spell, spellingsOf } from "../../artifacts/names/spellings.js";
-import { definersOf, isReadByCode, isRespelled, type LostKey } from "../../changes/keys.js";
+import { definersOf, isReadByCode, isRespelled, isWrittenAnew, type LostKey } from "../../changes/keys.js";
 import { isSourcePath } from "../../languages/index.js";
 import { ancestorsOf, folderOf, isInside, joinPath, nameOf, sharedDepth } from "../../model/paths.js";
 import { isDistinctive, mentions, wordsOf } from "../../model/text.js";
@@ -68,7 +68,7 @@ export class KeyTies {
     const definers = definersOf(key, head);
     const isHalfDone = key.isExactRename && newName !== undefined && base.tree.search(newName).length === 0;
     if (definers.length > 0 && !(isHalfDone && isDistinctive(name))) return [];
-    if (isRespelled(key, head, patch)) return [];
+    if (isRespelled(key, head, patch) || (!newName && isWrittenAnew(name, head, patch))) return [];
     if (kind !== "environment" && kind !== "route" && !newName && this.isDeclared(name)) return [];
     const isRenamed = newName !== undefined && kind !== "literal" && definers.length === 0;
     const sure = isRenamed ? EXACT : OTHER_READER;
