@@ -5,7 +5,7 @@ import { essenceOf, spell } from "../artifacts/names/spellings.js";
 import type { Graph } from "../graph/graph.js";
 import type { Entity, Unit } from "../graph/unit.js";
 import { isSourcePath } from "../languages/index.js";
-import { groupBy, unique } from "../model/collections.js";
+import { groupBy, remember, unique } from "../model/collections.js";
 import { hasFlag, isData } from "../model/facts.js";
 import { folderOf, nameOf, stemOf } from "../model/paths.js";
 import type { Cause } from "../model/report.js";
@@ -92,8 +92,12 @@ export function hasAccessor({ name, path }: Entity, head: Graph, patch: Patch): 
   return ["get", "is", "set"].some((prefix) => mentions(text, prefix + spell(name, "pascal")));
 }
 
+const addresses = new WeakMap<Entity, Set<string>>();
+
 /** The words by which a declaration can be qualified: its folders, file, package and owners. */
-export function addressOf(entity: Entity): Set<string> {
+export const addressOf = (entity: Entity): Set<string> => remember(addresses, entity, () => wordsOfAddress(entity));
+
+function wordsOfAddress(entity: Entity): Set<string> {
   const steps = [
     ...entity.path.replace(/\.\w+$/, "").split("/"),
     ...(entity.unit.facts.package?.split(".") ?? []),

@@ -1,5 +1,5 @@
 import { isInTemplate, isResolvedByTool, ownDefinitionOf, qualifiersOf } from "../artifacts/names/context.js";
-import { isPartOfLongerName, type Mention, roleAt, standsAlone } from "../artifacts/names/mentions.js";
+import { isPartOfLongerName, isSample, type Mention, roleAt, standsAlone } from "../artifacts/names/mentions.js";
 import { essenceOf } from "../artifacts/names/spellings.js";
 import {
   addressOf,
@@ -10,8 +10,8 @@ import {
   replacementOf,
   survives,
 } from "../changes/gone-names.js";
-import { isSourcePath, languageOf } from "../languages/index.js";
 import { isModelled } from "../changes/keys.js";
+import { isSourcePath, languageOf } from "../languages/index.js";
 import { isType } from "../model/facts.js";
 import { folderOf } from "../model/paths.js";
 import { isDistinctive, wordsOf } from "../model/text.js";
@@ -27,8 +27,6 @@ import {
 } from "./support/mention-search.js";
 
 const BY_NAME: Tie = { doubt: "only its spelling ties it to the one that changed" };
-
-const SAMPLES = /(^|\/)(examples?|samples?|demos?|tutorials?|playground|test\w*|bench\w*)\//;
 
 export const staleMention = defineRule({
   id: "stale-mention",
@@ -72,9 +70,9 @@ function tieOf({ head, patch }: Context, mention: Mention, { before: old }: Loss
     const isForeign = languageOf(path)?.family !== unit.language.family;
     return isForeign && isDistinctive(name) && old.kind !== "parameter" ? BY_NAME : undefined;
   }
-  if (roleAt(old.path) === "test" && !isNear && words < 3) return undefined;
+  if ((roleAt(old.path) === "test" || isSample(old.path)) && !isNear && words < 3) return undefined;
   const own = role === "docs" ? ownDefinitionOf(mention) : undefined;
-  if (own === "assigned" || (own && SAMPLES.test(old.path))) return undefined;
+  if (own === "assigned" || (own && isSample(old.path))) return undefined;
   if (old.kind === "field" && !isComment && hasAccessor(old, head, patch)) return undefined;
   const qualifiers = unit.language.id === "c" ? [] : qualifiersOf(mention);
   const isOurs =
@@ -90,7 +88,7 @@ function tieOf({ head, patch }: Context, mention: Mention, { before: old }: Loss
   }
   if (form === "text" && old.isMember && words < 3 && !/(\.|->|::)$/.test(mention.before)) return undefined;
   const isUnmistakable =
-    isOurs && !own && !SAMPLES.test(old.path) && old.kind !== "parameter" && (words > 2 || !old.isMember);
+    isOurs && !own && !isSample(old.path) && old.kind !== "parameter" && (words > 2 || !old.isMember);
   const isBinding =
     (role === "docs" && form !== "text") ||
     (form === "value" && standsAlone(mention)) ||

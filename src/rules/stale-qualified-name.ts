@@ -1,11 +1,11 @@
 import { holdersIn, isResolvedByTool, qualifiersAt, qualifiersOf } from "../artifacts/names/context.js";
-import { FILE_ENDING, type Mention } from "../artifacts/names/mentions.js";
+import { FILE_ENDING, type Mention, roleAt } from "../artifacts/names/mentions.js";
 import { essenceOf } from "../artifacts/names/spellings.js";
 import { resolveDotted, scratchUnit } from "../changes/dotted-names.js";
 import { addressOf, describeLoss, goneNames, type Loss, moduleNameOf } from "../changes/gone-names.js";
 import { isModelled } from "../changes/keys.js";
 import type { Entity, Unit } from "../graph/unit.js";
-import { isSourcePath } from "../languages/index.js";
+
 import { remember } from "../model/collections.js";
 import { isType } from "../model/facts.js";
 
@@ -26,6 +26,7 @@ export const staleQualifiedName = defineRule({
     "A string, config, document or comment names a declaration with its module or type, and that name no longer resolves.",
   limits: "A member of a type with an outside supertype, or of a module with dynamic attributes, is only suspected.",
   async *check(context) {
+    const holders = new Map<string, string[][]>();
     const scratch = new Map<string, Unit>();
     const beside = ({ unit, path }: Entity) => remember(scratch, path, () => scratchUnit(unit.language, path));
     for (const { name, losses } of goneNames(context.patch)) {
@@ -37,11 +38,10 @@ export const staleQualifiedName = defineRule({
       // Source files are parsed only when their text holds a stale name.
       const isWanted = (path: string) => {
         const text = context.head.tree.text(path) ?? "";
-        return [...occurrences(text, name)].some(({ start }) => {
-          const written = qualifiersAt(text, start);
-          if (written.length === 0) return !isSourcePath(path) && holdersIn(text).some(verdictOn);
-          return verdictOn(written) !== undefined;
-        });
+        const held = roleAt(path) === "docs" ? remember(holders, path, () => holdersIn(text)) : [];
+        return (
+          held.some(verdictOn) || [...occurrences(text, name)].some(({ start }) => verdictOn(qualifiersAt(text, start)))
+        );
       };
       for (const mention of await searchMentions(context, name, isWanted)) {
         const qualifiers = qualifiersOf(mention);
@@ -78,7 +78,8 @@ function judge(
 ): Verdict | undefined {
   const { base, head } = context;
   const [root = ""] = qualifiers;
-  const near = losses.filter(({ before }) => addressOf(before).has(essenceOf(root)));
+  const essence = essenceOf(root);
+  const near = losses.filter(({ before }) => addressOf(before).has(essence));
   const [first] = near;
   if (!first) return undefined;
   const { name } = first.before;
@@ -124,5 +125,9 @@ function byLastQualifier({ head }: Context, qualifier: string, lost: Entity): Ti
   const home = owner?.name ?? moduleNameOf(lost);
   const isThere = (entity: Entity) =>
     !entity.isLocal && !entity.isMember && addressOf(entity).has(essenceOf(qualifier));
-  return home !== qualifier || isModelled(name, head) || declaring(name, name).some((each) => each.named(name).some(isThere)) ? undefined : EXACT;
+  return home !== qualifier ||
+    isModelled(name, head) ||
+    declaring(name, name).some((each) => each.named(name).some(isThere))
+    ? undefined
+    : EXACT;
 }

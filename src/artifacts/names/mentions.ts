@@ -48,10 +48,17 @@ const LINE_COMMENT = /(^|\s)(#(?![{!]|\s*(define|if|include|elif|import|set)\w*\
 
 export const roleAt = (path: string): Role => roleOf(path, isSourcePath(path));
 
+/** Whether a file only shows or tries out the project, so that its names are its own. */
+export const isSample = (path: string): boolean =>
+  /(^|\/)(examples?|samples?|demos?|tutorials?|playground|test(s|ing)?|bench(es|marks?)?)\//.test(
+    path.replace(/\/src\/main\/.*/, "/"),
+  );
+
 /** Whether old names in a file matter: it is ours, current and written by a person. */
 export function isMaintained({ tree }: Project, path: string): boolean {
   if (isVendored(path) || isHistory(path, isSourcePath(path))) return false;
-  const isRendered = (file: string) => tree.filesNamed(file).some((mark) => mark !== file && isInside(path, folderOf(mark)));
+  const isRendered = (file: string) =>
+    tree.filesNamed(file).some((mark) => mark !== file && isInside(path, folderOf(mark)));
   if (/\.(html?|js)$/.test(path) && RENDERED_SITE.some(isRendered)) return false;
   if (TOOL_OUTPUT.test(path)) return TEST_EXPECTATION.test(path);
   return !/\.html?$/.test(path) || !RENDERED_PAGE.test(tree.text(path)?.slice(0, 2000) ?? "");

@@ -2,7 +2,7 @@
 
 import { entriesOf } from "../../artifacts/data/index.js";
 import { commandBefore, isUseOf, programsOf, runsProgram } from "../../artifacts/names/key-uses.js";
-import { isPartOfLongerName, type Mention, roleAt, standsAlone } from "../../artifacts/names/mentions.js";
+import { isPartOfLongerName, isSample, type Mention, roleAt, standsAlone } from "../../artifacts/names/mentions.js";
 import { essenceOf, type Spelling, spell, spellingsOf } from "../../artifacts/names/spellings.js";
 import { definersOf, isReadByCode, isRespelled, isWrittenAnew, type LostKey } from "../../changes/keys.js";
 import { isSourcePath } from "../../languages/index.js";
@@ -40,7 +40,10 @@ export class KeyTies {
     isWanted?: (path: string) => boolean,
   ): Promise<Leftover[]> {
     return (await searchMentions(this.context, spelling.name, isWanted)).flatMap((mention) => {
-      const tie = judge(mention);
+      const { name, newName = "" } = spelling;
+      const isUpdated =
+        newName.includes(name) && mention.lines.text.startsWith(newName, mention.start - newName.indexOf(name));
+      const tie = isUpdated ? undefined : judge(mention);
       if (!tie || ((tie.doubt || mention.isComment) && isNewlyWritten(this.context, mention))) return [];
       const isProse = mention.isComment || mention.form === "prose";
       return [{ mention, spelling, tie: tie.doubt || !isProse ? tie : { doubt: "it is only mentioned in writing" } }];
@@ -75,6 +78,7 @@ export class KeyTies {
     const found = await this.find(key, (mention) => {
       if (kind === "route" ? /^-\w/.test(mention.after) : isPartOfLongerKey(mention)) return undefined;
       if (mention.form === "code" && !/\benv\.$/.test(mention.before)) return undefined;
+      if (isSample(key.path) && !isInside(mention.path, folderOf(key.path))) return undefined;
       if (!isUseOf(kind, mention)) return isDistinctive(name) ? BY_NAME : undefined;
       if (!isDistinctive(name)) return isRenamed ? BY_NAME : undefined;
       return mention.role === "config" || mention.role === "docs" ? sure : BY_NAME;
