@@ -1,5 +1,5 @@
 import type { Traits } from "../languages/language.js";
-import { type Expression, isCallable } from "../model/facts.js";
+import { type Expression, hasFlag, isCallable } from "../model/facts.js";
 import type { Graph } from "./graph.js";
 import { entitiesOf, type Meaning, NOT_KNOWN, type Outside } from "./meaning.js";
 import type { Entity } from "./unit.js";
@@ -92,7 +92,10 @@ export function clashes(graph: Graph, given: Meaning, wanted: Meaning, traits: T
 
   if (expected.kind === "instance" && isScalar(has)) {
     const isNominal = traits.overrides === "exact" && traits.interfaces === "declared" && !traits.openNamespaces;
-    return isPlainObject(expected.type) || (isNominal && expected.type.kind === "enum");
+    const demands = ({ declaration, name }: Entity) =>
+      hasFlag(declaration, "required") && !traits.commonMembers.has(name);
+    const isRecord = expected.type.kind === "interface" && expected.type.members.some(demands);
+    return isPlainObject(expected.type) || isRecord || (isNominal && expected.type.kind === "enum");
   }
   if (value.kind !== "instance" || value.type.kind === "type-parameter") return false;
   const { isComplete, isKnown } = graph.hierarchy.ancestry(value.type);

@@ -1,7 +1,7 @@
 import { binds } from "../graph/binding.js";
 import type { Graph } from "../graph/graph.js";
 import type { Meaning } from "../graph/meaning.js";
-import { clashes } from "../graph/type-fit.js";
+import { clashes, convertsNothing } from "../graph/type-fit.js";
 import type { Argument, Parameter } from "../model/facts.js";
 import { type Context, defineRule } from "./rule.js";
 import { type Attempt, type ExaminedCall, examinedCalls } from "./support/calls.js";
@@ -70,6 +70,12 @@ function problemWith(context: Context, examined: ExaminedCall, was: Attempt, now
     const oldArgument = oldCall?.arguments[call.arguments.indexOf(argument)];
     const old = oldArgument && was.binding.bound.get(oldArgument);
     if (!use.before || !oldArgument || !old?.typeText || !parameter.typeText || old.typeText === parameter.typeText)
+      continue;
+    // A function that is passed by name is reported where it is declared, by `mismatched-value`.
+    if (
+      convertsNothing(use.unit.language.traits) &&
+      head.evaluate(use.unit, use.reference.scope, argument.value).kind === "declared"
+    )
       continue;
     if (argument === clashing) return { argument, parameter, isProven: true };
     const given = {

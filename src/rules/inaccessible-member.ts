@@ -1,8 +1,9 @@
 import { entitiesOf } from "../graph/meaning.js";
 import { canReach } from "../graph/referrers.js";
 import { convertsNothing } from "../graph/type-fit.js";
+import { hasFlag } from "../model/facts.js";
 import { defineRule } from "./rule.js";
-import { changeTo, editAt, unreachable } from "./support/causes.js";
+import { changeTo, editAt, unreachable, viaOf } from "./support/causes.js";
 
 export const inaccessibleMember = defineRule({
   id: "inaccessible-member",
@@ -14,6 +15,8 @@ export const inaccessibleMember = defineRule({
       const [olds, news] = [entitiesOf(before?.meaning), entitiesOf(meaning)];
       const [entity] = news;
       if (!entity || news.some((each) => canReach(head, each, unit.path))) continue;
+      // A name that is private to its file can be reached from another only by an export under some other name.
+      if (viaOf(meaning).some(({ declaration }) => hasFlag(declaration, "export-only"))) continue;
       // Without a twin, it is judged only where files and packages alone decide access.
       const isNew =
         !before &&

@@ -93,7 +93,8 @@ function* examine(context: Context, contract: Entity, type: Entity): Iterable<Br
     search ??= { site: conversionOf(context, type, contract) };
     const { site } = search;
     if (!site && !(ofContract && isLikelyMeant(context, type, contract, couples))) continue;
-    const gap = found.kind === "missing" && !was ? found.open[0] : undefined;
+    const gap =
+      found.kind === "missing" && !was && !head.hierarchy.ancestry(type).isComplete ? found.open[0] : undefined;
     const isRenamed = !own && stale && ofContract?.kind === "renamed" && stale.name === was?.model.name;
     const detail = problem ? `\`${model.name}\` ${problem.detail}` : `it lacks \`${model.name}\``;
     // One interface need not keep up with another. What is wrong is the place that treats it as the other.
