@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isHistorySentence } from "../src/artifacts/history-sentence.js";
 import { reviewFiles } from "./support/fixture.js";
@@ -44,4 +45,19 @@ test.for([
   ["Import `old` from lib/deprecated/mail.", false],
 ] as const)("whether %j tells of the past", ([text, expected]) => {
   expect(isHistorySentence(text, text.indexOf("old"))).toBe(expected);
+});
+
+test("any text gives findings that lie within their line", async () => {
+  const marks = [...'/\\.*{},$()[]<>"`#%: \n', "..", "data", "rates", ".csv", "join(", "https://", "](", ".. ", "::"];
+  const texts = fc.array(fc.constantFrom(...marks), { maxLength: 40, size: "max" }).map((parts) => parts.join(""));
+  const names = ["a.md", "a.rst", "a.adoc", "a.html", "a.ipynb", "a.sh", ".gitignore"];
+  const holds = fc.asyncProperty(texts, async (text) => {
+    const same = Object.fromEntries(names.map((name) => [name, `${text} data/rates.csv\n${text}`]));
+    const { findings } = await reviewFiles({ ...same, "data/rates.csv": CONTENT }, same);
+    for (const { column, endColumn, source } of findings) {
+      expect(column).toBeLessThan(endColumn);
+      expect(endColumn).toBeLessThanOrEqual(source.length + 1);
+    }
+  });
+  await fc.assert(holds, { numRuns: 40 });
 });

@@ -4,7 +4,7 @@ import type { Role } from "./report.js";
 
 const FIXTURE =
   /(^|\/)(testdata|test[-_]data|fixtures?|__fixtures__|__snapshots__|snapshots|goldens?|cassettes)\/|\.(snap|golden|ambr)$/i;
-const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|testsuite|unittests?|integtests?|specs?|e2e)\//i;
+const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|testsuite|unittests?|integtests?|specs?|e2e)\/|^testing\//i;
 const TEST_NAME = /(^|\/)(test_[^/]*|conftest\.py)$|[._-](tests?|spec|unittest)\.\w+$|(Tests?|IT|ITCase)\.\w+$/;
 const DOCS =
   /\.(mdx?|markdown|rst|adoc|asciidoc|html?|ipynb|apt|dox|[1-9])$|(^|\/)(README|CONTRIBUTING|INSTALL)[^/]*$/i;
@@ -14,9 +14,14 @@ const VENDORED =
   /(^|\/)(_?vendor(ed)?|node_modules|bower_components|third[-_]?party|3rd[-_]?party|site-packages|Godeps|\.yarn|\.?venv)\/|\.min\.(js|css)$|\.(js|css)\.map$/i;
 const LOCK_FILE = /\.lock$|(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.(work\.)?sum)$/;
 const HISTORY_NAME =
-  /(^|\/)(change[-_]?logs?|changes|history|news|releases?|release[-_ ]?notes?|what'?s[-_]?new|upgrading|upgrade[-_]guide|migrat(ion|ing)([-_](guide|from|to|v?\d)[\w.-]*)?)([._-][\w.-]*)?$/i;
+  /(^|\/)(change[-_]?logs?|changes|news|releases|release[-_ ]?(notes?|v?\d+)|what'?s[-_]?new|upgrading|upgrade[-_]guide|migrat(ion|ing)([-_](guide|from|to|v?\d)[\w.-]*)?)([._-][\w.-]*)?$/i;
+/** Deep in the docs, a page called `history` is about a feature of that name. */
+const HISTORY_PAGE = /(^|\/)(HISTORY|RELEASE)(\.\w+)?$|^([\w-]+\/){0,2}[Hh]istory(\.\w+)?$/;
+/** Scripts, build files and data must keep working, whatever they or their folders are called. */
+const WORKING_FILE = /\.(ya?ml|json|toml|xml|ini|cfg|sh|bat|ps1|mk|cmake|gradle)$|(^|\/)(\w+file|CMakeLists\.txt)$/;
 const HISTORY_FOLDER =
   /(^|\/)(change[-_]?logs?(\.d)?|\.changesets?|changes|news(fragments)?|releases|release[-_ ]?notes?|whats[-_]?new|blog|_posts|versioned_(docs|sidebars)|rfcs?|adrs?)\//i;
+const HISTORY_DATA = /(^|\/)(versioned_\w+|releasenotes|\.changes)\/|(^|\/)changes\.xml$/;
 const VERSIONED_DOCS = /(^|\/)docs?\/(.*\/)?(v\d+(\.[\dx]+)*|\d+(\.[\dx]+)+|archived?)\//i;
 const APPLIED_MIGRATION =
   /(^|\/)(migrations?|migrate|alembic\/versions)\/(v?\d|[0-9a-f]{12}_)|(^|\/)alembic\/versions\//i;
@@ -35,8 +40,8 @@ export const isVendored = (path: string): boolean => VENDORED.test(path);
 /** Whether a file records the past, so that old names in it are right. Source named `history.py` does not. */
 export function isHistory(path: string, isSource: boolean): boolean {
   if (APPLIED_MIGRATION.test(path) || LOCK_FILE.test(path)) return true;
-  if (isSource || /\.(ya?ml|sh|json|toml)$/.test(path)) return /(^|\/)(versioned_\w+|releasenotes)\//.test(path);
-  return HISTORY_NAME.test(path) || HISTORY_FOLDER.test(path) || VERSIONED_DOCS.test(path);
+  if (isSource || WORKING_FILE.test(path)) return HISTORY_DATA.test(path);
+  return [HISTORY_NAME, HISTORY_PAGE, HISTORY_FOLDER, VERSIONED_DOCS].some((pattern) => pattern.test(path));
 }
 
 export const isGenerated = (text: string): boolean => GENERATED_MARK.test(text.slice(0, GENERATED_MARK_REACH));

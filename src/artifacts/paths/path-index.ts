@@ -80,6 +80,7 @@ export class PathIndex {
 }
 
 export function firstMatch(glob: string, paths: Iterable<string>): string | undefined {
+  if (glob === "") return undefined;
   const pattern = picomatch.makeRe(glob, { dot: true });
   for (const path of paths) if (pattern.test(path)) return path;
   return undefined;

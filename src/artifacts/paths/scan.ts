@@ -9,7 +9,7 @@ import { decodeUrl, type Origin, type Spelling } from "./spelling.js";
 /** Stands for a space within a known file name, so that the name stays one token. */
 const HELD_SPACE = "\uE000";
 const TOKEN =
-  /(?:\bhttps?:\/\/)?(?:(?![\u3040-\u9fff])[\p{L}\d_@.+*~%/\\\uE000-]|(?<![$\w]\w*\$)\{[\w./*-]*(?:,[\w./*-]*)+\}|(?<=[/_-])[\u3040-\u9fff]+|[\u3040-\u9fff]+(?=\.[a-z]|\/))+/gu;
+  /(?:\bhttps?:\/\/)?(?:(?![\u3040-\u9fff])[\p{L}\d_@.+*~%/\\\uE000-]|(?<!\$)\{[\w./*-]*(?:,[\w./*-]*)+\}|(?<=[/_-])[\u3040-\u9fff]+|[\u3040-\u9fff]+(?=\.[a-z]|\/))+/gu;
 const LONGEST_PATH = 500;
 const LOOK_BEHIND = 80;
 const VARIABLE_BEFORE = /(\$\{\{[^{}]*\}\}|\$?\{[^{}]*\}+|\$\(.*\)|<\w+>|\$\w+)["']?$/;

@@ -34,7 +34,7 @@ const TAKES_A_PATH = new RegExp(
 const CREATES = /\b(mkdir|touch|savefig|MAKE_DIRECTORY)\s[^;&|]*$|(\s>>?|\s-o|--output|\btee)[ =]+["']?\S*$/;
 const TOLERATES =
   /\brm\s+-\w*f[^;&|]*$|(\[|\btest)\s+(!\s+)?-[defsx]\s+\S*$|\b(exists|existsSync|is_?file)[\s(]+\S*$|^\s*[-s]include\s/i;
-const LISTS_OLD_ADDRESSES = /(^|\n)(aliases|redirect_from):(\s*\n\s*- .*)*[^\n]*$/;
+const LISTS_OLD_ADDRESSES = /(^|\n)(aliases|redirect_from):.*(\n[ \t]*- .*)*$/;
 const LOOK_BEHIND = 400;
 const PATTERN_LIST = /^(\.\w*ignore|\.gitattributes|CODEOWNERS)$/;
 const IGNORE_LIST = /^\.\w*ignore$/;
