@@ -1,7 +1,7 @@
-import { hasFlag, isCallable, type Parameter } from "../model/facts.js";
+import { hasFlag, isCallable, isData, type Parameter } from "../model/facts.js";
 import type { Graph } from "./graph.js";
 import { instanceOfType } from "./hierarchy.js";
-import type { Declared, Meaning } from "./meaning.js";
+import { type Declared, entitiesOf, type Meaning } from "./meaning.js";
 import type { Entity } from "./unit.js";
 
 /** One way to call something. */
@@ -28,6 +28,10 @@ function signaturesOfEntity(graph: Graph, entity: Entity, { receiver }: Declared
     return aliased.kind === "instance" ? constructorsOf(graph, aliased.type) : [];
   }
   if (entity.kind === "class" || entity.kind === "enum") return constructorsOf(graph, entity);
+  if (isData(declaration) && !declaration.parameters && !entity.unit.language.traits.dynamic) {
+    const held = graph.values.declaredValue(entity);
+    return entitiesOf(held).some((each) => isData(each.declaration)) ? [] : signaturesOf(graph, held);
+  }
   if (!declaration.parameters || hasFlag(declaration, "property")) return [];
   const passesSelf = isCallable(declaration) && hasFlag(declaration, "takes-self") && receiver?.kind === "declared";
   return [{ entity, parameters: declaration.parameters, offset: Number(passesSelf) }];

@@ -17,7 +17,7 @@ export const isRequire = (node: SyntaxNode | undefined): boolean =>
   literalText(node.field("arguments")?.children[0]) !== undefined;
 
 /** Reads a call, a tagged template or `new`. */
-export function readCall(reader: Reader, node: SyntaxNode): Expression {
+export function readCall(reader: Reader, node: SyntaxNode, wanted: Expected | undefined): Expression {
   const list = node.field("arguments");
   const given = list?.type === "arguments" ? list.children : [];
   let callee = node.field("function") ?? node.field("constructor");
@@ -28,6 +28,7 @@ export function readCall(reader: Reader, node: SyntaxNode): Expression {
   const typeArguments = node.field("type_arguments")?.children.map((argument) => reader.type(argument)) ?? [];
   const loaded = readModuleCall(reader, node, callee, given);
   if (loaded) return loaded;
+  if (lastName(callee) === "freeze" && callee.text === "Object.freeze") return reader.visit(given[0], wanted);
   const of = readCallee(reader, callee);
   const reference = reader.out.referenceOf(of);
   const values = given.map((argument, position): Argument => {
@@ -46,6 +47,9 @@ export function readCall(reader: Reader, node: SyntaxNode): Expression {
   if (spied && values[0]) reader.out.refer(spied, { receiver: values[0].value });
   if (prefix === "unary_expression") return UNKNOWN;
   if (node.type === "new_expression" && typeArguments.length > 0) return instanceOf(of, typeArguments);
+  const [token] = values;
+  if (token && lastName(callee) === "inject" && /^[A-Z]\w*[a-z]\w*$/.test(given[0]?.text ?? ""))
+    return instanceOf(token.value);
   const results = values.map(({ value }) => value);
   const result = reactResult(callee, typeArguments, results) ?? { kind: "result", of };
   return prefix === "await_expression" ? { kind: "unwrapped", of: result } : result;

@@ -36,7 +36,7 @@ export function readExpression(reader: Reader, node: SyntaxNode, expected: Expec
     }
     case "call_expression":
     case "new_expression":
-      return readCall(reader, node);
+      return readCall(reader, node, expected);
     case "string":
     case "template_string":
       return readString(reader, node);

@@ -12,7 +12,7 @@ import { COMPONENT_EXTENSIONS, parseSource } from "./source.js";
 import { readType, readTypeDeclaration } from "./types.js";
 import { readLoop, readVariables } from "./variables.js";
 
-const COMMON_JS = /\bmodule\.exports\b|(?<![.\w])exports[.[,]|\brequire\(/;
+const COMMON_JS = /\bmodule\.exports\b|(?<![.\w])exports\s*[.[,]|\brequire\(/;
 const COMPUTED_EXPORTS =
   /\(\s*(module\.)?exports\s*[,)]|,\s*exports\s*\)|\bexports\[[^"']|=\s*(module\.)?exports\s*[;=\n]/;
 const PLAIN_STATEMENTS = wordSet("expression_statement return_statement if_statement throw_statement");
@@ -27,8 +27,8 @@ export function extractTypeScript(text: string, extension: string): FileFacts {
   const hasModuleSyntax = statements.some(({ type }) => type === "import_statement" || type === "export_statement");
   const isCommonJs =
     !isComponent && COMMON_JS.test(text) && !statements.some(({ type }) => type === "export_statement");
-  const isScript = !hasModuleSyntax && !isCommonJs && !isComponent && !/^\.[cm]/.test(extension);
-  reader.exportsAll = isScript || (isTyped && isDeclarationFile(statements));
+  const isScript = !hasModuleSyntax && !isCommonJs && !isComponent && !/\.[cm]/.test(extension);
+  reader.exportsAll = isScript || (extension.startsWith(".d.") && !statements.some(listsExports));
   if (isScript) reader.ambient = {};
   reader.visitChildren(syntax.root);
   const hasDefault = out.facts.declarations.some((entry) => entry.name === "default" && hasFlag(entry, "export-only"));
@@ -44,16 +44,9 @@ export function extractTypeScript(text: string, extension: string): FileFacts {
   return out.finish();
 }
 
-/** A file of nothing but types may be a `.d.ts`, which exports all that it declares unless it lists its exports. */
-function isDeclarationFile(statements: SyntaxNode[]): boolean {
-  const isAmbient = (node: SyntaxNode) => (node.field("declaration") ?? node).type === "ambient_declaration";
-  const hasCode = (node: SyntaxNode) =>
-    !/^(import_statement|(interface|type_alias|ambient)_declaration)$/.test((node.field("declaration") ?? node).type);
-  return (
-    statements.some((node) => isAmbient(node) && !/^declare (global|module)\b/.test(node.text)) &&
-    !statements.some(hasCode)
-  );
-}
+/** A declaration file exports all that it declares, unless it says what it exports. */
+const listsExports = (node: SyntaxNode) =>
+  node.type === "export_statement" && !node.field("declaration") && !node.child("namespace");
 
 /** Reads the comments that speak to the compiler. Code under `@ts-expect-error` may fail on purpose. */
 function readDirectives(out: FactsBuilder, text: string): void {
@@ -76,7 +69,9 @@ function readDirectives(out: FactsBuilder, text: string): void {
   if (excused.length === 0) return;
   const isExcused = ({ start }: Span) => excused.some((line) => contains(line, start));
   for (const reference of out.facts.references) if (isExcused(reference)) reference.lenient = true;
-  out.facts.constructions = out.facts.constructions.filter((construction) => !isExcused(construction));
+  out.facts.constructions = out.facts.constructions.filter(
+    (literal) => !excused.some((line) => line.start < literal.end && literal.start <= line.end),
+  );
 }
 
 class Statements extends Reader {

@@ -1,9 +1,9 @@
 import { type Expression, type Flag, type Parameter, UNKNOWN } from "../../model/facts.js";
 import { withoutSpace } from "../../model/text.js";
-import { flagsWhere, outside } from "../builder.js";
+import { flagsWhere, instanceOf, outside } from "../builder.js";
 import type { SyntaxNode } from "../syntax.js";
-import { destructure } from "./patterns.js";
-import { declared, type Expected, newFrame, type Reader } from "./reader.js";
+import { destructure, patternKey } from "./patterns.js";
+import { declared, type Expected, keyName, newFrame, type Reader } from "./reader.js";
 
 /** Quotes and separators are a matter of style, which callers cannot notice. */
 export const typeTextOf = (node: SyntaxNode | undefined): string | undefined =>
@@ -17,7 +17,7 @@ export function declareTypeParameters(reader: Reader, node: SyntaxNode): void {
     const [name, bound] = [parameter.field("name"), parameter.field("constraint")];
     const supertypes = bound ? [reader.type(bound)] : undefined;
     reader.type(parameter.field("value"));
-    if (name) reader.out.declare(name, { kind: "type-parameter", supertypes });
+    if (name) reader.bind(name, { kind: "type-parameter", supertypes });
   }
 }
 
@@ -100,17 +100,38 @@ function readParameters(reader: Reader, node: SyntaxNode, expected: Expected | u
     const value = written ?? (isRest ? UNKNOWN : fromContext(expected, parameters.length));
     destructure(reader, target, value, (name, part) => reader.bind(name, { kind: "parameter", value: part }));
     const typeText = typeTextOf(type);
-    const isOptional = given || parameter.type === "optional_parameter" || /(^|\|)void(\||$)/.test(typeText ?? "");
+    const isOptional = given || parameter.type === "optional_parameter" || mayBeVoid(reader, typeText);
     parameters.push({
       ...target.span,
       name: target.type === "object_pattern" ? "{…}" : target.type === "array_pattern" ? "[…]" : target.text,
       passing: isRest ? "rest" : "positional",
       optional: isOptional ? true : undefined,
       typeText,
-      value: isRest ? UNKNOWN : value,
+      value: isRest ? UNKNOWN : value.kind === "unknown" && !type ? patternType(reader, target) : value,
     });
   }
   return parameters;
+}
+
+/** An argument of type `void` may be left out, and the type around a method may have been given `void`. */
+function mayBeVoid(reader: Reader, typeText: string | undefined): boolean {
+  return (typeText?.split("|") ?? []).some((option) => {
+    const named = reader.lookup(option)?.declaration;
+    return option === "void" || (named?.kind === "type-parameter" && named.scope !== reader.out.scope);
+  });
+}
+
+/** A destructured parameter with no type still says which keys its callers should give. */
+function patternType(reader: Reader, pattern: SyntaxNode): Expression {
+  if (pattern.type !== "object_pattern" || reader.typeHolder === undefined) return UNKNOWN;
+  const owner = reader.anonymous(pattern, reader.typeHolder, { kind: "interface" });
+  const scope = reader.membersOf(owner, pattern);
+  reader.out.scopeAt(scope).open = "a parameter without a type";
+  for (const part of pattern.children) {
+    const name = keyName(patternKey(part));
+    if (name) reader.out.declare(name, { kind: "field", scope, extent: part });
+  }
+  return instanceOf(declared(owner));
 }
 
 function fromContext(expected: Expected | undefined, position: number): Expression {

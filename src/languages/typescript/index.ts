@@ -30,7 +30,7 @@ const traits: Traits = {
 const typeScript: Language = {
   id: "typescript",
   family: "typescript",
-  extensions: [".ts", ".tsx", ".mts", ".cts"],
+  extensions: [".d.ts", ".d.mts", ".d.cts", ".ts", ".tsx", ".mts", ".cts"],
   grammars: ["typescript", "tsx"],
   extract: extractTypeScript,
   modules: typeScriptModules,

@@ -11,7 +11,7 @@ const keyOf = (entry: SyntaxNode) =>
   entry.type === "shorthand_property_identifier" ? entry : (entry.field("key") ?? entry.field("name"));
 
 export function readObject(reader: Reader, node: SyntaxNode, expected: Expected | undefined): Expression {
-  if (expected?.type && expected.type.kind !== "unknown") readTypedObject(reader, node, expected.type, expected.loose);
+  if (expected?.type) readTypedObject(reader, node, expected.type, expected.loose);
   else if (expected?.holder !== undefined && node.children.length > 0)
     return declareObject(reader, node, expected.holder);
   else for (const entry of node.children) readEntry(reader, entry, undefined);
@@ -35,11 +35,28 @@ function readTypedObject(reader: Reader, node: SyntaxNode, receiver: Expression,
   const fields: string[] = [];
   const lenient = loose || !reader.isTyped || undefined;
   let open: true | undefined;
+  let methods: number | undefined;
   for (const entry of node.children) {
     const name = keyName(keyOf(entry));
     if (name) fields.push(name.text);
     else open = true;
-    readEntry(reader, entry, name && { type: out.refer(name, { receiver, usage: "key", lenient }), loose });
+    const expected = name && { type: out.refer(name, { receiver, usage: "key", lenient }), loose };
+    const code = entry.type === "method_definition" ? entry : entry.field("value");
+    const isImplementation =
+      !lenient && (isFunctionNode(code) || (code === entry && !entry.child("get") && !entry.child("set")));
+    if (!name || !code || !isImplementation) {
+      readEntry(reader, entry, expected);
+      continue;
+    }
+    // Its functions implement the type's methods. What it lacks is a matter for the construction.
+    methods ??= reader.membersOf(
+      reader.anonymous(node, undefined, { kind: "class", supertypes: [receiver], flags: ["abstract"] }),
+      node,
+    );
+    readFunction(reader, code, {
+      expected,
+      owner: out.declare(name, { kind: "method", scope: methods, extent: entry }),
+    });
   }
   if (!lenient) out.facts.constructions.push({ ...node.span, scope: out.scope, of: receiver, fields, open });
 }

@@ -68,9 +68,7 @@ export class Manifests {
     const dependency = this.dependency(name, from);
     const linked = /^(?:file|link|portal):(.*)/.exec(dependency?.range ?? "")?.[1];
     if (dependency && linked !== undefined) return this.packageAt(joinPath(dependency.folder, linked));
-    const linksByName = around.some(
-      ({ folder, manifest }) => manifest.workspaces || this.tree.has(joinPath(folder, "lerna.json")),
-    );
+    const linksByName = around.some((root) => this.isWorkspaceOf(root, dependency?.folder ?? folderOf(from)));
     if (dependency && !/^(workspace:|\*$)/.test(dependency.range) && !linksByName) return undefined;
     const own = around.find(({ manifest }) => manifest.name === name);
     if (own) return own;
@@ -91,7 +89,12 @@ export class Manifests {
 
   /** Every tsconfig that may govern a file, nearest first. Which one does depends on how the compiler is run. */
   compilerPathsFor(from: string): CompilerPaths[] {
-    return ancestorsOf(from).flatMap((folder) =>
+    const folders = ancestorsOf(from);
+    // A package with a tsconfig of its own takes from those above only what it extends.
+    const last = folders.findIndex((folder) =>
+      ["package.json", "tsconfig.json"].every((name) => this.tree.has(joinPath(folder, name))),
+    );
+    return folders.slice(0, last === -1 ? undefined : last + 1).flatMap((folder) =>
       remember(this.compilerPaths, folder, () => {
         const configs = this.tree.filesIn(folder).filter((path) => COMPILER_CONFIG.test(nameOf(path)));
         return configs.sort((a, b) => a.length - b.length).map((path) => this.readCompilerPaths(path, []));
@@ -124,6 +127,16 @@ export class Manifests {
         return globs.length > 0 ? picomatch(globs, { dot: true }) : () => false;
       })(relativePath(folder, path)),
     );
+  }
+
+  /** Whether npm, Yarn or Lerna installs the dependencies of a folder from the packages beside it. */
+  private isWorkspaceOf({ folder, manifest: { workspaces } }: Package, member: string): boolean {
+    const listed = isRecord(workspaces) ? workspaces.packages : workspaces;
+    const globs = stringsIn(listed ?? this.read(joinPath(folder, "lerna.json"))?.packages)
+      .map((glob) => joinPath(glob))
+      .filter((glob) => /^[^!]/.test(glob));
+    const path = relativePath(folder, member);
+    return globs.length > 0 && (path === "" || picomatch(globs.flatMap((glob) => [glob, `${glob}/**`]))(path));
   }
 
   private readCompilerPaths(path: string, seen: string[]): CompilerPaths {

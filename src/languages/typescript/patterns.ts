@@ -2,6 +2,10 @@ import { type Expression, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../syntax.js";
 import { keyName, type Reader } from "./reader.js";
 
+/** The member that one part of an object pattern takes. */
+export const patternKey = (part: SyntaxNode): SyntaxNode | undefined =>
+  part.type === "rest_pattern" || part.type === "ERROR" ? undefined : (part.field("key") ?? part.field("left") ?? part);
+
 /** Reads a binding or assignment target. `take` gets each name with its part of the value. */
 export function destructure(
   reader: Reader,
@@ -34,10 +38,10 @@ export function destructure(
     }
     case "object_pattern":
       for (const part of pattern.children) {
-        const key = part.type === "rest_pattern" ? undefined : (part.field("key") ?? part.field("left") ?? part);
+        const key = patternKey(part);
         const name = keyName(key);
         if (!name) reader.visit(key);
-        const member = name && part.type !== "ERROR" ? reader.out.refer(name, { receiver: value }) : UNKNOWN;
+        const member = name ? reader.out.refer(name, { receiver: value }) : UNKNOWN;
         destructure(reader, part.field("value") ?? part, member, take);
       }
       break;

@@ -116,7 +116,11 @@ export class Resolver {
       const own = rootDirs.find((root) => isInside(path, root));
       return own === undefined ? [] : rootDirs.map((root) => joinPath(root, relativePath(own, path)));
     });
-    return this.firstOf(merged, from) ?? this.absent(path);
+    const isRedirected = isRecord(this.manifests.packagesAround(from)[0]?.manifest.browser);
+    return (
+      this.firstOf(merged, from) ??
+      (isRedirected ? { kind: "missing", open: "the `browser` field" } : this.absent(path))
+    );
   }
 
   private bare(specifier: string, from: string): ModuleLookup {
@@ -141,7 +145,7 @@ export class Resolver {
       return this.mapped(own, imports, specifier, from) ?? UNKNOWN_MODULE;
     const local = isBuiltin(specifier) ? undefined : this.manifests.localPackage(name, from);
     const inPackage = local && this.inPackage(local, subpath, from);
-    if (inPackage?.kind === "module") return inPackage;
+    if (inPackage?.kind === "module" || (inPackage?.kind === "missing" && inPackage.open)) return inPackage;
     if (aliased !== undefined && (local || !this.manifests.dependency(name, from)) && !this.isAmbient(specifier))
       return this.absent(aliased);
     if (inPackage) return inPackage;
@@ -169,7 +173,9 @@ export class Resolver {
     if (exports) {
       const table =
         isRecord(exports) && Object.keys(exports).some((key) => key.startsWith(".")) ? exports : { ".": exports };
-      return this.mapped(local, table, subpath ? `./${subpath}` : ".", from) ?? { kind: "missing" };
+      return (
+        this.mapped(local, table, subpath ? `./${subpath}` : ".", from) ?? { kind: "missing", open: "a bundler plugin" }
+      );
     }
     return this.entry(
       local,

@@ -32,7 +32,7 @@ const damage = (errors: readonly Span[]) => errors.reduce((sum, { start, end }) 
 export function parseSource(whole: string, extension: string): Source {
   const isComponent = COMPONENT_EXTENSIONS.includes(extension);
   const text = isComponent ? scriptBlocks(whole) : whole;
-  const allowsJsx = isComponent ? /<script[^>]*\blang=["']?[jt]sx/.test(whole) : !/^\.[cm]?ts$/.test(extension);
+  const allowsJsx = isComponent ? /<script[^>]*\blang=["']?[jt]sx/.test(whole) : !/\.[cm]?ts$/.test(extension);
   const grammar: GrammarName = allowsJsx ? "tsx" : "typescript";
   const plain: Source = { syntax: parse(grammar, text), importTypes: new Map() };
   if (plain.syntax.errors.length === 0 && !text.includes("<typeof import(")) return plain;
