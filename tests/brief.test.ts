@@ -60,6 +60,15 @@ it("asks two questions by default, the second about versions when the task is", 
   expect(kinds("`net_total` is incompatible with Babel 3")).toEqual(["location", "ecosystem"]);
 });
 
+it("finds the callers of a definition through its prototype", () => {
+  const repository = new TestRepository({
+    "tax.h": "int net_total(int net);\n",
+    "tax.c": '#include "tax.h"\nint net_total(int net) { return net; /* rounding */ }\n',
+    "cart.c": '#include "tax.h"\nint pay(void) { return net_total(1); }\n',
+  });
+  expect(run(repository, "`net_total` in tax.c has bad rounding").stdout).toContain("called from: `pay` (cart.c:2)");
+});
+
 it("says what it did not find", () => {
   const repository = new TestRepository(FILES);
   expect(run(repository, "`net_total` ignores `vat_exempt_flag`").stdout).toContain(

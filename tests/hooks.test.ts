@@ -58,7 +58,7 @@ function drive(agent: string, repository: TestRepository) {
     return { status, reply: JSON.parse(stdout), stderr };
   };
   return {
-    start: () => send(start),
+    start: (source?: string) => send(start, { source }),
     prompt: (text: string) => send(prompt, { [contract.promptField]: text }),
     stop: (fields?: object) => send(stop, fields),
     blocked: (text: string) => ({ ...SILENCE, reply: contract.block(holding(text)) }),
@@ -137,10 +137,25 @@ describe("a hook", () => {
       "bill.py": "import fees\n\nfees.levy()\n",
     });
     const hook = drive("claude", repository);
-    hook.prompt("carry on");
+    hook.start("startup");
     repository.write({ "fees.py": "def charge():\n    pass\n" });
-    hook.start();
+    hook.start("resume");
     expect(hook.stop()).toEqual(hook.blocked("bill.py:3"));
+    hook.start("clear");
+    expect(hook.stop()).toEqual(SILENCE);
+  });
+
+  it("does not blame the agent for what the user edits after it was let go", () => {
+    const repository = taxCallers();
+    const hook = drive("claude", repository);
+    hook.start();
+    repository.write(RENAMED);
+    hook.stop();
+    hook.stop();
+    repository.write({ "mine.py": caller("total") });
+    hook.prompt("take a note");
+    repository.write({ "notes.txt": "a note\n" });
+    expect(hook.stop()).toEqual(SILENCE);
   });
 
   it("gives ids that can be dismissed after a commit, and tells the user of the ruling", () => {

@@ -48,6 +48,21 @@ it("follows a method through its overrides", () => {
   expect(placesOf(repository, "Flat.weigh")).toContain("code shop/tax.py:5 overridden");
 });
 
+it("ties the methods of an implicit interface together, without certainty", () => {
+  const repository = new TestRepository({
+    "go.mod": "module shop\n",
+    "rule.go": "package shop\n\ntype Rule interface {\n\tWeigh(n int)\n}\n",
+    "flat.go":
+      "package shop\n\ntype Flat struct{}\n\nfunc (f Flat) Weigh(n int) {}\n\nfunc run(f Flat) { f.Weigh(1) }\n",
+    "scale.go": "package shop\n\ntype Scale struct{}\n\nfunc (s Scale) Weigh() {}\n",
+  });
+  expect(placesOf(repository, "Rule.Weigh")).toEqual([
+    "code flat.go:5 override?",
+    "code flat.go:7 call? via flat.go:5",
+  ]);
+  expect(placesOf(repository, "Flat.Weigh")).toEqual(["code flat.go:7 call", "code rule.go:4 overridden?"]);
+});
+
 it("takes a path, from the root or from a folder within", () => {
   const repository = new TestRepository(FILES);
   const places = placesOf(repository, "shop/tax.py");

@@ -8,6 +8,7 @@ import { isDefined, remember } from "../../model/collections.js";
 import { InputError } from "../../model/errors.js";
 import { isCallable } from "../../model/facts.js";
 import { largestWithin } from "../../report/agent.js";
+import { declarationsOf } from "../impact/target.js";
 import { type Clues, cluesOf } from "./clues.js";
 import { askDesign } from "./design.js";
 import { askEcosystem, dependenciesOf } from "./ecosystem.js";
@@ -66,7 +67,7 @@ export class Briefing {
       affordableFiles(graph, entity, Math.min(limits.maxFilesPerName, MAX_FILES_PER_NAME));
     const known = new Map<Entity, Referrers>();
     const referrers = (entity: Entity) =>
-      remember(known, entity, () => referrersOf(graph, entity, filesToRead(entity).length));
+      remember(known, entity, () => referrersOfAll(graph, entity, filesToRead(entity).length));
     const research = { graph, clues, words, filesToRead, referrers, leads: rankLeads(graph, words, this.pointers) };
     const pairs: Pair[] = [];
     const files = new Set<string>();
@@ -81,6 +82,16 @@ export class Briefing {
       : "Nothing in the repository's source matches the task's names, paths, messages or words.";
     return withinTokens({ schemaVersion: 1, pairs, gaps: pairs.length < count ? [gap] : [], cut: 0 }, tokenBudget);
   }
+}
+
+/** A call resolves to one declaration of several: to a prototype, say, and not to its definition. */
+function referrersOfAll(graph: Graph, entity: Entity, maxFiles: number): Referrers {
+  const found = declarationsOf(graph, entity, maxFiles).map((declaration) => referrersOf(graph, declaration, maxFiles));
+  return {
+    certain: found.flatMap(({ certain }) => certain),
+    possible: found[0]?.possible ?? [],
+    skipped: Math.max(...found.map(({ skipped }) => skipped)),
+  };
 }
 
 /** The files likeliest to use a declaration, as many as can be parsed without holding the agent up. */

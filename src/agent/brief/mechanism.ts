@@ -42,14 +42,15 @@ export function askMechanism(research: Research, subject: Entity): Pair {
   };
 }
 
-/** The functions and types of the repository that a declaration calls, those closest to the task first. */
+/** The functions and types of the repository that a declaration calls, those closest to the task first, then the longest. */
 function calleesOf({ graph, words }: Research, subject: Entity): { callees: Entity[]; unresolved: number } {
   const { unit, declaration } = subject;
   const calls = unit.facts.references.filter(({ call, start }) => call && contains(declaration.extent, start));
   const meanings = calls.map((reference) => graph.resolve(unit, reference));
   const isOther = (entity: Entity) => entity !== subject && entity.owner !== subject && isSymbol(entity);
   const callees = new Set(meanings.flatMap((meaning) => entitiesOf(meaning).slice(0, 1)).filter(isOther));
-  const closeness = (entity: Entity) => words.overlap(entity.name) + Number(isCallable(entity.declaration));
+  const closeness = (entity: Entity) =>
+    words.overlap(entity.name) + (isCallable(entity.declaration) ? Math.log10(entity.text.length) : 0);
   return {
     callees: [...callees].sort((a, b) => closeness(b) - closeness(a)),
     unresolved: meanings.filter(({ kind }) => kind === "unknown").length,

@@ -2,8 +2,10 @@ import type { Report } from "../../model/report.js";
 import { plural } from "../../model/text.js";
 import { formatAgent, oneLine } from "../../report/agent.js";
 import type { Workspace } from "../../review/workspace.js";
-import { digestOf, restoreTree, saveTree } from "../../snapshot/saved-tree.js";
+import { digestOf, restoreTree, type SavedTree, saveTree } from "../../snapshot/saved-tree.js";
 import type { Snapshots } from "../../snapshot/snapshots.js";
+import type { Tree } from "../../snapshot/tree.js";
+import { cluesOf } from "../brief/clues.js";
 import { Session, type SessionState } from "./session.js";
 import { decideStop, type Reported, type StopDecision, type StopReason } from "./stop-rule.js";
 
@@ -40,23 +42,27 @@ export class Conversation {
     this.session = Session.of(workspace.source.root, id);
   }
 
-  /** Records the tree as it stands. A resumed conversation that left work open keeps its record. */
-  async start(): Promise<Reaction> {
+  /** Records the tree as it stands. A conversation that has a record keeps it, unless it starts afresh. */
+  async start(isAfresh = false): Promise<Reaction> {
     Session.forgetOld();
-    await this.recordIfSettled(() => {});
+    if (isAfresh) this.session.forget();
+    if (this.session.read()) return {};
+    const baseline = this.save(this.workspace.source.current());
+    await this.session.update((state) => {
+      state.baseline ??= baseline;
+    });
     return {};
   }
 
   /** Opens a turn. A prompt that names something in the repository becomes the task, and gets a brief. */
   async prompt(text: string): Promise<Reaction> {
     if (text.includes(OPENING)) return {};
-    await this.recordIfSettled((state) => {
-      state.isSettled = false;
-      state.rounds.blocks = 0;
-    });
     const tree = this.workspace.source.current();
+    await this.openTurn(tree);
     const config = await this.workspace.config(tree);
-    if (!config.agent.brief || text.trim() === "") return {};
+    // Most prompts hold nothing like code, and need no file to be read.
+    const { paths, names, messages } = cluesOf(text);
+    if (!config.agent.brief || paths.length + names.length + messages.length === 0) return {};
     const [{ Briefing }, { formatBrief }] = await Promise.all([
       import("../brief/brief.js"),
       import("../brief/format.js"),
@@ -88,6 +94,7 @@ export class Conversation {
       const decision = decideStop(state.rounds, { findings: report?.findings ?? [], tree, maxBlocks });
       state.rounds = decision.rounds;
       state.isSettled = decision.stop === "done";
+      state.stoppedOn = decision.stop && tree;
       // A task that has been carried out says nothing about the next change.
       if (state.isSettled && report) state.task = undefined;
       if (!report) return {};
@@ -99,15 +106,24 @@ export class Conversation {
     });
   }
 
-  /** What the user edits, pulls or checks out between turns is not the agent's doing, so the record moves on. */
-  private recordIfSettled(then: (state: SessionState) => void): Promise<void> {
-    const { source } = this.workspace;
-    const isSettled = this.session.read()?.isSettled ?? true;
-    const baseline = isSettled ? saveTree(source, source.current(), this.session.prepare()) : undefined;
+  /**
+   * What the user edits, pulls or checks out between turns is not the agent's doing, so the record moves on. It stays
+   * while work is open and nobody else has touched it, since the user may now ask for that work to be finished.
+   */
+  private openTurn(tree: Tree): Promise<void> {
+    const known = this.session.read();
+    const movesOn = !known || known.isSettled || (known.stoppedOn !== undefined && known.stoppedOn !== digestOf(tree));
+    const baseline = movesOn ? this.save(tree) : undefined;
     return this.session.update((state) => {
-      if (baseline && state.isSettled) state.baseline = baseline;
-      then(state);
+      state.baseline = baseline ?? state.baseline;
+      state.rounds = { ...state.rounds, blocks: 0, reported: baseline ? [] : state.rounds.reported };
+      state.isSettled = false;
+      state.stoppedOn = undefined;
     });
+  }
+
+  private save(tree: Tree): SavedTree {
+    return saveTree(this.workspace.source, tree, this.session.prepare());
   }
 
   private snapshots(state: SessionState | undefined): Snapshots {

@@ -19,7 +19,7 @@ export async function answerHook(agent: AgentName, input: string, folder?: strin
     const event = parseEvent(input);
     if (!event.moment) return reply(protocol, {});
     const conversation = new Conversation(event.session, workspaceFor(event, protocol, folder));
-    if (event.moment === "start") return reply(protocol, await conversation.start());
+    if (event.moment === "start") return reply(protocol, await conversation.start(event.isAfresh));
     if (event.moment === "prompt") return reply(protocol, await conversation.prompt(event.prompt));
     return reply(protocol, event.wasCutShort ? {} : await conversation.stop(event.wasSentBack));
   } catch (error) {

@@ -65,6 +65,8 @@ export interface HookEvent {
   folder?: string;
   session: string;
   prompt: string;
+  /** A start that is not a resumption or a compaction, where the agent says which it is. */
+  isAfresh: boolean;
   /** The user or an error ended the turn, so the agent is not to be sent back. */
   wasCutShort: boolean;
   /** The agent says that a hook has already sent it back in this turn. */
@@ -89,6 +91,7 @@ export function parseEvent(input: string): HookEvent {
     folder: firstText(payload.cwd, payload.working_dir, ...roots),
     session: firstText(payload.conversation_id, payload.session_id) ?? "",
     prompt: firstText(payload.prompt, payload.message) ?? "",
+    isAfresh: payload.source === "startup" || payload.source === "clear",
     wasCutShort: payload.status === "aborted" || payload.status === "error",
     wasSentBack: payload.stop_hook_active === true || Number(payload.loop_count) > 0,
   };

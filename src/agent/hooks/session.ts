@@ -19,6 +19,8 @@ export interface SessionState {
   baseline?: SavedTree;
   /** The agent is between turns and left nothing open, so any edit made now is the user's. */
   isSettled: boolean;
+  /** The digest of the tree on which the agent last stopped, until its next turn. */
+  stoppedOn?: string;
   task?: string;
   rounds: Rounds;
   /** What the user was last told, so that it is not said twice. */
@@ -48,6 +50,10 @@ export class Session {
       const changed = statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? 0;
       if (Date.now() - changed > LIFE_MS) rmSync(folder, { recursive: true, force: true });
     }
+  }
+
+  forget(): void {
+    rmSync(join(this.folder, STATE_FILE), { force: true });
   }
 
   /** Makes the folder. It holds prompts and uncommitted files, so it is private. */

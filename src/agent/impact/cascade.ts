@@ -3,13 +3,14 @@
 import type { Graph } from "../../graph/graph.js";
 import { entitiesOf, type Meaning } from "../../graph/meaning.js";
 import { type Referrer, referrersOf, sourcesMentioning, subtypesOf } from "../../graph/referrers.js";
-import type { Entity } from "../../graph/unit.js";
+import type { Entity, Unit } from "../../graph/unit.js";
 import { isDefined } from "../../model/collections.js";
 import { hasFlag, isType } from "../../model/facts.js";
 import { isInside } from "../../model/paths.js";
 import type { Role, Unchecked } from "../../model/report.js";
-import { plural } from "../../model/text.js";
+import { contains, plural } from "../../model/text.js";
 import { isSymbol, overridersOf, roleOfPath, symbolAround } from "../symbols.js";
+import { implicitRelatives } from "./implicit.js";
 import { type Mention, pathMentions, textMentions } from "./mentions.js";
 
 export const RELATIONS = [
@@ -36,7 +37,7 @@ export interface Place {
   within?: string;
   /** The text of the line. */
   source: string;
-  /** False where only the name matches: in text, or on a value of unknown type. */
+  /** False where only the name matches: in text, on a value of unknown type, or by an implicit interface. */
   isCertain: boolean;
   /** The id of the place that it follows from. Without one it follows from the target itself. */
   via?: string;
@@ -74,6 +75,7 @@ export class Cascade {
     const relatives = declarations.flatMap((entity) => this.addRelatives(entity));
     for (const entity of [...declarations, ...relatives]) this.addReferrers(entity);
     const [first] = declarations;
+    if (first) this.addImplicitRelatives(first);
     if (first && first.kind !== "constructor") this.addMentions(textMentions(this.graph, first, this.maxFiles));
   }
 
@@ -135,24 +137,36 @@ export class Cascade {
     if (!entity.isMember || entity.kind === "constructor") return [];
     const parents = graph.hierarchy.overridden(entity);
     for (const [index, parent] of parents.entries()) this.addDeclaration(parent, "overridden", parents[index - 1]);
-    const units = sourcesMentioning(graph, entity.unit.language, entity.name)
-      .slice(0, maxFiles)
-      .map((path) => graph.unit(path))
-      .filter(isDefined);
+    const units = this.unitsNaming(entity);
     const overriders = [entity, ...parents].flatMap((member) => overridersOf(graph, member, units));
     for (const overrider of overriders)
       this.addDeclaration(overrider, "override", entitiesOf(graph.hierarchy.inherited(overrider))[0]);
     return [...new Set([...parents, ...overriders])].filter((relative) => relative !== entity);
   }
 
+  /** Having an interface's methods may be chance, so nothing that follows from it is certain. */
+  private addImplicitRelatives(entity: Entity): void {
+    if (entity.unit.language.traits.interfaces !== "implicit" || !entity.isMember) return;
+    for (const other of implicitRelatives(this.graph, entity, this.unitsNaming(entity))) {
+      const relation = other.owner?.kind === "interface" ? "overridden" : "override";
+      this.add(other.path, other.line, { relation, within: other.qualifiedName, isCertain: false });
+      this.addReferrers(other, false);
+    }
+  }
+
+  private unitsNaming({ unit, name }: Entity): Unit[] {
+    const paths = sourcesMentioning(this.graph, unit.language, name).slice(0, this.maxFiles);
+    return paths.map((path) => this.graph.unit(path)).filter(isDefined);
+  }
+
   /** A constructor is called by the name of its type. */
-  private addReferrers(entity: Entity): void {
+  private addReferrers(entity: Entity, isCertain = true): void {
     const type = entity.kind === "constructor" ? entity.owner : undefined;
     const { certain, possible, skipped } = referrersOf(this.graph, entity, this.maxFiles);
     const constructions = type
       ? referrersOf(this.graph, type, this.maxFiles).certain.filter(({ reference }) => reference.call)
       : [];
-    for (const referrer of [...certain, ...constructions]) this.addReferrer(referrer, true, entity);
+    for (const referrer of [...certain, ...constructions]) this.addReferrer(referrer, isCertain, entity);
     for (const referrer of type ? [] : possible) this.addReferrer(referrer, false);
     this.skipped(entity.path, skipped, "file", `that mention \`${entity.name}\``);
   }
@@ -162,7 +176,9 @@ export class Cascade {
     const isImport = reference.usage === "import" || reference.usage === "module";
     const isExport =
       isImport &&
-      unit.named(reference.name).some((own) => own.line === line && hasFlag(own.declaration, "export-only"));
+      unit.entities.some(
+        ({ declaration }) => hasFlag(declaration, "export-only") && contains(declaration.extent, reference.start),
+      );
     const via = [...importsOn(meaning), entity].find((step) => step && idOf(step) !== idOf({ path: unit.path, line }));
     this.add(unit.path, line, {
       relation: isExport ? "re-export" : isImport ? "import" : reference.call ? "call" : "use",

@@ -1,9 +1,10 @@
 /** From what the user typed to the declarations that it means. */
 
 import type { Graph } from "../../graph/graph.js";
+import { likeliestFirst, sourcesMentioning } from "../../graph/referrers.js";
 import type { Entity } from "../../graph/unit.js";
 import { isSourcePath } from "../../languages/index.js";
-import { groupBy } from "../../model/collections.js";
+import { groupBy, unique } from "../../model/collections.js";
 import { InputError } from "../../model/errors.js";
 import { hasFlag } from "../../model/facts.js";
 import { joinPath } from "../../model/paths.js";
@@ -45,6 +46,14 @@ export function symbolsFor(graph: Graph, query: string, maxFiles: number): Candi
     ),
     unread: mentioning.length - read.length,
   };
+}
+
+/** The declarations that make one thing with `entity`, looked for in the files likeliest to use it. */
+export function declarationsOf(graph: Graph, entity: Entity, maxFiles: number): Declarations {
+  const { name, unit } = entity;
+  const paths = likeliestFirst(graph, entity, sourcesMentioning(graph, unit.language, name)).slice(0, maxFiles);
+  const namesakes = unique([entity.path, ...paths]).flatMap((path) => graph.unit(path)?.named(name) ?? []);
+  return grouped(graph, namesakes.filter(isSymbol)).find((group) => group.includes(entity)) ?? [entity];
 }
 
 function declarationOn(graph: Graph, path: string, line: number): Entity {
