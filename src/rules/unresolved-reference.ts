@@ -1,6 +1,7 @@
 import type { Use } from "../changes/uses.js";
 import type { Missing } from "../graph/meaning.js";
-import { contains } from "../model/text.js";
+import { receiverOf } from "../model/facts.js";
+import { contains, escapeRegExp } from "../model/text.js";
 import { type Context, defineRule } from "./rule.js";
 import { editAt, unreachable } from "./support/causes.js";
 import { subtypeSupplies } from "./support/counter-explanations.js";
@@ -74,7 +75,7 @@ function wasBrokenBefore({ base, patch }: Context, { reference }: Use): boolean 
 function mayBeSetAtRunTime(context: Context, use: Use, missing: Missing): boolean {
   const { unit, reference } = use;
   if (!unit.language.traits.dynamic || !reference.receiver || reference.usage === "import") return false;
-  if (reference.usage === "write" || subtypeSupplies(context, use, missing)) return true;
+  if (reference.usage === "write" || isNarrowed(use) || subtypeSupplies(context, use, missing)) return true;
   const declared = context.uses.namesakes.declaredInHead(reference.name, unit.language);
   if (!declared) return true;
   // A mixin uses what the classes that it is mixed into declare, and a declared type may have been narrowed.
@@ -87,6 +88,17 @@ function mayBeSetAtRunTime(context: Context, use: Use, missing: Missing): boolea
       (span) => other.lines.slice(span) === reference.name && !other.facts.publicNames?.includes(reference.name),
     );
   });
+}
+
+/** Whether the file tests what the receiver is, after which it may be of any type at all. */
+function isNarrowed({ unit, reference }: Use): boolean {
+  const name = escapeRegExp(receiverOf(unit.facts, reference)?.name ?? "");
+  return (
+    name !== "" &&
+    new RegExp(
+      `\\b(isinstance|hasattr|is[A-Z_]\\w*)\\([\\w.]*\\b${name}\\b|\\b${name} instanceof\\b|\\btypeof ${name}\\b`,
+    ).test(unit.lines.text)
+  );
 }
 
 function isConstructedHere({ unit, reference: { receiver } }: Use): boolean {

@@ -162,9 +162,10 @@ function fieldParameters(body: SyntaxNode, allKeywordOnly: boolean): Parameter[]
   let keywordOnly = allKeywordOnly;
   for (const [field] of body.children.map((statement) => statement.children)) {
     const [name, type, given] = [field?.field("left"), field?.field("type"), field?.field("right")?.text];
-    if (field?.type !== "assignment" || !name || !type || /\bClassVar\b/.test(type.text)) continue;
+
     const options = given !== undefined && /^(\w+\.)?(field|Field|ib)\(/.test(given) ? given : undefined;
-    if (type.text.endsWith("KW_ONLY")) keywordOnly = true;
+    if (field?.type !== "assignment" || !name || !(type || options) || /\bClassVar\b/.test(type?.text ?? "")) continue;
+    if (type?.text.endsWith("KW_ONLY")) keywordOnly = true;
     else if (!/\binit\s*=\s*False/.test(options ?? "")) {
       parameters.push({
         ...name.span,

@@ -1,6 +1,6 @@
 import { isDefined } from "../../model/collections.js";
 import { type Expression, type FileFacts, UNKNOWN } from "../../model/facts.js";
-import { withoutSpace } from "../../model/text.js";
+import { contains, withoutSpace } from "../../model/text.js";
 import { FactsBuilder } from "../builder.js";
 import { parse } from "../grammars.js";
 import type { SyntaxNode } from "../syntax.js";
@@ -8,11 +8,24 @@ import { PythonDefinitions } from "./definitions.js";
 
 const TOLERATES_ABSENCE = /ImportError|ModuleNotFoundError|AttributeError|NameError/;
 
+const SILENCES_CHECKER =
+  /\bF82[12]\b|ignore\[.*\b(name-defined|attr-defined|call-arg|import-not-found)\b|disable=.*\b(no-member|undefined-variable)\b/;
+
 export function extractPython(text: string): FileFacts {
   const syntax = parse("python", text);
   const out = new FactsBuilder(syntax, text.length);
   new PythonStatements(out).visit(syntax.root);
+  excuseSilencedLines(out.facts, text);
   return out.finish();
+}
+
+/** A comment that silences a checker's complaint about a name or a call shows that the author knows of it. */
+function excuseSilencedLines({ comments, references }: FileFacts, text: string): void {
+  for (const { start, end } of comments) {
+    if (text[start] !== "#" || !SILENCES_CHECKER.test(text.slice(start, end))) continue;
+    const line = { start: text.lastIndexOf("\n", start) + 1, end };
+    for (const reference of references) if (contains(line, reference.start)) reference.lenient = true;
+  }
 }
 
 class PythonStatements extends PythonDefinitions {

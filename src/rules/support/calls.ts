@@ -91,6 +91,8 @@ function examine(context: Context, use: Use): ExaminedCall | undefined {
     editAt(unit, call.start);
   const after: ExaminedCall["after"] = [best, ...others];
   const doubt = guess?.doubt ?? doubtAbout(context, use, after, fitted.length > 0 && isUntouched);
+  // A doubtful new call of an old function is far more often our blind spot than the author's slip.
+  if (doubt !== undefined && fitted.length === 0 && change?.kind !== "signature") return undefined;
   return { use, call, after, before: fitted, isUntouched, cause, doubt: unreachable(doubt) };
 }
 
