@@ -1,7 +1,7 @@
 import type { Limits } from "../config/limits.js";
 import { decide } from "../graph/decide.js";
 import type { Graph } from "../graph/graph.js";
-import { entitiesOf, type Meaning } from "../graph/meaning.js";
+import { entitiesOf, type Meaning, NOT_KNOWN } from "../graph/meaning.js";
 import type { Unit } from "../graph/unit.js";
 import { groupBy, isDefined, remember, unique } from "../model/collections.js";
 import { type Reference, receiverOf } from "../model/facts.js";
@@ -9,7 +9,7 @@ import type { Unchecked } from "../model/report.js";
 import { isVendored } from "../model/roles.js";
 import { Candidates } from "./candidates.js";
 import { Namesakes } from "./namesakes.js";
-import type { Patch, SymbolChangeKind } from "./patch.js";
+import type { Patch, SymbolChange, SymbolChangeKind } from "./patch.js";
 import { Twins } from "./twins.js";
 
 /** A reference, resolved in its own tree. */
@@ -61,13 +61,16 @@ export class Uses {
   async consultCheckers(): Promise<void> {
     const isOpen = (meaning: Meaning) =>
       meaning.kind === "unknown" || (meaning.kind === "missing" && meaning.open.length > 0 && !meaning.origin);
-    const isUndecided = ({ unit, reference, meaning, before }: Use) =>
-      unit.language.decide !== undefined &&
-      reference.receiver !== undefined &&
-      isOpen(meaning) &&
-      before !== undefined &&
-      (meaning.kind === "unknown" || isOpen(before.meaning)) &&
-      this.namesakes.changesNamed(reference.name, unit.language).some(({ kind }) => BREAKING_KINDS.has(kind));
+    const isUndecided = ({ unit, reference, meaning, before }: Use) => {
+      if (!unit.language.decide || !reference.receiver || !before) return false;
+      const isLost = meaning.kind === "missing" && !meaning.origin && isOpen(before.meaning);
+      const matters = ({ kind, before: old }: SymbolChange) =>
+        old?.isMember && BREAKING_KINDS.has(kind) && (kind !== "signature" || reference.call);
+      return (
+        (meaning.kind === "unknown" || isLost) &&
+        this.namesakes.changesNamed(reference.name, unit.language).some(matters)
+      );
+    };
     for (const uses of groupBy(this.all.filter(isUndecided), ({ unit }) => unit.language.family).values()) {
       const language = uses[0]?.unit.language;
       if (!language) continue;
@@ -78,6 +81,8 @@ export class Uses {
       );
       const meansChanged = ({ before }: Use) =>
         entitiesOf(before?.meaning).some((old) => this.patch.changesTo(old).length > 0);
+      // The checker's answer for the base may be compared only with its own answer for the head.
+      for (const use of uses) if (!meansChanged(use) && isOpen(use.meaning)) use.meaning = NOT_KNOWN;
       await decide(this.head, language, uses.filter(meansChanged));
     }
   }

@@ -35,7 +35,7 @@ export class FactsStore {
     const text = language && tree.text(path);
     if (!language || text === undefined || isMinified(text)) return undefined;
     listener?.read(path);
-    const key = `${tree.idOf(path)}${extensionOf(path)}.json`;
+    const key = `${tree.idOf(path)}${endingOf(language, path)}.json`;
     try {
       const facts =
         this.known.get(key) ?? this.cache.read(language.family, key) ?? this.extract(language, path, text, key);
@@ -49,11 +49,15 @@ export class FactsStore {
   }
 
   private extract(language: Language, path: string, text: string, key: string): FileFacts {
-    const facts = language.extract(text, extensionOf(path));
+    const facts = language.extract(text, endingOf(language, path));
     this.cache.write(language.family, key, facts);
     return facts;
   }
 }
+
+/** The first of a language's extensions that fits. One may have several parts. */
+const endingOf = ({ extensions }: Language, path: string): string =>
+  extensions.find((ending) => path.endsWith(ending)) ?? extensionOf(path);
 
 export function isMinified(text: string): boolean {
   if (text.length < MINIFIED_BYTES) return false;

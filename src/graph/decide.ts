@@ -3,14 +3,15 @@ import type { Graph } from "./graph.js";
 import { type Meaning, NOT_KNOWN, outsideName } from "./meaning.js";
 import type { Referrer } from "./referrers.js";
 
-/** Replaces the meaning of each reference with what the language's type checker says, where it has an answer. */
+/** Replaces the meaning of each reference with what the language's type checker says. */
 export async function decide(graph: Graph, language: Language, references: readonly Referrer[]): Promise<void> {
   if (!language.decide || references.length === 0) return;
   const sites = references.map(({ unit, reference: { start, end } }) => ({ path: unit.path, start, end }));
   const decisions = await language.decide(graph, sites);
   for (const [index, each] of references.entries()) {
     const meaning = meaningFrom(graph, decisions[index], each.reference.name);
-    if (meaning.kind !== "unknown") each.meaning = meaning;
+    const isSettled = each.meaning.kind === "missing" && each.meaning.open.length === 0;
+    if (meaning.kind !== "unknown" || !isSettled) each.meaning = meaning;
   }
 }
 

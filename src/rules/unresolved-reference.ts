@@ -1,10 +1,9 @@
 import type { Use } from "../changes/uses.js";
 import type { Missing } from "../graph/meaning.js";
-import { receiverOf } from "../model/facts.js";
-import { contains, escapeRegExp } from "../model/text.js";
+import { contains } from "../model/text.js";
 import { type Context, defineRule } from "./rule.js";
 import { editAt, unreachable } from "./support/causes.js";
-import { subtypeSupplies } from "./support/counter-explanations.js";
+import { mayBeAttachedToAnyType, mayBeSetAtRunTime } from "./support/late-members.js";
 import { describeLoss } from "./support/lost-names.js";
 
 const OTHER_IMPORTERS_READ = 10;
@@ -30,7 +29,8 @@ export const unresolvedReference = defineRule({
       const isGone = change && context.uses.namesakes.declaredInHead(reference.name, unit.language)?.length === 0;
       if (
         (meaning.open.length > 0 && !(isGone && change.kind === "renamed")) ||
-        mayBeSetAtRunTime(context, use, meaning)
+        mayBeSetAtRunTime(context, use, meaning) ||
+        mayBeAttachedToAnyType(context, use, meaning)
       )
         continue;
       const text = unit.lines.slice(reference);
@@ -68,55 +68,5 @@ function wasBrokenBefore({ base, patch }: Context, { reference }: Use): boolean 
       const meaning = !old.receiver === !reference.receiver ? base.resolve(unit, old) : undefined;
       return meaning?.kind === "missing" && meaning.open.length === 0;
     }),
-  );
-}
-
-/** Where objects can gain members, one that is assigned or quoted anywhere may be there. */
-function mayBeSetAtRunTime(context: Context, use: Use, missing: Missing): boolean {
-  const { unit, reference } = use;
-  if (!unit.language.traits.dynamic || !reference.receiver || reference.usage === "import") return false;
-  if (reference.usage === "write" || isNarrowed(use) || subtypeSupplies(context, use, missing)) return true;
-  const declared = context.uses.namesakes.declaredInHead(reference.name, unit.language);
-  if (!declared) return true;
-  // A mixin uses what the classes that it is mixed into declare, and a declared type may have been narrowed.
-  const isExact = missing.receiver?.kind !== "instance" || isConstructedHere(use);
-  if (!isExact && declared.some(({ isMember }) => isMember) && !wasReplacedInPlace(context, use, missing)) return true;
-  return context.head.tree.search(reference.name).some((path) => {
-    const other = context.head.unit(path);
-    if (other?.referencesTo(reference.name).some(({ usage }) => usage === "write")) return true;
-    return other?.facts.strings.some(
-      (span) => other.lines.slice(span) === reference.name && !other.facts.publicNames?.includes(reference.name),
-    );
-  });
-}
-
-/** Whether the file tests what the receiver is, after which it may be of any type at all. */
-function isNarrowed({ unit, reference }: Use): boolean {
-  const name = escapeRegExp(receiverOf(unit.facts, reference)?.name ?? "");
-  return (
-    name !== "" &&
-    new RegExp(
-      `\\b(isinstance|hasattr|is[A-Z_]\\w*)\\([\\w.]*\\b${name}\\b|\\b${name} instanceof\\b|\\btypeof ${name}\\b`,
-    ).test(unit.lines.text)
-  );
-}
-
-function isConstructedHere({ unit, reference: { receiver } }: Use): boolean {
-  return (
-    receiver?.kind === "result" &&
-    receiver.of.kind === "reference" &&
-    /^[A-Z]/.test(unit.facts.references[receiver.of.index]?.name ?? "")
-  );
-}
-
-/** A find-and-replace hit a namesake: the receiver still has the member under the name that was replaced. */
-function wasReplacedInPlace({ patch, head }: Context, { unit, reference }: Use, { receiver }: Missing): boolean {
-  return patch.symbols.some(
-    ({ kind, before, after }) =>
-      kind === "renamed" &&
-      after?.name === reference.name &&
-      before &&
-      receiver &&
-      head.members.lookUp(receiver, { name: before.name, from: unit }).kind === "declared",
   );
 }

@@ -1,0 +1,83 @@
+/** Ways in which a receiver can have a member that its type does not declare. */
+
+import type { Use } from "../../changes/uses.js";
+import type { Meaning, Missing } from "../../graph/meaning.js";
+import type { Entity } from "../../graph/unit.js";
+import { receiverOf } from "../../model/facts.js";
+import { escapeRegExp } from "../../model/text.js";
+import type { Context } from "../rule.js";
+import { subtypeSupplies } from "./counter-explanations.js";
+
+/** Where methods can be attached to every type at once, as by a blanket `impl`, one may come from any trait in sight. */
+export function mayBeAttachedToAnyType(
+  { head, uses }: Context,
+  { unit, reference }: Use,
+  { receiver }: Missing,
+): boolean {
+  if (!unit.language.traits.extendsOutsideTypes || reference.space !== "method" || !receiver) return false;
+  const isGeneral = (member: Entity) =>
+    member.isMember && !["class", "enum"].includes(head.hierarchy.typeOf(member)?.kind ?? "");
+  if (uses.namesakes.declaredInHead(reference.name, unit.language)?.some(isGeneral) ?? true) return true;
+  // A trait that is imported for its methods is named nowhere else.
+  const isForeign = (meaning: Meaning) => meaning.kind === "outside" || meaning.kind === "unknown";
+  return (
+    unit.facts.wildcards.some(({ scope, of }) => isForeign(head.evaluate(unit, scope, of))) ||
+    unit.facts.references.some(
+      (other) =>
+        other.usage === "import" &&
+        /^[A-Z]/.test(other.name) &&
+        unit.referencesTo(other.name).length === 1 &&
+        isForeign(head.resolve(unit, other)),
+    )
+  );
+}
+
+/** Where objects can gain members, one that is assigned or quoted anywhere may be there. */
+export function mayBeSetAtRunTime(context: Context, use: Use, missing: Missing): boolean {
+  const { unit, reference } = use;
+  if (!unit.language.traits.dynamic || !reference.receiver || reference.usage === "import") return false;
+  if (reference.usage === "write" || isNarrowed(use) || subtypeSupplies(context, use, missing)) return true;
+  const declared = context.uses.namesakes.declaredInHead(reference.name, unit.language);
+  if (!declared) return true;
+  // A mixin uses what the classes that it is mixed into declare, and a declared type may have been narrowed.
+  const isExact = missing.receiver?.kind !== "instance" || isConstructedHere(use);
+  if (!isExact && declared.some(({ isMember }) => isMember) && !wasReplacedInPlace(context, use, missing)) return true;
+  return context.head.tree.search(reference.name).some((path) => {
+    const other = context.head.unit(path);
+    if (other?.referencesTo(reference.name).some(({ usage }) => usage === "write")) return true;
+    return other?.facts.strings.some(
+      (span) => other.lines.slice(span) === reference.name && !other.facts.publicNames?.includes(reference.name),
+    );
+  });
+}
+
+/** Whether the file tests what the receiver is, after which it may be of any type at all. */
+function isNarrowed({ unit, reference }: Use): boolean {
+  const name = escapeRegExp(receiverOf(unit.facts, reference)?.name ?? "");
+  return (
+    name !== "" &&
+    new RegExp(
+      `\\b(isinstance|hasattr|is[A-Z_]\\w*)\\([\\w.]*\\b${name}\\b|\\b${name} instanceof\\b|\\btypeof ${name}\\b`,
+    ).test(unit.lines.text)
+  );
+}
+
+function isConstructedHere({ unit, reference: { receiver } }: Use): boolean {
+  return (
+    receiver?.kind === "result" &&
+    receiver.of.kind === "reference" &&
+    /^[A-Z]/.test(unit.facts.references[receiver.of.index]?.name ?? "")
+  );
+}
+
+/** A find-and-replace hit a namesake: the receiver still has the member under the name that was replaced. */
+function wasReplacedInPlace({ patch, head }: Context, { unit, reference }: Use, { receiver }: Missing): boolean {
+  return patch.symbols.some(
+    ({ kind, before, after }) =>
+      kind === "renamed" &&
+      after?.name === reference.name &&
+      before &&
+      receiver &&
+      head.members.lookUp(receiver, { name: before.name, from: unit }).kind === "declared",
+  );
+}
