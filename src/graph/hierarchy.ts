@@ -36,7 +36,21 @@ export class Hierarchy {
         );
       });
     });
-    return candidates.filter((extension) => this.isSameType(this.extended(extension), type));
+    const own = candidates.filter((extension) => this.isSameType(this.extended(extension), type));
+    return member !== undefined && this.onlyImplement(own, member) ? [] : own;
+  }
+
+  /**
+   * Whether extensions have a method only as their implementation of one interface of ours. A call is then a call of
+   * the interface's method, and breaks with it even while the implementations lag behind.
+   */
+  private onlyImplement(extensions: readonly Entity[], member: string): boolean {
+    const interfaces = extensions.map((extension) => {
+      const isMethod = extension.members.some(({ name, declaration }) => name === member && isCallable(declaration));
+      const [implemented] = isMethod ? this.supertypes(instanceOfType(extension)) : [];
+      return implemented?.kind === "instance" ? implemented.type : undefined;
+    });
+    return interfaces.every((each) => each !== undefined && each === interfaces[0]);
   }
 
   /** The type that an extension adds to. */

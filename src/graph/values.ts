@@ -72,7 +72,7 @@ export class Values {
           expression.position,
         );
       case "element": {
-        const of = evaluate(expression.of);
+        const of = peeled(evaluate(expression.of), unit, ({ kind }) => kind === "outside");
         const holder = of.kind === "instance" ? this.graph.hierarchy.supertypes(of).find(isCollection) : of;
         return (holder?.kind === "outside" && holder.arguments.at(expression.position ?? -1)) || NOT_KNOWN;
       }

@@ -107,6 +107,8 @@ function readItems(reader: Reader, tree: SyntaxNode): boolean {
   const [first, scope] = [declarations.length, reader.out.scope];
   loosely(reader, "bare", () => reader.readSequence(block));
   for (const declaration of declarations.slice(first)) {
+    // The macro may supply a `pub` of its own.
+    if (declaration.visibility === "private" && declaration.kind !== "import") declaration.visibility = undefined;
     if (declaration.scope !== scope || declaration.kind === "extension" || declaration.kind === "import") continue;
     declaration.flags = [...(declaration.flags ?? []), "wrapped"];
     if (declaration.kind === "constant") declaration.value = UNKNOWN;

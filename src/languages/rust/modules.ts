@@ -1,7 +1,7 @@
 import { groupBy, remember, unique } from "../../model/collections.js";
 import { nameOf } from "../../model/paths.js";
-import { escapeRegExp } from "../../model/text.js";
 import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
+import { implTargets } from "./impl-targets.js";
 import { Manifests } from "./manifests.js";
 import { ModuleTree, moduleIdOf } from "./module-tree.js";
 import { readModSpecifier } from "./specifiers.js";
@@ -20,21 +20,18 @@ export function rustModules({ tree }: Project): ModuleSystem {
   const manifests = new Manifests(tree);
   const modules = new ModuleTree(tree, manifests);
   const externCrates = new Map<string, RegExpExecArray[]>();
-  const searches = new Map<string, string[]>();
+  const implFiles = new Map<string, string[]>();
+  const targets = new Map<string, ReadonlySet<string>>();
 
-  /** The Rust files that hold a word and match a pattern. */
-  const filesMatching = (word: string, pattern: string) =>
-    remember(searches, pattern, () => {
-      const expression = new RegExp(pattern);
-      return tree.search(word).filter((path) => path.endsWith(".rs") && expression.test(tree.text(path) ?? ""));
-    });
+  const rustFilesWith = (word: string) => tree.search(word).filter((path) => path.endsWith(".rs"));
+  const targetsIn = (path: string) => remember(targets, path, () => implTargets(tree.text(path) ?? ""));
 
   let macroHomes: Map<string, { name: string; path: string }[]> | undefined;
 
   /** The files that hold a `macro_rules!` of this name. */
   function macroDefinitions(name: string): string[] {
     macroHomes ??= groupBy(
-      filesMatching("macro_rules", "macro_rules!").flatMap((path) =>
+      rustFilesWith("macro_rules").flatMap((path) =>
         [...(tree.text(path) ?? "").matchAll(MACRO_DEFINITION)].map(([, defined = ""]) => ({ name: defined, path })),
       ),
       (definition) => definition.name,
@@ -115,7 +112,7 @@ export function rustModules({ tree }: Project): ModuleSystem {
       return macroDefinitions(name).filter((path) => modules.rootOf(path) === file && isExporting(path));
     },
     extensionFiles(_path, type, member) {
-      const files = filesMatching(type, `\\bimpl\\b[^{;]*\\b${escapeRegExp(type)}\\b`);
+      const files = remember(implFiles, type, () => rustFilesWith(type).filter((path) => targetsIn(path).has(type)));
       return member === undefined ? files : tree.searchIn(files, member);
     },
     canAccess({ visibility }, path, from) {
