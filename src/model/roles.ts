@@ -17,6 +17,9 @@ const HISTORY_NAME =
   /(^|\/)(change[-_]?logs?|changes|news|releases|release[-_ ]?(notes?|v?\d+)|what'?s[-_]?new|upgrading|upgrade[-_]guide|migrat(ion|ing)([-_](guide|from|to|v?\d)[\w.-]*)?)([._-][\w.-]*)?$/i;
 /** Deep in the docs, a page called `history` is about a feature of that name. */
 const HISTORY_PAGE = /(^|\/)(HISTORY|RELEASE)(\.\w+)?$|^([\w-]+\/){0,2}[Hh]istory(\.\w+)?$/;
+/** Pages that list who did what, or what has gone. */
+const RECORD_PAGE =
+  /(^|\/)(authors|contributors|credits|thanks|deprecat(ed|ions?)|remov(ed|als)|breaking([-_]changes?)?|porting)(\.[\w.-]+)?$/i;
 /** Scripts, build files and data must keep working, whatever they or their folders are called. */
 const WORKING_FILE = /\.(ya?ml|json|toml|xml|ini|cfg|sh|bat|ps1|mk|cmake|gradle)$|(^|\/)(\w+file|CMakeLists\.txt)$/;
 const HISTORY_FOLDER =
@@ -41,7 +44,9 @@ export const isVendored = (path: string): boolean => VENDORED.test(path);
 export function isHistory(path: string, isSource: boolean): boolean {
   if (APPLIED_MIGRATION.test(path) || LOCK_FILE.test(path)) return true;
   if (isSource || WORKING_FILE.test(path)) return HISTORY_DATA.test(path);
-  return [HISTORY_NAME, HISTORY_PAGE, HISTORY_FOLDER, VERSIONED_DOCS].some((pattern) => pattern.test(path));
+  return [HISTORY_NAME, HISTORY_PAGE, RECORD_PAGE, HISTORY_FOLDER, VERSIONED_DOCS].some((pattern) =>
+    pattern.test(path),
+  );
 }
 
 export const isGenerated = (text: string): boolean => GENERATED_MARK.test(text.slice(0, GENERATED_MARK_REACH));

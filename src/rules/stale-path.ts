@@ -3,7 +3,13 @@ import { certaintyOf } from "../artifacts/paths/certainty.js";
 import { whyItMayBeMade } from "../artifacts/paths/made-files.js";
 import { findMentions } from "../artifacts/paths/mentions.js";
 import { respell } from "../artifacts/paths/respell.js";
-import { type Setting, settingOf, standsAsPath, toleratesAbsence } from "../artifacts/paths/setting.js";
+import {
+  isAmongRedirects,
+  type Setting,
+  settingOf,
+  standsAsPath,
+  toleratesAbsence,
+} from "../artifacts/paths/setting.js";
 import { isGlob } from "../artifacts/paths/spelling.js";
 import { type Mention, type Trace, Tracer } from "../artifacts/paths/trace.js";
 import { folderOf, nameOf } from "../model/paths.js";
@@ -89,6 +95,7 @@ function excuseFor(
     return "the patch itself wrote this path, so something may create it";
   }
   if (toleratesAbsence(lines, mention.spelling)) return "the line may be written to work without it";
+  if (setting !== "link" && isAmongRedirects(lines, mention.spelling)) return "a redirect may keep an old address";
   if (!isDeleted || mention.spelling.origin === "repository") return undefined;
   if (setting === "comment") return "a comment may be telling where something came from";
   return whyItMayBeMade(base.tree, head.tree, target);

@@ -70,6 +70,10 @@ function isMeantToBeAbsent(path: string, lines: Lines, { start, end }: Span): bo
   return isFirstOfPair || /\b(from|source)["']?\s*[:=]\s*\S*$/.test(before);
 }
 
+/** Whether the block of lines that leads up to a path speaks of redirects. */
+export const isAmongRedirects = ({ text }: Lines, { start }: Span): boolean =>
+  /redirect/i.test(text.slice(text.lastIndexOf("\n\n", start) + 1, start));
+
 /** Whether the line checks for the path or clears it away, and so works without it. */
 export const toleratesAbsence = (lines: Lines, { start }: Span): boolean => TOLERATES.test(lineBefore(lines, start));
 
