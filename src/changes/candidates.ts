@@ -11,7 +11,7 @@ import { isDefined, remember, unique } from "../model/collections.js";
 import { hasFlag } from "../model/facts.js";
 import { stemOf } from "../model/paths.js";
 import type { Unchecked } from "../model/report.js";
-import { isDistinctive, mentions } from "../model/text.js";
+import { escapeRegExp, isDistinctive, mentions } from "../model/text.js";
 import type { Patch, SymbolChange } from "./patch.js";
 import { displayName } from "./symbols.js";
 
@@ -125,7 +125,7 @@ export class Candidates {
 
   private followChange({ kind, before, after }: SymbolChange): void {
     const subject = before ?? after;
-    if (!subject || kind === "edited") return;
+    if (!subject || kind === "edited" || this.livesOn(subject)) return;
     const { owner } = subject;
     if (after && owner && this.addsDuty(kind, after))
       this.followType(owner, !hasFlag(after.declaration, "abstract") || owner.unit.language.traits.contextualLiterals);
@@ -144,6 +144,13 @@ export class Candidates {
         isStatic ? owner?.name : undefined,
       );
     }
+  }
+
+  /** Whether it is one part of a namespace that other files still add to. Its members are followed one by one. */
+  private livesOn({ kind, name, unit: { language } }: Entity): boolean {
+    if (kind !== "namespace" || !language.traits.openNamespaces) return false;
+    const opening = new RegExp(`\\bnamespace\\s+(\\w+::)*${escapeRegExp(name)}(::\\w+)*\\s*\\{`);
+    return sourcesMentioning(this.head, language, name).some((path) => opening.test(this.head.tree.text(path) ?? ""));
   }
 
   /** Whether implementations or literals of an existing type must now supply something more. */

@@ -93,7 +93,8 @@ export class Namesakes {
     const isNamedAfterType = olds.some((old) => namesOwner(use, old));
     // Other types have the name too, but the receiver is named after the one that changed.
     const remaining = isNamedAfterType ? all.filter((entity) => namesOwner(use, entity)) : all;
-    const isOnlyChoice = remaining.length === all.length && this.isTelling(use, olds, isNear);
+    const isOnlyChoice =
+      remaining.length === all.length && this.isTelling(use, olds, isNear) && this.isInSight(use, olds);
     const isShared = olds.some((old) => this.isUsedOutside(old));
     const doubt = isShared ? `a dependency may also have a \`${name}\`` : isOnlyChoice ? undefined : UNKNOWN_RECEIVER;
     const hasSupport =
@@ -111,6 +112,17 @@ export class Namesakes {
     const isPackageOnly =
       outsideStaysOutside && olds.every(({ declaration }) => (declaration.visibility ?? "public") !== "public");
     return isPackageOnly || isDistinctive(reference.name);
+  }
+
+  /** Where headers are included as text, a file can only mean what it includes, and the graph finds a bare name there. */
+  private isInSight({ unit, reference, before }: Use, olds: readonly Entity[]): boolean {
+    if (!unit.language.traits.openNamespaces) return true;
+    if (!reference.receiver && olds.some(({ isMember }) => isMember)) return false;
+    // A framework's classes have most of the short method names too.
+    if (olds.some(({ kind }) => kind === "method") && wordsOf(reference.name).length < 3) return false;
+    const from = before?.unit.path ?? unit.path;
+    const included = this.base.modules(unit.language).ambientFiles?.(from, reference.name) ?? [];
+    return olds.some(({ path }) => path === from || included.includes(path));
   }
 
   /** Whether its name is seen on something from outside the repository, as the name of a wrapper or override often is. */

@@ -87,6 +87,11 @@ export class Graph implements Project {
       return { kind: "missing", open: on.open, origin: on.origin ?? (failed && { unit, reference: failed }) };
     }
     const meaning = this.members.lookUp(on, { name, space, from: unit });
+    // A preprocessor replaces a macro even after a dot.
+    const mayBeMacro = meaning.kind === "missing" && unit.language.traits.openNamespaces;
+    const macro = mayBeMacro ? this.scopes.lookUp(unit, { ...reference, scope: 0, space: "macro" }) : undefined;
+    if (macro?.kind === "declared" && !macro.distant && macro.entities.some(({ kind }) => kind === "macro"))
+      return macro;
     return meaning.kind === "declared" || meaning.kind === "missing" ? { ...meaning, receiver: on } : meaning;
   }
 }

@@ -1,4 +1,4 @@
-import { isCallable, isType } from "../model/facts.js";
+import { hasFlag, isCallable, isType } from "../model/facts.js";
 import type { Graph } from "./graph.js";
 import {
   CIRCULAR,
@@ -41,6 +41,8 @@ export class Members {
   ofType(instance: Instance, query: Query, inheritedOnly = false): Meaning {
     const gaps = new Gaps();
     const { overloads, interfaces } = query.from.language.traits;
+    // Where namespaces are open, a method hides the overloads of its supertypes from callers.
+    const gathers = overloads && (inheritedOnly || !query.from.language.traits.openNamespaces);
     const found: Declared[] = [];
     const queue = [instance];
     const seen = new Set([instance.type]);
@@ -48,7 +50,7 @@ export class Members {
       const own = inheritedOnly && holder === instance ? undefined : this.own(holder.type, query, gaps);
       if (own && own.kind !== "declared") return own;
       if (own) found.push({ ...own, holder });
-      if (own && !(overloads && own.entities.every(({ declaration }) => isCallable(declaration)))) break;
+      if (own && !(gathers && own.entities.every(({ declaration }) => isCallable(declaration)))) break;
       const inherited = this.graph.hierarchy.supertypes(holder).flatMap((supertype) => {
         if (supertype.kind !== "instance") gaps.add(gapIn(supertype, query));
         if (supertype.kind === "missing") gaps.sift(supertype);
@@ -73,7 +75,19 @@ export class Members {
       if (unit.hasErrorNaming(name, body)) gaps.add(UNREAD_TEXT);
       return unit.named(name, body).filter((member) => member.kind !== "type-parameter" && bindsName(member, space));
     });
-    return follow(this.graph, entities, space);
+    if (hasFlag(type.declaration, "forward") && parts.length === 1) gaps.add("a forward declaration");
+    const isForward = entities.length > 0 && entities.every(({ declaration }) => hasFlag(declaration, "forward"));
+    const defined = isForward ? this.definedOutOfLine(type, query) : [];
+    return follow(this.graph, defined.length > 0 ? defined : entities, space);
+  }
+
+  /** The `struct Outer::Inner { ... }` of a nested type that the body of `Outer` only announces. */
+  private definedOutOfLine({ unit, path, name: outer }: Entity, { name }: Query): Entity[] {
+    const paths = this.graph.modules(unit.language).extensionFiles?.(path, outer, name) ?? [];
+    return this.graph
+      .unitsMentioning(paths, name)
+      .flatMap((file) => file.named(name))
+      .filter(({ declaration, owner }) => isType(declaration) && owner?.kind === "extension" && owner.name === outer);
   }
 
   private ofDeclared({ entities }: Declared, query: Query): Meaning {

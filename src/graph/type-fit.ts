@@ -1,6 +1,7 @@
 import type { Traits } from "../languages/language.js";
 import { type Expression, hasFlag, isCallable } from "../model/facts.js";
 import type { Graph } from "./graph.js";
+import { pointersClash } from "./indirection.js";
 import { entitiesOf, type Meaning, NOT_KNOWN, type Outside } from "./meaning.js";
 import type { Entity } from "./unit.js";
 
@@ -84,6 +85,7 @@ function conflicts(graph: Graph, value: Meaning, expected: Meaning, traits: Trai
 export function clashes(graph: Graph, given: Meaning, wanted: Meaning, traits: Traits): boolean {
   const [value, expected] = [unwrap(given, traits), unwrap(wanted, traits)];
   if (convertsNothing(traits) && conflicts(graph, value, expected, traits)) return true;
+  if (traits.openNamespaces && pointersClash(graph, value, expected)) return true;
   const [has, wants] = [primitiveOf(value, traits), primitiveOf(expected, traits)];
   if (has && wants) {
     const areNumeric = [has, wants].every((kind) => kind === "number" || kind === "boolean");

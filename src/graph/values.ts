@@ -2,7 +2,7 @@ import { type Expression, hasFlag, isCallable, isData, isType } from "../model/f
 import { bind } from "./binding.js";
 import type { Graph } from "./graph.js";
 import { instanceOfType } from "./hierarchy.js";
-import { CIRCULAR, type Declared, type Instance, type Meaning, NOT_KNOWN } from "./meaning.js";
+import { CIRCULAR, type Declared, type Instance, type Meaning, NOT_KNOWN, outsideName } from "./meaning.js";
 import { signaturesOf } from "./signatures.js";
 import type { Entity, Unit } from "./unit.js";
 
@@ -56,7 +56,7 @@ export class Values {
         return { kind: "declared", entities: unit.entities.slice(expression.index, expression.index + 1) };
       case "instance":
         return this.instanceOf(
-          this.withOrigin(unit, expression.of, evaluate(expression.of)),
+          this.orOutside(unit, this.withOrigin(unit, expression.of, evaluate(expression.of)), expression.of),
           expression.arguments?.map(evaluate) ?? [],
         );
       case "outside":
@@ -132,6 +132,15 @@ export class Values {
     return meaning.kind === "missing" && reference
       ? { ...meaning, origin: meaning.origin ?? { unit, reference } }
       : meaning;
+  }
+
+  /** Where no import names what a dependency supplies, a type that the repository has nowhere is a dependency's. */
+  private orOutside({ language, path, facts }: Unit, type: Meaning, named: Expression): Meaning {
+    if (type.kind !== "missing" || type.open.length === 0 || !language.traits.openNamespaces) return type;
+    const name = named.kind === "reference" ? facts.references[named.index]?.name : undefined;
+    if (name === undefined) return type;
+    // A namesake that this file does not include may be the one that is meant, or may not.
+    return this.graph.modules(language).distantFiles?.(path, name).length ? NOT_KNOWN : outsideName(name);
   }
 
   private held(meaning: Meaning): Meaning {

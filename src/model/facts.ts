@@ -76,6 +76,8 @@ export type Flag =
   | "takes-self"
   /** The compiler insists that a supertype declares this member. */
   | "override"
+  /** A method that is not marked virtual, in a language where only a virtual one can be overridden. */
+  | "non-virtual"
   /** A method that is read like a field. */
   | "property"
   /** A type declared without its body. */

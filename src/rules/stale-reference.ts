@@ -74,7 +74,7 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
       : report("the name may now mean something else on purpose");
   }
   if (meaning.origin && !needsItsOwnEdit(use, change, isRenamedHere)) return undefined;
-  if (olds.some((old) => !isRenamedHere && wasOverride(old, meaning)) || subtypeSupplies(context, use, meaning))
+  if ((!isRenamedHere && wasOverride(context, olds, meaning)) || subtypeSupplies(context, use, meaning))
     return undefined;
   return report(counterExplanation(context, use, before, meaning, change));
 }

@@ -1,5 +1,5 @@
 import type { Use } from "../changes/uses.js";
-import type { Missing } from "../graph/meaning.js";
+import { entitiesOf, type Missing } from "../graph/meaning.js";
 import { contains } from "../model/text.js";
 import { type Context, defineRule } from "./rule.js";
 import { editAt, unreachable } from "./support/causes.js";
@@ -20,11 +20,12 @@ export const unresolvedReference = defineRule({
       if (before || !use.isWritten || meaning.kind !== "missing" || meaning.origin || reference.lenient) continue;
       if (unit.facts.errors.some((error) => contains(error, reference.start)) || wasBrokenBefore(context, use))
         continue;
+      const isInNamespace = entitiesOf(meaning.receiver).some(({ kind }) => kind === "namespace");
       const change = context.uses.namesakes
         .changesNamed(reference.name, unit.language)
         .find(
           ({ kind, before: old }) =>
-            (kind === "renamed" || kind === "removed") && (reference.receiver || !old?.isMember),
+            (kind === "renamed" || kind === "removed") && (!old?.isMember || (reference.receiver && !isInNamespace)),
         );
       const isGone = change && context.uses.namesakes.declaredInHead(reference.name, unit.language)?.length === 0;
       if (

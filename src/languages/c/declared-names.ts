@@ -10,6 +10,7 @@ const TAG = /\b(struct|class|union|enum)\s+([A-Z_]+\s+|\w+::)*$/;
 const INTRODUCER = /\b(using|concept|namespace)\s+(\w+::)*$/;
 const AFTER_TYPE = /(\w\s+|[\w>]\s*[*&]+\s*|[^-]>\s+|\)\s+|^\s*\}\s*|\(\s*\*\s*)$/;
 const NOT_A_TYPE = /\b(return|else|case|goto|new|delete|throw|if|while|for)\b|=|\/\/|^\s*(\/?\*|#)/;
+const ONLY_QUALIFIER = /\b(public|protected|private|virtual|typename)\s+$|(^|[(,])\s*const\s+$/;
 const ENUMERATOR_BEFORE = /^\s*(\w+\s*(=[^,]*)?,\s*)*$|\benum\b[^}]*$/;
 const LONGEST_LINE = 300;
 
@@ -29,7 +30,8 @@ export function signOfDeclaration(text: string, name: string): Sign | undefined 
 }
 
 function isDeclarator(before: string, after: string): boolean {
-  const followsType = before === "" || (AFTER_TYPE.test(before) && !NOT_A_TYPE.test(before));
+  const followsType =
+    before === "" || (AFTER_TYPE.test(before) && !NOT_A_TYPE.test(before) && !ONLY_QUALIFIER.test(before));
   if (followsType && /^\s*([(;=[,{)]|__|[A-Z_]{3})/.test(after)) return true;
   return /^[ \t]*([=,}\n]|\/[/*])/.test(after) && ENUMERATOR_BEFORE.test(before);
 }

@@ -98,7 +98,8 @@ export abstract class CExpressions {
         return UNKNOWN;
       default: {
         for (const child of node.children) this.visit(child);
-        const literal = LITERALS[node.type];
+        // Zero is also the null pointer.
+        const literal = node.type === "number_literal" && node.text === "0" ? "null" : LITERALS[node.type];
         return literal ? outside(literal) : UNKNOWN;
       }
     }
@@ -115,6 +116,8 @@ export abstract class CExpressions {
     if (!node) return UNKNOWN;
     if (node.type === "qualified_identifier") {
       const scope = node.field("scope");
+      // `Type::Type` is a constructor, which is no member to look up.
+      if (scope && withoutTemplateArguments(scope).text === node.field("name")?.text) return this.name(scope, details);
       return this.name(node.fields("name").at(-1), scope ? { receiver: this.name(scope, details) } : { scope: 0 });
     }
     if (node.type.startsWith("template_")) {

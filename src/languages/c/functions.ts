@@ -66,6 +66,7 @@ export abstract class CFunctions extends CExpressions {
     const name = this.functionName(withoutTemplateArguments(lastPart(written)));
     const isPure = node.child("pure_virtual_clause") ?? node.field("default_value");
     const isDefinition = node.type === "function_definition" && !isPure;
+    const isMarked = callable.child("virtual_specifier");
     const list = callable.field("parameters");
     this.atHome(written, node, (isOutOfLine) => {
       const { kind, owner } = out.scopeAt();
@@ -79,7 +80,8 @@ export abstract class CFunctions extends CExpressions {
         flags: flagsWhere({
           static: isMember && hasKeyword(node, "static"),
           abstract: isPure && !name.text.startsWith("~"),
-          override: callable.children.some(({ type }) => type === "virtual_specifier") && !name.text.startsWith("~"),
+          override: isMarked && !name.text.startsWith("~"),
+          "non-virtual": isMember && !isPure && !isMarked && !hasKeyword(node, "virtual"),
           prototype: !isDefinition && !isPure,
           "out-of-line": isOutOfLine,
           wrapped: list && (this.source.variesWithin(list) || this.source.isMisread(list)),

@@ -5,7 +5,8 @@ import { cModules } from "./modules.js";
 import { HEADER_EXTENSIONS, SOURCE_EXTENSIONS } from "./source.js";
 import { COMMON_MEMBERS } from "./standard-library.js";
 
-const NUMBERS = wordSet(`char int float double size_t ssize_t int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t
+const NUMBERS =
+  wordSet(`char int float double size_t ssize_t intptr_t uintptr_t ptrdiff_t int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t
   uint64_t short long longlong unsigned unsignedchar unsignedshort unsignedlong unsignedlonglong`);
 
 const traits: Traits = {

@@ -17,6 +17,7 @@ export function referToLooseNames(out: FactsBuilder, list: TokenList, context: L
   list.tokens.forEach((token, index) => {
     if (!isName(token) || context.skips(index)) return;
     const [before, after] = [list.textAt(index - 1), list.textAt(index + 1)];
+    if (before === "::" && list.textAt(index - 2) === token.text) return;
     if (before === "goto" || before === "#" || before === "##" || after === "##") return;
 
     const isDeclared = isDeclarator(list, index);

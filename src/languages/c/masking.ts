@@ -56,7 +56,8 @@ class Masker {
     this.tokens.forEach((token, index) => {
       this.result.levels.push(this.level);
       if (token.kind === "word" && !this.result.replacements.has(index)) this.word(token, index);
-      if (this.isHidden(index)) {
+      if (this.result.replacements.get(index) === "{}") this.statementStart = index + 1;
+      else if (this.isHidden(index)) {
         if (index === this.statementStart) this.statementStart += 1;
       } else if (token.kind === "mark") this.mark(token.text, index);
     });
@@ -71,7 +72,7 @@ class Masker {
     for (let index = first; index <= last; index += 1) this.result.replacements.set(index, "");
   }
 
-  /** Attributes, `offsetof`, and the class in a pointer to a member. */
+  /** Syntax that is valid, and that a grammar cannot read or we do not need. */
   private extension(index: number): void {
     const { list } = this;
     const text = list.textAt(index);
@@ -80,6 +81,11 @@ class Masker {
       // The grammars read only a single field name there.
       this.result.replacements.set(index, "0");
       this.hide(index + 1, list.partnerOf(index + 1));
+    } else if (text === "default" && list.textAt(index - 1) === "=") {
+      // Outside its class, the grammar takes `Type::~Type() = default;` for an assignment.
+      this.hide(index - 1);
+      this.hide(index + 1);
+      this.result.replacements.set(index, "{}");
     } else if (text === "[" && list.textAt(index + 1) === "[") this.hide(index, list.partnerOf(index));
     else if (text === "::" && list.textAt(index + 1) === "*" && isName(this.tokens[index - 1]))
       this.hide(index - 1, index);
@@ -330,7 +336,8 @@ class Masker {
     }
     this.runEnd = Math.max(at, first + 1);
     const isUnnamed = list.textAt(at - 1) === "*" && /^[),>]$/.test(list.textAt(at));
-    if (isUnnamed || first === this.afterType || /^(<|operator)$/.test(list.textAt(at))) room = 1;
+    const isConstructor = list.textAt(at - 2) === "::" && [list.textAt(at - 3), "~"].includes(list.textAt(at - 1));
+    if (isUnnamed || isConstructor || first === this.afterType || /^(<|operator)$/.test(list.textAt(at))) room = 1;
     if (!hasNeighbours || words.length <= room) return;
     const typeAt = words.findIndex(({ index }) => PRIMITIVES.has(list.textAt(index)));
     const rank = ({ index, last }: (typeof words)[number], place: number) => {

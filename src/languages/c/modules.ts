@@ -69,6 +69,7 @@ export function cModules(project: Project): ModuleSystem {
       const sources = headers.length > 0 ? [] : others.filter((path) => signIn(path, name) === "type");
       return shortlist([...headers, ...sources], name, from, MOST_DISTANT);
     },
+    extensionFiles: (path, type, member) => (member === undefined ? [path] : mentioning(`${type}::${member}`)),
     global: (name) =>
       STANDARD_NAMES.has(name) ? { kind: "outside" } : { kind: "missing", open: "a system header or build flag" },
     canAccess(declaration, path, from) {

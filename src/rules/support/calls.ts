@@ -83,6 +83,7 @@ function examine(context: Context, use: Use): ExaminedCall | undefined {
   const isUntouched = oldCall !== undefined && uses.twinsOf(unit)?.haveSameText(oldCall, call) === true;
   // What did not bind in the base, or was not understood there, is not this patch's doing.
   if (fitted.length === 0 && (isUntouched || guess || oldSignatures.length > 0)) return undefined;
+  if (mayCopy(context, use, best, fitted.length > 0)) return undefined;
   const involved = [...fitted, best, ...others].map(({ entity }) => entity);
   const change = changeTo(context, involved, ["signature", "removed", "renamed", "moved", "added", "type"]);
   const cause =
@@ -94,6 +95,16 @@ function examine(context: Context, use: Use): ExaminedCall | undefined {
   // A doubtful new call of an old function is far more often our blind spot than the author's slip.
   if (doubt !== undefined && fitted.length === 0 && change?.kind !== "signature") return undefined;
   return { use, call, after, before: fitted, isUntouched, cause, doubt: unreachable(doubt) };
+}
+
+/** Where every class has a copy constructor, whether a call may mean that one. */
+function mayCopy({ head }: Context, { unit, reference }: Use, { entity }: Attempt, fittedAnother: boolean): boolean {
+  const [argument, ...others] = reference.call?.arguments ?? [];
+  if (!unit.language.traits.openNamespaces || entity.kind !== "constructor" || !argument || others.length > 0)
+    return false;
+  const value = head.evaluate(unit, reference.scope, argument.value);
+  if (value.kind === "instance" && entity.owner) return head.hierarchy.isSubtype(value.type, entity.owner);
+  return value.kind !== "outside" && !fittedAnother;
 }
 
 function doubtAbout(

@@ -11,7 +11,7 @@ import { hasFlag, isCallable } from "../../model/facts.js";
 import { isGenerated, roleOf } from "../../model/roles.js";
 import { isDistinctive, mentions } from "../../model/text.js";
 import type { Context } from "../rule.js";
-import { fileThatGained } from "./causes.js";
+import { fileThatGained, viaOf } from "./causes.js";
 
 /** Looking this up shows every gap that a lookup from some place has to pass. */
 const ABSENT_NAME = "leftoutAbsentName";
@@ -33,9 +33,13 @@ export function subtypeSupplies({ head, uses }: Context, { unit, reference }: Us
 }
 
 /** Whether the old member only overrode one that an outside supertype still supplies. */
-export function wasOverride(old: Entity, { open }: Missing): boolean {
-  const callsSuper = new RegExp(`\\bsuper(\\([^)]*\\))?\\.${old.name.replace(/\W/g, ".")}\\b`).test(old.text);
-  return open.length > 0 && (hasFlag(old.declaration, "override") || callsSuper);
+export function wasOverride({ base }: Context, olds: readonly Entity[], { open }: Missing): boolean {
+  const overridesOutside = (old: Entity) => {
+    const callsSuper = new RegExp(`\\bsuper(\\([^)]*\\))?\\.${old.name.replace(/\W/g, ".")}\\b`).test(old.text);
+    const root = base.hierarchy.overridden(old).at(-1);
+    return root ? hasFlag(root.declaration, "override") : hasFlag(old.declaration, "override") || callsSuper;
+  };
+  return open.length > 0 && olds.some(overridesOutside);
 }
 
 export function counterExplanation(
@@ -64,6 +68,11 @@ export function counterExplanation(
   if (header) return `the patch now includes \`${header}\`, which may declare it`;
   const [gap] = missing.open;
   if (gap === undefined) return undefined;
+  // An import that the patch took out on purpose leaves its name to whatever else is in scope.
+  const [imported] = viaOf(before.meaning);
+  const isImported = unit.named(name).some(({ kind }) => kind === "import");
+  if (!reference.receiver && imported?.unit === before.unit && !isImported && !traits.openNamespaces)
+    return `${gap} may supply it`;
   const probe = context.base.resolve(before.unit, { ...before.reference, name: ABSENT_NAME });
   const oldGaps = probe.kind === "missing" ? probe.open : missing.open;
   const newGap = missing.open.find((reason) => !oldGaps.includes(reason));

@@ -57,6 +57,7 @@ function coupleInBase({ base }: Context, own: Entity): Couple | undefined {
         ),
     )
     .map((model) => ({ own, model }));
+  if (couples.every(({ model }) => hasFlag(model.declaration, "non-virtual"))) return undefined;
   const [best] = couples.sort((a, b) => agreement(b) - agreement(a));
   if (!best || !overloads || own.unit.language.traits.overrides === "compatible") return best;
   // Among overloads, a method overrides only the one with its own parameters.

@@ -54,7 +54,8 @@ export function* abandoned(context: Context, own: Entity, { before, after, cause
         : "nothing may need it";
   const message = `the ${isPrototype(own) ? "definition" : "declaration"} of \`${displayName(own)}\` was ${after ? `renamed to \`${after.name}\`` : "removed"}`;
   // The uses of a prototype still compile, and fail only when the program is linked.
-  const sites = isPrototype(own) ? callers.filter(({ meaning }) => entitiesOf(meaning).every(isPrototype)) : [];
+  const sites =
+    isPrototype(own) && !doubt ? callers.filter(({ meaning }) => entitiesOf(meaning).every(isPrototype)) : [];
   for (const { unit, span } of [
     { unit: own.unit, span: own.declaration },
     ...sites.map(({ unit, reference }) => ({ unit, span: reference })),

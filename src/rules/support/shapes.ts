@@ -1,6 +1,7 @@
 /** Whether two declarations that must agree still do: an override and its parent, a definition and its prototype. */
 
 import type { Graph } from "../../graph/graph.js";
+import { compareSpellings } from "../../graph/indirection.js";
 import { NOT_KNOWN } from "../../graph/meaning.js";
 import { clashes } from "../../graph/type-fit.js";
 import type { Entity } from "../../graph/unit.js";
@@ -86,6 +87,13 @@ function typeDisagreement(graph: Graph, { own, model }: Couple, mine: Typed, the
     ({ kind, name }) =>
       kind === "type-parameter" && new RegExp(`\\b${name.replace(/\W/g, ".")}\\b`).test(theirs.typeText ?? ""),
   );
+  if (!isGeneric && own.unit.language.traits.openNamespaces) {
+    if (!mine.typeText || !theirs.typeText) return undefined;
+    const verdict = compareSpellings(graph, have, want, [mine.typeText, theirs.typeText], isResult);
+    return verdict === "same"
+      ? undefined
+      : { doubt: verdict === "unsure" ? "the two types may be the same under different names" : undefined };
+  }
   if (isGeneric || /\bSelf\b/.test(`${mine.typeText} ${theirs.typeText}`) || have.kind === "missing") return undefined;
   const wordsIn = ({ typeText }: Typed) => plain(typeText)?.match(/\w+/g)?.length;
   // One type under two names, unless they differ in more than the name.
