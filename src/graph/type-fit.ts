@@ -53,13 +53,11 @@ export function shapeOfFunction(graph: Graph, value: Meaning): readonly Meaning[
 }
 
 /** The clashes that hold only where nothing converts: in type arguments, function types and outside types. */
-function conflicts(graph: Graph, value: Meaning, expected: Meaning, traits: Traits): boolean {
+function conflicts(graph: Graph, value: Meaning, expected: Meaning, traits: Traits, isTop: boolean): boolean {
   const anyClash = (mine: readonly Meaning[], theirs: readonly Meaning[]) =>
     mine.length === theirs.length &&
-    mine.some((item, index) => clashes(graph, item, theirs[index] ?? NOT_KNOWN, traits));
-  const wantedShape = shapeOfFunction(graph, expected);
-  const shape = wantedShape && shapeOfFunction(graph, value);
-  if (shape && wantedShape) return anyClash(shape, wantedShape);
+    mine.some((item, index) => clashes(graph, item, theirs[index] ?? NOT_KNOWN, traits, false));
+
   if (value.kind === "instance" && expected.kind === "instance") {
     if (value.type === expected.type) return anyClash(value.arguments, expected.arguments);
     const areConcrete = [value, expected].every(({ type }) => type.kind === "class" && type.name !== "");
@@ -69,6 +67,11 @@ function conflicts(graph: Graph, value: Meaning, expected: Meaning, traits: Trai
       !graph.hierarchy.isSubtype(value.type, expected.type)
     );
   }
+  const wantedShape = shapeOfFunction(graph, expected);
+  const shape = wantedShape && shapeOfFunction(graph, value);
+  // A function type may return itself, so named ones are opened only at the top.
+  if (shape && wantedShape)
+    return (isTop || ![value, expected].some(({ kind }) => kind === "instance")) && anyClash(shape, wantedShape);
   if (value.kind !== "outside" || !value.isValue || value.name === "") return false;
   if (expected.kind === "instance") return !UNNAMED.has(value.name) && isPlainObject(expected.type);
   if (expected.kind !== "outside" || !expected.isValue || expected.name === "") return false;
@@ -82,9 +85,12 @@ function conflicts(graph: Graph, value: Meaning, expected: Meaning, traits: Trai
 }
 
 /** Whether a value is plainly not of the type that is expected. Any doubt gives false. */
-export function clashes(graph: Graph, given: Meaning, wanted: Meaning, traits: Traits): boolean {
+export function clashes(graph: Graph, given: Meaning, wanted: Meaning, traits: Traits, isTop = true): boolean {
   const [value, expected] = [unwrap(given, traits), unwrap(wanted, traits)];
-  if (convertsNothing(traits) && conflicts(graph, value, expected, traits)) return true;
+  // Where types match by shape, one that is written in place may equal any other.
+  const isUnnamed = (side: Meaning) => side.kind === "instance" && side.type.name === "";
+  if (traits.interfaces === "implicit" && [value, expected].some(isUnnamed)) return false;
+  if (convertsNothing(traits) && conflicts(graph, value, expected, traits, isTop)) return true;
   if (traits.openNamespaces && pointersClash(graph, value, expected)) return true;
   const [has, wants] = [primitiveOf(value, traits), primitiveOf(expected, traits)];
   if (has && wants) {

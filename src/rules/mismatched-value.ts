@@ -26,8 +26,9 @@ function examine(context: Context, { unit, flow, before }: AffectedFlow): Propos
   const { base, head } = context;
   const { traits } = unit.language;
   const value = head.evaluate(unit, flow.scope, flow.value);
-  if (value.kind === "unknown" || !clashes(head, value, head.evaluate(unit, flow.scope, flow.target), traits))
-    return undefined;
+  // Several results may fill several parameters, and otherwise they are a matter for `result-count`.
+  if (value.kind === "unknown" || (value.kind === "outside" && value.name === "tuple")) return undefined;
+  if (!clashes(head, value, head.evaluate(unit, flow.scope, flow.target), traits)) return undefined;
   const old = (side: "value" | "target") => base.evaluate(before.unit, before.flow.scope, before.flow[side]);
   if (!fitsExactly(base, old("value"), old("target"), traits)) return undefined;
   const changeOn = (side: "value" | "target") =>

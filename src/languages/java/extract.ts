@@ -1,9 +1,9 @@
 import { type Expression, type FileFacts, UNKNOWN } from "../../model/facts.js";
 import { withoutSpace } from "../../model/text.js";
 import { FactsBuilder, outside, wordSet } from "../builder.js";
-import { parse } from "../grammars.js";
 import type { SyntaxNode } from "../syntax.js";
 import { JavaDefinitions, TYPE_KINDS } from "./definitions.js";
+import { JOINER, parseJava } from "./grammar-gaps.js";
 import { PRIMITIVE_NAMES } from "./standard-library.js";
 import { packageLength, partsOf, typeTextOf, withDimensions } from "./types.js";
 
@@ -11,7 +11,7 @@ const BLOCKS = wordSet("block for_statement try_with_resources_statement catch_c
 const IGNORED = wordSet("break_statement continue_statement requires_module_directive");
 
 export function extractJava(text: string): FileFacts {
-  const syntax = parse("java", text);
+  const syntax = parseJava(text);
   const out = new FactsBuilder(syntax, text.length);
   new JavaStatements(out).visit(syntax.root);
   return out.finish();
@@ -72,6 +72,9 @@ class JavaStatements extends JavaDefinitions {
       case "record_pattern_component":
         this.local(node.children.length > 1 ? node.children.at(-1) : undefined, this.type(node.children[0]));
         break;
+      case "record_pattern":
+        this.recordPattern(node);
+        break;
       case "switch_expression":
         this.switchExpression(node);
         break;
@@ -121,6 +124,19 @@ class JavaStatements extends JavaDefinitions {
     if (name?.type !== "identifier") return;
     this.variableTypes.set(name.text, typeText);
     this.out.declare(name, { kind: "variable", value, visibleFrom: name.end });
+  }
+
+  private recordPattern(node: SyntaxNode): void {
+    const [type, body] = node.children;
+    if (type?.type === "identifier") {
+      const parts = [...type.text.matchAll(new RegExp(`[^${JOINER}]+`, "g"))].map(({ 0: text, index }) => ({
+        text,
+        start: type.start + index,
+        end: type.start + index + text.length,
+      }));
+      this.dotted(parts, Math.max(0, packageLength(parts)), "type");
+    } else this.type(type);
+    this.visit(body);
   }
 
   private isInferred(type: SyntaxNode | undefined): boolean {

@@ -2,7 +2,7 @@ import { wordSet } from "../builder.js";
 import type { Language } from "../language.js";
 import { extractJava } from "./extract.js";
 import { javaModules } from "./modules.js";
-import { COMMON_MEMBERS, NUMBER_TYPES } from "./standard-library.js";
+import { COMMON_MEMBERS, NUMBER_TYPES, OBJECT_MEMBERS } from "./standard-library.js";
 
 const each = <T extends string>(names: Iterable<string>, value: T) => [...names].map((name) => [name, value] as const);
 
@@ -20,9 +20,7 @@ const java: Language = {
     inheritsConstructors: false,
     interfaces: "declared",
     overrides: "exact",
-    universalMembers: wordSet(
-      "equals hashCode toString getClass clone finalize notify notifyAll wait getDeclaringClass",
-    ),
+    universalMembers: OBJECT_MEMBERS,
     commonMembers: COMMON_MEMBERS,
     wrappers: new Set(),
     emptySupertypes: wordSet("Object Serializable Cloneable RandomAccess EventListener"),

@@ -3,7 +3,7 @@ import { folderOf, stemOf } from "../../model/paths.js";
 import { wordSet } from "../builder.js";
 import type { Module, ModuleLookup, ModuleSystem, Project } from "../language.js";
 import { Packages } from "./packages.js";
-import { isJavaLang } from "./standard-library.js";
+import { isJavaLang, OBJECT_MEMBERS } from "./standard-library.js";
 
 const ROOT_PACKAGES = wordSet("java javax jakarta jdk sun com org net io lombok android androidx kotlin scala");
 /** Files from which a build makes classes, and which name the package that those go in. */
@@ -86,7 +86,7 @@ export function javaModules({ tree }: Project): ModuleSystem {
       return tree.searchIn(files, name).filter((path) => declares.test(tree.text(path) ?? ""));
     },
     global(name, from) {
-      if (isJavaLang(name)) return { kind: "outside" };
+      if (isJavaLang(name) || OBJECT_MEMBERS.has(name)) return { kind: "outside" };
       if (!/^\p{Lu}/u.test(name)) return isPrefix(name) || ROOT_PACKAGES.has(name) ? resolve(name, from) : undefined;
       const open = GENERATED_NAME.test(name)
         ? "an annotation processor"

@@ -21,6 +21,11 @@ const ERRORS = wordSet(`AbstractMethod Assertion BootstrapMethod ClassCircularit
   IllegalAccess IncompatibleClassChange Instantiation Internal Linkage NoClassDefFound NoSuchField NoSuchMethod OutOfMemory
   StackOverflow Unknown UnsatisfiedLink UnsupportedClassVersion Verify VirtualMachine`);
 
+/** The methods of every object, and one of every enum. */
+export const OBJECT_MEMBERS = wordSet(
+  "equals hashCode toString getClass clone finalize notify notifyAll wait getDeclaringClass",
+);
+
 export const isJavaLang = (name: string): boolean =>
   TYPES.has(name) ||
   (name.endsWith("Exception") && EXCEPTIONS.has(name.slice(0, -"Exception".length))) ||

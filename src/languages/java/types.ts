@@ -1,6 +1,6 @@
 import { type Expression, UNKNOWN } from "../../model/facts.js";
 import { withoutSpace } from "../../model/text.js";
-import { type FactsBuilder, instanceOf, outside } from "../builder.js";
+import { type FactsBuilder, instanceOf, type Name, outside } from "../builder.js";
 import type { SyntaxNode } from "../syntax.js";
 
 const PRIMITIVES: Record<string, string> = {
@@ -13,7 +13,7 @@ const PRIMITIVES: Record<string, string> = {
 export const isAnnotation = ({ type }: SyntaxNode): boolean => type.endsWith("annotation");
 export const isTypeNode = ({ type }: SyntaxNode): boolean => type.endsWith("_type") || type.endsWith("type_identifier");
 export const arrayOf = (item: Expression): Expression => outside("array", [item]);
-const isCapitalised = ({ text }: SyntaxNode): boolean => /^[\p{Lu}$]/u.test(text);
+const isCapitalised = ({ text }: Name): boolean => /^[\p{Lu}$]/u.test(text);
 
 /** Without annotations and qualifiers, which differ between files that mean the same type. */
 export function typeTextOf(node: SyntaxNode | undefined): string {
@@ -32,7 +32,7 @@ export function partsOf(node: SyntaxNode | undefined): SyntaxNode[] | undefined 
 }
 
 /** How many leading parts of a dotted name are a package, going by the convention that only types are capitalised. */
-export const packageLength = (parts: SyntaxNode[]): number => parts.findIndex(isCapitalised);
+export const packageLength = (parts: Name[]): number => parts.findIndex(isCapitalised);
 
 /** Reads Java types, dotted names and annotations. */
 export abstract class JavaTypes {
@@ -77,13 +77,13 @@ export abstract class JavaTypes {
   }
 
   /** A dotted name whose first `length` parts are a package. */
-  protected dotted(parts: SyntaxNode[], length: number, space: "type" | "data"): Expression {
+  protected dotted(parts: Name[], length: number, space: "type" | "data"): Expression {
     let receiver = length > 0 ? this.packageName(parts.slice(0, length)) : undefined;
     for (const part of parts.slice(length)) receiver = this.out.refer(part, { receiver, space });
     return receiver ?? UNKNOWN;
   }
 
-  protected packageName(parts: SyntaxNode[]): Expression {
+  protected packageName(parts: Name[]): Expression {
     const [first, last] = [parts[0], parts.at(-1)];
     if (!first || !last) return UNKNOWN;
     const text = parts.map((part) => part.text).join(".");
