@@ -19,13 +19,14 @@ export function scratchUnit(language: Language, neighbour: string, text = ""): U
 /** What a name means, from the longest start of it that is a module. Nothing when no start is one. */
 export function resolveDotted(graph: Graph, parts: readonly string[], from: Unit): Meaning | undefined {
   const { id } = from.language;
- const modules = graph.modules(from.language);
+  const modules = graph.modules(from.language);
   for (let count = parts.length; count > 0; count -= 1) {
     const specifier = parts.slice(0, count).join(".");
     const isCrate = id === "rust" && count === 1 && !/^(crate|self|super)$/.test(specifier);
     const isDotted = id === "python" || id === "java";
-    const start = isDotted ? modules.resolve(specifier, from.path) : isCrate && modules.global(specifier, from.path);
-    if (!start || start.kind !== "module") continue;
+    if (!isDotted && !isCrate) continue;
+ const start = isDotted ? modules.resolve(specifier, from.path) : modules.global(specifier, from.path);
+    if (start?.kind !== "module") continue;
     let meaning: Meaning = start;
     for (const name of parts.slice(count)) {
       if (meaning.kind === "missing") break;

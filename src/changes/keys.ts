@@ -23,7 +23,8 @@ export interface LostKey extends Spelling {
 /** No syntax marks a use of these, so only a distinctive name can be followed. */
 const KNOWN_BY_NAME: ReadonlySet<KeyKind> = new Set(["serialised", "setting", "literal", "model", "data", "route"]);
 const READ_BY_CODE: ReadonlySet<KeyKind> = new Set(["environment", "serialised", "setting", "literal"]);
-const TOOL_VARIABLE = /^(CMAKE|CPACK|CTEST|BUILD_SHARED)_|^(\w*FLAGS|CC|CXX|AR|LD|LDLIBS|PATH|HOME|SHELL|MAKE)$/;
+const TOOL_VARIABLE =
+  /^(CMAKE|CPACK|CTEST|BUILD_SHARED|GITHUB|RUNNER|XDG|LC|LD)_|^(\w*FLAGS|CC|CXX|AR|LD|LDLIBS|PATH|HOME|SHELL|MAKE)$/;
 const MIN_RENAME_SIMILARITY = 0.6;
 
 export const isReadByCode = (kind: KeyKind): boolean => READ_BY_CODE.has(kind);
@@ -148,6 +149,12 @@ export function isWrittenAnew(name: string, { tree }: Project, patch: Patch): bo
       ({ start }) => /["']/.test(lines.text[start - 1] ?? "") && (isMoved || diff.hunkAtHead(lines.lineAt(start))),
     );
   });
+}
+
+/** Whether a manifest or build file defines a name, so that code only ever repeated it. */
+export function isInManifest(name: string, head: Project): boolean {
+  const defines = (key: KeyDefinition) => key.kind !== "data" && key.name === name;
+  return head.tree.search(name).some((path) => !isSourcePath(path) && keysDefinedIn(head, path).some(defines));
 }
 
 /** Whether a model or schema defines a name, so that code may be generated for it. */

@@ -8,6 +8,7 @@ import { staleKey } from "./stale-key.js";
 import { staleMemberName } from "./stale-member-name.js";
 import { staleMention } from "./stale-mention.js";
 import { staleModuleName } from "./stale-module-name.js";
+import { staleObjectKey } from "./stale-object-key.js";
 import { staleQualifiedName } from "./stale-qualified-name.js";
 import { staleStoredPatch } from "./stale-stored-patch.js";
 
@@ -22,6 +23,7 @@ export const MENTION_RULES: readonly Rule[] = [
   staleKey,
   staleMention,
   staleDataField,
+  staleObjectKey,
   staleDocSignature,
   staleStoredPatch,
 ];

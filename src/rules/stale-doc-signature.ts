@@ -14,6 +14,7 @@ export const staleDocSignature = defineRule({
       const old = before?.declaration.parameters?.map(({ name }) => name);
       const now = after?.declaration.parameters;
       if (kind !== "signature" || !after || !old || !now || old.length < (isDistinctive(after.name) ? 1 : 2)) continue;
+      if (after.kind === "constructor") continue;
       const dropped = old.filter((name) => !now.some((parameter) => parameter.name === name));
       const added = now.filter(({ name }) => !old.includes(name));
       const isWanted = (path: string) => {

@@ -1,5 +1,6 @@
-import { documentFormatOf } from "../artifacts/documents/index.js";
+import { documentAt, documentFormatOf } from "../artifacts/documents/index.js";
 import { examplesIn } from "../artifacts/names/examples.js";
+import { isInHistorySection } from "../artifacts/names/history-sections.js";
 import { isMaintained, roleAt } from "../artifacts/names/mentions.js";
 import { scratchUnit } from "../changes/dotted-names.js";
 import { describeLoss, type GoneName, goneNames, isFolderModule, moduleNameOf } from "../changes/gone-names.js";
@@ -44,7 +45,7 @@ export const staleExample = defineRule({
       documentFormatOf(path) !== undefined ||
       (roleAt(path) === "code" && showsInComment(head.tree.text(path) ?? "", names));
     for (const path of unique(names.flatMap(filesWith)).filter((each) => isMaintained(head, each) && isWanted(each))) {
-      const lines = head.tree.lines(path);
+      const [lines, document] = [head.tree.lines(path), await documentAt(head.tree, path)];
       for (const { language, code } of await examplesIn(head, path)) {
         const present = names.filter((name) => mentions(code.text, name));
         const olds = present.flatMap(oldsOf);
@@ -61,6 +62,7 @@ export const staleExample = defineRule({
           if (!fault || reference.lenient) continue;
           const { span, tie, ...details } = fault;
           const place = { path, ...code.spanOf(span) };
+          if (document && isInHistorySection(document, lines, place.start)) continue;
           if (!isNewlyWritten(context, { path, line: lines.lineAt(place.start) }))
             yield proposeFor(place, tie, details);
         }

@@ -12,6 +12,7 @@ import { type Entry, entriesOf } from "../data/index.js";
 import type { Document } from "../documents/document.js";
 import { documentAt } from "../documents/index.js";
 import { isHistorySentence } from "../history-sentence.js";
+import { isInHistorySection } from "./history-sections.js";
 
 /** `link` is markup that a tool resolves: a Sphinx role, an autodoc directive, `{@link}`. `text` has no known format. */
 export type Form = "code" | "string" | "prose" | "code-span" | "example" | "link" | "key" | "value" | "text";
@@ -69,6 +70,7 @@ export async function mentionsIn(project: Project, path: string, term: string): 
   const lines = project.tree.lines(path);
   const placeOf = lines && (await placesOf(project, path, lines));
   if (!lines || !placeOf) return [];
+  const document = await documentAt(project.tree, path);
   const found: Mention[] = [];
   const defined = [...occurrences(lines.text, `-D${term}`)].map(({ start, end }) => ({ start: start + 2, end }));
   for (const span of [...occurrences(lines.text, term), ...defined]) {
@@ -79,6 +81,7 @@ export async function mentionsIn(project: Project, path: string, term: string): 
     const place = placeOf(span.start, before, after);
     const isWriting = place.isComment || /^(prose|code-span|link)$/.test(place.form);
     if (isWriting && isHistorySentence(lines.text, span.start)) continue;
+    if (document && isInHistorySection(document, lines, span.start)) continue;
     if (found.push({ ...span, ...place, path, role: roleAt(path), lines, line, before, after }) >= MAX_PER_FILE) break;
   }
   return found;

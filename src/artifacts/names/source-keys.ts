@@ -16,6 +16,8 @@ const NAMES_A_FLAG =
   /(\b(\w*[Ff]lags(\(\))?|flag|[Ff]lagSet|f|fs)\.(Bool|String|U?[Ii]nt|Float|Duration|Count|Var|Func)\w*\(([^,"]+,\s*)?|\w+Flag\(\w+,\s*&[\w.]+,\s*|\b(long|longOpt)\s*[(=]\s*|\b(\w+_)?(opt|flag)\(\s*|QCommandLineOption\s*\w*\(\s*)"$/;
 const READS_ENVIRONMENT =
   /\b(getenv|environ(\.\w+)?|LookupEnv|var(_os)?|(option_)?env!?|get_?env\w*|qgetenv|qEnvironmentVariable\w*|envvar)\s*[([=]\s*["']$/i;
+/** What a program sets for another to read is not its own to define. */
+const SETS_ENVIRONMENT = /(\.env|\b(setenv|putenv|set_var))\(\s*["']$/i;
 const DECLARES_ROUTE =
   /(Mapping|@Path|\broute|\bnest|\bHandle(Func)?|(\b(app|router|r|mux|server|api|bp|blueprint|e|g)\.|#\[)(get|post|put|delete|patch|all))\s*\(\s*((value|path)\s*=\s*)?\{?["']$/i;
 const DECLARES_COMMAND = /(\b(add_parser|subcommand)\(|\.command\((name=)?|\bUse:|\.subcommand\(\s*\w+::new\()\s*["']$/;
@@ -52,6 +54,7 @@ function keysInString(text: string, { start, end }: Span): KeyDefinition[] {
   if (content.startsWith("${")) return within(/\$\{(\w+(?:[.-]\w+)+)[:}]/dg, "setting");
   if (/^[a-z]/.test(content) && DECLARES_COMMAND.test(before)) return within(/^([a-z][\w-]+)/dg, "command");
   if (!KEY_SHAPE.test(content) || FILE_ENDING.test(content.slice(content.lastIndexOf(".")))) return [];
+  if (SETS_ENVIRONMENT.test(before)) return [];
   if (NAMES_A_FLAG.test(before)) return [asFlag({ start, end }, content)];
   return [{ kind: kindOfWord(content, before), name: content, start, end }];
 }

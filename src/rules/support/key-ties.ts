@@ -4,7 +4,14 @@ import { entriesOf } from "../../artifacts/data/index.js";
 import { commandBefore, isUseOf, programsOf, runsProgram } from "../../artifacts/names/key-uses.js";
 import { isPartOfLongerName, isSample, type Mention, roleAt, standsAlone } from "../../artifacts/names/mentions.js";
 import { essenceOf, type Spelling, spell, spellingsOf } from "../../artifacts/names/spellings.js";
-import { definersOf, isReadByCode, isRespelled, isWrittenAnew, type LostKey } from "../../changes/keys.js";
+import {
+  definersOf,
+  isInManifest,
+  isReadByCode,
+  isRespelled,
+  isWrittenAnew,
+  type LostKey,
+} from "../../changes/keys.js";
 import { isSourcePath } from "../../languages/index.js";
 import { ancestorsOf, folderOf, isInside, joinPath, nameOf, sharedDepth } from "../../model/paths.js";
 import { isDistinctive, mentions, wordsOf } from "../../model/text.js";
@@ -73,6 +80,7 @@ export class KeyTies {
     if (definers.length > 0 && !(isHalfDone && isDistinctive(name))) return [];
     if (isRespelled(key, head, patch) || (!newName && isWrittenAnew(name, head, patch))) return [];
     if (kind !== "environment" && kind !== "route" && !newName && this.isDeclared(name)) return [];
+    if (kind === "literal" && isInManifest(name, head)) return [];
     const isRenamed = newName !== undefined && kind !== "literal" && definers.length === 0;
     const sure = isRenamed ? EXACT : OTHER_READER;
     const found = await this.find(key, (mention) => {
@@ -229,7 +237,9 @@ export class KeyTies {
         const isSole = definers.length === 0 || nameOf(mention.path) === manifest || isSourcePath(mention.path);
         if (isUse)
           return isClosed && isSole && (isScoped || isDistinctive(name) || kind === "package") ? EXACT : OTHER_READER;
-        const isNamed = form !== "code" && isDistinctive(name) && (definers.length === 0 || form === "string");
+        const isOwnString = form === "string" && standsAlone(mention) && isOwn(mention.path) && name.includes("-");
+        const isNamed =
+          form !== "code" && (isDistinctive(name) || isOwnString) && (definers.length === 0 || form === "string");
         return isNamed && kind !== "variable" ? BY_NAME : undefined;
       },
       (file) => kind !== "variable" || !isSourcePath(file),
