@@ -11,9 +11,8 @@ export const STATUS_ORDER: readonly Status[] = ["confirmed", "suspected", "optio
 
 /** Hints are cheap to make and cost attention, so the more files are shown, the likelier the next must be. */
 const HINT_TIERS = [
-  { files: 3, chance: 0 },
-  { files: 8, chance: 0.03 },
-  { files: 20, chance: 0.35 },
+  { files: 7, chance: 0.04 },
+  { files: 20, chance: 0.3 },
 ];
 const HINTS_PER_FILE = 3;
 

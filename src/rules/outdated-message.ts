@@ -9,6 +9,7 @@ import type { Tree } from "../snapshot/tree.js";
 import { defineRule } from "./rule.js";
 
 const QUOTED = /(["'`/])((?:(?!\1).){16,})\1/g;
+const DOUBT = { gate: "reachable", reason: "the text may come from somewhere else" } as const;
 const MAX_FILES = 60;
 /** A shorter part of a long message may as well be part of another. */
 const TELLING_LENGTH = 30;
@@ -29,7 +30,11 @@ export const outdatedMessage = defineRule({
           continue;
         for (const path of paths) {
           const lines = isMaintained(tree, path) && !isProductCode(path) ? tree.lines(path) : undefined;
-          if (!lines || (roleOf(path, isSourcePath(path)) === "config" && !/test/i.test(path))) continue;
+          const role = roleOf(path, isSourcePath(path));
+          if (!lines || (role === "config" && !/test/i.test(path))) continue;
+          // A notebook records an earlier run, and a doc may be an example in its own right once the code is gone.
+          const isExpected =
+            role !== "docs" || (!path.endsWith(".ipynb") && patch.headPathOf(cause.path) !== undefined);
           const isLeft = (span: Span) =>
             !isWritten(patch, path, lines.lineAt(span.start)) &&
             (term === text || !lines.line(lines.lineAt(span.start)).includes(text));
@@ -41,8 +46,7 @@ export const outdatedMessage = defineRule({
               message: `the code no longer has the text "${excerpt(term)}"`,
               help: "give the text that the code has now, or remove this",
               cause,
-              doubt: { gate: "reachable", reason: "the text may come from somewhere else" },
-              weight: 0.8,
+              ...(isExpected ? { doubt: DOUBT, weight: 0.8 } : { optional: true, weight: 0.15 }),
             };
           }
         }

@@ -29,7 +29,8 @@ function* leftOut(
     if (!lines) continue;
     const text = extent ? lines.slice(extent) : lines.text;
     const [kept, lacked] = [lost.find((name) => mentions(text, name)), gained.find((name) => !mentions(text, name))];
-    if (!kept && !lacked) continue;
+    // Where the edit replaced something, a sibling that never had it has nothing to replace.
+    if (lost.length > 0 ? !kept : !lacked) continue;
     const [place] = kept ? occurrences(lines.text, kept) : [];
     const isLikely = isMethod && share > 0.5 && edited.length >= 3;
     yield {

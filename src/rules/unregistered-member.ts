@@ -17,7 +17,7 @@ export const unregisteredMember = defineRule({
     const { tree } = context.head;
     for (const newcomer of newcomersOf(context)) {
       const { name, noun, siblings, cause } = newcomer;
-      for (const roster of rostersWithout(newcomer, tree)) {
+      for (const roster of rostersWithout(newcomer, context)) {
         const lines = tree.lines(roster.path);
         if (!lines || !isAbout(newcomer, lines)) continue;
         const isTest = ["test", "fixture"].includes(roleOf(roster.path, isSourcePath(roster.path)));

@@ -9,18 +9,18 @@ import { occurrences } from "../model/text.js";
 import { defineRule } from "./rule.js";
 
 const TIE_WEIGHTS: Record<TieKind, number> = {
-  reshaped: 0.2,
-  owner: 0.3,
-  lost: 0.65,
-  gained: 0.7,
-  kept: 0.5,
-  module: 0.35,
-  gone: 0.5,
-  subject: 0.9,
-  history: 0.65,
+  reshaped: 0.55,
+  owner: 0.35,
+  lost: 0.55,
+  gained: 0.8,
+  kept: 0.25,
+  module: 0.2,
+  gone: 0.2,
+  subject: 0.65,
+  history: 0.8,
 };
 /** A large patch has ties to many files, so each counts for less. */
-const WEIGHTS = { ...TIE_WEIGHTS, prior: -6.4, nearness: 2.4, test: -0.9, notSource: 0.6, filesEdited: -0.5 };
+const WEIGHTS = { ...TIE_WEIGHTS, prior: -6.9, nearness: 2.15, test: -0.45, notSource: 0.7, filesEdited: -0.3 };
 /** Twice as many as the review shows, since it leaves out those that are flagged. */
 const MAX_FILES = 40;
 const MAX_REASONS = 2;

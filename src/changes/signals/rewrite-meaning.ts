@@ -23,6 +23,14 @@ export function renamesLocal({ base }: Graphs, { from, done: [example] }: Rewrit
   });
 }
 
+/** Whether it only follows the new name of a declaration. Resolution finds those uses, and knows the namesakes. */
+export function followsRename({ patch }: Graphs, { from, to }: Rewrite): boolean {
+  const [name, newName] = [from.join(""), to.join("")];
+  return patch.symbols.some(
+    ({ kind, before, after }) => kind === "renamed" && before?.name === name && after?.name === newName,
+  );
+}
+
 /** False only where the replaced name is known to mean one thing in the edited places and another here. */
 export function mayMeanTheSame(
   { base, head, patch }: Graphs,
@@ -30,6 +38,13 @@ export function mayMeanTheSame(
   { path, line }: Remnant,
 ): boolean {
   const word = from.findLast(isWord) ?? "";
+  if (
+    head
+      .unit(path)
+      ?.named(word)
+      .some((entity) => entity.line === line && entity.kind !== "import")
+  )
+    return false;
   const here = meaningOn(head, path, line, word);
   if (here?.kind !== "declared" && here?.kind !== "outside") return true;
   const namesakes = entitiesOf(here).map((entity) => patch.predecessorOf(entity));

@@ -6,7 +6,6 @@ import { hasFlag, isData } from "../../model/facts.js";
 import { folderOf } from "../../model/paths.js";
 import type { Cause } from "../../model/report.js";
 import { type Lines, mentions, occurrences, type Span, wordsOf } from "../../model/text.js";
-import type { Tree } from "../../snapshot/tree.js";
 import { isMaintained, isProductCode } from "./edits.js";
 import { type Graphs, supertypeNamesOf } from "./siblings.js";
 
@@ -31,8 +30,7 @@ export interface Newcomer {
 
 export interface Roster {
   path: string;
-  /** From the first sibling to the last. */
-  extent: Span;
+  /** The first sibling that it names. */
   first: Span;
 }
 
@@ -50,53 +48,39 @@ export function newcomersOf(graphs: Graphs): Newcomer[] {
 }
 
 /** The stretches that name every sibling close together, and not the newcomer. */
-export function* rostersWithout({ name, siblings, cause, kind }: Newcomer, tree: Tree): Generator<Roster> {
+export function* rostersWithout({ name, siblings, cause, kind }: Newcomer, { head }: Graphs): Generator<Roster> {
+  const { tree } = head;
   const [longest = "", ...rest] = siblings.toSorted((a, b) => b.length - a.length);
-  for (const path of rest.reduce<readonly string[]>(
-    (paths, sibling) => tree.searchIn(paths, sibling),
-    tree.search(longest),
-  )) {
+  const paths = rest.reduce((found, sibling) => tree.searchIn(found, sibling), [...tree.search(longest)]);
+  for (const path of paths) {
     const lines = isMaintained(tree, path) ? tree.lines(path) : undefined;
-    // An enum's own file may hold a switch over it. Other members are used one by one where they are declared.
-    if (!lines || (kind !== "variant" && mentions(lines.text, name)) || (kind === "flag" && path === cause.path))
-      continue;
-    for (const roster of stretchesOf(lines, siblings)) {
-      const [first, last] = [lines.lineAt(roster.extent.start), lines.lineAt(roster.extent.end)];
-      const around = {
-        start: lines.spanOf(Math.max(1, first - LINES_PER_MEMBER)).start,
-        end: lines.spanOf(last + 2 * LINES_PER_MEMBER).end,
-      };
-      const holdsDeclaration =
-        path === cause.path &&
-        cause.line >= first - 1 &&
-        cause.line <= last + LINES_PER_MEMBER &&
-        cause.line - last <= 3;
-      if (
-        !holdsDeclaration &&
-        !mentions(path === cause.path ? withoutLine(lines, around, cause.line) : lines.slice(around), name)
-      )
-        yield { path, ...roster };
+    // An enum may have several switches in one file. For other members, one mention shows that the file knows of them.
+    if (!lines || (kind !== "variant" && mentions(lines.text, name))) continue;
+    const declarations = path === cause.path ? (head.unit(path)?.entities ?? []) : [];
+    const declared = new Set(declarations.map(({ declaration }) => declaration.start));
+    const usesOf = (term: string) => [...occurrences(lines.text, term)].filter(({ start }) => !declared.has(start));
+    const known = usesOf(name).map(({ start }) => lines.lineAt(start));
+    for (const { first, last } of stretchesOf(lines, siblings.map(usesOf))) {
+      const [from, to] = [
+        lines.lineAt(first.start) - LINES_PER_MEMBER,
+        lines.lineAt(last.start) + 2 * LINES_PER_MEMBER,
+      ];
+      if (!known.some((line) => line >= from && line <= to)) yield { path, first };
     }
   }
 }
 
-function withoutLine(lines: Lines, { start, end }: Span, line: number): string {
-  const hole = lines.spanOf(line);
-  if (hole.end < start || hole.start > end) return lines.slice({ start, end });
-  return lines.slice({ start, end: hole.start }) + lines.slice({ start: hole.end, end });
-}
-
-/** The shortest stretches, one after another, that each hold all of the names. */
-function* stretchesOf(lines: Lines, names: readonly string[]): Generator<Omit<Roster, "path">> {
-  const places = names.flatMap((name) => [...occurrences(lines.text, name)].map((span) => ({ name, span })));
-  const latest = new Map<string, Span>();
-  for (const { name, span } of places.sort((a, b) => a.span.start - b.span.start)) {
-    latest.delete(name);
-    latest.set(name, span);
+/** The shortest stretches, one after another, that each hold a place of every member. */
+function* stretchesOf(lines: Lines, members: readonly Span[][]): Generator<{ first: Span; last: Span }> {
+  const places = members.flatMap((spans, member) => spans.map((span) => ({ member, span })));
+  const latest = new Map<number, Span>();
+  for (const { member, span } of places.sort((a, b) => a.span.start - b.span.start)) {
+    latest.delete(member);
+    latest.set(member, span);
     const [first] = latest.values();
-    if (!first || latest.size < names.length) continue;
-    if (lines.lineAt(span.start) - lines.lineAt(first.start) > LINES_PER_MEMBER * names.length) continue;
-    yield { extent: { start: first.start, end: span.end }, first };
+    if (!first || latest.size < members.length) continue;
+    if (lines.lineAt(span.start) - lines.lineAt(first.start) > LINES_PER_MEMBER * members.length) continue;
+    yield { first, last: span };
     latest.clear();
   }
 }
@@ -115,13 +99,14 @@ function groupOf({ head, patch }: Graphs, entity: Entity): Omit<Newcomer, "name"
     kind === "enum-member" ||
     (owner && isData(declaration) && supertypeNamesOf(owner).some((name) => name.endsWith("Enum")))
   ) {
-    if (isSentinel(entity.name)) return undefined;
-    const siblings = older(owner?.members ?? []).filter((name) => !isSentinel(name));
+    // An enum without a name is a bag of constants.
+    if (isSentinel(entity.name) || !owner?.name) return undefined;
+    const siblings = older(owner.members).filter((name) => !isSentinel(name));
     return {
       kind: "variant",
-      noun: owner?.name ? `variants of \`${owner.name}\`` : "variants of its enum",
+      noun: `variants of \`${owner.name}\``,
       siblings,
-      owner: owner?.name,
+      owner: owner.name,
     };
   }
   if (kind === "constant" && declaration.typeText && unit.named(declaration.typeText).length > 0) {

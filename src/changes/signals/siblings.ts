@@ -3,7 +3,7 @@
 import type { Graph } from "../../graph/graph.js";
 import type { Entity } from "../../graph/unit.js";
 import { groupBy, unique } from "../../model/collections.js";
-import type { Expression } from "../../model/facts.js";
+import { type Expression, hasFlag } from "../../model/facts.js";
 import { nameOf } from "../../model/paths.js";
 import { escapeRegExp, type Span } from "../../model/text.js";
 import { type EditedFile, type EditedLine, editsOf, isMaintained, type Sides } from "./edits.js";
@@ -56,8 +56,8 @@ export function* fileFamilies(sides: Sides): Generator<Family> {
   const modified = editsOf(sides).files.filter(({ change }) => change.basePath && change.basePath === change.headPath);
   const entries = modified.flatMap((file) => familyPatternsOf(file.path).map((pattern) => ({ pattern, file })));
   for (const [pattern, group] of groupBy(entries, (entry) => entry.pattern)) {
-    // Files that only share a folder are no family until several of them change alike.
-    if (group.length < (/^\*\.\w+$/.test(nameOf(pattern)) ? 3 : 2)) continue;
+    // Files that only share a folder are no family.
+    if (group.length < 2 || (/^[^*]*\*\.\w+$/.test(pattern) && nameOf(pattern).startsWith("*"))) continue;
     const [start = "", ...rest] = pattern.split("*");
     const shape = new RegExp(`^${escapeRegExp(start)}([^/]+)${rest.map(escapeRegExp).join("\\1")}$`);
     const members = tree.paths.filter((path) => path.startsWith(start) && shape.test(path));
@@ -96,11 +96,13 @@ export function* methodFamilies(graphs: Graphs): Generator<Family> {
     const candidates = isNew ? paths : head.tree.searchIn(paths, name);
     if (candidates.length > MAX_FAMILY || (isNew && !isNamed)) continue;
     const entities = candidates.flatMap((path) => head.unit(path)?.entities ?? []);
-    const others = isNew
-      ? entities.filter(
-          (type) => supertypeNamesOf(type).includes(contract) && !type.members.some((member) => member.name === name),
-        )
-      : entities.filter((other) => other.name === name && contractsOf(other).includes(contract));
+    const lacksIt = (type: Entity) =>
+      (type.kind === "class" || type.kind === "extension") &&
+      !hasFlag(type.declaration, "abstract") &&
+      supertypeNamesOf(type).includes(contract) &&
+      !type.members.some((member) => member.name === name);
+    const hasIt = (other: Entity) => other.name === name && contractsOf(other).includes(contract);
+    const others = entities.filter(isNew ? lacksIt : hasIt);
     yield {
       noun: `implementations of \`${isNew ? contract : isNamed ? `${contract}.${name}` : name}\``,
       edited: group.flatMap(({ method }) => editOf(graphs, method) ?? []),
