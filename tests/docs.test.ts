@@ -16,7 +16,10 @@ const page = (name: string) => join(PROJECT, "docs", name);
 test("the rules page lists every rule as its source describes it", async () => {
   const [introduction] = readFileSync(page("rules.md"), "utf8").split(START);
   const tables = Object.entries({ ...GROUPS, "Work that still compiles": SIGNAL_RULES }).map(([title, rules]) => {
-    const rows = rules.map(({ id, summary, limits }) => `| ${[`\`${id}\``, summary, limits].map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |\n`);
+    const rows = rules.map(
+      ({ id, summary, limits }) =>
+        `| ${[`\`${id}\``, summary, limits].map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |\n`,
+    );
     return `\n## ${title}\n\n| Rule | Reports | Limits |\n|---|---|---|\n${rows.join("")}`;
   });
   await expect(introduction + START + tables.join("")).toMatchFileSnapshot(page("rules.md"));

@@ -25,7 +25,7 @@ export function resolveDotted(graph: Graph, parts: readonly string[], from: Unit
     const isCrate = id === "rust" && count === 1 && !/^(crate|self|super)$/.test(specifier);
     const isDotted = id === "python" || id === "java";
     if (!isDotted && !isCrate) continue;
- const start = isDotted ? modules.resolve(specifier, from.path) : modules.global(specifier, from.path);
+    const start = isDotted ? modules.resolve(specifier, from.path) : modules.global(specifier, from.path);
     if (start?.kind !== "module") continue;
     let meaning: Meaning = start;
     for (const name of parts.slice(count)) {
