@@ -2,6 +2,7 @@ import { roleAt } from "../artifacts/names/mentions.js";
 import type { Unit } from "../graph/unit.js";
 import { isSourcePath } from "../languages/index.js";
 import { unique } from "../model/collections.js";
+import type { Reference } from "../model/facts.js";
 import { contains, occurrences, type Span, wordsOf } from "../model/text.js";
 import { defineRule } from "./rule.js";
 import { isNewlyWritten, proposeFor } from "./support/mention-search.js";
@@ -21,9 +22,7 @@ export const staleObjectKey = defineRule({
         continue;
       const [before, after] = [base.unit(basePath), head.unit(headPath)];
       if (!before || !after) continue;
-      const reads = after.facts.references.filter(
-        ({ receiver, usage, call }) => receiver && usage !== "write" && !call,
-      );
+      const reads = after.facts.references.filter(isRead);
       for (const name of unique(reads.map((read) => read.name)).filter((each) => wordsOf(each).length > 1)) {
         const given = keysNamed(before, name).find(({ start }) => diff.hunkAtBase(before.lines.lineAt(start)));
         if (!given || keysNamed(after, name).length > 0 || isSetOtherwise(after, name)) continue;
@@ -32,7 +31,7 @@ export const staleObjectKey = defineRule({
         const line = before.lines.lineAt(given.start);
         for (const read of reads.filter((each) => each.name === name)) {
           const place = { path: headPath, start: read.start, end: read.end, line: after.lines.lineAt(read.start) };
-          if (isNewlyWritten(context, place) || head.resolve(after, read).kind !== "unknown") continue;
+          if (isNewlyWritten(context, place) || head.resolve(after, read).kind === "declared") continue;
           yield proposeFor(
             place,
             { doubt: "the object may come from elsewhere" },
@@ -55,12 +54,14 @@ export const staleObjectKey = defineRule({
   },
 });
 
+const isRead = ({ receiver, usage, call }: Reference): boolean => !!receiver && !usage && !call;
+
 /** Where object literals give a key. The keys of a pattern are references on the value that it takes apart. */
 function keysNamed(unit: Unit, name: string): Span[] {
   const { text } = unit.lines;
   return [...occurrences(text, name)].filter(({ start, end }) => {
-    const isRead = unit.referencesTo(name).some((reference) => reference.start === start && reference.receiver);
-    if (isRead || unit.facts.comments.some((comment) => contains(comment, start))) return false;
+    const isTaken = unit.referencesTo(name).some((reference) => reference.start === start && isRead(reference));
+    if (isTaken || unit.facts.comments.some((comment) => contains(comment, start))) return false;
     const before = text.slice(Math.max(0, start - LITERAL_REACH), start);
     return (
       /^\s*[:,}]/.test(text.slice(end, end + 80)) &&

@@ -10,6 +10,12 @@ import { baseNameOf, listOf, type Signature, typeTextOf, visibilityOf } from "./
 const BLOCKS = wordSet(`block if_statement for_statement expression_switch_statement expression_case default_case
   communication_case`);
 
+/** What a constant hands on to the next in its group. */
+interface Repeated {
+  value?: Expression;
+  typeText?: string;
+}
+
 export function extractGo(text: string): FileFacts {
   const syntax = parse("go", text);
   const out = new FactsBuilder(syntax, text.length);
@@ -162,17 +168,15 @@ class GoStatements extends GoExpressions {
 
   /** A constant with neither type nor value repeats the one before it. */
   private constants(node: SyntaxNode): void {
-    let previous: Expression | undefined;
+    let previous: Repeated | undefined;
     for (const item of node.children) previous = this.specification(item, "constant", previous);
   }
 
-  private specification(
-    node: SyntaxNode,
-    kind: "constant" | "variable",
-    repeated?: Expression,
-  ): Expression | undefined {
+  private specification(node: SyntaxNode, kind: "constant" | "variable", previous?: Repeated): Repeated {
     const [names, type, given] = [node.fields("name"), node.field("type"), node.field("value")?.children ?? []];
-    const declared = type ? this.type(type) : given.length === 0 ? repeated : undefined;
+    const repeated = given.length === 0 ? previous : undefined;
+    const declared = type ? this.type(type) : repeated?.value;
+    const typeText = type ? typeTextOf(type) : repeated?.typeText;
     const values = this.values(given, names.length);
     const isLocal = this.out.scope !== 0;
     for (const [index, name] of names.entries()) {
@@ -184,11 +188,11 @@ class GoStatements extends GoExpressions {
         kind,
         extent: node,
         ...this.holding(declared ?? value),
-        typeText: type && typeTextOf(type),
+        typeText,
         ...(isLocal ? { visibleFrom: node.end } : { visibility: visibilityOf(name) }),
       });
     }
-    return declared ?? values[0];
+    return { value: declared ?? values[0], typeText };
   }
 
   /** The `count` values that a list of expressions gives. One call may give them all. */

@@ -63,6 +63,7 @@ function examine(context: Context, use: Use): ExaminedCall | undefined {
   const [sole] = call.arguments.length === 1 && unit.language.traits.interfaces === "implicit" ? call.arguments : [];
   const given = sole?.value.kind === "result" ? head.evaluate(unit, reference.scope, sole.value) : undefined;
   if (given?.kind === "outside" && given.name === "tuple") return undefined;
+  if (given && given.kind !== "instance" && use.isWritten) return undefined;
   const guess = uses.namesakes.guess(use, SIGNATURE);
   if (guess?.isWeak) return undefined;
   const [best, ...others] = attempts(
