@@ -1,10 +1,10 @@
 // Copies the grammars in and bundles the source. With `--types` it also writes the library's type declarations.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { bundle } from "./bundle.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 /** @param {string[]} parts */
@@ -42,7 +42,7 @@ function extractorVersions() {
   const shared = [
     at("grammars", "manifest.json"),
     at("src", "model", "text.ts"),
-    ...["builder.ts", "grammars.ts", "syntax.ts"].map((name) => join(languages, name)),
+    ...["builder.ts", "copy-syntax.ts", "grammars.ts", "syntax.ts"].map((name) => join(languages, name)),
   ];
   const families = readdirSync(languages).filter((name) => !name.endsWith(".ts"));
   return Object.fromEntries(
@@ -51,19 +51,7 @@ function extractorVersions() {
 }
 
 copyGrammars();
-rmSync(at("dist"), { recursive: true, force: true });
-await build({
-  entryPoints: { cli: at("src", "cli", "main.ts"), index: at("src", "index.ts") },
-  outdir: at("dist"),
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  packages: "external",
-  define: { EXTRACTOR_VERSIONS: JSON.stringify(extractorVersions()) },
-  logLevel: "warning",
-});
+await bundle(root, { EXTRACTOR_VERSIONS: JSON.stringify(extractorVersions()) });
 if (process.argv.includes("--types")) {
   execFileSync(process.execPath, [at("node_modules", "typescript", "bin", "tsc"), "-p", root], { stdio: "inherit" });
 }

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, symlinkSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { PROJECT, scratchFolder, TestRepository, writeFiles } from "./support/repository.js";
@@ -37,6 +37,9 @@ test("the packed tarball runs outside the checkout, as a command and as a typed 
   const tarball = npm(copy, "pack", "--silent").trim().split("\n").at(-1);
   writeFiles(consumer, { "package.json": '{ "type": "module" }', "use.ts": CONSUMER });
   npm(consumer, "install", "--prefer-offline", "--no-audit", "--no-fund", join(copy, tarball));
+  expect(readdirSync(join(consumer, "node_modules")).filter((name) => !name.startsWith("."))).toEqual(["leftout"]);
+  const licences = readFileSync(join(consumer, "node_modules", "leftout", "dist", "vendor", "LICENCES.txt"), "utf8");
+  for (const name of ["commander", "web-tree-sitter", "typescript"]) expect(licences).toContain(`${name} (`);
 
   const repo = new TestRepository(SHOP).write(RENAMED);
   const options = { cwd: consumer, encoding: "utf8", env: { ...process.env, XDG_CACHE_HOME: repo.cache } } as const;
@@ -46,7 +49,9 @@ test("the packed tarball runs outside the checkout, as a command and as a typed 
   const script = `console.log((await (await import("leftout")).check({ cwd: ${JSON.stringify(repo.root)} })).verdict)`;
   expect(execFileSync(process.execPath, ["--input-type=module", "-e", script], options)).toBe("incomplete\n");
 
-  const typeFlags = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2023", "--skipLibCheck", "use.ts"];
+  // The declarations are checked too, since one that names a bundled library would not resolve here.
+  const nodeTypes = ["--typeRoots", join(PROJECT, "node_modules", "@types"), "--types", "node"];
+  const typeFlags = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2023", ...nodeTypes, "use.ts"];
   expect(spawnSync(join(PROJECT, "node_modules", ".bin", "tsc"), typeFlags, options)).toMatchObject({
     status: 0,
     stdout: "",

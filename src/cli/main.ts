@@ -41,4 +41,4 @@ const program = new Command("leftout").description("Finds what a refactor left o
 addCheckCommand(program);
 addFixCommand(program);
 addAgentCommands(program);
-await program.parseAsync().catch(fail);
+void program.parseAsync().catch(fail);

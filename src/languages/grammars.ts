@@ -3,7 +3,8 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Language as Grammar, Parser } from "web-tree-sitter";
 import { remember } from "../model/collections.js";
-import { copySyntax, type Syntax } from "./syntax.js";
+import { copySyntax } from "./copy-syntax.js";
+import type { Syntax } from "./syntax.js";
 
 export type GrammarName = "python" | "java" | "typescript" | "tsx" | "javascript" | "go" | "c" | "cpp" | "rust";
 
