@@ -83,7 +83,7 @@ it("says what it did not find", () => {
 });
 
 it("keeps to the token budget, and counts what it cut", () => {
-  const repository = new TestRepository({ ...FILES, ".leftout.json": '{ "agent": { "tokenBudget": 110 } }' });
+  const repository = new TestRepository({ ...FILES, "leftout.json": '{ "agent": { "tokenBudget": 110 } }' });
   const { stdout } = run(repository, "`net_total` is off by one", "-n", "4");
   expect(estimateTokens(stdout)).toBeLessThanOrEqual(110);
   expect(stdout).toMatch(/shop\/tax\.py:4[\s\S]*cut for length: \d/);

@@ -46,7 +46,7 @@ describe("history", () => {
   it.each([0, 3])("reads no more than historyCommits, set to %i", async (historyCommits) => {
     const { root } = repositoryWithHistory().write({
       "schema.sql": "6\n",
-      ".leftout.json": JSON.stringify({ historyCommits }),
+      "leftout.json": JSON.stringify({ historyCommits }),
     });
     expect(await coChanges(root)).toEqual([]);
   });

@@ -108,8 +108,8 @@ describe.each(Object.keys(CONTRACTS))("the hook for %s", (agent) => {
   });
 
   it("shows its own failure to the user, and does not block", () => {
-    const hook = drive(agent, taxCallers().write({ ...RENAMED, ".leftout.json": "{" }));
-    expect(hook.stop()).toEqual(hook.told(".leftout.json:1", 1));
+    const hook = drive(agent, taxCallers().write({ ...RENAMED, "leftout.json": "{" }));
+    expect(hook.stop()).toEqual(hook.told("leftout.json:1", 1));
   });
 });
 
@@ -169,7 +169,7 @@ describe("a hook", () => {
   });
 
   it("does not take its own message for a new turn, nor nag in the next turn", () => {
-    const repository = taxCallers(["a.py", "b.py"]).write({ ".leftout.json": '{ "agent": { "maxBlocks": 1 } }' });
+    const repository = taxCallers(["a.py", "b.py"]).write({ "leftout.json": '{ "agent": { "maxBlocks": 1 } }' });
     const hook = drive("codex", repository);
     hook.start();
     repository.write(RENAMED);
@@ -188,7 +188,7 @@ describe("a hook", () => {
     const repository = taxCallers();
     const hook = drive("claude", repository);
     expect(hook.prompt("Thanks! What is the net effect of `frobnicate`?")).toEqual(SILENCE);
-    repository.write({ ".leftout.json": '{ "agent": { "brief": false } }' });
+    repository.write({ "leftout.json": '{ "agent": { "brief": false } }' });
     expect(hook.prompt("Rename `total` to `gross`.")).toEqual(SILENCE);
   });
 

@@ -91,7 +91,7 @@ it("lists the choices for an ambiguous name, each of which can be asked for", ()
 });
 
 it("says what it left unread", () => {
-  const repository = new TestRepository({ ...FILES, ".leftout.json": '{ "limits": { "maxFilesPerName": 1 } }' });
+  const repository = new TestRepository({ ...FILES, "leftout.json": '{ "limits": { "maxFilesPerName": 1 } }' });
   for (const format of ["text", "mermaid", "dot"]) {
     expect(repository.run(["impact", "shop/tax.py:net_total", "--format", format]).stdout).toContain("went unread");
   }

@@ -131,7 +131,7 @@ describe("how files are read", () => {
     const repo = new TestRepository({
       "tax.py": SHOP["tax.py"],
       "big.py": SHOP["cart.py"].repeat(20),
-      ".leftout.json": config,
+      "leftout.json": config,
     });
     expect(repo.write(RENAMED).report()).toMatchObject({
       verdict: "doubtful",

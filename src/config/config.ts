@@ -1,6 +1,6 @@
 import { DEFAULT_LIMITS, type Limits } from "./limits.js";
 
-export const CONFIG_FILE = ".leftout.json";
+export const CONFIG_FILE = "leftout.json";
 
 /** When a file that matches the glob `when` changes, one that matches `change` must change too. */
 export interface Coupling {
