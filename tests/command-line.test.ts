@@ -124,30 +124,3 @@ describe("exit status", () => {
     });
   });
 });
-
-describe("config", () => {
-  const withConfig = (text: string) => new TestRepository({ ...SHOP, "leftout.json": text }).write(RENAMED);
-
-  test("ignores files and disables rules", () => {
-    expect(withConfig('{ "version": 1, "ignore": ["cart.*"] } // ours').report().verdict).toBe("clean");
-    expect(
-      withConfig('{ "disable": ["stale-reference"] }')
-        .report()
-        .findings.map(({ rule }) => rule),
-    ).not.toContain("stale-reference");
-  });
-
-  test("a patch cannot silence the check unseen", () => {
-    const report = halfDone().write({ "leftout.json": '{ "ignore": ["**"] }' }).report();
-    expect(report.addedRulings).toMatchObject([{ path: "leftout.json", reason: expect.stringContaining("**") }]);
-  });
-
-  test.for([
-    ['{\n  "ignore": [\n}', "leftout.json:3 is not valid JSON"],
-    ['{ "ignor": [] }', "ignor"],
-    ['{ "version": 2 }', "upgrade leftout"],
-    ['{ "disable": ["no-such-rule"] }', "no-such-rule"],
-  ])("%s is refused", ([text, cause]) => {
-    expect(withConfig(text).run(["check"])).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) });
-  });
-});

@@ -26,6 +26,6 @@ test("the rules page lists every rule as its source describes it", async () => {
 });
 
 test("the config in the manual is the default one", async () => {
-  const [, example] = /```jsonc\n(.*?)```/s.exec(readFileSync(page("usage.md"), "utf8"));
+  const [, example] = /```jsonc\n(.*?)```/s.exec(readFileSync(page("configuration.md"), "utf8"));
   expect(await parseConfig(example)).toEqual({ version: 1, ...DEFAULT_CONFIG });
 });

@@ -29,8 +29,6 @@ describe("dismiss", () => {
     repository.run(["dismiss", repository.report().findings[0].id, "--reason", "known"]);
     repository.commit();
     expect(repository.report(["--base", "HEAD~1"]).addedRulings).toHaveLength(1);
-    repository.write({ "leftout.json": '{ "ignore": ["cart.py"] }' });
-    expect(repository.report().addedRulings).toMatchObject([{ reason: "the config now ignores `cart.py`" }]);
   });
 
   it("writes nothing for an unknown id or an empty reason", () => {

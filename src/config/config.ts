@@ -1,6 +1,21 @@
+import type { Role } from "../model/report.js";
 import { DEFAULT_LIMITS, type Limits } from "./limits.js";
 
 export const CONFIG_FILE = "leftout.json";
+
+/** Both lists go from strict to lax. */
+export const THRESHOLDS = ["suspected", "confirmed", "never"] as const;
+export const LEVELS = ["confirmed", "suspected", "optional", "off"] as const;
+/** Where globs of two roles match a file, the earlier role wins. */
+export const FILE_ROLES = ["fixture", "test", "docs", "config", "code"] as const satisfies Role[];
+
+/** The least certain status that fails the check. */
+export type Threshold = (typeof THRESHOLDS)[number];
+/** The most certain status that a rule may give. */
+export type Level = (typeof LEVELS)[number];
+export type FileRole = (typeof FILE_ROLES)[number];
+/** The tree whose config and attributes govern a check. */
+export type ConfigSide = "base" | "head";
 
 /** When a file that matches the glob `when` changes, one that matches `change` must change too. */
 export interface Coupling {
@@ -10,10 +25,14 @@ export interface Coupling {
 }
 
 export interface Config {
-  /** Globs of files in which nothing is reported. */
+  failOn: Threshold;
+  /** Globs of files in which nothing is reported. In every list of globs, `!` marks an exception. */
   ignore: string[];
-  /** Ids of rules that do not run. */
-  disable: string[];
+  /** Globs of files that record the past. */
+  history: string[];
+  roles: Record<FileRole, string[]>;
+  /** Levels by rule id. A rule that is not named is at `confirmed`. */
+  rules: Partial<Record<string, Level>>;
   limits: Limits;
   couplings: Coupling[];
   /** How many commits before the base are read for files that change together. */
@@ -22,15 +41,18 @@ export interface Config {
 }
 
 export const DEFAULT_CONFIG: Config = {
+  failOn: "confirmed",
   ignore: [],
-  disable: [],
+  history: [],
+  roles: { fixture: [], test: [], docs: [], config: [], code: [] },
+  rules: {},
   limits: DEFAULT_LIMITS,
   couplings: [],
   historyCommits: 500,
   agent: { brief: true, maxBlocks: 3, tokenBudget: 1500 },
 };
 
-/** The schema is loaded only for repositories that have a config file, because zod is slow to import. */
-export async function parseConfig(text: string | undefined): Promise<Config> {
-  return text === undefined ? DEFAULT_CONFIG : (await import("./schema.js")).validateConfig(text);
+/** Without `ruleIds`, any name may stand under `rules`. */
+export async function parseConfig(text: string | undefined, ruleIds?: readonly string[]): Promise<Config> {
+  return text === undefined ? DEFAULT_CONFIG : (await import("./config-file.js")).readConfig(text, ruleIds);
 }

@@ -68,6 +68,16 @@ export interface Ruling {
   line: number;
 }
 
+/** An edit of `leftout.json` or of a `.gitattributes` file that lets more through. The file may now be gone. */
+export interface Loosening {
+  path: string;
+  line: number;
+  /** What the patch does: "adds `gen/**` to `ignore`". */
+  message: string;
+  /** Whether it held in this check. It does not when the config comes from the base. */
+  applied: boolean;
+}
+
 export interface Finding {
   id: string;
   rule: string;
@@ -110,6 +120,8 @@ export interface Report {
   unchecked: Unchecked[];
   /** The rulings that this patch adds or changes. Every format shows them, so nobody silences the check unseen. */
   addedRulings: Ruling[];
+  /** Where this patch loosens the check's settings. Every format shows these too. */
+  loosenings: Loosening[];
   stats: { filesChanged: number; filesParsed: number };
 }
 

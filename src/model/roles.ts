@@ -1,6 +1,23 @@
 /** What a file is for, and whether it is the repository's to keep current, judged by its path and first lines. */
 
+import { AsyncLocalStorage } from "node:async_hooks";
 import type { Role } from "./report.js";
+
+/** What a repository declares of its own paths. Where it says nothing, the conventions below decide. */
+export interface Declared {
+  roleOf(path: string): Role | undefined;
+  isHistory(path: string): boolean | undefined;
+  /** Whether a file is its own, though the path looks vendored. */
+  isOwn(path: string): boolean;
+}
+
+const current = new AsyncLocalStorage<Declared>();
+
+/**
+ * Every room asks these questions of a bare path, so the declarations hold for the whole of a piece of work and are not
+ * handed down to each caller. Work on two repositories at once is kept apart.
+ */
+export const withDeclared = <T>(declared: Declared, work: () => T): T => current.run(declared, work);
 
 const FIXTURE =
   /(^|\/)(testdata|test[-_]data|fixtures?|__fixtures__|__snapshots__|snapshots|goldens?|cassettes)\/|\.(snap|golden|ambr)$/i;
@@ -33,15 +50,21 @@ const GENERATED_MARK =
 const GENERATED_MARK_REACH = 1200;
 
 export function roleOf(path: string, isSource: boolean): Role {
+  const declared = current.getStore()?.roleOf(path);
+  if (declared) return declared;
   if (FIXTURE.test(path)) return "fixture";
   if (isSource) return TEST_FOLDER.test(path) || TEST_NAME.test(path) ? "test" : "code";
   return DOCS.test(path) || DOCS_TEXT.test(path) ? "docs" : "config";
 }
 
-export const isVendored = (path: string): boolean => VENDORED.test(path);
+export const isVendoredByName = (path: string): boolean => VENDORED.test(path);
+
+export const isVendored = (path: string): boolean => isVendoredByName(path) && !current.getStore()?.isOwn(path);
 
 /** Whether a file records the past, so that old names in it are right. Source named `history.py` does not. */
 export function isHistory(path: string, isSource: boolean): boolean {
+  const declared = current.getStore()?.isHistory(path);
+  if (declared !== undefined) return declared;
   if (APPLIED_MIGRATION.test(path) || LOCK_FILE.test(path)) return true;
   if (isSource || WORKING_FILE.test(path)) return HISTORY_DATA.test(path);
   return [HISTORY_NAME, HISTORY_PAGE, RECORD_PAGE, HISTORY_FOLDER, VERSIONED_DOCS].some((pattern) =>

@@ -1,15 +1,16 @@
-import picomatch from "picomatch";
+import type { Level } from "../config/config.js";
 import type { Graph } from "../graph/graph.js";
 import { isSourcePath } from "../languages/index.js";
 import type { Finding, Role, Status } from "../model/report.js";
-import { isHistory, isVendored, roleOf } from "../model/roles.js";
+import { roleOf } from "../model/roles.js";
 import { contains } from "../model/text.js";
 import type { Proposal } from "../rules/rule.js";
 
-/** The `scope` gate: whether a file is the repository's to keep current. */
-export function scopeGate(ignore: readonly string[]): (path: string) => boolean {
-  const isIgnored = ignore.length > 0 ? picomatch([...ignore], { dot: true }) : () => false;
-  return (path) => !isVendored(path) && !isHistory(path, isSourcePath(path)) && !isIgnored(path);
+/** A proposal that is no more certain than its rule's level allows. */
+export function capped(proposal: Proposal, level: Level | undefined): Proposal {
+  if (level === "optional") return { ...proposal, optional: true };
+  if (level !== "suspected" || statusOf(proposal) !== "confirmed") return proposal;
+  return { ...proposal, doubt: { gate: "contract", reason: "the config sets this rule's level to suspected" } };
 }
 
 export function statusOf({ optional, doubt }: Proposal): Status {

@@ -1,18 +1,25 @@
 import { readPatch } from "../changes/read-patch.js";
 import { Uses } from "../changes/uses.js";
-import { CONFIG_FILE, type Config } from "../config/config.js";
+import { CONFIG_FILE, type Config, type ConfigSide } from "../config/config.js";
 import type { FactsStore } from "../facts/facts-store.js";
 import { Graph } from "../graph/graph.js";
+import { groupBy } from "../model/collections.js";
 import { InputError } from "../model/errors.js";
+import { didYouMean } from "../model/nearest.js";
 import { type Report, type Unchecked, verdictOf } from "../model/report.js";
+import { withDeclared } from "../model/roles.js";
 import { RULES } from "../rules/index.js";
 import type { Context, Rule } from "../rules/rule.js";
+import { SIGNAL_RULES } from "../rules/signal-rules.js";
 import type { Snapshots } from "../snapshot/snapshots.js";
 import { ChangeList } from "./change-list.js";
 import { toFindings } from "./findings.js";
-import { scopeGate, statusOf } from "./gates.js";
+import { capped, statusOf } from "./gates.js";
+import { looseningsIn } from "./loosenings.js";
 import { applyRulings } from "./rulings.js";
+import { Scope } from "./scope.js";
 import { type Candidate, STATUS_ORDER, select } from "./selection.js";
+import { configOfBase } from "./settings.js";
 import { tidyUnchecked, unreadFiles } from "./unchecked.js";
 
 export interface Progress {
@@ -24,8 +31,10 @@ export interface Progress {
 export interface ReviewOptions {
   /** The text of the task that the patch answers. */
   task?: string;
-  /** Ids of rules not to run, besides those that the config names. */
+  /** Ids of rules not to run, besides those that the config switches off. */
   disable?: readonly string[];
+  /** The tree whose `leftout.json` and `.gitattributes` govern. With `base`, a patch cannot loosen its own check. */
+  configFrom?: ConfigSide;
   onProgress?(progress: Progress): void;
 }
 
@@ -35,16 +44,23 @@ export interface Setting extends Pick<Context, "config" | "history"> {
 
 const DEFAULT_WEIGHT = 0.5;
 
-function enabledRules(config: Config, alsoDisabled: readonly string[] = []): Rule[] {
-  const disabled = [...config.disable, ...alsoDisabled];
-  const unknown = disabled.find((id) => !RULES.some((rule) => rule.id === id));
-  if (unknown !== undefined)
-    throw new InputError(`\`${unknown}\` cannot be disabled, since no rule has that id (see ${CONFIG_FILE}).`);
-  return RULES.filter(({ id }) => !disabled.includes(id));
+function enabledRules(config: Config, disabled: readonly string[] = []): Rule[] {
+  const ids = RULES.map(({ id }) => id);
+  const unknown = disabled.find((id) => !ids.includes(id));
+  if (unknown !== undefined) {
+    throw new InputError(`\`${unknown}\` cannot be disabled, since no rule has that id${didYouMean(unknown, ids)}.`);
+  }
+  return RULES.filter(({ id }) => config.rules[id] !== "off" && !disabled.includes(id));
 }
 
 /** The pipeline of a check, from two loaded trees to a report. */
-export async function review(
+export function review(snapshots: Snapshots, setting: Setting, options: ReviewOptions): Promise<Report> {
+  const scope = new Scope(setting.config, snapshots[options.configFrom ?? "head"]);
+  return withDeclared(scope, () => reviewWithin(scope, snapshots, setting, options));
+}
+
+async function reviewWithin(
+  scope: Scope,
   snapshots: Snapshots,
   { facts, config, history }: Setting,
   options: ReviewOptions,
@@ -69,12 +85,14 @@ export async function review(
   enter("asking the type checker");
   await uses.consultCheckers();
   const context: Context = { base, head, patch, uses, config, history, task: options.task, unchecked: note };
-  const isOurs = scopeGate(config.ignore);
   const candidates: Candidate[] = [];
   for (const rule of rules) {
     enter(rule.id);
-    for await (const proposal of rule.check(context)) {
-      if (!isOurs(proposal.path)) continue;
+    for await (const proposed of rule.check(context)) {
+      if (!scope.includes(proposed.path)) continue;
+      // Signals are about what people write.
+      if (SIGNAL_RULES.includes(rule) && scope.isGenerated(proposed.path)) continue;
+      const proposal = capped(proposed, config.rules[rule.id]);
       const line = head.tree.lines(proposal.path)?.lineAt(proposal.span.start) ?? 1;
       candidates.push({
         ...proposal,
@@ -87,9 +105,13 @@ export async function review(
   }
   enter("writing the report");
   const changes = new ChangeList(context);
-  const { findings, addedRulings } = applyRulings(toFindings(select(candidates, head.tree), head, changes), context);
+  const selected = onceIfGenerated(select(candidates, head.tree), scope);
+  const { findings, addedRulings } = applyRulings(toFindings(selected, head, changes), context);
   findings.sort((a, b) => STATUS_ORDER.indexOf(a.status) - STATUS_ORDER.indexOf(b.status));
-  const left = tidyUnchecked([...unchecked, ...unreadFiles(context)].filter(({ path }) => isOurs(path)));
+  const left = tidyUnchecked([...unchecked, ...unreadFiles(context)].filter(({ path }) => scope.includes(path)));
+  const isGovernedByBase = options.configFrom === "base";
+  const problem = isGovernedByBase && (await configOfBase(base.tree)).problem;
+  if (problem) left.unshift({ path: CONFIG_FILE, reason: `not valid in the base, so the defaults held (${problem})` });
   return {
     schemaVersion: 1,
     verdict: verdictOf(findings, left),
@@ -97,6 +119,18 @@ export async function review(
     findings,
     unchecked: left,
     addedRulings,
+    loosenings: await looseningsIn(snapshots, patch, !isGovernedByBase),
     stats: { filesChanged: patch.files.length, filesParsed: parsed.size },
   };
+}
+
+/** A file that its attributes mark as generated is mended by its generator, so its surest finding stands for all. */
+function onceIfGenerated(selected: readonly Candidate[], scope: Scope): Candidate[] {
+  const byPath = groupBy(selected, ({ path }) => path);
+  return selected.flatMap((candidate) => {
+    if (!scope.isGenerated(candidate.path)) return [candidate];
+    return byPath.get(candidate.path)?.[0] === candidate
+      ? [{ ...candidate, help: "regenerate this file", edit: undefined }]
+      : [];
+  });
 }

@@ -1,5 +1,3 @@
-import { entriesOf } from "../artifacts/data/index.js";
-import { CONFIG_FILE } from "../config/config.js";
 import { InputError } from "../model/errors.js";
 import type { Finding, Ruling } from "../model/report.js";
 import { isVendored } from "../model/roles.js";
@@ -21,7 +19,7 @@ export function applyRulings(
     findings: findings
       .filter(({ path }) => path !== LEDGER_FILE)
       .map((finding) => ruled(finding, ledger, trees.head.tree)),
-    addedRulings: [...addedEntries(ledger, trees.base.tree), ...addedComments(trees), ...addedExclusions(trees)],
+    addedRulings: [...addedEntries(ledger, trees.base.tree), ...addedComments(trees)],
   };
 }
 
@@ -84,18 +82,4 @@ function* addedComments({ head: { tree: head }, patch }: Trees): Generator<Rulin
       if (before === undefined || rulesOnAnother) yield { as: "dismissed", reason: comment.reason, path, line };
     }
   }
-}
-
-/** A new glob under `ignore` or a new rule under `disable` silences the check as surely as a ruling does. */
-function addedExclusions({ base, head, patch }: Trees): Ruling[] {
-  if (!patch.fileAtHead(CONFIG_FILE)) return [];
-  const exclusions = (tree: Tree) =>
-    (entriesOf(tree, CONFIG_FILE) ?? []).flatMap(({ path, value }): Ruling[] => {
-      const [key] = path;
-      if (!value || (key !== "ignore" && key !== "disable")) return [];
-      const line = tree.lines(CONFIG_FILE)?.lineAt(value.start) ?? 1;
-      return [{ as: "dismissed", reason: `the config now ${key}s \`${value.text}\``, path: CONFIG_FILE, line }];
-    });
-  const earlier = new Set(exclusions(base.tree).map(({ reason }) => reason));
-  return exclusions(head.tree).filter(({ reason }) => !earlier.has(reason));
 }

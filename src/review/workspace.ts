@@ -1,11 +1,12 @@
 import { differingPaths } from "../changes/files.js";
-import { CONFIG_FILE, type Config, parseConfig } from "../config/config.js";
+import type { Config } from "../config/config.js";
 import { FactsStore } from "../facts/facts-store.js";
 import { Graph } from "../graph/graph.js";
 import type { Report } from "../model/report.js";
 import { type Inputs, type Snapshots, Source } from "../snapshot/snapshots.js";
 import type { Tree } from "../snapshot/tree.js";
 import { type ReviewOptions, review } from "./review.js";
+import { configFor, configOf } from "./settings.js";
 
 export interface CheckOptions extends Inputs, ReviewOptions {
   /** A folder in the repository. By default the current one. */
@@ -28,7 +29,7 @@ export class Workspace {
   async review(snapshots: Snapshots, options: ReviewOptions = {}): Promise<Report> {
     const { base, head, baseCommit } = snapshots;
     const { repository, store } = this.source;
-    const config = await this.config(head);
+    const config = await configFor(snapshots, options.configFrom);
     store.setFileLimit(config.limits.maxFileBytes);
     // An empty patch needs no search, which keeps a hook quick when nothing was edited.
     const needsTrees = options.task !== undefined || differingPaths(base, head).length > 0;
@@ -45,7 +46,7 @@ export class Workspace {
   }
 
   config(tree: Tree): Promise<Config> {
-    return parseConfig(tree.text(CONFIG_FILE));
+    return configOf(tree);
   }
 }
 

@@ -165,9 +165,9 @@ function blockMessage(
   });
 }
 
-/** The user hears of findings that the agent leaves behind or rules on, and of files that could not be checked. */
+/** The user hears of findings that the agent leaves behind or rules on, of a looser config, and of files that could not be checked. */
 function noticeFor(
-  { addedRulings, unchecked }: Report,
+  { addedRulings, loosenings, unchecked }: Report,
   { stop, rounds }: StopDecision,
   fullReport: string,
 ): string | undefined {
@@ -177,6 +177,8 @@ function noticeFor(
       stop !== "done" &&
       `The agent was let go with ${plural(rounds.reported.length, "confirmed finding")} open (${placesOf(rounds.reported)}), because ${WHY_LET_GO[stop]}.`,
     rulings.length > 0 && `This change adds ${plural(rulings.length, "ruling")}: ${listed(rulings)}.`,
+    loosenings.length > 0 &&
+      `This change loosens the check: ${listed(loosenings.map(({ path, line, message }) => oneLine(`${path}:${line} ${message}`)))}.`,
     unchecked.length > 0 &&
       `Not checked: ${listed(unchecked.map(({ path, reason }) => oneLine(`${path} (${reason})`)))}.`,
   ].filter(Boolean);

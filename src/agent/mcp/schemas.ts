@@ -38,6 +38,7 @@ export const CHECK_RESULT = z.looseObject({
     }),
   ),
   addedRulings: z.array(ruling),
+  loosenings: z.array(z.looseObject({ ...place, message: text, applied: z.boolean() })),
   unchecked,
   omitted,
 });
