@@ -1,4 +1,5 @@
 export * from "./agent/index.js";
+export type { ConfigSide } from "./config/config.js";
 export { type Fix, type FixedFile, type FixOptions, fix, patchOf } from "./fix/index.js";
 export { InputError } from "./model/errors.js";
 export type * from "./model/report.js";

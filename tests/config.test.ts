@@ -110,7 +110,7 @@ describe("attributes", () => {
     { ".gitattributes": "a/** text linguist-vendored=true\r\ny.py linguist-vendored=false\r\n" },
     { ".gitattributes": "x.py linguist-vendored\n", "a/.gitattributes": "/x.py !linguist-vendored\n" },
     { ".gitattributes": '[attr]theirs linguist-vendored\n"c d/\\303\\251.py" theirs\n(e)/* theirs\n' },
-    { ".gitattributes": "[!x].py linguist-vendored\n{x,z}.py linguist-vendored\n**/a/x.py linguist-vendored\n" },
+    { ".gitattributes": "[!xé].py linguist-vendored\n{x,z}.py linguist-vendored\n**/a/x.py linguist-vendored\n" },
   ])("%j is read as git reads it", async (attributes) => {
     const callers = Object.fromEntries(paths.map((path) => [path, "from tax import total\n"]));
     const repository = halfDone({ ...callers, ...attributes, "cart.py": "" });
@@ -147,9 +147,19 @@ describe("attributes", () => {
   });
 
   test.for([
-    ["reordered", "*.py linguist-vendored\ncart.py -linguist-vendored", "cart.py -linguist-vendored\n*.py linguist-vendored", 1],
+    [
+      "reordered",
+      "*.py linguist-vendored\ncart.py -linguist-vendored",
+      "cart.py -linguist-vendored\n*.py linguist-vendored",
+      1,
+    ],
     ["for files to come", "", "gen/** linguist-generated", 1],
-    ["made stricter", "cart.py linguist-vendored\ntax.py linguist-vendored", "*.png binary\ntax.py linguist-vendored", 0],
+    [
+      "made stricter",
+      "cart.py linguist-vendored\ntax.py linguist-vendored",
+      "*.png binary\ntax.py linguist-vendored",
+      0,
+    ],
   ] as const)("lines %s are told apart", async ([, before, after, count]) => {
     const { loosenings } = await reportOf({ ".gitattributes": before }, { ".gitattributes": after });
     expect(loosenings).toHaveLength(count);

@@ -27,5 +27,5 @@ test("the rules page lists every rule as its source describes it", async () => {
 
 test("the config in the manual is the default one", async () => {
   const [, example] = /```jsonc\n(.*?)```/s.exec(readFileSync(page("configuration.md"), "utf8"));
-  expect(await parseConfig(example)).toEqual({ version: 1, ...DEFAULT_CONFIG });
+  expect(await parseConfig(example)).toEqual({ $schema: expect.any(String), version: 1, ...DEFAULT_CONFIG });
 });
