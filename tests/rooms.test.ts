@@ -16,7 +16,7 @@ const ROWS = [
   ["rules"],
   ["review"],
   ["report"],
-  ["fix", "agent"],
+  ["fix", "agent", "triage"],
   ["cli", "index.ts"],
 ];
 
