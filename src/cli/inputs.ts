@@ -12,6 +12,7 @@ export interface InputFlags {
   head?: string;
   staged?: boolean;
   patch?: string;
+  fuzz?: string;
   task?: string;
 }
 
@@ -33,6 +34,7 @@ export function withInputs(command: Command): Command {
     .option("--head <rev>", "check a commit, not the work tree")
     .option("--staged", "check the index, not the work tree")
     .option("--patch <file>", "check a patch laid on the base; - reads standard input")
+    .option("--fuzz <lines>", "let this many lines of context at each end of a hunk differ")
     .option("--task <file>", "the text of the task that the patch answers");
 }
 
@@ -57,6 +59,7 @@ export async function checkOptionsFrom({
   head,
   staged,
   patch,
+  fuzz,
   task,
 }: InputFlags): Promise<CheckOptions & { cwd: string }> {
   if (patch === "-" && task === "-") throw new InputError("Only one of --patch and --task can read standard input.");
@@ -66,6 +69,7 @@ export async function checkOptionsFrom({
     head,
     staged,
     patch: patch === undefined ? undefined : await readInput(patch, "patch"),
+    fuzz: fuzz === undefined ? undefined : Number(fuzz),
     task: task === undefined ? undefined : await readTask(task),
   };
 }

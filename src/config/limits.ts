@@ -9,3 +9,14 @@ export const DEFAULT_LIMITS: Limits = { maxFileBytes: 2 * 1024 * 1024, maxFilesP
 
 /** File contents beyond this are dropped from memory once indexed, and read again when a search needs them. */
 export const RESIDENT_BYTES = 384 * 1024 * 1024;
+
+/** A larger patch is refused. */
+export const MAX_PATCH_BYTES = 128 * 1024 * 1024;
+
+/** A file whose syntax or data nests deeper is not parsed, and is listed as unchecked. */
+export const MAX_NESTING = 1000;
+
+/** A file that takes longer to parse is given up, and is listed as unchecked. */
+export const MAX_PARSE_MS = 20_000;
+
+export const inMegabytes = (bytes: number): string => `${bytes / (1024 * 1024)} MB`;

@@ -56,6 +56,19 @@ export class Git {
     return this.text(args).split("\0").slice(0, -1);
   }
 
+  /** The bytes of those of these objects that the repository has. */
+  blobs(ids: readonly string[]): Map<string, Buffer> {
+    const blobs = new Map<string, Buffer>();
+    if (ids.length === 0) return blobs;
+    const { output } = this.attempt(["cat-file", "--batch", "--buffer"], `${[...new Set(ids)].join("\n")}\n`);
+    for (let at = 0, end = output.indexOf("\n"); end !== -1; end = output.indexOf("\n", at)) {
+      const [id = "", type, size] = output.toString("latin1", at, end).split(" ");
+      at = size === undefined ? end + 1 : end + 2 + Number(size);
+      if (type === "blob" && at <= output.length) blobs.set(id, output.subarray(end + 1, at - 1));
+    }
+    return blobs;
+  }
+
   /** Hands over the output in chunks as it comes, for output too large to hold at once. */
   stream(args: readonly string[], input: string, receive: (chunk: Buffer) => void): Promise<void> {
     return new Promise((done, fail) => {

@@ -1,9 +1,9 @@
-import { readFileSync, readlinkSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { realpathSync } from "node:fs";
+import { relative, resolve } from "node:path";
 import { InputError } from "../model/errors.js";
 import { ContentStore } from "./contents.js";
 import { findCommit, findRepository, type Repository, requireCommit } from "./git.js";
-import { applyPatch } from "./patch.js";
+import { applyPatch } from "./patch/index.js";
 import { commitTree, folderTree, indexTree, workTree } from "./read-tree.js";
 import { Tree } from "./tree.js";
 
@@ -15,6 +15,8 @@ export interface Inputs {
   staged?: boolean;
   /** The text of a patch, not its path. */
   patch?: string | Uint8Array;
+  /** How many lines of context at each end of a hunk may fail to match, as in `patch --fuzz`. By default none. */
+  fuzz?: number;
 }
 
 export interface Snapshots {
@@ -29,11 +31,14 @@ export class Source {
   readonly root: string;
   readonly repository: Repository | undefined;
   readonly store: ContentStore;
+  /** The folder that was asked for, relative to the root. */
+  private readonly folder: string;
 
   constructor(folder: string) {
     this.repository = findRepository(resolve(folder));
     this.root = this.repository?.root ?? resolve(folder);
     this.store = new ContentStore(this.repository?.git);
+    this.folder = this.repository ? relative(this.root, realpathSync(folder)).replaceAll("\\", "/") : "";
   }
 
   /** The files as they stand now: the work tree, `HEAD` in a bare repository, or the plain folder. */
@@ -47,7 +52,11 @@ export class Source {
     if ([inputs.head !== undefined, inputs.staged, inputs.patch !== undefined].filter(Boolean).length > 1) {
       throw new InputError("Give only one of --head, --staged and --patch.");
     }
-    if (inputs.patch !== undefined) return this.patched(Buffer.from(inputs.patch), inputs.base);
+    if (inputs.patch !== undefined) {
+      const { base, baseCommit } = this.patchBase(inputs.base);
+      return { base, head: this.patched(base, inputs.patch, inputs.fuzz), baseCommit };
+    }
+    if (inputs.fuzz !== undefined) throw new InputError("--fuzz says how to apply a patch, so it needs --patch.");
     const { repository, store } = this;
     if (!repository) {
       throw new InputError(`${this.root} is not in a git repository, so there is nothing to compare without --patch.`);
@@ -64,25 +73,29 @@ export class Source {
     return { base, head: inputs.staged ? indexTree(repository, store) : workTree(repository, store), baseCommit };
   }
 
-  private patched(patch: Buffer, revision: string | undefined): Snapshots {
+  /** The tree that a patch makes of another. */
+  patched(tree: Tree, patch: string | Uint8Array, fuzz?: number): Tree {
+    if (fuzz !== undefined && !(Number.isInteger(fuzz) && fuzz >= 0)) {
+      throw new InputError("--fuzz takes a whole number of lines.");
+    }
+    const { root, folder, repository } = this;
+    return applyPatch(tree, patch, {
+      root,
+      folder,
+      fuzz,
+      readBlobs: repository && ((ids) => repository.git.blobs(ids)),
+    });
+  }
+
+  private patchBase(revision: string | undefined): Omit<Snapshots, "head"> {
     const { repository, store, root } = this;
     if (!repository && revision !== undefined) {
       throw new InputError(`${root} is not in a git repository, so --base names nothing.`);
     }
     const baseCommit =
       repository && (revision === undefined ? findCommit(repository, "HEAD") : requireCommit(repository, revision));
-    if (repository && baseCommit) {
-      const base = commitTree(repository, baseCommit, store);
-      return {
-        base,
-        head: applyPatch(base, patch, (path) => store.bytes(store.get(base.idOf(path) ?? ""))),
-        baseCommit,
-      };
-    }
-    const base = repository?.isBare ? new Tree(new Map(), store) : this.current();
-    const bytesOf = (path: string) =>
-      base.entries.get(path)?.isLink ? readlinkSync(join(root, path), "buffer") : readFileSync(join(root, path));
-    return { base, head: applyPatch(base, patch, bytesOf) };
+    if (repository && baseCommit) return { base: commitTree(repository, baseCommit, store), baseCommit };
+    return { base: repository?.isBare ? new Tree(new Map(), store) : this.current() };
   }
 }
 
