@@ -1,63 +1,68 @@
-import { writeFileSync } from "node:fs";
-import { supportsColor } from "chalk";
 import { type Command, Option } from "commander";
+import { type Config, type ConfigSide, THRESHOLDS } from "../config/config.js";
 import { InputError } from "../model/errors.js";
 import type { Report } from "../model/report.js";
-import { checkOptionsFrom, fileProblem, type InputFlags, withInputs } from "./inputs.js";
+import { annotateFailure, FORMATS, outputsFrom, writeOutputs } from "./check-outputs.js";
+import { checkOptionsFrom, type InputFlags, withInputs } from "./inputs.js";
 import { progressDisplay } from "./progress.js";
 
-const FORMATS = ["text", "json", "agent"] as const;
-const THRESHOLDS = ["confirmed", "suspected", "never"] as const;
-
 interface CheckFlags extends InputFlags {
-  format: (typeof FORMATS)[number];
+  format?: string[];
   output?: string;
-  failOn: (typeof THRESHOLDS)[number];
+  failOn?: Config["failOn"];
+  configFrom?: ConfigSide;
   strict?: boolean;
 }
 
 export function addCheckCommand(program: Command): void {
   withInputs(program.command("check").description("report what a change left out"))
-    .addOption(new Option("--format <format>", "how to print the report").choices(FORMATS).default("text"))
+    .option(
+      "--format <format[=file]>",
+      `${FORMATS.join(", ")}; repeat it to write several (default: text)`,
+      (value: string, earlier: string[] = []) => [...earlier, value],
+    )
     .option("--output <file>", "write the report to a file")
     .addOption(
-      new Option("--fail-on <status>", "the least certain status that exits 1")
-        .choices(THRESHOLDS)
-        .default("confirmed"),
+      new Option("--fail-on <status>", "the least certain status that exits 1 (default: the config's)").choices(
+        THRESHOLDS,
+      ),
     )
+    .addOption(new Option("--config-from <tree>", "whose leftout.json holds (default: head)").choices(["head", "base"]))
     .option("--strict", "exit 2 if anything could not be checked")
-    .action(runCheck);
+    .action((flags: CheckFlags) => runCheck(flags, program.version()));
 }
 
-async function runCheck(flags: CheckFlags): Promise<void> {
-  const options = await checkOptionsFrom(flags);
+async function runCheck(flags: CheckFlags, version: string | undefined): Promise<void> {
+  const outputs = outputsFrom(flags.format, flags.output);
+  const { report, config, sourceUrl } = await check(flags).catch(async (error: unknown) => {
+    if (error instanceof InputError) await annotateFailure(outputs, error);
+    throw error;
+  });
+  await writeOutputs(report, outputs, { tokenBudget: config.agent.tokenBudget, version, sourceUrl });
+  process.exitCode = exitStatus(report, flags.failOn ?? config.failOn, flags.strict);
+}
+
+async function check(flags: CheckFlags): Promise<{ report: Report; config: Config; sourceUrl?: string }> {
+  const options = { ...(await checkOptionsFrom(flags)), configFrom: flags.configFrom };
   const { Workspace } = await import("../review/workspace.js");
+  const { configFor } = await import("../review/settings.js");
+  const { comparisonFor } = await import("./ci-base.js");
   const workspace = new Workspace(options.cwd);
-  const snapshots = workspace.source.snapshots(options);
+  const { inputs, note, lacksBase, sourceUrl } = comparisonFor(workspace.source.repository, options, process.env);
+  if (note) process.stderr.write(`leftout: ${note}\n`);
+  const snapshots = workspace.source.snapshots({ ...options, ...inputs });
   const progress = progressDisplay();
   const report = await workspace.review(snapshots, { ...options, onProgress: progress.show }).finally(progress.clear);
-  const { tokenBudget } = (await workspace.config(snapshots.head)).agent;
-  write(await render(report, flags, tokenBudget), flags.output);
-  process.exitCode = exitStatus(report, flags);
-}
-
-async function render(report: Report, { format, output }: CheckFlags, tokenBudget: number): Promise<string> {
-  if (format === "json") return (await import("../report/json.js")).formatJson(report);
-  if (format === "agent") return (await import("../report/agent.js")).formatAgent(report, tokenBudget);
-  const colour = output === undefined && !process.env.NO_COLOR && supportsColor !== false;
-  return (await import("../report/text.js")).formatText(report, { colour });
-}
-
-function write(text: string, file: string | undefined): void {
-  try {
-    if (file === undefined) process.stdout.write(text);
-    else writeFileSync(file, text);
-  } catch (error) {
-    throw new InputError(`The report could not be written to ${file}: ${fileProblem(error)}.`);
+  if (report.stats.filesChanged === 0) {
+    const problem = "This job names no base and nothing differs from HEAD, so nothing was checked; give --base.";
+    if (lacksBase) throw new InputError(problem);
+    const isDefault = !inputs && !options.staged && options.base === undefined && options.patch === undefined;
+    if (isDefault && process.env.CI) process.stderr.write(`leftout: ${problem}\n`);
   }
+  return { report, config: await configFor(snapshots, flags.configFrom), sourceUrl };
 }
 
-function exitStatus({ findings, unchecked }: Report, { failOn, strict }: CheckFlags): number {
+function exitStatus({ findings, unchecked }: Report, failOn: Config["failOn"], strict = false): number {
   if (strict && unchecked.length > 0) return 2;
   const failing = { confirmed: ["confirmed"], suspected: ["confirmed", "suspected"], never: [] as string[] }[failOn];
   return findings.some(({ status }) => failing.includes(status)) ? 1 : 0;

@@ -4,11 +4,11 @@ import { DEFAULT_CONFIG } from "../config/config.js";
 import { groupBy } from "../model/collections.js";
 import type { Finding, Report, Status } from "../model/report.js";
 import { plural } from "../model/text.js";
+import { describeChange, inTurns, loosened, mostThatFit, oneLine, placeOf } from "./outline.js";
 
 /** Paths and identifiers make more tokens than prose does, which has about four bytes to a token. */
 const BYTES_PER_TOKEN = 3.5;
-const MAX_SENTENCE = 240;
-/** So many rulings and unchecked files come before any finding but the first. The rest follow the findings. */
+/** So many loosenings, rulings and unchecked files come before any finding but the first. The rest follow the findings. */
 const FEW = 3;
 
 const HEADINGS: Partial<Record<Status, string>> = {
@@ -19,22 +19,9 @@ const HEADINGS: Partial<Record<Status, string>> = {
 
 export const estimateTokens = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
 
-/** Text from the repository, kept to one short line so that it cannot pass for a part of the message. */
-export function oneLine(text: string, limit = MAX_SENTENCE): string {
-  const characters = [...text.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, " ").trim()];
-  return characters.length > limit ? `${characters.slice(0, limit - 1).join("")}…` : characters.join("");
-}
-
 /** The fullest rendering that fits the budget, given one that grows with the count of items shown. */
 export function largestWithin(tokenBudget: number, total: number, render: (count: number) => string): number {
-  if (total < tokenBudget && estimateTokens(render(total)) <= tokenBudget) return total;
-  let [low, high] = [0, Math.min(total - 1, tokenBudget)];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (estimateTokens(render(middle)) <= tokenBudget) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+  return mostThatFit(Math.min(total, tokenBudget), (count) => estimateTokens(render(count)) <= tokenBudget);
 }
 
 export interface AgentMessage {
@@ -51,14 +38,20 @@ export function formatAgent(
   tokenBudget = DEFAULT_CONFIG.agent.tokenBudget,
   message: AgentMessage = {},
 ): string {
-  const { addedRulings, unchecked } = report;
-  const withStatus = (wanted: Status) => inTurns(report.findings.filter(({ status }) => status === wanted));
+  const { loosenings, addedRulings, unchecked } = report;
+  const withStatus = (wanted: Status) =>
+    inTurns(
+      report.findings.filter(({ status }) => status === wanted),
+      ({ change }) => change,
+    );
   const open = [...withStatus("confirmed"), ...withStatus("suspected")];
   const ranked = [
     ...open.slice(0, 1),
+    ...loosenings.slice(0, FEW),
     ...addedRulings.slice(0, FEW),
     ...unchecked.slice(0, FEW),
     ...open.slice(1),
+    ...loosenings.slice(FEW),
     ...addedRulings.slice(FEW),
     ...unchecked.slice(FEW),
     ...withStatus("optional"),
@@ -66,16 +59,6 @@ export function formatAgent(
   const render = (count: number) => compose(report, new Set(ranked.slice(0, count)), message);
   return render(largestWithin(tokenBudget, ranked.length, render));
 }
-
-/** One finding of each change, then a second of each, so that a cut hides no change wholly. */
-function inTurns(findings: readonly Finding[]): Finding[] {
-  return [...groupBy(findings, ({ change }) => change).values()]
-    .flatMap((group) => group.map((finding, turn) => ({ finding, turn })))
-    .sort((a, b) => a.turn - b.turn)
-    .map(({ finding }) => finding);
-}
-
-const placeOf = ({ path, line }: { path: string; line?: number }) => `${oneLine(path, 1000)}${line ? `:${line}` : ""}`;
 
 function compose(report: Report, shown: ReadonlySet<object>, message: AgentMessage): string {
   const { opening = summarize(report), fresh, fullReport = "leftout check" } = message;
@@ -95,6 +78,9 @@ function compose(report: Report, shown: ReadonlySet<object>, message: AgentMessa
     const findings = report.findings.filter((finding) => finding.status === status);
     section(findings, status, heading, (kept) => byChange(report, kept, fresh));
   }
+  section(report.loosenings, "loosenings", "This patch loosens the check:", (kept) =>
+    kept.map((each) => `- ${placeOf(each)} ${oneLine(loosened(each))}`),
+  );
   section(report.addedRulings, "added rulings", "Rulings that this patch adds:", (kept) =>
     kept.map((ruling) => `- ${placeOf(ruling)} ${ruling.as}: ${oneLine(ruling.reason)}`),
   );
@@ -120,10 +106,8 @@ function byChange({ changes }: Report, findings: readonly Finding[], fresh: Read
     `${oneLine(message)}${doubt ? ` (unsure: ${oneLine(doubt)})` : ""}; ${oneLine(help)}`;
   return [...groupBy(findings, ({ change }) => change)].flatMap(([id, group]) => {
     const change = changes.find((candidate) => candidate.id === id);
-    const where =
-      change && change.kind !== "task" ? ` (${change.tree === "base" ? "was at " : ""}${placeOf(change)})` : "";
     return [
-      `Change: ${oneLine(change?.summary ?? id)}${where}`,
+      `Change: ${change ? describeChange(change) : id}`,
       ...[...groupBy(group, instruction)].flatMap(([text, alike]) => [
         `- ${text}`,
         ...alike.map((finding) => `  ${placeOf(finding)} [${finding.id}]${fresh?.has(finding.id) ? " new" : ""}`),

@@ -21,7 +21,8 @@ const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;
 /** Line ends stay. Other control characters, and those that reorder text, show as a replacement mark. */
 export function escapeHtml(text: string): string {
   const visible = text.split(/\r?\n/).map(printable).join("\n");
-  return visible.replace(/[&<>"']/g, (character) => ENTITIES[character] ?? "");
+  // The bracket of `##[` goes too, since GitHub's runner takes that for a command where a page is printed to a log.
+  return visible.replace(/[&<>"']|(?<=##)\[/g, (character) => ENTITIES[character] ?? "&#91;");
 }
 
 function render(content: Content): string {

@@ -2,6 +2,7 @@ import { Chalk, type ChalkInstance } from "chalk";
 import { groupBy } from "../model/collections.js";
 import type { Change, Finding, Report, Status } from "../model/report.js";
 import { plural } from "../model/text.js";
+import { changesById, loosened, progressOf, tally } from "./outline.js";
 import { printable } from "./printable.js";
 
 const SOURCE_WIDTH = 140;
@@ -12,7 +13,7 @@ const UNCHECKED_SHOWN = 10;
 export function formatText(report: Report, { colour = false }: { colour?: boolean } = {}): string {
   const paint = new Chalk({ level: colour ? 1 : 0 });
   const having = (...statuses: Status[]) => report.findings.filter(({ status }) => statuses.includes(status));
-  const changes = new Map(report.changes.map((change) => [change.id, change]));
+  const changes = changesById(report);
   const groups = [...groupBy(having("confirmed", "suspected"), ({ change }) => change)].flatMap(([id, findings]) => [
     heading(changes.get(id), paint),
     ...findings.map((finding) => diagnostic(finding, paint)),
@@ -34,6 +35,10 @@ export function formatText(report: Report, { colour = false }: { colour?: boolea
       paint.yellow("This patch adds rulings:"),
       report.addedRulings.map(({ path, line, as, reason }) => `${path}:${line}  ${as}: ${reason}`),
     ),
+    list(
+      paint.yellow("This patch loosens the check:"),
+      report.loosenings.map((each) => `${each.path}:${each.line}  ${loosened(each)}`),
+    ),
     summary(report, paint),
   ];
   return `${sections.filter(Boolean).join("\n\n")}\n`;
@@ -41,8 +46,8 @@ export function formatText(report: Report, { colour = false }: { colour?: boolea
 
 function heading(change: Change | undefined, paint: ChalkInstance): string {
   if (!change) return "";
-  const { summary, uses, path, line, tree } = change;
-  const progress = uses ? `: ${uses.updated} of ${plural(uses.total, "use")} updated` : "";
+  const { summary, path, line, tree } = change;
+  const progress = change.uses ? `: ${progressOf(change)}` : "";
   return `${paint.bold(printable(summary + progress))}\n${paint.dim(printable(`::: ${path}:${line}${tree ? " (before the patch)" : ""}`))}`;
 }
 
@@ -97,9 +102,8 @@ function list(title: string, rows: string[], most = rows.length): string {
   return [title, ...[...rows.slice(0, most), ...more].map((row) => `  ${printable(row)}`)].join("\n");
 }
 
-function summary({ verdict, findings, unchecked, stats }: Report, paint: ChalkInstance): string {
-  const counts = [...groupBy(findings, ({ status }) => status)].map(([status, all]) => `${all.length} ${status}`);
-  if (unchecked.length > 0) counts.push(`${unchecked.length} unchecked`);
+function summary(report: Report, paint: ChalkInstance): string {
+  const { verdict, stats } = report;
   const tint = { incomplete: paint.red, doubtful: paint.yellow, clean: paint.green }[verdict];
-  return `${tint.bold(verdict)}: ${counts.join(", ") || "nothing left out"} (${plural(stats.filesChanged, "file")} changed)`;
+  return `${tint.bold(verdict)}: ${tally(report)} (${plural(stats.filesChanged, "file")} changed)`;
 }

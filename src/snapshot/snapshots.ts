@@ -3,6 +3,7 @@ import { relative, resolve } from "node:path";
 import { InputError } from "../model/errors.js";
 import { ContentStore } from "./contents.js";
 import { findCommit, findRepository, type Repository, requireCommit } from "./git.js";
+import { mergeBase } from "./merge-base.js";
 import { applyPatch } from "./patch/index.js";
 import { commitTree, folderTree, indexTree, workTree } from "./read-tree.js";
 import { Tree } from "./tree.js";
@@ -66,7 +67,9 @@ export class Source {
     }
     const headCommit = inputs.head === undefined ? undefined : requireCommit(repository, inputs.head);
     const baseCommit =
-      inputs.base === undefined ? findCommit(repository, "HEAD") : mergeBase(repository, inputs.base, headCommit);
+      inputs.base === undefined
+        ? findCommit(repository, "HEAD")
+        : mergeBase(repository, inputs.base, headCommit ?? requireCommit(repository, "HEAD"));
     if (!baseCommit) throw new InputError(`${this.root} has no commit at HEAD, so there is nothing to compare with.`);
     const base = commitTree(repository, baseCommit, store);
     if (headCommit) return { base, head: commitTree(repository, headCommit, store), baseCommit };
@@ -97,11 +100,4 @@ export class Source {
     if (repository && baseCommit) return { base: commitTree(repository, baseCommit, store), baseCommit };
     return { base: repository?.isBare ? new Tree(new Map(), store) : this.current() };
   }
-}
-
-function mergeBase(repository: Repository, revision: string, headCommit: string | undefined): string {
-  const commits = [requireCommit(repository, revision), headCommit ?? requireCommit(repository, "HEAD")];
-  const { ok, output } = repository.git.attempt(["merge-base", ...commits]);
-  if (ok) return output.toString().trim();
-  throw new InputError(`\`${revision}\` shares no history with the head; in a shallow clone, fetch more of it.`);
 }

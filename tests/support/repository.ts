@@ -26,6 +26,12 @@ export function writeFiles(root: string, files: Files): void {
   }
 }
 
+/** The environment without what would tell a check that it runs in a CI job, as these tests themselves may. */
+export const outsideCi = (): NodeJS.ProcessEnv =>
+  Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^(CI$|CI_|GITHUB_|GITLAB_|PRE_COMMIT)/.test(name)),
+  );
+
 export interface RunOptions {
   input?: string | Buffer;
   env?: NodeJS.ProcessEnv;
@@ -64,7 +70,7 @@ export class TestRepository {
 
   /** Runs the built command line as a process. */
   run(args: string[], { input, env, cwd = this.root }: RunOptions = {}) {
-    const variables = { ...process.env, XDG_CACHE_HOME: this.cache, FORCE_COLOR: undefined, ...env };
+    const variables = { ...outsideCi(), XDG_CACHE_HOME: this.cache, FORCE_COLOR: undefined, ...env };
     const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], {
       cwd,
       input,

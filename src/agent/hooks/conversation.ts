@@ -1,6 +1,7 @@
 import type { Report } from "../../model/report.js";
 import { plural } from "../../model/text.js";
-import { formatAgent, oneLine } from "../../report/agent.js";
+import { formatAgent } from "../../report/agent.js";
+import { oneLine } from "../../report/outline.js";
 import type { Workspace } from "../../review/workspace.js";
 import { digestOf, restoreTree, type SavedTree, saveTree } from "../../snapshot/saved-tree.js";
 import type { Snapshots } from "../../snapshot/snapshots.js";

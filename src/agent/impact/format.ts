@@ -1,6 +1,6 @@
 import { groupBy, unique } from "../../model/collections.js";
 import { plural } from "../../model/text.js";
-import { oneLine } from "../../report/agent.js";
+import { oneLine } from "../../report/outline.js";
 import type { Place } from "./cascade.js";
 import type { Impact, Target } from "./impact.js";
 
