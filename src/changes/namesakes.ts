@@ -116,7 +116,9 @@ export class Namesakes {
 
   /** Where headers are included as text, a file can only mean what it includes, and the graph finds a bare name there. */
   private isInSight({ unit, reference, before }: Use, olds: readonly Entity[]): boolean {
-    if (!unit.language.traits.openNamespaces) return true;
+    // Elsewhere a bare name that the base could not find was never seen to mean a declaration of ours.
+    if (!unit.language.traits.openNamespaces)
+      return reference.receiver !== undefined || olds.some(({ isMember }) => isMember);
     if (!reference.receiver && olds.some(({ isMember }) => isMember)) return false;
     // A framework's classes have most of the short method names too.
     if (olds.some(({ kind }) => kind === "method") && wordsOf(reference.name).length < 3) return false;

@@ -103,6 +103,9 @@ export class Members {
           ? this.graph.scopes.inNamespace(entity, query)
           : this.lookUp(this.graph.values.instanceOf({ kind: "declared", entities: [entity] }, []), query);
       if (gaps.sift(meaning)) return meaning;
+      // In C++ the name of a class is also a member of that class.
+      if (query.from.language.traits.openNamespaces && entity.kind === "class" && entity.name === query.name)
+        return { kind: "declared", entities: [entity] };
     }
     return holders.length > 0 ? gaps.missing() : NOT_KNOWN;
   }

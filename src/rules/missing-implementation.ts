@@ -4,7 +4,7 @@ import { instanceOfType } from "../graph/hierarchy.js";
 import type { Entity } from "../graph/unit.js";
 import { hasFlag } from "../model/facts.js";
 import { type Context, defineRule, type Proposal } from "./rule.js";
-import { changeTo, editAt, unreachable } from "./support/causes.js";
+import { changeTo, editAt, unproven, unreachable } from "./support/causes.js";
 import { brokenImplicitImplementations } from "./support/implicit-interfaces.js";
 
 const isAbstract = ({ declaration }: Entity) => hasFlag(declaration, "abstract");
@@ -68,6 +68,14 @@ function homeFor(graph: Graph, duty: Entity, lineage: Entity[]): Entity | undefi
   return heirs.sort((a, b) => count(b) - count(a))[0];
 }
 
+/** Python lets a class with an abstract method be built, unless its metaclass is `ABCMeta`. */
+const isUnenforced = (type: Entity, ancestors: readonly Entity[], isComplete: boolean): boolean =>
+  type.unit.language.id === "python" &&
+  isComplete &&
+  ![type, ...ancestors].some(({ unit, declaration: { end } }) =>
+    /ABC|Protocol|metaclass/.test(unit.lines.slice({ start: end, end: unit.lines.text.indexOf(":", end) })),
+  );
+
 function examine(context: Context, type: Entity): Proposal | undefined {
   const { base, head, patch } = context;
   const duties = unimplemented(head, type);
@@ -125,7 +133,11 @@ function examine(context: Context, type: Entity): Proposal | undefined {
         : `\`${home.name}\` does not implement ${names}, and its subtype ${subject} is left without`,
     help: `implement what ${first.path}:${first.line} declares`,
     cause: change?.cause ?? dropped?.cause ?? editAt(type.unit, type.declaration.start),
-    doubt: unreachable(gap && `${gap} may supply it`),
+    doubt: gap
+      ? unreachable(`${gap} may supply it`)
+      : unproven(
+          isUnenforced(type, ancestors, isComplete) ? "only a subclass of `ABC` has to implement it" : undefined,
+        ),
     weight: 0.9,
   };
 }

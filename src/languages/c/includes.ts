@@ -15,6 +15,13 @@ export const nearestFirst = (paths: readonly string[], from: string): string[] =
     .sort((a, b) => b.depth - a.depth)
     .map(({ path }) => path);
 
+/** The test folder of one component is on no other's include path, where a header of that name is often generated. */
+export function isAnothersTestHeader(path: string, from: string): boolean {
+  const componentOf = (file: string) => /^(.+?\/)tests?\//.exec(file)?.[1];
+  const component = componentOf(path);
+  return component !== undefined && componentOf(from) !== undefined && !from.startsWith(component);
+}
+
 export class Includes {
   private readonly targetsByPlace = new Map<string, readonly string[]>();
   private readonly specifiersByFile = new Map<string, readonly string[]>();
@@ -35,7 +42,11 @@ export class Includes {
         if (isSystem && STANDARD_HEADERS.has(written)) return [];
         if (!isSystem && this.tree.has(beside)) return [beside];
         const suffix = `/${joinPath(written).replace(/^(\.\.\/)+/, "")}`;
-        const named = this.tree.filesNamed(nameOf(suffix)).filter((path) => `/${path}`.endsWith(suffix));
+        const named = this.tree
+          .filesNamed(nameOf(suffix))
+          .filter(
+            (path) => `/${path}`.endsWith(suffix) && !isAnothersTestHeader(path.slice(0, 1 - suffix.length), from),
+          );
         const nearest = Math.max(...named.filter((path) => path !== from).map((path) => sharedDepth(path, from)));
         return named.filter((path) => sharedDepth(path, from) >= nearest);
       },

@@ -3,7 +3,7 @@ import { extensionOf, folderOf, joinPath, nameOf, relativePath } from "../../mod
 import { mentions } from "../../model/text.js";
 import type { ModuleSystem, Project } from "../language.js";
 import { type Sign, signOfDeclaration } from "./declared-names.js";
-import { Includes, nearestFirst, withoutBrackets } from "./includes.js";
+import { Includes, isAnothersTestHeader, nearestFirst, withoutBrackets } from "./includes.js";
 import { HEADER_EXTENSIONS, SOURCE_EXTENSIONS } from "./source.js";
 import { STANDARD_NAMES } from "./standard-library.js";
 
@@ -63,7 +63,9 @@ export function cModules(project: Project): ModuleSystem {
       }),
     distantFiles(from, name) {
       const included = includes.closure(from);
-      const others = mentioning(name).filter((path) => path !== from && !included.has(path));
+      const others = mentioning(name).filter(
+        (path) => path !== from && !included.has(path) && !isAnothersTestHeader(path, from),
+      );
       const headers = others.filter((path) => isHeader(path) && signIn(path, name));
       // Of what a source file declares, other files can name only a type, through a forward declaration.
       const sources = headers.length > 0 ? [] : others.filter((path) => signIn(path, name) === "type");

@@ -8,6 +8,7 @@ import type { Entity } from "../../graph/unit.js";
 import { isSourcePath } from "../../languages/index.js";
 import { remember } from "../../model/collections.js";
 import { hasFlag, isCallable } from "../../model/facts.js";
+import { folderOf, nameOf } from "../../model/paths.js";
 import { isGenerated, roleOf } from "../../model/roles.js";
 import { isDistinctive, mentions } from "../../model/text.js";
 import type { Context } from "../rule.js";
@@ -59,13 +60,18 @@ export function counterExplanation(
       .some((other) => other.reference.usage === "write" && (other.unit === unit || other.isWritten));
     if (isSet) return "the attribute is also set from outside its type";
   }
-  const variant = traits.openNamespaces ? buildVariant(context, use, before) : undefined;
+  const variant = traits.openNamespaces
+    ? (buildVariant(context, use, before) ?? unseenVariant(context, use, before))
+    : undefined;
   if (variant) return `${variant.path} also declares it, and another build may use that`;
   const generated = entitiesOf(before.meaning).find(({ path }) => wasGenerated(context, path));
   if (generated) return `${generated.path} was generated, and the build may now write it`;
   const header =
     traits.openNamespaces && change?.kind !== "renamed" ? newOutsideHeader(context, use, before) : undefined;
   if (header) return `the patch now includes \`${header}\`, which may declare it`;
+  const { receiver } = missing;
+  const isBounded = receiver?.kind === "instance" && receiver.type.kind === "type-parameter" && receiver.type.isMember;
+  if (isBounded && !change) return "a bound that is stated elsewhere may supply it";
   const [gap] = missing.open;
   if (gap === undefined) return undefined;
   // An import that the patch took out on purpose leaves its name to whatever else is in scope.
@@ -116,6 +122,25 @@ function buildVariant({ head, patch, uses }: Context, { unit, reference }: Use, 
     const outermost = other.isMember ? (other.owner ?? other) : other;
     return head.modules(unit.language).ambientFiles?.(unit.path, outermost.name).includes(other.path);
   });
+}
+
+/** The name resolved to one of several headers of one name, and a header that is reached in some other way has it too. */
+function unseenVariant({ base, head, patch }: Context, { unit, reference }: Use, before: Resolved): Entity | undefined {
+  const isOneOfMany = ({ path }: Entity) =>
+    folderOf(path) !== folderOf(before.unit.path) && base.tree.filesNamed(nameOf(path)).length > 1;
+  for (const old of entitiesOf(before.meaning).filter(isOneOfMany)) {
+    const modules = head.modules(unit.language);
+    const { name } = old.isMember ? (old.owner ?? old) : old;
+    const twin = [
+      ...(modules.ambientFiles?.(unit.path, name) ?? []),
+      ...(modules.distantFiles?.(unit.path, name) ?? []),
+    ]
+      .filter((path) => path !== patch.headPathOf(old.path))
+      .flatMap((path) => head.unit(path)?.named(reference.name) ?? [])
+      .find(({ qualifiedName }) => qualifiedName === old.qualifiedName);
+    if (twin) return twin;
+  }
+  return undefined;
 }
 
 /** The gaps are the same in both trees. They matter only given a sign that the name has moved into one. */

@@ -29,6 +29,13 @@ export function arePartners(a: Entity, b: Entity): boolean {
   );
 }
 
+/** A definition that keeps its old name breaks a build only if no other that is linked with it has the new one. */
+const isDefinedAnew = ({ uses }: Context, own: Entity, prototype: Entity): boolean =>
+  !isPrototype(own) &&
+  (uses.namesakes.declaredInHead(prototype.name, own.unit.language) ?? []).some((other) =>
+    arePartners(prototype, other),
+  );
+
 export function* abandoned(context: Context, own: Entity, { before, after, cause }: SymbolChange): Generator<Proposal> {
   const { patch, uses } = context;
   const ownerIsGone =
@@ -49,7 +56,7 @@ export function* abandoned(context: Context, own: Entity, { before, after, cause
     ? undefined
     : heir
       ? `${heir} now names it, and may define it`
-      : after || isCalled
+      : isCalled || (after && !isDefinedAnew(context, own, after))
         ? undefined
         : "nothing may need it";
   const message = `the ${isPrototype(own) ? "definition" : "declaration"} of \`${displayName(own)}\` was ${after ? `renamed to \`${after.name}\`` : "removed"}`;
