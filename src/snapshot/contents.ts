@@ -63,7 +63,7 @@ export class ContentStore {
     return content;
   }
 
-  addFile(file: string): Content {
+  addFile(file: string | Buffer): Content {
     try {
       const { size, mtimeMs } = statSync(file);
       if (size <= this.maxFileBytes) return this.add(readFileSync(file));
@@ -135,7 +135,16 @@ export class ContentStore {
     if (!this.git || contents.length === 0) return;
     const request = (wanted: readonly Content[]) => wanted.map(({ id }) => `${id}\n`).join("");
     const listing: Buffer[] = [];
-    await this.git.stream(["cat-file", "--batch-check", "--buffer"], request(contents), (chunk) => listing.push(chunk));
+    try {
+      await this.git.stream(["cat-file", "--batch-check", "--buffer"], request(contents), (chunk) =>
+        listing.push(chunk),
+      );
+    } catch (error) {
+      const present = this.git.present(contents.map(({ id }) => id));
+      if (present.size === contents.length) throw error;
+      for (const content of contents) if (!present.has(content.id)) skip(content, "missing from the object store");
+      return this.loadFromGit(contents.filter(({ id }) => present.has(id)));
+    }
     const headers = Buffer.concat(listing).toString().split("\n");
     const queue: { content: Content; headerBytes: number; bytes: number }[] = [];
     for (const [index, content] of contents.entries()) {

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
-import { realpathSync, statSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { accessSync, constants, realpathSync, statSync } from "node:fs";
+import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { codeOf, InputError } from "../model/errors.js";
 
 /** A git hook exports these for its own repository. They must not reach git in any other. */
@@ -13,7 +13,11 @@ const LOCAL_VARIABLES = [
   "GIT_PREFIX",
 ];
 /** A file system monitor is a program that the repository's config names, so it is never started. */
-const SAFE_OPTIONS = ["-c", "core.fsmonitor=false", "-c", "core.quotepath=false", "-c", "protocol.allow=never"];
+const SAFE_OPTIONS = ["-c", "core.fsmonitor=false", "-c", "core.quotepath=false"];
+/** No transport is allowed, whatever the config says, since a partial clone would run one to fetch what it lacks. */
+const SAFE_VARIABLES = { GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none", LC_ALL: "C" };
+/** These may run a repository's clean filters, to compare a file with the index. */
+const FILTERING_COMMANDS = new Set(["status", "diff", "diff-files", "diff-index"]);
 
 export interface GitResult {
   ok: boolean;
@@ -25,24 +29,24 @@ export interface GitResult {
 /** Runs read-only git commands in one folder. */
 export class Git {
   private readonly env: NodeJS.ProcessEnv;
+  private readonly program = findGit();
 
   constructor(
     readonly folder: string,
     variables: NodeJS.ProcessEnv = {},
   ) {
     const inherited = Object.entries(process.env).filter(([name]) => !LOCAL_VARIABLES.includes(name));
-    const quiet = { GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" };
-    this.env = { ...Object.fromEntries(inherited), ...quiet, ...variables };
+    this.env = { ...Object.fromEntries(inherited), ...SAFE_VARIABLES, ...variables };
   }
 
   attempt(args: readonly string[], input?: string | Buffer): GitResult {
     const options = { cwd: this.folder, env: this.env, input, maxBuffer: Number.POSITIVE_INFINITY };
-    const run = spawnSync("git", [...SAFE_OPTIONS, ...args], options);
-    if (codeOf(run.error) === "ENOENT") throw new InputError("git is not installed, or is not on the PATH.");
+    const run = spawnSync(this.program, this.guarded(args), options);
+    if (codeOf(run.error) === "ENOENT" || codeOf(run.error) === "EACCES") {
+      throw new InputError(`git could not be started in ${this.folder} (${codeOf(run.error)}).`);
+    }
     if (run.error && codeOf(run.error) !== "EPIPE") throw run.error;
-    const complaints = run.stderr.toString().trim().split("\n");
-    const complaint = complaints.find((line) => /^(fatal|error): /.test(line)) ?? complaints[0] ?? "";
-    return { ok: run.status === 0, output: run.stdout, problem: complaint.replace(/^(fatal|error): /, "") };
+    return { ok: run.status === 0, output: run.stdout, problem: problemIn(run.stderr.toString()) };
   }
 
   text(args: readonly string[], input?: string): string {
@@ -60,7 +64,9 @@ export class Git {
   blobs(ids: readonly string[]): Map<string, Buffer> {
     const blobs = new Map<string, Buffer>();
     if (ids.length === 0) return blobs;
-    const { output } = this.attempt(["cat-file", "--batch", "--buffer"], `${[...new Set(ids)].join("\n")}\n`);
+    const read = (wanted: Set<string>) => this.attempt(["cat-file", "--batch", "--buffer"], linesOf(wanted));
+    const first = read(new Set(ids));
+    const { output } = first.ok ? first : read(this.present(ids));
     for (let at = 0, end = output.indexOf("\n"); end !== -1; end = output.indexOf("\n", at)) {
       const [id = "", type, size] = output.toString("latin1", at, end).split(" ");
       at = size === undefined ? end + 1 : end + 2 + Number(size);
@@ -69,10 +75,17 @@ export class Git {
     return blobs;
   }
 
+  /** Those of these blobs that the repository has. In a partial clone, `cat-file` may stop at the first that it lacks. */
+  present(ids: readonly string[]): Set<string> {
+    const asked = linesOf(ids.filter((id) => /^[0-9a-f]+$/.test(id)));
+    const listing = this.text(["rev-list", "--objects", "--missing=allow-any", "--ignore-missing", "--stdin"], asked);
+    return new Set(listing.match(/^[0-9a-f]+/gm));
+  }
+
   /** Hands over the output in chunks as it comes, for output too large to hold at once. */
   stream(args: readonly string[], input: string, receive: (chunk: Buffer) => void): Promise<void> {
     return new Promise((done, fail) => {
-      const child = spawn("git", [...SAFE_OPTIONS, ...args], { cwd: this.folder, env: this.env });
+      const child = spawn(this.program, this.guarded(args), { cwd: this.folder, env: this.env });
       let complaint = "";
       child.stdout.on("data", receive);
       child.stderr.on("data", (chunk: Buffer) => {
@@ -83,11 +96,54 @@ export class Git {
       child.on("error", fail);
       child.on("close", (status) => {
         if (status === 0) done();
-        else fail(new InputError(`git could not read the repository: ${complaint.trim().split("\n")[0]}.`));
+        else fail(new InputError(`git could not read the repository: ${problemIn(complaint)}.`));
       });
       child.stdin.end(input);
     });
   }
+
+  private guarded(args: readonly string[]): string[] {
+    return [
+      ...SAFE_OPTIONS,
+      ...(args.some((arg) => FILTERING_COMMANDS.has(arg)) ? this.withoutFilters() : []),
+      ...args,
+    ];
+  }
+
+  private withoutFilters(): string[] {
+    const { output } = this.attempt(["config", "-z", "--name-only", "--get-regexp", "^filter\\."]);
+    const keys = output.toString().split("\0").filter(Boolean);
+    const drivers = [...new Set(keys.map((key) => key.slice(0, key.lastIndexOf("."))))];
+    // An option cannot spell such a name, so the filter would stay on.
+    const unnameable = drivers.find((driver) => /[=\ufffd]/.test(driver));
+    if (unnameable)
+      throw new InputError(`The git setting \`${unnameable}\` cannot be switched off, so rename or remove it.`);
+    return drivers.flatMap((driver) =>
+      ["clean=", "process=", "required=false"].flatMap((off) => ["-c", `${driver}.${off}`]),
+    );
+  }
+}
+
+const linesOf = (items: Iterable<string>): string => [...items].map((item) => `${item}\n`).join("");
+
+function problemIn(complaints: string): string {
+  const lines = complaints.trim().split("\n");
+  return (lines.find((line) => /^(fatal|error): /.test(line)) ?? lines[0] ?? "").replace(/^(fatal|error): /, "");
+}
+
+/** Git is started in the repository, where a relative folder on the PATH, or Windows, would find a `git` of its own. */
+function findGit(): string {
+  for (const folder of (process.env.PATH ?? "/usr/bin").split(delimiter).filter(isAbsolute)) {
+    const program = join(folder, process.platform === "win32" ? "git.exe" : "git");
+    try {
+      if (!statSync(program, { throwIfNoEntry: false })?.isFile()) continue;
+      accessSync(program, constants.X_OK);
+      return program;
+    } catch {
+      // A shell would pass over it too.
+    }
+  }
+  throw new InputError("git is not installed, or is not on the PATH.");
 }
 
 export interface Repository {
@@ -120,6 +176,13 @@ function hookIndex(gitFolder: string): NodeJS.ProcessEnv {
 export function findCommit({ git }: Repository, revision: string): string | undefined {
   const { ok, output } = git.attempt(["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`]);
   return ok ? output.toString().trim() : undefined;
+}
+
+/** Whether `HEAD` names a branch that has no commit yet, as opposed to a commit that is lost. */
+export function isUnborn({ git }: Repository): boolean {
+  return (
+    git.attempt(["symbolic-ref", "--quiet", "HEAD"]).ok && !git.attempt(["rev-parse", "--verify", "--quiet", "HEAD"]).ok
+  );
 }
 
 export function requireCommit(repository: Repository, revision: string): string {

@@ -2,10 +2,11 @@ import { realpathSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { InputError } from "../model/errors.js";
 import { ContentStore } from "./contents.js";
-import { findCommit, findRepository, type Repository, requireCommit } from "./git.js";
+import { folderTree } from "./folder-tree.js";
+import { findCommit, findRepository, isUnborn, type Repository, requireCommit } from "./git.js";
 import { mergeBase } from "./merge-base.js";
-import { applyPatch } from "./patch/index.js";
-import { commitTree, folderTree, indexTree, workTree } from "./read-tree.js";
+import { applyPatch, parsePatch } from "./patch/index.js";
+import { commitTree, indexTree, workTree } from "./read-tree.js";
 import { Tree } from "./tree.js";
 
 /** Which two trees to compare. By default, the work tree with `HEAD`. */
@@ -54,7 +55,7 @@ export class Source {
       throw new InputError("Give only one of --head, --staged and --patch.");
     }
     if (inputs.patch !== undefined) {
-      const { base, baseCommit } = this.patchBase(inputs.base);
+      const { base, baseCommit } = this.patchBase(inputs.patch, inputs.base);
       return { base, head: this.patched(base, inputs.patch, inputs.fuzz), baseCommit };
     }
     if (inputs.fuzz !== undefined) throw new InputError("--fuzz says how to apply a patch, so it needs --patch.");
@@ -70,8 +71,10 @@ export class Source {
       inputs.base === undefined
         ? findCommit(repository, "HEAD")
         : mergeBase(repository, inputs.base, headCommit ?? requireCommit(repository, "HEAD"));
-    if (!baseCommit) throw new InputError(`${this.root} has no commit at HEAD, so there is nothing to compare with.`);
-    const base = commitTree(repository, baseCommit, store);
+    if (!baseCommit && (headCommit || !isUnborn(repository))) {
+      throw new InputError(`${this.root} has no commit at HEAD, so there is nothing to compare with.`);
+    }
+    const base = baseCommit ? commitTree(repository, baseCommit, store) : new Tree(new Map(), store);
     if (headCommit) return { base, head: commitTree(repository, headCommit, store), baseCommit };
     return { base, head: inputs.staged ? indexTree(repository, store) : workTree(repository, store), baseCommit };
   }
@@ -90,7 +93,7 @@ export class Source {
     });
   }
 
-  private patchBase(revision: string | undefined): Omit<Snapshots, "head"> {
+  private patchBase(patch: string | Uint8Array, revision: string | undefined): Omit<Snapshots, "head"> {
     const { repository, store, root } = this;
     if (!repository && revision !== undefined) {
       throw new InputError(`${root} is not in a git repository, so --base names nothing.`);
@@ -98,6 +101,8 @@ export class Source {
     const baseCommit =
       repository && (revision === undefined ? findCommit(repository, "HEAD") : requireCommit(repository, revision));
     if (repository && baseCommit) return { base: commitTree(repository, baseCommit, store), baseCommit };
-    return { base: repository?.isBare ? new Tree(new Map(), store) : this.current() };
+    if (repository) return { base: repository.isBare ? new Tree(new Map(), store) : this.current() };
+    const named = parsePatch(patch).flatMap(({ from }) => from ?? []);
+    return { base: folderTree(root, store, named) };
   }
 }
