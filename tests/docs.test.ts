@@ -2,27 +2,47 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { DEFAULT_CONFIG, parseConfig } from "../src/config/config.js";
-import { CODE_RULES } from "../src/rules/index.js";
-import { MENTION_RULES } from "../src/rules/mention-rules.js";
-import { PATH_RULES } from "../src/rules/path-rules.js";
-import { SIGNAL_RULES } from "../src/rules/signal-rules.js";
-import { PROJECT } from "./support/repository.js";
+import { findingsIn } from "../src/explain/example.js";
+import { describeRule, GUIDES, howToDismiss, RULE_GROUPS } from "../src/explain/pages.js";
+import { RULES } from "../src/rules/index.js";
+import { PROJECT, TestRepository } from "./support/repository.js";
 
-const START = "<!-- tables -->\n";
-const GROUPS = { Code: CODE_RULES, "Paths and links": PATH_RULES, "Names and keys outside code": MENTION_RULES };
+const START = "<!-- generated -->\n";
 
 const page = (name: string) => join(PROJECT, "docs", name);
 
-test("the rules page lists every rule as its source describes it", async () => {
+test("the rules page has every rule as its source describes it", async () => {
   const [introduction] = readFileSync(page("rules.md"), "utf8").split(START);
-  const tables = Object.entries({ ...GROUPS, "Work that still compiles": SIGNAL_RULES }).map(([title, rules]) => {
-    const rows = rules.map(
-      ({ id, summary, limits }) =>
-        `| ${[`\`${id}\``, summary, limits].map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |\n`,
-    );
-    return `\n## ${title}\n\n| Rule | Reports | Limits |\n|---|---|---|\n${rows.join("")}`;
+  const groups = Object.entries(RULE_GROUPS);
+  const rows = groups.map(([title, rules]) => `| ${title} | ${rules.map(({ id }) => `[${id}](#${id})`).join(", ")} |`);
+  const blocks = [introduction + START, howToDismiss("RULE"), ["| Group | Rules |", "|---|---|", ...rows].join("\n")];
+  for (const [title, rules] of groups) {
+    blocks.push(`## ${title}`);
+    for (const rule of rules) blocks.push(`### ${rule.id}`, await describeRule(rule));
+  }
+  await expect(`${blocks.map((block) => block.trim()).join("\n\n")}\n`).toMatchFileSnapshot(page("rules.md"));
+});
+
+test("every rule has a guide in src/explain/guides", () => {
+  expect(Object.keys(GUIDES).sort()).toEqual(RULES.map(({ id }) => id).sort());
+});
+
+test.for(Object.keys(GUIDES).filter((id) => GUIDES[id].example))("%s reports its own example", async (id) => {
+  const findings = await findingsIn(GUIDES[id].example, GUIDES[id].task);
+  expect(findings.map(({ rule }) => rule)).toContain(id);
+});
+
+test("explain prints a rule's section of that page, lists the rules, and suggests the nearest", () => {
+  const repository = new TestRepository();
+  const [, section] = /### stale-path\n(.*?)\n##/s.exec(readFileSync(page("rules.md"), "utf8"));
+  expect(repository.run(["explain", "stale-path"]).stdout).toBe(
+    `# stale-path\n${section}\n${howToDismiss("stale-path")}\n`,
+  );
+  expect(repository.run(["explain"]).stdout.match(/^ {2}\S+/gm)).toHaveLength(RULES.length);
+  expect(repository.run(["explain", "stale_paths"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("did you mean `stale-path`?"),
   });
-  await expect(introduction + START + tables.join("")).toMatchFileSnapshot(page("rules.md"));
 });
 
 test("the config in the manual is the default one", async () => {
