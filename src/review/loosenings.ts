@@ -10,16 +10,16 @@ import { isVendoredByName } from "../model/roles.js";
 import { plural } from "../model/text.js";
 import type { Snapshots } from "../snapshot/snapshots.js";
 import { type Assignment, ATTRIBUTES_FILE, type Attribute, Attributes, LINGUIST } from "./attributes.js";
-import { configOf, configOfBase, settingsText } from "./settings.js";
+import { configOf, configOfBase, type Governed, settingsText } from "./settings.js";
 
 type Found = Omit<Loosening, "applied">;
 
-export async function looseningsIn(trees: Snapshots, patch: Patch, applied: boolean): Promise<Loosening[]> {
+export async function looseningsIn(trees: Governed, patch: Patch, applied: boolean): Promise<Loosening[]> {
   return [...(await inConfig(trees)), ...inAttributes(trees, patch)].map((found) => ({ ...found, applied }));
 }
 
-async function inConfig({ base, head }: Snapshots): Promise<Found[]> {
-  if (base.idOf(CONFIG_FILE) === head.idOf(CONFIG_FILE)) return [];
+async function inConfig({ base, head, config }: Governed): Promise<Found[]> {
+  if (config || base.idOf(CONFIG_FILE) === head.idOf(CONFIG_FILE)) return [];
   const { lineFinder } = await import("../config/config-file.js");
   const lineOf = await lineFinder(settingsText(head, CONFIG_FILE) ?? "");
   const looser = looserSettings((await configOfBase(base)).config, await configOf(head));

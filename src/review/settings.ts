@@ -7,6 +7,11 @@ import { decode } from "../snapshot/encoding.js";
 import type { Snapshots } from "../snapshot/snapshots.js";
 import type { Tree } from "../snapshot/tree.js";
 
+/** Two trees, and for old commits a config that stands in for their own. */
+export interface Governed extends Snapshots {
+  config?: Config;
+}
+
 /** A file of settings is read whatever its size, or the limit that a patch sets could hide what it replaces. */
 export function settingsText(tree: Tree, path: string): string | undefined {
   const text = tree.text(path);
@@ -37,7 +42,8 @@ export async function configOfBase(base: Tree): Promise<{ config: Config; proble
 }
 
 /** The head's config must be valid even where the base's governs, since it governs the next patch. */
-export async function configFor({ base, head }: Snapshots, from: ConfigSide = "head"): Promise<Config> {
+export async function configFor({ base, head, config }: Governed, from: ConfigSide = "head"): Promise<Config> {
+  if (config) return config;
   if (from !== "head" && from !== "base") throw new InputError("The config comes from `head` or from `base`.");
   const own = await configOf(head);
   return from === "head" ? own : (await configOfBase(base)).config;
