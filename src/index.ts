@@ -3,6 +3,7 @@ export type { ConfigSide } from "./config/config.js";
 export { type Fix, type FixedFile, type FixOptions, fix, patchOf } from "./fix/index.js";
 export { InputError } from "./model/errors.js";
 export type * from "./model/report.js";
+export * from "./replay/index.js";
 export { formatAgent } from "./report/agent.js";
 export { formatGithub } from "./report/github.js";
 export { formatGitlab } from "./report/gitlab.js";

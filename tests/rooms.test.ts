@@ -16,7 +16,7 @@ const ROWS = [
   ["rules"],
   ["review"],
   ["report"],
-  ["fix", "agent", "triage"],
+  ["fix", "explain", "replay", "agent", "triage"],
   ["cli", "index.ts"],
 ];
 

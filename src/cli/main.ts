@@ -5,7 +5,9 @@ import { codeOf, InputError } from "../model/errors.js";
 import { printable } from "../report/printable.js";
 import { addAgentCommands } from "./agent-commands.js";
 import { addCheckCommand } from "./check-command.js";
+import { addExplainCommand } from "./explain-command.js";
 import { addFixCommand } from "./fix-command.js";
+import { addReplayCommand } from "./replay-command.js";
 
 // Optimising a grammar takes longer than most checks do. The library leaves such flags to its host.
 setFlagsFromString("--no-wasm-dynamic-tiering");
@@ -40,5 +42,7 @@ const { version } = JSON.parse(readFileSync(new URL("../package.json", import.me
 const program = new Command("leftout").description("Finds what a refactor left out.").version(version).exitOverride();
 addCheckCommand(program);
 addFixCommand(program);
+addExplainCommand(program);
+addReplayCommand(program);
 addAgentCommands(program);
 void program.parseAsync().catch(fail);
