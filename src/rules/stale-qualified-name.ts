@@ -91,6 +91,8 @@ function judge(
     if (now?.kind !== "missing" || holder?.kind === "missing") return undefined;
     const meant = was.kind === "declared" ? was.entities : [];
     const loss = near.find(({ before }) => meant.includes(before)) ?? first;
+    // A re-export that no longer resolves is reported, and mending it mends this.
+    if (now.origin && (loss.kind === "moved" || now.origin.reference.name !== name)) return undefined;
     return { loss, isResolved: true, tie: now.open[0] ? { doubt: `${now.open[0]} may supply it` } : EXACT };
   }
   for (const loss of near) {

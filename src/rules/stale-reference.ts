@@ -73,17 +73,24 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
       ? undefined
       : report("the name may now mean something else on purpose");
   }
-  if (meaning.origin && !needsItsOwnEdit(use, change, isRenamedHere)) return undefined;
+  if (meaning.origin && !isRenamedHere && !needsItsOwnEdit(context, use, meaning.origin, change)) return undefined;
   if ((!isRenamedHere && wasOverride(context, olds, meaning)) || subtypeSupplies(context, use, meaning))
     return undefined;
   return report(counterExplanation(context, use, before, meaning, change));
 }
 
-/** Mending the import or qualifier that it follows from would not mend this one. */
-function needsItsOwnEdit({ reference }: Use, change: SymbolChange | undefined, isRenamedHere: boolean): boolean {
-  return (
-    isRenamedHere || (change?.kind === "removed" && change.before?.name === reference.name && !change.before.isMember)
-  );
+/** Mending the import that it follows from would not mend this one. An import that the patch wrote promises the name. */
+function needsItsOwnEdit(
+  { uses }: Context,
+  { reference }: Use,
+  origin: NonNullable<Missing["origin"]>,
+  change: SymbolChange | undefined,
+): boolean {
+  const isRemoved = change?.kind === "removed" && change.before?.name === reference.name && !change.before.isMember;
+  const isPromised = uses.namesakes
+    .usesOf(reference.name)
+    .some((use) => use.reference === origin.reference && !use.before);
+  return isRemoved && !isPromised;
 }
 
 /** The patch removed the import or re-export of something outside the repository, and a use of it remains. */
