@@ -30,8 +30,8 @@ function copyGrammars() {
   }
 }
 
-/** Cached facts are valid for as long as the code that extracts them stays the same. */
-function extractorVersions() {
+/** What is cached is valid for as long as the code that makes it stays the same. */
+function cacheVersions() {
   /** @param {string} folder */
   const filesIn = (folder) =>
     readdirSync(folder)
@@ -41,17 +41,22 @@ function extractorVersions() {
   const languages = at("src", "languages");
   const shared = [
     at("grammars", "manifest.json"),
-    at("src", "model", "text.ts"),
-    ...["builder.ts", "copy-syntax.ts", "grammars.ts", "syntax.ts"].map((name) => join(languages, name)),
+    at("src", "snapshot", "encoding.ts"),
+    ...["facts.ts", "text.ts", "collections.ts"].map((name) => at("src", "model", name)),
+    ...["builder.ts", "copy-syntax.ts", "grammars.ts", "parser-runtime.ts", "syntax.ts"].map((name) =>
+      join(languages, name),
+    ),
   ];
   const families = readdirSync(languages).filter((name) => !name.endsWith(".ts"));
-  return Object.fromEntries(
-    families.map((family) => [family, digest([...shared, ...filesIn(join(languages, family))]).slice(0, 12)]),
-  );
+  const words = ["encoding.ts", "word-filter.ts", "saved-index.ts"].map((name) => at("src", "snapshot", name));
+  return Object.fromEntries([
+    ["words", digest(words).slice(0, 12)],
+    ...families.map((family) => [family, digest([...shared, ...filesIn(join(languages, family))]).slice(0, 12)]),
+  ]);
 }
 
 copyGrammars();
-await bundle(root, { EXTRACTOR_VERSIONS: JSON.stringify(extractorVersions()) });
+await bundle(root, { CACHE_VERSIONS: JSON.stringify(cacheVersions()) });
 if (process.argv.includes("--types")) {
   execFileSync(process.execPath, [at("node_modules", "typescript", "bin", "tsc"), "-p", root], { stdio: "inherit" });
 }

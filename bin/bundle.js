@@ -1,7 +1,7 @@
 // Bundles the source and every library that it names, so that the package has no dependencies to install.
 // Each library is a file of its own under dist/vendor, which is compiled only when something first needs it.
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -126,7 +126,6 @@ async function bundleLibraries(root, libraries) {
       writeFileSync(join(vendor, basename(path)), OWN_URL + code);
     }),
   );
-  copyFileSync(join(root, "node_modules", "web-tree-sitter", "tree-sitter.wasm"), join(vendor, "tree-sitter.wasm"));
   writeFileSync(join(vendor, "LICENCES.txt"), licences(root, Object.keys(metafile.inputs)));
   writeFileSync(stamp, "");
 }

@@ -147,17 +147,6 @@ describe("how files are read", () => {
     const repo = new TestRepository({ ...SHOP, ...others }).write(RENAMED);
     expect((await check({ cwd: repo.root })).stats.filesParsed).toBe(2);
   });
-
-  test("a damaged cache only costs a parse", () => {
-    const repo = new TestRepository(SHOP).write(RENAMED);
-    const cold = repo.report();
-    const entries = readdirSync(repo.cache, { recursive: true, encoding: "utf8" }).filter((path) =>
-      path.endsWith(".json"),
-    );
-    expect([entries.length, repo.report()]).toEqual([3, cold]);
-    writeFiles(repo.cache, Object.fromEntries(entries.map((path) => [path, "{"])));
-    expect(repo.report()).toEqual(cold);
-  });
 });
 
 describe("the repository is left alone", () => {

@@ -79,7 +79,7 @@ export class Candidates {
     }
   }
 
-  /** The languages that the base has files of, and so has grammars loaded for. */
+  /** The languages that the base has files of. */
   private languages(): Language[] {
     this.present ??= unique(this.base.tree.paths.map(languageOf)).filter(isDefined);
     return this.present;

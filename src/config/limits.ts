@@ -7,8 +7,8 @@ export interface Limits {
 
 export const DEFAULT_LIMITS: Limits = { maxFileBytes: 2 * 1024 * 1024, maxFilesPerName: 300 };
 
-/** File contents beyond this are dropped from memory once indexed, and read again when a search needs them. */
-export const RESIDENT_BYTES = 384 * 1024 * 1024;
+/** File contents beyond this are dropped from memory, oldest first, and read again when a search needs them. */
+export const RESIDENT_BYTES = 256 * 1024 * 1024;
 
 /** A larger patch is refused. */
 export const MAX_PATCH_BYTES = 128 * 1024 * 1024;

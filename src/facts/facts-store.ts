@@ -1,11 +1,10 @@
-import { loadGrammars } from "../languages/grammars.js";
+import { endingOf, extractFacts } from "../languages/extract-facts.js";
 import { languageOf } from "../languages/index.js";
-import type { Language } from "../languages/language.js";
-import { isDefined, unique } from "../model/collections.js";
+import { remember } from "../model/collections.js";
 import type { FileFacts } from "../model/facts.js";
-import { extensionOf } from "../model/paths.js";
+import { tally, timed } from "../model/timings.js";
+import { type DiskCache, entryName } from "../snapshot/disk-cache.js";
 import type { Tree } from "../snapshot/tree.js";
-import { FactsCache } from "./cache.js";
 
 /** Code that is bundled or minified has lines far longer than anyone writes. */
 const MINIFIED_LINE_LENGTH = 500;
@@ -18,46 +17,71 @@ export interface FactsListener {
   failed(path: string, reason: string): void;
 }
 
+interface Parsable {
+  path: string;
+  text: string;
+  key: string;
+  /** Its name in the disk cache. */
+  entry: string | undefined;
+}
+
 /** Facts by content: from memory, else from the disk cache, else from a parse. */
 export class FactsStore {
-  private readonly known = new Map<string, FileFacts>();
-  private readonly cache = new FactsCache();
+  /** A string says why a content has no facts. Those never reach the disk, since a time-out may not recur. */
+  private readonly known = new Map<string, FileFacts | string>();
 
-  /** Must be awaited before facts are asked for files of these trees. */
-  async prepare(trees: readonly Tree[]): Promise<void> {
+  constructor(private readonly cache?: DiskCache) {}
+
+  /** Bounds the memory of a long-running process. Facts compare by identity, so call it only between checks. */
+  trim(): void {
     if (this.known.size > MAX_REMEMBERED_FILES) this.known.clear();
-    const languages = unique(trees.flatMap((tree) => tree.paths.map(languageOf))).filter(isDefined);
-    await loadGrammars(languages.flatMap((language) => language.grammars));
   }
 
   factsOf(tree: Tree, path: string, listener?: FactsListener): FileFacts | undefined {
-    const language = languageOf(path);
-    const text = language && tree.text(path);
-    if (!language || text === undefined || isMinified(text)) return undefined;
+    const file = parsable(tree, path);
+    if (!file) return undefined;
     listener?.read(path);
-    const key = `${tree.idOf(path)}${endingOf(language, path)}.json`;
-    try {
-      const facts =
-        this.known.get(key) ?? this.cache.read(language.family, key) ?? this.extract(language, path, text, key);
-      this.known.set(key, facts);
-      return facts;
-    } catch (error) {
-      if (!(error instanceof RangeError)) throw new Error(`Reading ${path} failed: ${error}`, { cause: error });
-      listener?.failed(path, "nested too deeply to read");
-      return undefined;
-    }
+    const facts = remember(this.known, file.key, () => this.fromCache(file) ?? this.parse(file));
+    if (typeof facts !== "string") return facts;
+    listener?.failed(path, facts);
+    return undefined;
   }
 
-  private extract(language: Language, path: string, text: string, key: string): FileFacts {
-    const facts = language.extract(text, endingOf(language, path));
-    this.cache.write(language.family, key, facts);
+  /** Why a source file that was asked for could not be parsed. */
+  problemWith(tree: Tree, path: string): string | undefined {
+    const facts = this.known.get(keyOf(tree, path) ?? "");
+    return typeof facts === "string" ? facts : undefined;
+  }
+
+  private fromCache({ entry }: Parsable): FileFacts | undefined {
+    return timed("reading cached facts", () => {
+      const stored = entry && this.cache?.read(entry);
+      if (stored) tally("files whose facts were cached");
+      return stored ? (JSON.parse(stored.toString()) as FileFacts) : undefined;
+    });
+  }
+
+  private parse({ path, text, entry }: Parsable): FileFacts | string {
+    const facts = timed("parsing", () => extractFacts(path, text));
+    tally("files parsed");
+    tally("KB parsed", text.length / 1024);
+    if (entry && typeof facts !== "string")
+      timed("caching facts", () => this.cache?.write(entry, Buffer.from(JSON.stringify(facts))));
     return facts;
   }
 }
 
-/** The first of a language's extensions that fits. One may have several parts. */
-const endingOf = ({ extensions }: Language, path: string): string =>
-  extensions.find((ending) => path.endsWith(ending)) ?? extensionOf(path);
+function keyOf(tree: Tree, path: string): string | undefined {
+  const language = languageOf(path);
+  return language && `${tree.idOf(path)}${endingOf(language, path)}`;
+}
+
+function parsable(tree: Tree, path: string): Parsable | undefined {
+  const [language, key] = [languageOf(path), keyOf(tree, path)];
+  const text = language && tree.text(path);
+  if (!language || !key || text === undefined || isMinified(text)) return undefined;
+  return { path, text, key, entry: entryName(language.family, key) };
+}
 
 export function isMinified(text: string): boolean {
   if (text.length < MINIFIED_BYTES) return false;

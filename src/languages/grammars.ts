@@ -1,16 +1,16 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { Language as Grammar, Parser } from "web-tree-sitter";
+import { MAX_PARSE_MS } from "../config/limits.js";
 import { remember } from "../model/collections.js";
-import { copySyntax } from "./copy-syntax.js";
-import type { Syntax } from "./syntax.js";
+import { copySyntax, GrammarTables } from "./copy-syntax.js";
+import { compileWasm, ParserRuntime } from "./parser-runtime.js";
+import { ParseFailure, type Syntax } from "./syntax.js";
 
 export type GrammarName = "python" | "java" | "typescript" | "tsx" | "javascript" | "go" | "c" | "cpp" | "rust";
 
-const loading = new Map<GrammarName, Promise<void>>();
-const parsers = new Map<GrammarName, Parser>();
-let runtime: Promise<void> | undefined;
+const modules = new Map<string, object>();
+let loaded: { runtime: ParserRuntime; grammars: Map<GrammarName, GrammarTables> } | undefined;
 
 /** The source and the bundle sit at different depths below it. */
 export function packageRoot(): string {
@@ -22,24 +22,23 @@ export function packageRoot(): string {
   return folder;
 }
 
-/** Loading is the only asynchronous step, so it is done up front and parsing can happen on demand. */
-export async function loadGrammars(names: Iterable<GrammarName>): Promise<void> {
-  runtime ??= Parser.init();
-  await runtime;
-  for (const name of names) {
-    await remember(loading, name, async () => {
-      const grammar = await Grammar.load(join(packageRoot(), "grammars", `${name}.wasm`));
-      parsers.set(name, new Parser().setLanguage(grammar));
-    });
-  }
-}
+const moduleOf = (name: GrammarName | "tree-sitter"): object =>
+  remember(modules, name, () => compileWasm(readFileSync(join(packageRoot(), "grammars", `${name}.wasm`))));
 
+/** A grammar is loaded when its first file is parsed. */
 export function parse(name: GrammarName, text: string): Syntax {
-  const tree = parsers.get(name)?.parse(text);
-  if (!tree) throw new Error(`The ${name} grammar is not loaded.`);
+  loaded ??= { runtime: new ParserRuntime(moduleOf("tree-sitter")), grammars: new Map() };
+  const { runtime, grammars } = loaded;
+  const tables = remember(grammars, name, () => new GrammarTables(runtime, runtime.link(moduleOf(name), name)));
+  let syntax: Syntax | undefined;
   try {
-    return copySyntax(tree, text);
-  } finally {
-    tree.delete();
+    syntax = runtime.parse(tables.address, text, MAX_PARSE_MS, (tree) => copySyntax(runtime.heap, tree, tables, text));
+  } catch (error) {
+    if (error instanceof ParseFailure) throw error;
+    // Its memory may be in any state now, so the next text gets a new runtime.
+    loaded = undefined;
+    throw new ParseFailure(`the ${name} grammar crashed on it`, { cause: error });
   }
+  if (!syntax) throw new ParseFailure(`took over ${MAX_PARSE_MS / 1000} seconds to parse`);
+  return syntax;
 }

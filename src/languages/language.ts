@@ -3,7 +3,6 @@
 import type { Declaration, FileFacts, LanguageId, Reference } from "../model/facts.js";
 import type { Span } from "../model/text.js";
 import type { Tree } from "../snapshot/tree.js";
-import type { GrammarName } from "./grammars.js";
 
 /** Something that can be imported: a file, or a package of several. */
 export interface Module {
@@ -111,7 +110,6 @@ export interface Language {
   /** Languages of one family see each other's declarations, and share a module system. */
   family: string;
   extensions: readonly string[];
-  grammars: readonly GrammarName[];
   traits: Traits;
   /** The facts may depend on the path's extension, and on nothing else of the path. */
   extract(text: string, extension: string): FileFacts;

@@ -1,10 +1,10 @@
 import type { Span } from "../model/text.js";
 
-export const NO_CHILDREN: readonly SyntaxNode[] = [];
+const NO_CHILDREN: readonly SyntaxNode[] = [];
 
 /**
  * A syntax tree node as plain data. Each question put to a tree-sitter node crosses into wasm, so the tree is copied
- * out in one cursor walk and read from here.
+ * out once and read from here.
  */
 export class SyntaxNode implements Span {
   /** Every child but comments, keywords and punctuation included. */
@@ -47,6 +47,11 @@ export class SyntaxNode implements Span {
     return this.all.find((child) => child.type === type);
   }
 }
+
+/** One text could not be parsed. The message says why, and other texts are not affected. */
+export class ParseFailure extends Error {}
+
+export const TOO_DEEP = "nested too deeply to read";
 
 export interface Syntax {
   root: SyntaxNode;

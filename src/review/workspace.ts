@@ -3,12 +3,19 @@ import type { Config } from "../config/config.js";
 import { FactsStore } from "../facts/facts-store.js";
 import { Graph } from "../graph/graph.js";
 import type { Report } from "../model/report.js";
+import { enterStage } from "../model/timings.js";
+import { DiskCache } from "../snapshot/disk-cache.js";
 import { type Inputs, type Snapshots, Source } from "../snapshot/snapshots.js";
-import type { Tree } from "../snapshot/tree.js";
-import { type ReviewOptions, review } from "./review.js";
+import { Tree } from "../snapshot/tree.js";
+import { type Progress, type ReviewOptions, review } from "./review.js";
 import { configFor, configOf } from "./settings.js";
 
-export interface CheckOptions extends Inputs, ReviewOptions {
+export interface WorkspaceOptions {
+  /** With `false`, nothing is read from the cache folder or written to it. The answers are the same. */
+  cache?: boolean;
+}
+
+export interface CheckOptions extends Inputs, ReviewOptions, WorkspaceOptions {
   /** A folder in the repository. By default the current one. */
   cwd?: string;
 }
@@ -16,10 +23,13 @@ export interface CheckOptions extends Inputs, ReviewOptions {
 /** A repository that can be checked many times. Contents and facts stay warm, and the trees are read anew each time. */
 export class Workspace {
   readonly source: Source;
-  private readonly facts = new FactsStore();
+  private readonly facts: FactsStore;
 
-  constructor(folder: string) {
-    this.source = new Source(folder);
+  constructor(folder: string, { cache = true }: WorkspaceOptions = {}) {
+    enterStage("listing the files");
+    const disk = cache ? new DiskCache() : undefined;
+    this.source = new Source(folder, disk);
+    this.facts = new FactsStore(disk);
   }
 
   check(options: Inputs & ReviewOptions = {}): Promise<Report> {
@@ -31,17 +41,24 @@ export class Workspace {
     const { repository, store } = this.source;
     const config = await configFor(snapshots, options.configFrom);
     store.setFileLimit(config.limits.maxFileBytes);
+    this.facts.trim();
+    enterStage("indexing words");
     // An empty patch needs no search, which keeps a hook quick when nothing was edited.
-    const needsTrees = options.task !== undefined || differingPaths(base, head).length > 0;
-    if (needsTrees) await Promise.all([head.load().then(() => base.load()), this.facts.prepare([base, head])]);
+    if (options.task !== undefined || differingPaths(base, head).length > 0) await Tree.load(head, base);
     const history = repository && baseCommit ? { repository, baseCommit } : undefined;
-    return review(snapshots, { facts: this.facts, config, history }, options);
+    const onProgress = (progress: Progress) => {
+      enterStage(progress.stage);
+      options.onProgress?.(progress);
+    };
+    enterStage("reading the patch");
+    return review(snapshots, { facts: this.facts, config, history }, { ...options, onProgress });
   }
 
   /** A graph of a tree, by default of the files as they stand. */
   async graph(tree: Tree = this.source.current()): Promise<Graph> {
     this.source.store.setFileLimit((await this.config(tree)).limits.maxFileBytes);
-    await Promise.all([tree.load(), this.facts.prepare([tree])]);
+    this.facts.trim();
+    await Tree.load(tree);
     return new Graph(tree, this.facts);
   }
 
@@ -52,5 +69,5 @@ export class Workspace {
 
 /** Reports what a patch left out. It rejects with an `InputError` when the inputs cannot be checked. */
 export async function check(options: CheckOptions = {}): Promise<Report> {
-  return new Workspace(options.cwd ?? process.cwd()).check(options);
+  return new Workspace(options.cwd ?? process.cwd(), options).check(options);
 }

@@ -1,18 +1,27 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { DEFAULT_LIMITS, RESIDENT_BYTES } from "../config/limits.js";
 import { codeOf } from "../model/errors.js";
-import { mentions } from "../model/text.js";
-import { decode } from "./encoding.js";
+import { tally, timed } from "../model/timings.js";
+import { objectId, readCheckedOut, sizesOf, streamBlobs } from "./blobs.js";
+import { type DiskCache, entryName } from "./disk-cache.js";
+import { decode, detectEncoding } from "./encoding.js";
 import type { Git } from "./git.js";
-import { WordFilter } from "./word-filter.js";
+import { decodeIndex, encodeIndex } from "./saved-index.js";
+import { filterOf, type WordFilter } from "./word-filter.js";
 
-/** Indexing a text costs about as much as this many plain scans of it. */
-const SCANS_BEFORE_INDEXING = 12;
 const BLOBS_WORTH_TWO_READERS = 500;
-const SHA256_LENGTH = 64;
+/** The saved index is rewritten once indexing what it lacks costs about as much as that. */
+const UNSAVED_SHARE = 0.02;
+/** Opening a file costs about as much as indexing this many bytes. */
+const FILE_COST_BYTES = 4096;
+/** Starting git costs about as much as reading this many bytes through it. */
+const START_COST_BYTES = 1024 * 1024;
+/** A few files are read alone. A check that goes on asking gets their neighbours too. */
+const LONE_READS = 8;
 
 export const TOO_LARGE = "larger than the file limit";
+const MISSING = "missing from the object store";
 
 /** One version of a file, shared by every tree that holds it. */
 export interface Content {
@@ -23,33 +32,64 @@ export interface Content {
   state: "unread" | "text" | "binary" | "skipped";
   /** Why it was skipped. */
   problem?: string;
-  text?: string;
+  /** In bytes, or -1 until it is known. */
+  size: number;
   /** Kept only for content that no object store is known to hold. */
   bytes?: Buffer;
+  /** What was last read of it, decoded on first use. It is dropped when memory is short. */
+  held?: Buffer | string;
   filter?: WordFilter;
-  scans: number;
+  /** Its place among the contents last indexed, which are in the order of their paths. */
+  place: number;
 }
 
-/** The texts of files by object id. It outlives a check, so a long-running process reads each version once. */
+const mayBeText = ({ state }: Content): boolean => state === "text" || state === "unread";
+
+/**
+ * The files of a repository by object id. Each version is read once for its word filter, which the disk cache keeps,
+ * and again only when a search or a rule needs its text.
+ */
 export class ContentStore {
   private readonly contents = new Map<string, Content>();
+  /** Oldest first. */
+  private readonly resident = new Set<Content>();
   private residentBytes = 0;
   private maxFileBytes = DEFAULT_LIMITS.maxFileBytes;
+  private indexed: readonly Content[] = [];
+  private isRestored = false;
+  private unsavedBytes = 0;
+  private gitReads = 0;
 
-  constructor(private readonly git: Git | undefined) {}
+  constructor(
+    private readonly git: Git | undefined,
+    private readonly cache?: DiskCache,
+  ) {}
 
   setFileLimit(bytes: number): void {
     if (bytes === this.maxFileBytes) return;
     this.maxFileBytes = bytes;
     for (const content of this.contents.values()) {
-      if (content.problem === TOO_LARGE) Object.assign(content, { state: "unread", problem: undefined });
+      if (content.size > bytes) skip(content, TOO_LARGE);
+      else if (content.problem === TOO_LARGE) Object.assign(content, { state: "unread", problem: undefined });
     }
   }
 
   get(id: string): Content {
     let content = this.contents.get(id);
     if (!content) {
-      content = { id, state: "unread", scans: 0 };
+      // Every field is there from the start, so that all contents have one shape.
+      const none = undefined;
+      content = {
+        id,
+        file: none,
+        state: "unread",
+        problem: none,
+        size: -1,
+        bytes: none,
+        held: none,
+        filter: none,
+        place: -1,
+      };
       this.contents.set(id, content);
     }
     return content;
@@ -57,9 +97,9 @@ export class ContentStore {
 
   /** Content that may be in no object store. It stays in memory, since it could not be read again. */
   add(bytes: Buffer): Content {
-    const content = this.get(objectId(bytes, "sha1"));
+    const content = this.get(objectId(bytes));
     content.bytes = bytes;
-    if (content.text === undefined) this.accept(content, bytes, true);
+    if (content.state !== "text") this.classify(content, bytes);
     return content;
   }
 
@@ -73,21 +113,13 @@ export class ContentStore {
     }
   }
 
-  /** Forgets every version but these. */
-  keepOnly(wanted: ReadonlySet<Content>): void {
-    for (const [id, content] of this.contents) {
-      if (wanted.has(content)) continue;
-      this.residentBytes -= content.text?.length ?? 0;
-      this.contents.delete(id);
-    }
-  }
-
   text(content: Content): string | undefined {
-    if (content.text !== undefined || (content.state !== "unread" && content.state !== "text")) return content.text;
-    const bytes = this.bytes(content);
-    if (bytes) this.accept(content, bytes, true);
-    else skip(content, "missing from the object store");
-    return content.text;
+    if (content.held === undefined && mayBeText(content) && !this.readNearby(content)) {
+      this.readFromGit(this.gitReads++ < LONE_READS ? [content] : this.withNeighbours(content));
+    }
+    if (content.state !== "text") return undefined;
+    if (typeof content.held === "object") content.held = decode(content.held);
+    return content.held;
   }
 
   /** The bytes as they were added, or else as git stores them. */
@@ -97,95 +129,154 @@ export class ContentStore {
     return result?.ok ? result.output : undefined;
   }
 
-  mentions(content: Content, term: string, hashes: readonly number[]): boolean {
-    if (content.filter && !content.filter.mayHold(hashes)) return false;
-    const text = this.text(content);
-    if (text === undefined) return false;
-    content.scans += 1;
-    if (content.scans > SCANS_BEFORE_INDEXING) content.filter ??= new WordFilter(text);
-    return mentions(text, term);
+  /** Says that these texts are about to be asked for, so that those which only git has come in one call. */
+  expect(contents: readonly Content[]): void {
+    const absent = contents.filter((each) => each.held === undefined && mayBeText(each) && !each.file && !each.bytes);
+    if (absent.length > 1) this.readFromGit(absent);
   }
 
-  /** Reads many at once, which is far quicker than one at a time. */
-  async load(contents: Iterable<Content>): Promise<void> {
-    const fromGit: Content[] = [];
-    for (const content of new Set(contents)) {
-      if (content.state === "unread" && !this.loadFromFile(content)) fromGit.push(content);
-    }
-    if (fromGit.length === 0) return;
-    const half = fromGit.length < BLOBS_WORTH_TWO_READERS ? fromGit.length : fromGit.length >> 1;
-    await Promise.all([fromGit.slice(0, half), fromGit.slice(half)].map((share) => this.loadFromGit(share)));
+  /** Finds out which of these are text, and gives those their filters. */
+  async index(contents: readonly Content[]): Promise<void> {
+    this.restore();
+    this.indexed = contents;
+    const fromGit = new Set<Content>();
+    let totalBytes = 0;
+    contents.forEach((content, place) => {
+      content.place = place;
+      if (mayBeText(content) && (!content.filter || content.state === "unread")) {
+        const bytes = this.bytesNearby(content);
+        if (bytes) this.indexBytes(content, bytes);
+        else fromGit.add(content);
+      }
+      totalBytes += Math.max(0, content.size) + FILE_COST_BYTES;
+    });
+    if (this.git && fromGit.size > 0) await this.indexFromGit(this.git, [...fromGit]);
+    if (this.unsavedBytes > Math.max(START_COST_BYTES, UNSAVED_SHARE * totalBytes)) this.save();
   }
 
-  private loadFromFile(content: Content): boolean {
-    if (!content.file) return false;
-    try {
-      const bytes = statSync(content.file).size > this.maxFileBytes ? undefined : readFileSync(content.file);
-      // The file may have been edited since git listed it, or converted on checkout.
-      if (!bytes || objectId(bytes, content.id.length === SHA256_LENGTH ? "sha256" : "sha1") !== content.id)
-        return false;
-      this.accept(content, bytes, false);
-      return true;
-    } catch {
-      return false;
-    }
-  }
-
-  private async loadFromGit(contents: readonly Content[]): Promise<void> {
-    if (!this.git || contents.length === 0) return;
-    const request = (wanted: readonly Content[]) => wanted.map(({ id }) => `${id}\n`).join("");
-    const listing: Buffer[] = [];
-    try {
-      await this.git.stream(["cat-file", "--batch-check", "--buffer"], request(contents), (chunk) =>
-        listing.push(chunk),
+  private async indexFromGit(git: Git, contents: readonly Content[]): Promise<void> {
+    const readers = contents.length < BLOBS_WORTH_TWO_READERS ? 1 : 2;
+    const length = Math.ceil(contents.length / readers);
+    this.unsavedBytes += START_COST_BYTES;
+    const read = async (share: readonly Content[]) => {
+      const sizes = await sizesOf(
+        git,
+        share.map(({ id }) => id),
       );
-    } catch (error) {
-      const present = this.git.present(contents.map(({ id }) => id));
-      if (present.size === contents.length) throw error;
-      for (const content of contents) if (!present.has(content.id)) skip(content, "missing from the object store");
-      return this.loadFromGit(contents.filter(({ id }) => present.has(id)));
-    }
-    const headers = Buffer.concat(listing).toString().split("\n");
-    const queue: { content: Content; headerBytes: number; bytes: number }[] = [];
-    for (const [index, content] of contents.entries()) {
-      const header = headers[index] ?? "";
-      const size = Number(header.split(" ")[2]);
-      if (Number.isNaN(size)) skip(content, "missing from the object store");
-      else if (size > this.maxFileBytes) skip(content, TOO_LARGE);
-      else queue.push({ content, headerBytes: header.length + 1, bytes: header.length + size + 2 });
-    }
-    let [next, held, chunks] = [0, 0, [] as Buffer[]];
-    await this.git.stream(
-      ["cat-file", "--batch", "--buffer"],
-      request(queue.map(({ content }) => content)),
-      (chunk) => {
-        chunks.push(chunk);
-        held += chunk.length;
-        for (let entry = queue[next]; entry && held >= entry.bytes; entry = queue[next]) {
-          const whole = chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
-          this.accept(entry.content, whole.subarray(entry.headerBytes, entry.bytes - 1), false);
-          chunks = [whole.subarray(entry.bytes)];
-          held -= entry.bytes;
-          next += 1;
-        }
-      },
-    );
+      share.forEach((content, index) => {
+        content.size = sizes[index] ?? -1;
+        if (content.size < 0) skip(content, MISSING);
+        else if (content.size > this.maxFileBytes) skip(content, TOO_LARGE);
+      });
+      const wanted = share.filter(mayBeText);
+      if (wanted.length === 0) return;
+      await streamBlobs(git, wanted, (content, bytes) => {
+        this.indexBytes(content, bytes);
+        if (content.state === "text") this.hold(content, bytes);
+      });
+    };
+    await Promise.all(Array.from({ length: readers }, (_, at) => read(contents.slice(at * length, (at + 1) * length))));
   }
 
-  private accept(content: Content, bytes: Buffer, mustKeep: boolean): void {
-    const text = bytes.length > this.maxFileBytes ? undefined : decode(bytes);
-    if (bytes.length > this.maxFileBytes) skip(content, TOO_LARGE);
-    else content.state = text === undefined ? "binary" : "text";
-    if (text === undefined) return;
-    if (mustKeep || this.residentBytes < RESIDENT_BYTES) {
-      content.text = text;
-      this.residentBytes += text.length;
-    } else content.filter = new WordFilter(text);
+  private indexBytes(content: Content, bytes: Buffer): void {
+    const encoding = this.classify(content, bytes);
+    if (!content.bytes) this.unsavedBytes += bytes.length + FILE_COST_BYTES;
+    tally("files indexed");
+    if (encoding) content.filter = filterOf(encoding.startsWith("utf16") ? Buffer.from(decode(bytes) ?? "") : bytes);
+  }
+
+  /** Settles its state, and gives its encoding if it is text. */
+  private classify(content: Content, bytes: Buffer): string | undefined {
+    const isTooLarge = bytes.length > this.maxFileBytes;
+    const encoding = isTooLarge ? undefined : detectEncoding(bytes)?.encoding;
+    content.size = bytes.length;
+    content.state = isTooLarge ? "skipped" : encoding ? "text" : "binary";
+    content.problem = isTooLarge ? TOO_LARGE : undefined;
+    return encoding;
+  }
+
+  /** Its bytes, if they can be had without git. They are good until the next call. */
+  private bytesNearby(content: Content): Buffer | undefined {
+    if (content.bytes || !content.file) return content.bytes;
+    const bytes = readCheckedOut(content.file, content.id, Math.min(this.maxFileBytes, RESIDENT_BYTES));
+    if (!bytes) content.file = undefined;
+    return bytes;
+  }
+
+  private readNearby(content: Content): boolean {
+    const bytes = this.bytesNearby(content);
+    if (!bytes) return false;
+    if (content.state === "text" || this.classify(content, bytes)) this.hold(content, decode(bytes) ?? "");
+    return true;
+  }
+
+  /** The first is read last, so that it is held whatever the others displace. */
+  private readFromGit(contents: readonly Content[]): void {
+    const blobs = timed("reading blobs", () => this.git?.blobs(contents.map(({ id }) => id)));
+    for (const content of contents.toReversed()) {
+      const bytes = blobs?.get(content.id);
+      if (!bytes) skip(content, MISSING);
+      else if (this.classify(content, bytes)) this.hold(content, bytes);
+    }
+  }
+
+  private withNeighbours(content: Content): Content[] {
+    const found = new Set([content]);
+    let bytes = 0;
+    for (let step = 1; content.place >= 0 && step < this.indexed.length && bytes < START_COST_BYTES; step += 1) {
+      for (const other of [this.indexed[content.place - step], this.indexed[content.place + step]]) {
+        if (other?.state !== "text" || other.held !== undefined || other.bytes || other.file) continue;
+        found.add(other);
+        bytes += other.size + FILE_COST_BYTES;
+      }
+    }
+    return [...found];
+  }
+
+  private hold(content: Content, held: Buffer | string): void {
+    if (content.held !== undefined) return;
+    this.residentBytes += content.size;
+    if (this.residentBytes > RESIDENT_BYTES) {
+      for (const oldest of this.resident) {
+        if (this.residentBytes < 0.9 * RESIDENT_BYTES) break;
+        this.resident.delete(oldest);
+        this.residentBytes -= oldest.size;
+        oldest.held = undefined;
+      }
+    }
+    content.held = held;
+    this.resident.add(content);
+  }
+
+  private indexName(): string | undefined {
+    return this.git && entryName("words", hash("sha1", this.git.folder));
+  }
+
+  private restore(): void {
+    const name = this.isRestored ? undefined : this.indexName();
+    const stored = name && this.cache?.read(name);
+    this.isRestored = true;
+    if (!stored) return;
+    decodeIndex(stored, ({ id, size, filter, isBinary }) => {
+      const content = this.contents.get(id);
+      if (!content || !mayBeText(content)) return;
+      content.size = size;
+      content.filter = filter;
+      if (size > this.maxFileBytes) skip(content, TOO_LARGE);
+      else if (filter || isBinary) content.state = filter ? "text" : "binary";
+    });
+  }
+
+  private save(): void {
+    const name = this.indexName();
+    this.unsavedBytes = 0;
+    if (!name || !this.cache) return;
+    // Added contents are in memory on every run, and in a SHA-256 repository their ids are shorter than git's.
+    const known = [...new Set(this.indexed)].filter(({ size, bytes }) => size >= 0 && !bytes);
+    const entries = known.map(({ id, size, filter, state }) => ({ id, size, filter, isBinary: state === "binary" }));
+    this.cache.write(name, encodeIndex(entries));
   }
 }
-
-const objectId = (bytes: Buffer, algorithm: "sha1" | "sha256"): string =>
-  createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
 
 function skip(content: Content, problem: string): Content {
   content.state = "skipped";

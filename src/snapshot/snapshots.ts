@@ -2,6 +2,7 @@ import { realpathSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { InputError } from "../model/errors.js";
 import { ContentStore } from "./contents.js";
+import type { DiskCache } from "./disk-cache.js";
 import { folderTree } from "./folder-tree.js";
 import { findCommit, findRepository, isUnborn, type Repository, requireCommit } from "./git.js";
 import { mergeBase } from "./merge-base.js";
@@ -36,10 +37,10 @@ export class Source {
   /** The folder that was asked for, relative to the root. */
   private readonly folder: string;
 
-  constructor(folder: string) {
+  constructor(folder: string, cache?: DiskCache) {
     this.repository = findRepository(resolve(folder));
     this.root = this.repository?.root ?? resolve(folder);
-    this.store = new ContentStore(this.repository?.git);
+    this.store = new ContentStore(this.repository?.git, cache);
     this.folder = this.repository ? relative(this.root, realpathSync(folder)).replaceAll("\\", "/") : "";
   }
 

@@ -1,11 +1,16 @@
-import { groupBy, remember } from "../model/collections.js";
+import { groupBy, isDefined, remember } from "../model/collections.js";
 import { ancestorsOf, folderOf, nameOf } from "../model/paths.js";
-import { Lines } from "../model/text.js";
+import { Lines, mentions } from "../model/text.js";
+import { enterStage, timed } from "../model/timings.js";
 import type { Content, ContentStore } from "./contents.js";
-import { wordHashes } from "./word-filter.js";
+import { mayHold, wordHashes } from "./word-filter.js";
 
 const BINARY_EXTENSION =
-  /\.(png|jpe?g|gif|ico|icns|bmp|webp|avif|tiff?|psd|pdf|zip|gz|tgz|bz2|xz|zst|7z|tar|jar|war|whl|class|pyc|o|a|so|dll|dylib|exe|lib|bin|wasm|woff2?|ttf|otf|eot|mp[34]|mov|wav|ogg|webm|pt|pth|onnx|npy|npz|pkl|parquet|h5|sqlite3?|db|docx?|xlsx?|pptx?)$/i;
+  /\.(png|jpe?g|gif|ico|icns|bmp|webp|avif|tiff?|psd|pdf|zip|gz|tgz|bz2|xz|zst|7z|tar|jar|war|whl|class|pyc|mo|o|a|so|dll|dylib|exe|lib|bin|wasm|woff2?|ttf|otf|eot|mp[34]|mov|wav|ogg|webm|pt|pth|onnx|npy|npz|pkl|parquet|h5|sqlite3?|db|docx?|xlsx?|pptx?)$/i;
+
+/** A search reads files in batches, which bounds its memory and lets it stop early. */
+const SMALLEST_BATCH = 64;
+const LARGEST_BATCH = 2048;
 
 export interface TreeEntry {
   content: Content;
@@ -17,11 +22,12 @@ export interface TreeEntry {
 export class Tree {
   readonly paths: readonly string[];
   private readonly hits = new Map<string, readonly string[]>();
+  private readonly likelyHits = new Map<string, string[]>();
   private readonly lineIndexes = new Map<string, Lines | undefined>();
   private folders?: Set<string>;
   private byFolder?: Map<string, string[]>;
   private byName?: Map<string, string[]>;
-  private textFiles?: { path: string; content: Content }[];
+  private textFiles?: { paths: string[]; contents: Content[] };
 
   constructor(
     readonly entries: ReadonlyMap<string, TreeEntry>,
@@ -79,29 +85,76 @@ export class Tree {
     return this.contentOf(path)?.problem;
   }
 
-  /** Reads every text file. Without this, a search works but starts git once for each file. */
-  load(): Promise<void> {
-    return this.store.load(this.searchable().map(({ content }) => content));
+  /** Indexes every text file of these trees. Without this, a search works but reads them all. */
+  static async load(...trees: [Tree, ...Tree[]]): Promise<void> {
+    const [first, ...others] = trees;
+    const contents = [...first.searchable().contents];
+    for (const tree of others) {
+      for (const [path, { content }] of tree.entries) {
+        if (first.entries.get(path)?.content !== content && tree.contentOf(path)) contents.push(content);
+      }
+    }
+    await first.store.index(contents);
   }
 
   /** The files that hold `term`, case-sensitively and not as part of a longer word. It may hold punctuation. */
   search(term: string): readonly string[] {
-    return remember(this.hits, term, () => {
-      const hashes = wordHashes(term);
-      const found: string[] = [];
-      for (const { path, content } of this.searchable())
-        if (this.store.mentions(content, term, hashes)) found.push(path);
-      return found;
-    });
+    return remember(this.hits, term, () => this.holders(this.candidates(term), term));
+  }
+
+  /**
+   * The first `limit` files of `search` whose paths pass a test. The others are never read, which is what makes a
+   * common word affordable.
+   */
+  searchWhere(term: string, isWanted: (path: string) => boolean, limit?: number): string[] {
+    const known = this.hits.get(term);
+    return known?.filter(isWanted).slice(0, limit) ?? this.holders(this.candidates(term), term, isWanted, limit);
+  }
+
+  /** Whether any file holds `term`. */
+  mentions(term: string): boolean {
+    return this.searchWhere(term, () => true, 1).length > 0;
   }
 
   /** Those of `paths` that hold `term`. It costs far less than `search` for a few paths. */
   searchIn(paths: readonly string[], term: string): string[] {
-    const hashes = wordHashes(term);
-    return paths.filter((path) => {
-      const content = this.contentOf(path);
-      return content !== undefined && this.store.mentions(content, term, hashes);
-    });
+    const words = wordHashes(term);
+    return this.holders(
+      paths.filter((path) => isCandidate(this.entries.get(path)?.content, words)),
+      term,
+    );
+  }
+
+  private candidates(term: string): string[] {
+    return remember(this.likelyHits, term, () =>
+      timed("searching", () => {
+        const [{ paths, contents }, words] = [this.searchable(), wordHashes(term)];
+        const found: string[] = [];
+        for (let at = 0; at < contents.length; at += 1)
+          if (isCandidate(contents[at], words)) found.push(paths[at] ?? "");
+        return found;
+      }),
+    );
+  }
+
+  private holders(paths: readonly string[], term: string, isWanted?: (path: string) => boolean, limit = paths.length) {
+    const found: string[] = [];
+    if (paths.length === 0) return found;
+    const outer = enterStage("searching");
+    for (let at = 0; at < paths.length && found.length < limit; ) {
+      const size = Math.min(LARGEST_BATCH, Math.max(SMALLEST_BATCH, limit, at));
+      const stretch = paths.slice(at, at + size);
+      const batch = isWanted ? stretch.filter(isWanted) : stretch;
+      const contents = batch.map((path) => this.contentOf(path));
+      this.store.expect(contents.filter(isDefined));
+      for (let index = 0; index < batch.length && found.length < limit; index += 1) {
+        const content = contents[index];
+        if (content && mentions(this.store.text(content) ?? "", term)) found.push(batch[index] ?? "");
+      }
+      at += size;
+    }
+    enterStage(outer);
+    return found;
   }
 
   private contentOf(path: string): Content | undefined {
@@ -109,11 +162,15 @@ export class Tree {
     return entry && !entry.isLink && !BINARY_EXTENSION.test(path) ? entry.content : undefined;
   }
 
-  private searchable(): { path: string; content: Content }[] {
-    this.textFiles ??= this.paths.flatMap((path) => {
+  private searchable(): { paths: string[]; contents: Content[] } {
+    if (this.textFiles) return this.textFiles;
+    this.textFiles = { paths: [], contents: [] };
+    for (const path of this.paths) {
       const content = this.contentOf(path);
-      return content ? [{ path, content }] : [];
-    });
+      if (!content) continue;
+      this.textFiles.paths.push(path);
+      this.textFiles.contents.push(content);
+    }
     return this.textFiles;
   }
 
@@ -121,4 +178,9 @@ export class Tree {
     this.byFolder ??= groupBy(this.paths, folderOf);
     return this.byFolder;
   }
+}
+
+function isCandidate(content: Content | undefined, words: Int32Array): boolean {
+  if (!content) return false;
+  return content.filter ? mayHold(content.filter, words) : content.state === "text" || content.state === "unread";
 }

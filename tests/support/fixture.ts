@@ -91,7 +91,7 @@ export async function reviewFiles(
         store,
       ),
   );
-  await facts.prepare([base, head]);
+  await Tree.load(head, base);
   return review({ base, head }, { facts, config: await parseConfig(after[CONFIG_FILE]) }, { task });
 }
 

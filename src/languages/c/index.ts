@@ -41,7 +41,6 @@ const c: Language = {
   ...shared,
   id: "c",
   extensions: [".c"],
-  grammars: ["c"],
   traits: { ...traits, overloads: false },
 };
 
@@ -50,7 +49,6 @@ const cpp: Language = {
   ...shared,
   id: "cpp",
   extensions: [...SOURCE_EXTENSIONS, ...HEADER_EXTENSIONS].filter((extension) => extension !== ".c"),
-  grammars: ["c", "cpp"],
   traits,
 };
 

@@ -8,7 +8,6 @@ const go: Language = {
   id: "go",
   family: "go",
   extensions: [".go"],
-  grammars: ["go"],
   extract: extractGo,
   modules: goModules,
   wildcardTakes: (name) => /^\p{Lu}/u.test(name),

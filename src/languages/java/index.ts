@@ -10,7 +10,6 @@ const java: Language = {
   id: "java",
   family: "java",
   extensions: [".java"],
-  grammars: ["java"],
   extract: extractJava,
   modules: javaModules,
   traits: {

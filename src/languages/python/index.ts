@@ -8,7 +8,6 @@ const python: Language = {
   id: "python",
   family: "python",
   extensions: [".py", ".pyi"],
-  grammars: ["python"],
   extract: extractPython,
   modules: pythonModules,
   wildcardTakes: (name, { publicNames }) => publicNames?.includes(name) ?? !name.startsWith("_"),

@@ -10,7 +10,6 @@ const rust: Language = {
   id: "rust",
   family: "rust",
   extensions: [".rs"],
-  grammars: ["rust"],
   extract: extractRust,
   modules: rustModules,
   traits: {
