@@ -22,6 +22,5 @@ function treeOf(example: string, side: "-" | "+", store: ContentStore): Tree {
 export async function findingsIn(example: string, task?: string): Promise<Finding[]> {
   const [store, facts] = [new ContentStore(undefined), new FactsStore()];
   const [base, head] = [treeOf(example, "-", store), treeOf(example, "+", store)];
-  await facts.prepare([base, head]);
   return (await review({ base, head }, { facts, config: DEFAULT_CONFIG }, { task })).findings;
 }

@@ -47,7 +47,7 @@ export async function outlineOf(
   const slice = ({ entries, store }: Tree) =>
     new Tree(new Map([...entries].filter(([path]) => touched.has(path))), store);
   const [base, head] = [slice(trees.base), slice(trees.head)];
-  await Promise.all([base.load(), head.load(), facts.prepare([base, head])]);
+  await Tree.load(head, base);
   const patch = readPatch(new Graph(base, facts), new Graph(head, facts));
   const leads = leadsOf(patch);
   return {

@@ -113,6 +113,16 @@ export class ContentStore {
     }
   }
 
+  /** Forgets every version but these. */
+  keepOnly(wanted: ReadonlySet<Content>): void {
+    for (const [id, content] of this.contents) {
+      if (wanted.has(content)) continue;
+      if (this.resident.delete(content)) this.residentBytes -= content.size;
+      content.held = undefined;
+      this.contents.delete(id);
+    }
+  }
+
   text(content: Content): string | undefined {
     if (content.held === undefined && mayBeText(content) && !this.readNearby(content)) {
       this.readFromGit(this.gitReads++ < LONE_READS ? [content] : this.withNeighbours(content));
