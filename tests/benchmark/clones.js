@@ -19,16 +19,14 @@ export function cloneOf(folder, repository) {
   return places.find(existsSync) ?? stop(`Clone ${repository}, with its whole history, into ${places[0]}.`);
 }
 
+const scratch = mkdtempSync(join(tmpdir(), "leftout-benchmark-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
 /** A folder that is removed on exit. */
-export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), "leftout-benchmark-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+export const scratchFolder = () => mkdtempSync(join(scratch, "part-"));
 
 /** A bare repository that reads a clone's objects, so that the clone itself is never written to. */
-export function borrowing(clone) {
-  const folder = scratchFolder();
+export function borrowing(clone, folder = scratchFolder()) {
   git(folder, ["init", "--quiet", "--bare"]);
   const objects = resolve(clone, git(clone, ["rev-parse", "--git-path", "objects"]).trim());
   writeFileSync(join(folder, "objects", "info", "alternates"), `${objects}\n`);
