@@ -6,7 +6,7 @@ import { Lines } from "../src/model/text.js";
 import { LEDGER_FILE, parseLedger } from "../src/review/ledger.js";
 import { ignoreCommentFor } from "../src/review/ledger-comments.js";
 import { caller, RENAMED, taxCallers } from "./support/callers.js";
-import { BIN } from "./support/repository.js";
+import { BIN, TestRepository } from "./support/repository.js";
 
 describe("dismiss", () => {
   it("silences a finding until its line changes, and shows the ruling", () => {
@@ -24,7 +24,25 @@ describe("dismiss", () => {
     expect(repository.report().verdict).toBe("incomplete");
   });
 
-  it("shows only the rulings and exclusions that the patch adds", () => {
+  it("covers a signal that speaks of the line in the finding's place, but not another cause", () => {
+    const use = (key: string) => `def attempts(config):\n    return config["${key}"]\n`;
+    const callers = (key: string) => ({ "a.py": use(key), "b.py": use(key), "c.py": use(key) });
+    const repository = new TestRepository({
+      "app.yaml": "retry_limit: 3\n",
+      ...callers("retry_limit"),
+      "old.py": use("retry_limit"),
+    });
+    repository.write({ "app.yaml": "retry_count: 3\n", ...callers("retry_count") });
+    const left = () => repository.report().findings.filter(({ path }) => path === "old.py");
+    repository.run(["dismiss", left()[0].id, "--reason", "it reads another config"]);
+    repository.write({ "leftout.json": '{ "rules": { "stale-key": "off" } }' });
+    expect(left()).toMatchObject([{ rule: "unfinished-migration", status: "dismissed" }]);
+    expect(repository.run(["ledger"]).stdout).toContain("active");
+    repository.write({ "leftout.json": null, "app.yaml": "retry_most: 3\n", ...callers("retry_most") });
+    expect(left()).toMatchObject([{ rule: "stale-key", status: expect.not.stringMatching("dismissed") }]);
+  });
+
+  it("shows only the rulings that the patch adds", () => {
     const repository = taxCallers().write(RENAMED);
     repository.run(["dismiss", repository.report().findings[0].id, "--reason", "known"]);
     repository.commit();

@@ -2,15 +2,14 @@
 
 import { InputError } from "../model/errors.js";
 import type { Finding } from "../model/report.js";
-import { isRulingKind, LEDGER_FILE, type LedgerEntry, type RulingKind } from "../review/ledger.js";
+import { isRulingKind, LEDGER_FILE, type LedgerEntry, quoteOf, type RulingKind } from "../review/ledger.js";
 import { readLedger, updateLedger } from "../review/ledger-file.js";
 import type { ReviewOptions } from "../review/review.js";
+import { isEchoOf } from "../review/rulings.js";
 import type { Workspace } from "../review/workspace.js";
 import type { Inputs } from "../snapshot/snapshots.js";
 import type { Tree } from "../snapshot/tree.js";
 import { Session } from "./hooks/session.js";
-
-const QUOTED_CHARACTERS = 120;
 
 export interface DismissOptions extends Inputs, ReviewOptions {
   reason: string;
@@ -23,9 +22,8 @@ export interface Dismissal {
   notes: string[];
 }
 
-type Ruled = Pick<Finding, "id" | "path" | "source">;
+type Ruled = Pick<Finding, "id" | "path" | "source"> & { rule?: string };
 
-const quoteOf = (source: string) => [...source.trim()].slice(0, QUOTED_CHARACTERS).join("");
 const holdsLine = (tree: Tree, path: string, quote: string) =>
   tree.text(path)?.includes(quote) ?? (tree.has(path) && quote === "");
 
@@ -50,7 +48,7 @@ export async function dismissIn(
   const root = requireWorkTree(workspace);
   const recorded = readLedger(root);
   const tree = workspace.source.current();
-  const earlier = [...recorded.values()].map(({ id, path, text }) => ({ id, path, source: text }));
+  const earlier = [...recorded.values()].map(({ id, path, text, rule }) => ({ id, path, source: text, rule }));
   const reported = Session.allOf(root).flatMap((session) => session.read()?.rounds.reported ?? []);
   const known: Ruled[] = [...seen, ...reported, ...earlier].filter(({ path, source }) =>
     holdsLine(tree, path, source.trim()),
@@ -61,7 +59,7 @@ export async function dismissIn(
     const finding = known.find((candidate) => candidate.id === id);
     if (!finding)
       throw new InputError(`No finding has the id \`${id}\`; give the same --base or other inputs as to the check.`);
-    return { path: finding.path, id, as, reason: reason.trim(), text: quoteOf(finding.source) };
+    return { path: finding.path, id, as, reason: reason.trim(), text: quoteOf(finding.source), rule: finding.rule };
   });
   await updateLedger(root, (entries) => {
     for (const ruling of rulings) entries.set(ruling.id, ruling);
@@ -94,10 +92,11 @@ export async function listRulingsIn(
   const root = requireWorkTree(workspace);
   const entries = [...readLedger(root).values()];
   if (entries.length === 0) return [];
-  const matched = new Set((await workspace.check({ base, task })).findings.map(({ id }) => id));
+  const { findings } = await workspace.check({ base, task });
+  const isActive = (entry: LedgerEntry) => findings.some((each) => each.id === entry.id || isEchoOf(entry, each));
   const tree = workspace.source.current();
   const listed = entries.map((entry): ListedRuling => {
-    const state = matched.has(entry.id) ? "active" : holdsLine(tree, entry.path, entry.text) ? "unmatched" : "obsolete";
+    const state = isActive(entry) ? "active" : holdsLine(tree, entry.path, entry.text) ? "unmatched" : "obsolete";
     return {
       ...entry,
       state,

@@ -7,6 +7,7 @@ import { compareText } from "../model/text.js";
 export const LEDGER_FILE = ".leftout-ledger.jsonl";
 export const RULING_KINDS = ["dismissed", "intended"] as const;
 const VERSION = 1;
+const QUOTED_CHARACTERS = 120;
 
 export type RulingKind = (typeof RULING_KINDS)[number];
 
@@ -16,14 +17,18 @@ export interface LedgerEntry {
   id: string;
   as: RulingKind;
   reason: string;
-  /** The start of the line that was ruled on, for a reader and for pruning. Only the id is matched. */
+  /** The start of the line that was ruled on, by which the line is known when no finding has the id. */
   text: string;
+  /** The rule that reported it then. */
+  rule?: string;
 }
 
 export interface LedgerRow {
   entry: LedgerEntry;
   line: number;
 }
+
+export const quoteOf = (source: string): string => [...source.trim()].slice(0, QUOTED_CHARACTERS).join("");
 
 export const isRulingKind = (value: unknown): value is RulingKind => RULING_KINDS.some((kind) => kind === value);
 

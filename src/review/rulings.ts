@@ -1,9 +1,11 @@
 import { InputError } from "../model/errors.js";
 import type { Finding, Ruling } from "../model/report.js";
 import { isVendored } from "../model/roles.js";
+import { brokenCoupling } from "../rules/broken-coupling.js";
 import type { Context } from "../rules/rule.js";
+import { SIGNAL_RULES } from "../rules/signal-rules.js";
 import type { Tree } from "../snapshot/tree.js";
-import { LEDGER_FILE, type LedgerRow, parseLedger } from "./ledger.js";
+import { LEDGER_FILE, type LedgerEntry, type LedgerRow, parseLedger, quoteOf } from "./ledger.js";
 import { IGNORE_MARK, ignoreCommentFor, ignoreCommentOn } from "./ledger-comments.js";
 
 type Trees = Pick<Context, "base" | "head" | "patch">;
@@ -14,13 +16,26 @@ export function applyRulings(
   trees: Trees,
 ): { findings: Finding[]; addedRulings: Ruling[] } {
   const ledger = ledgerOf(trees.head.tree);
+  const ids = new Set(findings.map(({ id }) => id));
+  const unmatched = [...ledger.values()].filter(({ entry }) => !ids.has(entry.id));
+  const rowFor = (finding: Finding) =>
+    ledger.get(finding.id) ?? unmatched.find(({ entry }) => isEchoOf(entry, finding));
   return {
     // The ledger quotes stale lines on purpose.
     findings: findings
       .filter(({ path }) => path !== LEDGER_FILE)
-      .map((finding) => ruled(finding, ledger, trees.head.tree)),
+      .map((finding) => ruled(finding, rowFor(finding), trees.head.tree)),
     addedRulings: [...addedEntries(ledger, trees.base.tree), ...addedComments(trees)],
   };
+}
+
+/**
+ * When the finding that was ruled on goes, a signal that it had masked may speak of the same line. A signal words its
+ * cause in its own way, so it has another id. A declared coupling is a duty of its own.
+ */
+export function isEchoOf(entry: LedgerEntry, { path, source, rule }: Finding): boolean {
+  if (entry.path !== path || (entry.rule ?? rule) === rule || entry.text !== quoteOf(source)) return false;
+  return rule !== brokenCoupling.id && SIGNAL_RULES.some(({ id }) => id === rule);
 }
 
 function ledgerOf(tree: Tree): Map<string, LedgerRow> {
@@ -40,8 +55,7 @@ const rulingOf = ({ entry, line }: LedgerRow): Ruling => ({
   line,
 });
 
-function ruled(finding: Finding, ledger: Map<string, LedgerRow>, head: Tree): Finding {
-  const row = ledger.get(finding.id);
+function ruled(finding: Finding, row: LedgerRow | undefined, head: Tree): Finding {
   if (row) return { ...finding, status: row.entry.as, ruling: rulingOf(row) };
   const lines = head.lines(finding.path);
   const comment = lines && ignoreCommentFor(lines, finding.line);
