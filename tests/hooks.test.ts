@@ -168,6 +168,14 @@ describe("a hook", () => {
     expect(hook.stop()).toEqual(hook.told("a plugin adds it"));
   });
 
+  it("tells the user when the agent gets by through a looser config", () => {
+    const repository = taxCallers();
+    const hook = drive("claude", repository);
+    hook.start();
+    repository.write({ ...RENAMED, "leftout.json": '{ "ignore": ["cart.py"] }' });
+    expect(hook.stop()).toEqual(hook.told("leftout.json:1 adds `cart.py` to `ignore`"));
+  });
+
   it("does not take its own message for a new turn, nor nag in the next turn", () => {
     const repository = taxCallers(["a.py", "b.py"]).write({ "leftout.json": '{ "agent": { "maxBlocks": 1 } }' });
     const hook = drive("codex", repository);

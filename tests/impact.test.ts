@@ -90,6 +90,13 @@ it("lists the choices for an ambiguous name, each of which can be asked for", ()
   });
 });
 
+it("takes roles from the config", () => {
+  const repository = new TestRepository({ ...FILES, "leftout.json": '{ "roles": { "fixture": ["**"] } }' });
+  const { places } = JSON.parse(repository.run(["impact", "shop/tax.py:net_total", "--format", "json"]).stdout);
+  expect(new Set(places.map(({ role }) => role))).not.toContain("code");
+  expect(places).toContainEqual(expect.objectContaining({ relation: "call", role: "fixture" }));
+});
+
 it("says what it left unread", () => {
   const repository = new TestRepository({ ...FILES, "leftout.json": '{ "limits": { "maxFilesPerName": 1 } }' });
   for (const format of ["text", "mermaid", "dot"]) {

@@ -3,6 +3,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, relative, resolve } from "node:path";
 import { InputError } from "../model/errors.js";
+import { withDeclared } from "../model/roles.js";
+import { Scope } from "../review/scope.js";
 import type { Workspace } from "../review/workspace.js";
 import { type Brief, Briefing } from "./brief/brief.js";
 import { type Impact, impactOf } from "./impact/impact.js";
@@ -11,20 +13,18 @@ import { type Impact, impactOf } from "./impact/impact.js";
 export async function impactIn(workspace: Workspace, query: string, folder = workspace.source.root): Promise<Impact> {
   const { root } = workspace.source;
   const graph = await workspace.graph();
-  const { limits } = await workspace.config(graph.tree);
+  const config = await workspace.config(graph.tree);
   const [, written = query, rest = ""] = /^(.{2,}?)(:.*)$/.exec(query) ?? [];
   const onDisk = resolve(folder, written);
   const isLocalPath =
     /[./\\]/.test(written) && (isAbsolute(written) || realpathSync(folder) !== root) && existsSync(onDisk);
-  return impactOf(
-    graph,
-    isLocalPath ? `./${relative(root, realpathSync(onDisk))}${rest}` : query,
-    limits.maxFilesPerName,
-  );
+  const target = isLocalPath ? `./${relative(root, realpathSync(onDisk))}${rest}` : query;
+  return withDeclared(new Scope(config, graph.tree), () => impactOf(graph, target, config.limits.maxFilesPerName));
 }
 
 export async function briefIn(workspace: Workspace, task: string, pairs?: number): Promise<Brief> {
   if (task.trim() === "") throw new InputError("The task is empty, so there is nothing to brief on.");
   const graph = await workspace.graph();
-  return new Briefing(graph, task).write(await workspace.config(graph.tree), pairs);
+  const config = await workspace.config(graph.tree);
+  return withDeclared(new Scope(config, graph.tree), () => new Briefing(graph, task).write(config, pairs));
 }

@@ -1,7 +1,9 @@
 import type { Report } from "../../model/report.js";
+import { withDeclared } from "../../model/roles.js";
 import { plural } from "../../model/text.js";
 import { formatAgent } from "../../report/agent.js";
 import { oneLine } from "../../report/outline.js";
+import { Scope } from "../../review/scope.js";
 import type { Workspace } from "../../review/workspace.js";
 import { digestOf, restoreTree, type SavedTree, saveTree } from "../../snapshot/saved-tree.js";
 import type { Snapshots } from "../../snapshot/snapshots.js";
@@ -68,7 +70,8 @@ export class Conversation {
       import("../brief/brief.js"),
       import("../brief/format.js"),
     ]);
-    const briefing = new Briefing(await this.workspace.graph(tree), text);
+    const [graph, scope] = [await this.workspace.graph(tree), new Scope(config, tree)];
+    const briefing = withDeclared(scope, () => new Briefing(graph, text));
     if (!briefing.namesSomething) return {};
     const isRepeat = await this.session.update((state) => {
       const isSame = state.task === text;
@@ -76,7 +79,8 @@ export class Conversation {
       return isSame;
     });
     if (isRepeat) return {};
-    const brief = briefing.write(config, undefined, Math.min(config.agent.tokenBudget, MAX_TOKENS));
+    const tokenBudget = Math.min(config.agent.tokenBudget, MAX_TOKENS);
+    const brief = withDeclared(scope, () => briefing.write(config, undefined, tokenBudget));
     return brief.pairs.some(({ answer }) => answer.length > 0) ? { context: formatBrief(brief) } : {};
   }
 
