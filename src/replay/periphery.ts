@@ -3,7 +3,7 @@
 import { differingPaths } from "../changes/files.js";
 import type { FileChange, Patch, SymbolChangeKind } from "../changes/patch.js";
 import { readPatch } from "../changes/read-patch.js";
-import type { FactsStore } from "../facts/facts-store.js";
+import { FactsStore } from "../facts/facts-store.js";
 import { Graph } from "../graph/graph.js";
 import { isSourcePath } from "../languages/index.js";
 import { nameOf, stemOf } from "../model/paths.js";
@@ -39,15 +39,13 @@ const CAUSES: Partial<Record<SymbolChangeKind, Lead["cause"]>> = {
 const roleOfPath = (path: string) => roleOf(path, isSourcePath(path));
 
 /** Reads only the files that differ, so that passing over a commit costs little. */
-export async function outlineOf(
-  trees: Snapshots,
-  facts: FactsStore,
-): Promise<{ isRefactor: boolean; periphery(): Follower[] }> {
+export async function outlineOf(trees: Snapshots): Promise<{ isRefactor: boolean; periphery(): Follower[] }> {
   const touched = new Set(differingPaths(trees.base, trees.head).filter((path) => !isVendored(path)));
   const slice = ({ entries, store }: Tree) =>
     new Tree(new Map([...entries].filter(([path]) => touched.has(path))), store);
   const [base, head] = [slice(trees.base), slice(trees.head)];
   await Tree.load(head, base);
+  const facts = new FactsStore();
   const patch = readPatch(new Graph(base, facts), new Graph(head, facts));
   const leads = leadsOf(patch);
   return {

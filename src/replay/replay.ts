@@ -1,7 +1,6 @@
 /** Answers "what would this gate have done to us?" from a repository's own history. */
 
 import type { Threshold } from "../config/config.js";
-import { FactsStore } from "../facts/facts-store.js";
 import { InputError } from "../model/errors.js";
 import type { Finding, Unchecked } from "../model/report.js";
 import { withDeclared } from "../model/roles.js";
@@ -81,7 +80,6 @@ export async function replay(options: ReplayOptions = {}): Promise<Replay> {
   const candidates: Candidate[] =
     options.commits?.map((each) => described(past, each)) ?? commitsIn(past.repository, range);
   const tip = options.commits ? undefined : tipAfter(past, candidates[0]);
-  const facts = new FactsStore();
   const result: Replay = { schemaVersion: 1, failOn, examined: 0, cutBy: undefined, commits: [], figures: {} };
   for (const { id, parent, base = parent, date, subject, periphery, seed = id } of candidates) {
     if (base === undefined) {
@@ -100,7 +98,7 @@ export async function replay(options: ReplayOptions = {}): Promise<Replay> {
     const isChosen = options.all || options.commits !== undefined;
     const needsOutline = !isChosen || (withhold && !periphery);
     const scope = new Scope(past.config, step.trees.head);
-    const outline = needsOutline ? await withDeclared(scope, () => outlineOf(step.trees, facts)) : undefined;
+    const outline = needsOutline ? await withDeclared(scope, () => outlineOf(step.trees)) : undefined;
     if (!isChosen && !outline?.isRefactor) continue;
     const whole = await replayWhole(past, step, failOn, tip);
     // Nothing is ever reported outside the scope, so such files would count as missed.

@@ -1,10 +1,9 @@
 // Gives the accuracy figures of the docs, by replaying the public commits in ./commits. docs/replay.md defines them.
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { setFlagsFromString } from "node:v8";
 import { averageFigures, replay } from "../../dist/index.js";
 import { casesOf } from "./cases.js";
-import { cloneOf, percent, scratchFolder, stop } from "./clones.js";
+import { cloneOf, isolate, percent, stop } from "./clones.js";
 
 const USAGE = "usage: npm run accuracy -- CLONES [--only LANGUAGE|REPOSITORY|ID]... [--verbose] [--json FILE]";
 /** A finding this near to a line that the authors missed is taken to mean it. */
@@ -18,9 +17,7 @@ const [clones] = positionals.length === 1 ? positionals : stop(USAGE);
 const { refactors, misses } = casesOf(flags.only);
 const repositories = [...new Set([...refactors, ...misses].map(({ repo }) => repo))];
 const folders = new Map(repositories.map((repo) => [repo, cloneOf(clones, repo)]));
-process.env.XDG_CACHE_HOME = scratchFolder();
-setFlagsFromString("--no-wasm-dynamic-tiering");
-setFlagsFromString("--no-wasm-tier-up");
+isolate();
 
 /** Pairs each case of one repository with its replay. */
 async function replayed(repo, all, options) {

@@ -1,12 +1,10 @@
 // Measures how often the default brief cites a file of a task's gold patch, and checks every citation against git.
-import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { borrowing, cloneOf, git, percent, rowsOf, scratchFolder, stop } from "./clones.js";
+import { brief as briefOn } from "../../dist/index.js";
+import { borrowing, cloneOf, git, isolate, percent, rowsOf, stop } from "./clones.js";
 
 const USAGE = "usage: node tests/benchmark/brief.js CLONES DATASET [--repository OWNER/NAME]... [--json FILE]";
-const BIN = fileURLToPath(new URL("../../bin/leftout.js", import.meta.url));
 const REPOSITORIES = ["sympy/sympy", "sphinx-doc/sphinx", "pytest-dev/pytest", "pydata/xarray", "pylint-dev/pylint"];
 
 const { values: flags, positionals } = parseArgs({
@@ -14,13 +12,12 @@ const { values: flags, positionals } = parseArgs({
   options: { repository: { type: "string", multiple: true, default: REPOSITORIES }, json: { type: "string" } },
 });
 const [clones, dataset] = positionals.length === 2 ? positionals : stop(USAGE);
-const env = { ...process.env, XDG_CACHE_HOME: scratchFolder() };
+isolate();
 
 /** The brief sees the task's text and the files of its base commit, and nothing else. */
-function measure(folder, { instance_id: id, repo, base_commit: commit, problem_statement: input, patch }) {
+async function measure(folder, { instance_id: id, repo, base_commit: commit, problem_statement: task, patch }) {
   git(folder, ["update-ref", "--no-deref", "HEAD", commit]);
-  const args = [BIN, "brief", "-C", folder, "--task", "-", "--format", "json"];
-  const brief = JSON.parse(execFileSync(process.execPath, args, { input, env, encoding: "utf8" }));
+  const brief = await briefOn(task, { cwd: folder });
   const citations = brief.pairs.flatMap(({ answer }) => answer).flatMap((statement) => statement.citations);
   const files = [...new Set(citations.map(({ path }) => path))];
   const lines = new Map(files.map((path) => [path, git(folder, ["show", `${commit}:${path}`]).split("\n")]));
@@ -45,12 +42,15 @@ function summary(results) {
 }
 
 const tasks = rowsOf(dataset);
-const byRepository = flags.repository.map((repository) => {
+const byRepository = [];
+for (const repository of flags.repository) {
   const own = tasks.filter(({ repo }) => repo === repository);
   if (own.length === 0) stop(`${dataset} has no task of ${repository}.`);
   const folder = borrowing(cloneOf(clones, repository));
-  return [repository, own.map((task) => measure(folder, task))];
-});
+  const results = [];
+  for (const task of own) results.push(await measure(folder, task));
+  byRepository.push([repository, results]);
+}
 const all = byRepository.flatMap(([, results]) => results);
 console.table(Object.fromEntries([...byRepository, ["all", all]].map(([name, results]) => [name, summary(results)])));
 if (flags.json) writeFileSync(flags.json, JSON.stringify(all));

@@ -23,7 +23,12 @@ const scratch = mkdtempSync(join(tmpdir(), "leftout-benchmark-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 /** A folder that is removed on exit. */
-export const scratchFolder = () => mkdtempSync(join(scratch, "part-"));
+const scratchFolder = () => mkdtempSync(join(scratch, "part-"));
+
+/** Gives the library an empty cache, and leaves the user's alone. */
+export function isolate() {
+  process.env.XDG_CACHE_HOME = scratchFolder();
+}
 
 /** A bare repository that reads a clone's objects, so that the clone itself is never written to. */
 export function borrowing(clone, folder = scratchFolder()) {

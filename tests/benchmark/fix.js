@@ -2,10 +2,9 @@
 import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { setFlagsFromString } from "node:v8";
 import { check, fix, patchOf } from "../../dist/index.js";
 import { casesOf } from "./cases.js";
-import { borrowing, cloneOf, git, percent, scratchFolder, stop } from "./clones.js";
+import { borrowing, cloneOf, git, isolate, percent, stop } from "./clones.js";
 
 const USAGE = "usage: node tests/benchmark/fix.js CLONES [--only LANGUAGE|REPOSITORY|ID]... [--all] [--keep DIR]";
 const LEAST_TRACEABLE = 0.75;
@@ -17,9 +16,7 @@ const { values: flags, positionals } = parseArgs({
   options: { only: { type: "string", multiple: true }, all: { type: "boolean" }, keep: { type: "string" } },
 });
 const [clones] = positionals.length === 1 ? positionals : stop(USAGE);
-process.env.XDG_CACHE_HOME = scratchFolder();
-setFlagsFromString("--no-wasm-dynamic-tiering");
-setFlagsFromString("--no-wasm-tier-up");
+isolate();
 
 const diff = (folder, options, from, to, paths) =>
   git(folder, ["--literal-pathspecs", "diff-tree", "-r", ...options, from, to, "--", ...paths]);
