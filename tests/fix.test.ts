@@ -63,6 +63,17 @@ test("it never guesses an argument, and says what is left", () => {
   expect(repo.read("cart.py")).toBe(SHOP["cart.py"]);
 });
 
+test("an edit that would only trade one finding for another is withdrawn", async () => {
+  const body = "    rounded = round(net * 1.2, 2)\n    return rounded\n";
+  const repo = new TestRepository({
+    "tax.py": `def total(net):\n${body}`,
+    "cart.py": "import tax\nprice = tax.total\ndue = tax.total(40)\n",
+  }).write({ "tax.py": `def gross(net, rate):\n${body}` });
+  const { mended, report } = await fix({ cwd: repo.root, write: true });
+  expect(repo.read("cart.py")).toBe("import tax\nprice = tax.gross\ndue = tax.total(40)\n");
+  expect([mended, report.findings]).toMatchObject([[{ line: 2 }], [{ line: 3, rule: "stale-reference" }]]);
+});
+
 test("a use is not renamed to the name of a local", async () => {
   const repo = new TestRepository(SHOP).write({ "tax.py": "def gross(net):\n    return net * 1.2\n" });
   repo

@@ -2,6 +2,7 @@ import { groupBy } from "../model/collections.js";
 import type { Edit, Finding, Report } from "../model/report.js";
 import { compareText } from "../model/text.js";
 import type { CheckOptions, Workspace } from "../review/workspace.js";
+import { SIGNAL_RULES } from "../rules/signal-rules.js";
 import type { Snapshots } from "../snapshot/snapshots.js";
 import { Tree } from "../snapshot/tree.js";
 import { applyEdits } from "./edits.js";
@@ -24,6 +25,7 @@ export interface Fix {
   report: Report;
 }
 
+type Draft = Omit<Fix, "mended"> & { attempted: Finding[] };
 type Mendable = Finding & { edit: Edit };
 
 const isConfirmed = ({ status }: Finding) => status === "confirmed";
@@ -40,29 +42,34 @@ export async function planFix(workspace: Workspace, snapshots: Snapshots, option
     workspace.review({ ...snapshots, head: overlay(snapshots.head, files) }, options);
   const first = await workspace.review(snapshots, options);
   const spared = new Set<string>();
-  // Each pass spares at least one more file, and with none edited nothing is new.
+  // Each pass spares at least one more line, and with none edited nothing is new.
   for (;;) {
-    let fix: Fix = { files: [], mended: [], report: first };
+    let draft: Draft = { files: [], attempted: [], report: first };
     for (let round = 0; round < MAX_ROUNDS; round += 1) {
-      const next = await nextRound(fix, snapshots.head, spared, reviewWith);
+      const next = await nextRound(draft, snapshots.head, spared, reviewWith);
       if (!next) break;
-      fix = next;
+      draft = next;
     }
-    const harmful = harmfulFiles(first, fix);
-    if (harmful.length === 0) return fix;
-    for (const path of harmful) spared.add(path);
+    const { files, attempted, report } = draft;
+    const harmful = harmfulEdits(first, attempted, report);
+    for (const finding of harmful) spared.add(placeOf(finding));
+    if (harmful.length > 0) continue;
+    // An edit that overlaps another is offered again in the next round, so a finding may have been attempted twice.
+    const left = new Set(report.findings.map(defectOf));
+    const distinct = new Map(attempted.map((finding) => [finding.id, finding]));
+    return { files, mended: [...distinct.values()].filter((finding) => !left.has(defectOf(finding))), report };
   }
 }
 
 /** Makes the edits that the last report offers. Nothing when there are none to make. */
 async function nextRound(
-  { files, mended, report }: Fix,
+  { files, attempted: earlier, report }: Draft,
   head: Tree,
   spared: ReadonlySet<string>,
   reviewWith: (files: readonly FixedFile[]) => Promise<Report>,
-): Promise<Fix | undefined> {
+): Promise<Draft | undefined> {
   const wanted = report.findings.filter(
-    (each): each is Mendable => isConfirmed(each) && each.edit !== undefined && !spared.has(each.path),
+    (each): each is Mendable => isConfirmed(each) && each.edit !== undefined && !spared.has(placeOf(each)),
   );
   const byPath = new Map(files.map((file) => [file.path, file]));
   const attempted: Finding[] = [];
@@ -76,23 +83,27 @@ async function nextRound(
   }
   if (attempted.length === 0) return undefined;
   const edited = [...byPath.values()].sort((a, b) => compareText(a.path, b.path));
-  const next = await reviewWith(edited);
-  // An edit that overlaps another waits for the next round.
-  const left = new Set(next.findings.map(defectOf));
-  return { files: edited, mended: [...mended, ...attempted.filter((each) => !left.has(defectOf(each)))], report: next };
+  return { files: edited, attempted: [...earlier, ...attempted], report: await reviewWith(edited) };
 }
 
-/** The edited files that are to blame for a confirmed finding on a line that had no finding. */
-function harmfulFiles(first: Report, { files, report }: Fix): string[] {
-  const known = new Set(first.findings.filter(({ status }) => status !== "optional").map(placeOf));
-  const fresh = report.findings.filter((each) => isConfirmed(each) && !known.has(placeOf(each)));
+/**
+ * The edits that are to blame for a finding that was not there before. A signal does not count: it learns from the
+ * edits, and so points at more that was already left out.
+ */
+function harmfulEdits(first: Report, attempted: readonly Finding[], last: Report): readonly Finding[] {
+  const known = new Set(first.findings.map(defectOf));
+  const isBreakage = (finding: Finding) =>
+    isConfirmed(finding) || (finding.status === "suspected" && !SIGNAL_RULES.some(({ id }) => id === finding.rule));
+  const fresh = last.findings.filter((finding) => isBreakage(finding) && !known.has(defectOf(finding)));
   if (fresh.length === 0) return [];
-  const edited = files.map(({ path }) => path);
-  const among = (places: readonly { path: string }[]) =>
-    edited.filter((file) => places.some(({ path }) => path === file));
-  // Harm in a file that was not edited comes from a declaration that an edit renamed.
-  const causes = report.changes.filter(({ id }) => fresh.some(({ change }) => change === id));
-  return [among(fresh), among(causes)].find(({ length }) => length > 0) ?? edited;
+  const causes = last.changes.filter(({ id }) => fresh.some(({ change }) => change === id));
+  const nearestFirst = [
+    (edit: Finding) => fresh.some((finding) => placeOf(finding) === placeOf(edit)),
+    (edit: Finding) => fresh.some(({ path }) => path === edit.path),
+    // Harm in a file that was not edited comes from a declaration that an edit renamed.
+    (edit: Finding) => causes.some(({ path }) => path === edit.path),
+  ];
+  return nearestFirst.map((isNear) => attempted.filter(isNear)).find(({ length }) => length > 0) ?? attempted;
 }
 
 function overlay(tree: Tree, files: readonly FixedFile[]): Tree {

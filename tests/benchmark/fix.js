@@ -1,4 +1,4 @@
-// Runs `fix` on public renames and moves with half of the periphery withheld, and compares its lines with the authors'.
+// Runs `fix` on public renames and moves with each half of the periphery withheld, and compares its lines with the authors'.
 import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -38,9 +38,9 @@ function commitIndex(folder, parent) {
 }
 
 /** The real commit without every second file of its periphery. It stays in the index. */
-function halfDone(folder, { base, head, periphery }) {
+function halfDone(folder, { base, head, periphery }, parity) {
   const paths = periphery.map(({ path }) => path).sort();
-  const withheld = paths.filter((_, index) => index % 2 === 1);
+  const withheld = paths.filter((_, index) => index % 2 === parity);
   git(folder, ["read-tree", head]);
   const input = git(folder, ["--literal-pathspecs", "ls-tree", "-z", base, "--", ...withheld]);
   git(folder, ["update-index", "-z", "--index-info"], { input });
@@ -77,9 +77,9 @@ function editedLines(folder, half, real, { path, before, after }) {
   });
 }
 
-async function measure(cwd, refactor) {
+async function measure(cwd, refactor, parity) {
   const { id, language, base, head } = refactor;
-  const half = halfDone(cwd, refactor);
+  const half = halfDone(cwd, refactor, parity);
   const { files, mended } = await fix({ cwd, base, head: half });
   const lines = files.flatMap((file) => editedLines(cwd, half, head, file));
   let [kept, brought] = [[], []];
@@ -111,10 +111,11 @@ function summary(results) {
   const having = (wanted) => lines.filter(({ outcome }) => outcome === wanted).length;
   const brought = (wanted) => results.flatMap((each) => each.brought).filter(({ status }) => status === wanted).length;
   return {
-    commits: results.length,
+    runs: results.length,
     edited: results.filter((result) => result.lines.length > 0).length,
     lines: lines.length,
-    same: percent(having("same"), lines.length),
+    same: having("same"),
+    percentSame: percent(having("same"), lines.length),
     differs: having("differs"),
     untouched: having("untouched"),
     stillThere: results.reduce((sum, { kept }) => sum + kept, 0),
@@ -131,7 +132,7 @@ for (const refactor of casesOf(flags.only).refactors) {
   const kept = flags.keep && join(resolve(flags.keep), refactor.repo);
   if (kept) mkdirSync(kept, { recursive: true });
   if (!folders.has(clone)) folders.set(clone, borrowing(clone, kept));
-  results.push(await measure(folders.get(clone), refactor));
+  for (const parity of [0, 1]) results.push(await measure(folders.get(clone), refactor, parity));
 }
 const languages = [...new Set(results.map(({ language }) => language))];
 const rows = languages.map((name) => [name, summary(results.filter(({ language }) => language === name))]);
