@@ -79,7 +79,11 @@ export class Namesakes {
       return undefined;
     const changes = this.changesNamed(name, unit.language).filter(
       ({ kind, before: old }) =>
-        kinds.has(kind) && old && couldMean(use, old) && canReach(this.base, old, before?.unit.path ?? unit.path),
+        kinds.has(kind) &&
+        old &&
+        couldMean(use, old) &&
+        !this.wentToDependency(old) &&
+        canReach(this.base, old, before?.unit.path ?? unit.path),
     );
     const olds = changes.flatMap((change) => change.before ?? []);
     if (olds.length === 0 || traits.commonMembers.has(name) || traits.universalMembers.has(name)) return undefined;
@@ -125,6 +129,12 @@ export class Namesakes {
     const from = before?.unit.path ?? unit.path;
     const included = this.base.modules(unit.language).ambientFiles?.(from, reference.name) ?? [];
     return olds.some(({ path }) => path === from || included.includes(path));
+  }
+
+  /** Whether its whole type was swapped for a dependency's of the same name. */
+  private wentToDependency({ owner }: Entity): boolean {
+    const isLost = owner !== undefined && !this.patch.successorOf(owner);
+    return isLost && this.usesOf(owner.name).some(({ meaning }) => meaning.kind === "outside");
   }
 
   /** Whether its name is seen on something from outside the repository, as the name of a wrapper or override often is. */

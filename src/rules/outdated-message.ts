@@ -9,6 +9,9 @@ import type { Tree } from "../snapshot/tree.js";
 import { defineRule } from "./rule.js";
 
 const QUOTED = /(["'`/])((?:(?!\1).){16,})\1/g;
+/** What a test says when it fails, or as it runs, is not what it expects. */
+const OWN_MESSAGE =
+  /\b((t|b|log|pytest)\.(Fatal|Error|Log|Skip|Print|fail|skip)\w*|NoErrorf?|fail|panic!|\.expect(?=\(")|e?print\w*!?)\(/;
 const DOUBT = { gate: "reachable", reason: "the text may come from somewhere else" } as const;
 const MAX_FILES = 60;
 /** A shorter part of a long message may as well be part of another. */
@@ -39,7 +42,10 @@ export const outdatedMessage = defineRule({
             !isWritten(patch, path, lines.lineAt(span.start)) &&
             (term === text || !lines.line(lines.lineAt(span.start)).includes(text));
           for (const span of [...occurrences(lines.text, term)].filter(isLeft)) {
-            if (isSourcePath(path) && looksLikeComment(lines.line(lines.lineAt(span.start)))) continue;
+            const { line, column } = lines.positionAt(span.start);
+            const written = lines.line(line);
+            if (isSourcePath(path) && (looksLikeComment(written) || OWN_MESSAGE.test(written.slice(0, column))))
+              continue;
             yield {
               path,
               span,

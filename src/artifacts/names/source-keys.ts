@@ -10,6 +10,8 @@ const MAX_KEY_LENGTH = 200;
 const CONTEXT = 100;
 const KEY_SHAPE = /^[A-Za-z_]\w*(?:[.:-]\w+)*$/;
 
+const VERSION = /^v\d+\.\d/;
+
 const DECLARES_FLAGS =
   /(\b(add_?(argument|option|flag)|\w*option|flag|names\s*=|strn?cmp|isArg)\w*\s*[({][^()]*|==\s*|\bcase\s+)["']$/i;
 const NAMES_A_FLAG =
@@ -54,7 +56,7 @@ function keysInString(text: string, { start, end }: Span): KeyDefinition[] {
   if (content.startsWith("${")) return within(/\$\{(\w+(?:[.-]\w+)+)[:}]/dg, "setting");
   if (/^[a-z]/.test(content) && DECLARES_COMMAND.test(before)) return within(/^([a-z][\w-]+)/dg, "command");
   if (!KEY_SHAPE.test(content) || FILE_ENDING.test(content.slice(content.lastIndexOf(".")))) return [];
-  if (SETS_ENVIRONMENT.test(before)) return [];
+  if (VERSION.test(content) || SETS_ENVIRONMENT.test(before)) return [];
   if (NAMES_A_FLAG.test(before)) return [asFlag({ start, end }, content)];
   return [{ kind: kindOfWord(content, before), name: content, start, end }];
 }

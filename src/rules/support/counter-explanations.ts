@@ -1,24 +1,22 @@
 /** Reasons why a name that no longer resolves may work all the same. */
 
 import type { SymbolChange } from "../../changes/patch.js";
-import type { Resolved, Use, Uses } from "../../changes/uses.js";
+import type { Resolved, Use } from "../../changes/uses.js";
 import { entitiesOf, type Missing } from "../../graph/meaning.js";
 import { OUTSIDE_SUPERTYPE } from "../../graph/members.js";
 import type { Entity } from "../../graph/unit.js";
 import { isSourcePath } from "../../languages/index.js";
-import { remember } from "../../model/collections.js";
 import { hasFlag, isCallable } from "../../model/facts.js";
-import { folderOf, nameOf } from "../../model/paths.js";
 import { isGenerated, roleOf } from "../../model/roles.js";
 import { isDistinctive, mentions } from "../../model/text.js";
 import type { Context } from "../rule.js";
+import { suppliedByBuild } from "./c-builds.js";
 import { fileThatGained, viaOf } from "./causes.js";
 
 /** Looking this up shows every gap that a lookup from some place has to pass. */
 const ABSENT_NAME = "leftoutAbsentName";
 
 const BANNER_LENGTH = 600;
-const outsideHeaders = new WeakMap<Uses, Use[]>();
 
 export const isBuildInput = (path: string): boolean => !isSourcePath(path) && roleOf(path, false) === "config";
 
@@ -60,15 +58,11 @@ export function counterExplanation(
       .some((other) => other.reference.usage === "write" && (other.unit === unit || other.isWritten));
     if (isSet) return "the attribute is also set from outside its type";
   }
-  const variant = traits.openNamespaces
-    ? (buildVariant(context, use, before) ?? unseenVariant(context, use, before))
-    : undefined;
-  if (variant) return `${variant.path} also declares it, and another build may use that`;
+  const byBuild = traits.openNamespaces ? suppliedByBuild(context, use, before, change) : undefined;
+  if (byBuild) return byBuild;
   const generated = entitiesOf(before.meaning).find(({ path }) => wasGenerated(context, path));
   if (generated) return `${generated.path} was generated, and the build may now write it`;
-  const header =
-    traits.openNamespaces && change?.kind !== "renamed" ? newOutsideHeader(context, use, before) : undefined;
-  if (header) return `the patch now includes \`${header}\`, which may declare it`;
+
   const { receiver } = missing;
   const isBounded = receiver?.kind === "instance" && receiver.type.kind === "type-parameter" && receiver.type.isMember;
   if (isBounded && !change) return "a bound that is stated elsewhere may supply it";
@@ -91,56 +85,6 @@ export function counterExplanation(
 export function wasGenerated({ base, patch }: Context, path: string): boolean {
   const text = patch.headPathOf(path) === undefined ? base.tree.text(path) : undefined;
   return text !== undefined && (isGenerated(text) || /auto-?(generated|coded)/i.test(text.slice(0, BANNER_LENGTH)));
-}
-
-/** A header from outside the repository that the patch includes where a name was declared, or that is named after it. */
-function newOutsideHeader({ patch, uses }: Context, { reference }: Use, before: Resolved): string | undefined {
-  const olds = entitiesOf(before.meaning).filter(
-    ({ isMember, isLocal, kind }) => !isLocal && (!isMember || kind === "enum-member"),
-  );
-  const homes = olds.map(({ path }) => patch.headPathOf(path));
-  const names = olds.flatMap(({ owner, isMember }) => (isMember && owner?.name ? [owner.name] : [reference.name]));
-  const added = remember(outsideHeaders, uses, () =>
-    uses.all.filter((use) => use.reference.usage === "module" && use.meaning.kind === "outside" && !use.before),
-  );
-  return added.find(
-    ({ unit, reference: { name } }) =>
-      name.includes(".") &&
-      (homes.includes(unit.path) || names.some((declared) => isDistinctive(declared) && name.includes(declared))),
-  )?.reference.name;
-}
-
-/** Where the build chooses among headers, the one that the name resolved to may never have been the right one. */
-function buildVariant({ head, patch, uses }: Context, { unit, reference }: Use, before: Resolved): Entity | undefined {
-  const olds = entitiesOf(before.meaning).filter((old) => old.unit !== before.unit);
-  const namesakes = olds.length > 0 ? uses.namesakes.declaredInHead(reference.name, unit.language) : undefined;
-  return namesakes?.find((other) => {
-    const isSibling = (old: Entity) =>
-      old.qualifiedName === other.qualifiedName && patch.headPathOf(old.path) !== other.path;
-    if (!olds.some(isSibling) || hasFlag(other.declaration, "out-of-line") || hasFlag(other.declaration, "forward"))
-      return false;
-    const outermost = other.isMember ? (other.owner ?? other) : other;
-    return head.modules(unit.language).ambientFiles?.(unit.path, outermost.name).includes(other.path);
-  });
-}
-
-/** The name resolved to one of several headers of one name, and a header that is reached in some other way has it too. */
-function unseenVariant({ base, head, patch }: Context, { unit, reference }: Use, before: Resolved): Entity | undefined {
-  const isOneOfMany = ({ path }: Entity) =>
-    folderOf(path) !== folderOf(before.unit.path) && base.tree.filesNamed(nameOf(path)).length > 1;
-  for (const old of entitiesOf(before.meaning).filter(isOneOfMany)) {
-    const modules = head.modules(unit.language);
-    const { name } = old.isMember ? (old.owner ?? old) : old;
-    const twin = [
-      ...(modules.ambientFiles?.(unit.path, name) ?? []),
-      ...(modules.distantFiles?.(unit.path, name) ?? []),
-    ]
-      .filter((path) => path !== patch.headPathOf(old.path))
-      .flatMap((path) => head.unit(path)?.named(reference.name) ?? [])
-      .find(({ qualifiedName }) => qualifiedName === old.qualifiedName);
-    if (twin) return twin;
-  }
-  return undefined;
 }
 
 /** The gaps are the same in both trees. They matter only given a sign that the name has moved into one. */

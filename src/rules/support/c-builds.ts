@@ -1,0 +1,97 @@
+/** Where files are included as text, the ways in which a build may supply a name that we no longer find. */
+
+import type { SymbolChange } from "../../changes/patch.js";
+import type { Resolved, Use, Uses } from "../../changes/uses.js";
+import { entitiesOf } from "../../graph/meaning.js";
+import type { Entity } from "../../graph/unit.js";
+import { remember } from "../../model/collections.js";
+import { hasFlag } from "../../model/facts.js";
+import { folderOf, nameOf } from "../../model/paths.js";
+import { roleOf } from "../../model/roles.js";
+import { contains, isDistinctive } from "../../model/text.js";
+import type { Context } from "../rule.js";
+
+const outsideHeaders = new WeakMap<Uses, Use[]>();
+
+export function suppliedByBuild(
+  context: Context,
+  use: Use,
+  before: Resolved,
+  change: SymbolChange | undefined,
+): string | undefined {
+  const variant = buildVariant(context, use, before) ?? unseenVariant(context, use, before);
+  if (variant) return `${variant.path} also declares it, and another build may use that`;
+  if (change?.kind === "renamed") return undefined;
+  const header = newOutsideHeader(context, use, before);
+  return header ? `the patch now includes \`${header}\`, which may declare it` : stillDefined(context, use);
+}
+
+/** The name lost its place in a header, and a source file still has it. */
+function stillDefined({ uses }: Context, { unit, reference }: Use): string | undefined {
+  const remaining = reference.receiver ? [] : (uses.namesakes.declaredInHead(reference.name, unit.language) ?? []);
+  const isInMacro = unit.entities.some(
+    ({ kind, declaration }) => kind === "macro" && contains(declaration.extent, reference.start),
+  );
+  const [other] = remaining.filter(({ isMember }) => !isMember);
+  if (isInMacro && other) return `${other.path} declares it, and the macro may be expanded only there`;
+  const linked = remaining.find(
+    ({ kind, declaration, unit: { language } }) =>
+      language.id === "c" &&
+      kind === "function" &&
+      declaration.visibility !== "file" &&
+      !hasFlag(declaration, "prototype"),
+  );
+  return linked && roleOf(unit.path, true) === "test"
+    ? `${linked.path} still defines it, and a header generated for the tests may declare it`
+    : undefined;
+}
+
+/** A header from outside the repository that the patch includes where a name was declared, or that is named after it. */
+function newOutsideHeader({ patch, uses }: Context, { reference }: Use, before: Resolved): string | undefined {
+  const olds = entitiesOf(before.meaning).filter(
+    ({ isMember, isLocal, kind }) => !isLocal && (!isMember || kind === "enum-member"),
+  );
+  const homes = olds.map(({ path }) => patch.headPathOf(path));
+  const names = olds.flatMap(({ owner, isMember }) => (isMember && owner?.name ? [owner.name] : [reference.name]));
+  const added = remember(outsideHeaders, uses, () =>
+    uses.all.filter((use) => use.reference.usage === "module" && use.meaning.kind === "outside" && !use.before),
+  );
+  return added.find(
+    ({ unit, reference: { name } }) =>
+      name.includes(".") &&
+      (homes.includes(unit.path) || names.some((declared) => isDistinctive(declared) && name.includes(declared))),
+  )?.reference.name;
+}
+
+/** Where the build chooses among headers, the one that the name resolved to may never have been the right one. */
+function buildVariant({ head, patch, uses }: Context, { unit, reference }: Use, before: Resolved): Entity | undefined {
+  const olds = entitiesOf(before.meaning).filter((old) => old.unit !== before.unit);
+  const namesakes = olds.length > 0 ? uses.namesakes.declaredInHead(reference.name, unit.language) : undefined;
+  return namesakes?.find((other) => {
+    const isSibling = (old: Entity) =>
+      old.qualifiedName === other.qualifiedName && patch.headPathOf(old.path) !== other.path;
+    if (!olds.some(isSibling) || hasFlag(other.declaration, "out-of-line") || hasFlag(other.declaration, "forward"))
+      return false;
+    const outermost = other.isMember ? (other.owner ?? other) : other;
+    return head.modules(unit.language).ambientFiles?.(unit.path, outermost.name).includes(other.path);
+  });
+}
+
+/** The name resolved to one of several headers of one name, and a header that is reached in some other way has it too. */
+function unseenVariant({ base, head, patch }: Context, { unit, reference }: Use, before: Resolved): Entity | undefined {
+  const isOneOfMany = ({ path }: Entity) =>
+    folderOf(path) !== folderOf(before.unit.path) && base.tree.filesNamed(nameOf(path)).length > 1;
+  for (const old of entitiesOf(before.meaning).filter(isOneOfMany)) {
+    const modules = head.modules(unit.language);
+    const { name } = old.isMember ? (old.owner ?? old) : old;
+    const twin = [
+      ...(modules.ambientFiles?.(unit.path, name) ?? []),
+      ...(modules.distantFiles?.(unit.path, name) ?? []),
+    ]
+      .filter((path) => path !== patch.headPathOf(old.path))
+      .flatMap((path) => head.unit(path)?.named(reference.name) ?? [])
+      .find(({ qualifiedName }) => qualifiedName === old.qualifiedName);
+    if (twin) return twin;
+  }
+  return undefined;
+}
