@@ -8,6 +8,7 @@ import { addCheckCommand } from "./check-command.js";
 import { addExplainCommand } from "./explain-command.js";
 import { addFixCommand } from "./fix-command.js";
 import { addReplayCommand } from "./replay-command.js";
+import { addTriageCommand } from "./triage-command.js";
 
 // Optimising a grammar takes longer than most checks do. The library leaves such flags to its host.
 setFlagsFromString("--no-wasm-dynamic-tiering");
@@ -44,5 +45,6 @@ addCheckCommand(program);
 addFixCommand(program);
 addExplainCommand(program);
 addReplayCommand(program);
+addTriageCommand(program);
 addAgentCommands(program);
 void program.parseAsync().catch(fail);

@@ -1,0 +1,171 @@
+/** Picks the one primary cause of a failure. The first judge that has evidence decides. */
+
+import type { Finding } from "../../model/report.js";
+import { mentions } from "../../model/text.js";
+import { endingOf } from "../trajectories/trajectory.js";
+import { type Diagnosis, type Dossier, inferred, listed, shown, testEvidence, undetermined } from "./dossier.js";
+import { namedErrors, syntaxErrorIn } from "./error-names.js";
+import type { GoldName } from "./gold-names.js";
+import { brokenTests, byPlace, likeGold } from "./places.js";
+
+type Judge = (dossier: Dossier) => Diagnosis | undefined;
+
+/** These rules say nothing of a cascade. */
+const OWN_CAUSE = new Set(["broken-syntax", "unmet-task"]);
+
+const cite = ({ path, line, message }: Finding): string => `${path}:${line}: ${message}.`;
+
+/** Findings that could fail a test: not in prose, in a scratch file, or in a file that the harness overwrites. */
+function liveFindings({ report, scratch, testFiles }: Dossier): Finding[] {
+  return (report?.findings ?? []).filter(
+    ({ status, role, path }) =>
+      (status === "confirmed" || status === "suspected") &&
+      role !== "docs" &&
+      role !== "comment" &&
+      !scratch.includes(path) &&
+      !testFiles.includes(path),
+  );
+}
+
+const brokenTask: Judge = ({ outcome: { mishap } }) =>
+  mishap?.kind === "broken-task" ? shown("infrastructure", `The harness reports: ${mishap.detail}.`) : undefined;
+
+function stopped({ exitStatus, outcome: { mishap } }: Dossier): string | undefined {
+  if (mishap?.kind === "agent-budget") return `The agent was stopped: ${mishap.detail}.`;
+  return endingOf(exitStatus) === "budget" ? `The agent was stopped: ${exitStatus}.` : undefined;
+}
+
+const nothingSubmitted: Judge = (dossier) => {
+  const { edited, scratch, misfit, exitStatus, outcome } = dossier;
+  const isEmpty = edited ? edited.length === 0 : outcome.mishap?.kind === "empty-patch";
+  if (misfit !== undefined || (!isEmpty && (edited || !endingOf(exitStatus)))) return undefined;
+  const fact = scratch.length > 0 ? `The patch adds only scratch files: ${listed(scratch)}.` : "The patch is empty.";
+  const facts = isEmpty ? [fact] : [];
+  const stop = stopped(dossier);
+  if (stop) return shown("out-of-budget", stop, ...facts);
+  if (endingOf(exitStatus) === "error") return shown("infrastructure", `The agent crashed: ${exitStatus}.`, ...facts);
+  return (scratch.length > 0 ? inferred : shown)("empty-patch", fact);
+};
+
+const notApplied: Judge = ({ misfit, outcome: { mishap, tests } }) => {
+  const reported = mishap?.kind === "not-applied" ? [`The harness reports: ${mishap.detail}.`] : [];
+  // Where the harness ran tests, it did apply the patch.
+  if (reported.length === 0 && (misfit === undefined || tests)) return undefined;
+  return shown("patch-does-not-apply", ...reported, ...(misfit === undefined ? [] : [misfit]));
+};
+
+const syntaxError: Judge = (dossier) => {
+  const { errors = [], tests } = dossier.outcome;
+  const logged = syntaxErrorIn(errors, dossier.edited ?? []);
+  if (logged) return shown("syntax-error", `The tests' output has: ${logged}`);
+  const finding = liveFindings(dossier).find(({ rule }) => rule === "broken-syntax");
+  if (finding?.status === "confirmed" && (finding.role === "code" || !tests?.kept))
+    return shown("syntax-error", cite(finding));
+  return finding && tests && tests.fixed + tests.kept === 0 ? inferred("syntax-error", cite(finding)) : undefined;
+};
+
+/** The task either gave the name, and the agent missed it, or did not, and no agent could know it. */
+function lackOf({ name, what, path }: GoldName, { statement }: Dossier, proof: string, judge: typeof shown): Diagnosis {
+  const gift = `The gold patch adds the ${what} \`${name}\` to ${path}, and the agent's patch does not.`;
+  return mentions(statement, name) || mentions(statement, name.replace(/^--/, "").replaceAll("_", "-"))
+    ? judge("requirement-missed", proof, gift, `The task mentions \`${name}\`.`)
+    : judge("unfair-task", proof, gift, `The task never mentions \`${name}\`.`);
+}
+
+const loggedName: Judge = (dossier) => {
+  const { report, comparison, outcome } = dossier;
+  const findings = liveFindings(dossier).filter(({ rule }) => !OWN_CAUSE.has(rule));
+  for (const { line, names } of namedErrors(outcome.errors ?? [])) {
+    const proof = `The tests' output has: ${line}`;
+    const finding = findings.find(({ message }) =>
+      names.some((name) => mentions(message.match(/`[^`]*`/g)?.join() ?? "", name)),
+    );
+    if (finding) return shown("unfinished-cascade", proof, cite(finding));
+    const gold = comparison?.goldNames.find(({ name }) => names.includes(name));
+    const half =
+      gold && comparison?.agent.find(({ lines }) => lines.some((each) => each[0] === "+" && mentions(each, gold.name)));
+    if (gold && half && !dossier.edited?.includes(gold.path))
+      return shown(
+        "unfinished-cascade",
+        proof,
+        `The patch uses \`${gold.name}\` in ${half.path}, and leaves out ${gold.path}.`,
+      );
+    if (gold) return lackOf(gold, dossier, proof, shown);
+    const change = report?.changes.find(
+      ({ kind, name }) =>
+        /^(removed|renamed|moved|signature|export-dropped)$/.test(kind) && names.includes(name.split(".").at(-1) ?? ""),
+    );
+    // Tests that the agent never saw may use what it took away, and that is no omission in the tree that it had.
+    if (change && report?.findings.some((each) => each.change === change.id && each.status === "confirmed"))
+      return shown("unfinished-cascade", proof, `The patch ${change.summary}, and uses of it remain.`);
+  }
+  return undefined;
+};
+
+function cascade(dossier: Dossier, status: Finding["status"]): Diagnosis | undefined {
+  const { goldFiles, edited = [], outcome } = dossier;
+  const isMissed = (path: string) => !!goldFiles?.includes(path) && !edited.includes(path);
+  const findings = liveFindings(dossier).filter((finding) => {
+    if (finding.status !== status || OWN_CAUSE.has(finding.rule)) return false;
+    if (status === "suspected") return isMissed(finding.path);
+    // A test that was left behind matters only if the harness ran it.
+    return finding.role !== "test" || !outcome.tests || outcome.tests.broken.length > 0;
+  });
+  if (findings.length === 0) return undefined;
+  const missed = [...new Set(findings.map(({ path }) => path))].filter(isMissed);
+  const inGold = missed.length > 0 ? [`The gold patch edits ${listed(missed)}, and the agent's does not.`] : [];
+  const judge = status === "confirmed" ? shown : inferred;
+  return judge("unfinished-cascade", ...findings.slice(0, 3).map(cite), ...inGold, ...testEvidence(outcome));
+}
+
+const neededName: Judge = (dossier) => {
+  if (dossier.outcome.tests?.stillFailing.length === 0) return undefined;
+  const diagnoses = (dossier.comparison?.goldNames ?? [])
+    .filter(({ neededBy }) => neededBy)
+    .map((gold) => lackOf(gold, dossier, `The test patch uses \`${gold.name}\` in ${gold.neededBy}.`, inferred));
+  // One name that nobody could know dooms the attempt, whatever else it lacks.
+  return diagnoses.find(({ cause }) => cause === "unfair-task") ?? diagnoses[0];
+};
+
+const outOfBudget: Judge = (dossier) => {
+  const stop = stopped(dossier);
+  return stop ? shown("out-of-budget", stop, ...testEvidence(dossier.outcome)) : undefined;
+};
+
+const harnessError: Judge = ({ outcome: { mishap, tests } }) =>
+  mishap?.kind === "harness-error" && !tests
+    ? inferred("infrastructure", `The harness gave no verdict on the tests: ${mishap.detail}.`)
+    : undefined;
+
+const unmetTask: Judge = (dossier) => {
+  const { report, comparison, outcome } = dossier;
+  const finding = report?.findings.find(({ rule, status, change }) => {
+    if (rule !== "unmet-task" || (status !== "suspected" && status !== "confirmed")) return false;
+    // An order that the gold patch does not follow either was not a requirement.
+    const subject = report.changes.find(({ id }) => id === change)?.name.replace(/^--|.*[.:#](?=\w+$)/, "") ?? "";
+    const isMet = ({ path, lines }: { path: string; lines: string[] }) =>
+      path.includes(subject) || lines.join().includes(subject);
+    return !comparison || comparison.gold.some(isMet);
+  });
+  return finding && inferred("requirement-missed", cite(finding), ...testEvidence(outcome));
+};
+
+/** They hold whether or not the attempt is known to have failed. */
+const ON_SIGHT: Judge[] = [brokenTask, nothingSubmitted, notApplied, syntaxError, loggedName];
+const confirmedCascade: Judge = (dossier) => cascade(dossier, "confirmed");
+const suspectedCascade: Judge = (dossier) => cascade(dossier, "suspected");
+const AFTER_FAILURE: Judge[] = [neededName, likeGold, brokenTests, unmetTask, suspectedCascade, byPlace];
+
+export function diagnose(dossier: Dossier): Diagnosis {
+  const hasFailed = dossier.outcome.resolved === false;
+  for (const judge of [...ON_SIGHT, confirmedCascade, outOfBudget, harnessError, ...(hasFailed ? AFTER_FAILURE : [])]) {
+    const diagnosis = judge(dossier);
+    if (diagnosis) return diagnosis;
+  }
+  if (!hasFailed) return undetermined("No result says whether it failed.");
+  if (!dossier.report) return undetermined("The patch could not be checked.", ...testEvidence(dossier.outcome));
+  return undetermined(
+    "`check` found nothing that fails a test, and there is no gold patch to compare with.",
+    ...testEvidence(dossier.outcome),
+  );
+}

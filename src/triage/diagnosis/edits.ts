@@ -1,0 +1,95 @@
+/** Where a patch changes behaviour: the declarations that it edits, leaving out comments, imports and scratch files. */
+
+import { compareFiles } from "../../changes/files.js";
+import { looksLikeImport } from "../../changes/signals/tokens.js";
+import type { Graph } from "../../graph/graph.js";
+import type { Unit } from "../../graph/unit.js";
+import { remember } from "../../model/collections.js";
+import { isCallable, isType } from "../../model/facts.js";
+import { folderOf, nameOf, stemOf } from "../../model/paths.js";
+import { isHistory } from "../../model/roles.js";
+import { contains, mentions } from "../../model/text.js";
+import type { Tree } from "../../snapshot/tree.js";
+import { roleAt } from "./files.js";
+
+const LEFTOVER = /\.(bak|orig|rej|tmp|log|out|patch|diff|swp)$|~$/;
+const PROBE = /(^|[/_])(repro\w*|debug|verify|scratch|tmp|temp)([/_.]|$)/i;
+
+/** One function, type or variable that a patch edits. Its name is empty for the top level of a file. */
+export interface Site {
+  path: string;
+  /** With its owners: `Cart.total`. */
+  name: string;
+  /** Each changed line without its white space, after a `+` or `-`. */
+  lines: string[];
+  /** The declaration's text, after the patch where it still exists. */
+  text: string;
+  /** The base has no such declaration. */
+  isNew: boolean;
+}
+
+export const describe = ({ path, name }: Site): string => (name ? `\`${name}\` in ${path}` : path);
+
+export const shortName = ({ name }: Site): string => name.slice(name.lastIndexOf(".") + 1);
+
+/** A new file that an agent made to try things out, and that nothing else in its patch names. */
+export function isScratch(path: string, base: Tree, head: Tree, edited: readonly string[]): boolean {
+  if (base.has(path)) return false;
+  if (LEFTOVER.test(path)) return true;
+  const isApart = !path.includes("/") || !base.hasFolder(folderOf(path)) || PROBE.test(path);
+  const name = /^(__init__|index|mod)\./.test(nameOf(path)) ? nameOf(folderOf(path)) : stemOf(path);
+  const isIntroduced = (other: string) =>
+    base.has(other) && mentions(head.text(other) ?? "", name) && !mentions(base.text(other) ?? "", name);
+  return isApart && !edited.some(isIntroduced);
+}
+
+/** The sites in the files for which `counts` is true. Tests, docs and changelogs never count. */
+export function sitesOf(base: Graph, head: Graph, counts: (path: string) => boolean): Site[] {
+  const sites = new Map<string, Site>();
+  for (const { basePath, headPath, diff } of compareFiles(base.tree, head.tree)) {
+    const path = basePath ?? headPath ?? "";
+    const role = roleAt(path);
+    if ((role !== "code" && role !== "config") || isHistory(path, role === "code") || !counts(path)) continue;
+    const known = new Set(base.unit(path)?.entities.map(({ qualifiedName }) => qualifiedName));
+    const take = (graph: Graph, file: string | undefined, sign: string, start: number, end: number) => {
+      const [lines, unit] = file === undefined ? [] : [graph.tree.lines(file), graph.unit(file)];
+      for (let line = start; lines && line < end && line <= lines.count; line += 1) {
+        const text = lines.line(line);
+        const offset = lines.spanOf(line).start + text.search(/\S|$/);
+        if (text.trim() === "" || (unit && isInert(unit, text, offset))) continue;
+        const owner = unit && ownerAt(unit, offset);
+        const name = owner?.qualifiedName ?? "";
+        const isNew = basePath === undefined || (name !== "" && !known.has(name));
+        const site = remember(sites, `${path}\0${name}`, () => ({
+          path,
+          name,
+          lines: [],
+          text: owner?.text ?? text,
+          isNew,
+        }));
+        site.lines.push(sign + text.replace(/\s+/g, ""));
+      }
+    };
+    for (const hunk of diff.hunks) take(head, headPath, "+", hunk.headStart, hunk.headEnd);
+    for (const hunk of diff.hunks) take(base, basePath, "-", hunk.baseStart, hunk.baseEnd);
+  }
+  return [...sites.values()];
+}
+
+function isInert({ facts, lines }: Unit, text: string, offset: number): boolean {
+  if (looksLikeImport(text) || facts.comments.some((comment) => contains(comment, offset))) return true;
+  const line = lines.spanOf(lines.lineAt(offset));
+  return facts.references.some(({ usage, start }) => usage === "import" && contains(line, start));
+}
+
+/** The outermost function around a place, or else the innermost other declaration. */
+function ownerAt({ entities }: Unit, offset: number) {
+  const around = entities.filter(
+    (entity) => contains(entity.declaration.extent, offset) && entity.kind !== "parameter" && !entity.isLocal,
+  );
+  return (
+    around.find(({ declaration }) => isCallable(declaration)) ??
+    around.findLast(({ declaration }) => !isType(declaration)) ??
+    around.at(-1)
+  );
+}

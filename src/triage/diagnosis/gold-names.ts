@@ -1,0 +1,113 @@
+/** What the hidden tests use that the gold patch brings in and the agent's patch does not. */
+
+import { compareFiles } from "../../changes/files.js";
+import type { Graph } from "../../graph/graph.js";
+import type { Entity } from "../../graph/unit.js";
+import { isDistinctive } from "../../model/text.js";
+import type { Tree } from "../../snapshot/tree.js";
+import { roleAt } from "./files.js";
+import type { WrittenTests } from "./tests.js";
+
+/** A shorter message may be a coincidence. */
+const MESSAGE_WORDS = 4;
+const PLACEHOLDER = /\{[^}]*\}|%(?:\(\w+\))?[a-z]|\\./;
+
+export interface GoldName {
+  name: string;
+  what: "name" | "parameter" | "key" | "message";
+  /** The file in which the gold patch gives it. */
+  path: string;
+  /** A test file that needs it. */
+  neededBy?: string;
+}
+
+interface Trees {
+  base: Graph;
+  head: Graph;
+  gold: Graph;
+}
+
+const counterparts = (graph: Graph, { path, name, qualifiedName }: Entity): Entity[] =>
+  graph
+    .unit(path)
+    ?.named(name)
+    .filter((entity) => entity.qualifiedName === qualifiedName) ?? [];
+
+const takes = ({ declaration }: Entity, parameter: string): boolean =>
+  declaration.parameters?.some(({ name, passing }) => name === parameter || passing === "keyword-rest") ?? false;
+
+/** Tests that the agent wrote do not supply a name. */
+const isInProduct = (tree: Tree, term: string): boolean =>
+  tree.search(term).some((path) => ["code", "config"].includes(roleAt(path)));
+
+export function goldNames(trees: Trees, tests: readonly WrittenTests[]): GoldName[] {
+  return compareFiles(trees.base.tree, trees.gold.tree).flatMap(({ headPath, diff }) => {
+    const unit = headPath !== undefined && roleAt(headPath) === "code" ? trees.gold.unit(headPath) : undefined;
+    if (!unit) return [];
+    const declared = unit.entities.filter(
+      (entity) => !entity.isLocal && !["import", "parameter"].includes(entity.kind),
+    );
+    const strings = unit.facts.strings
+      .filter(({ start }) => diff.baseLine(unit.lines.lineAt(start)) === undefined)
+      .map((span) => unit.lines.slice(span));
+    return [
+      ...declared.flatMap((entity) => [...newName(entity, trees, tests), ...newParameters(entity, trees, tests)]),
+      ...strings.flatMap((text) => newStrings(text, unit.path, trees, tests)),
+    ];
+  });
+}
+
+function newName(entity: Entity, { base, head }: Trees, tests: readonly WrittenTests[]): GoldName[] {
+  const { name, path } = entity;
+  if (
+    base.unit(path)?.named(name).length ||
+    head
+      .unit(path)
+      ?.named(name)
+      .some(({ isLocal }) => !isLocal)
+  )
+    return [];
+  const user = tests.find(({ unit, references }) => {
+    const uses = references.filter((reference) => reference.name === name);
+    if (uses.length === 0 || unit.named(name).some(({ kind }) => kind !== "import")) return false;
+    return !isInProduct(head.tree, name) || (!entity.isMember && isImportedFrom(entity, unit.named(name)));
+  });
+  return [{ name, what: "name", path, neededBy: user?.unit.path }];
+}
+
+/** A namesake elsewhere does not help a test that imports the name from the very file that the gold patch put it in. */
+function isImportedFrom({ path }: Entity, imports: readonly Entity[]): boolean {
+  const module = path
+    .replace(/\.\w+$/, "")
+    .split("/")
+    .slice(-2);
+  return imports.some(({ text }) => text.includes(module.join(".")) || text.includes(module.join("/")));
+}
+
+function newParameters(entity: Entity, { base, head }: Trees, tests: readonly WrittenTests[]): GoldName[] {
+  const parameters = entity.declaration.parameters ?? [];
+  const before = parameters.length > 0 ? counterparts(base, entity) : [];
+  if (before.length === 0) return [];
+  const callee = entity.kind === "constructor" || entity.name === "__init__" ? entity.owner?.name : entity.name;
+  return parameters
+    .filter(({ name }) => ![...before, ...counterparts(head, entity)].some((other) => takes(other, name)))
+    .map(({ name }) => {
+      const user = tests.find(({ references }) =>
+        references.some((use) => use.name === callee && use.call?.arguments.some((argument) => argument.name === name)),
+      );
+      return { name, what: "parameter", path: entity.path, neededBy: user?.unit.path };
+    });
+}
+
+function newStrings(text: string, path: string, { base, head }: Trees, tests: readonly WrittenTests[]): GoldName[] {
+  const isKey = /^(--)?[A-Za-z_][\w.-]*$/.test(text) && (isDistinctive(text) || text.includes("-"));
+  const messages = text
+    .split(PLACEHOLDER)
+    .map((part) => part.replace(/^\W+|\W+$/g, ""))
+    .filter((part) => (part.match(/\b[A-Za-z]{2,}\b ?/g) ?? []).length >= MESSAGE_WORDS && /\w \w+ \w/.test(part));
+  return (isKey ? [text] : messages).flatMap((name): GoldName[] => {
+    const user = tests.find(({ strings }) => strings.some((used) => (isKey ? used === name : used.includes(name))));
+    if (!user || base.tree.search(name).length > 0 || isInProduct(head.tree, name)) return [];
+    return [{ name, what: isKey ? "key" : "message", path, neededBy: user.unit.path }];
+  });
+}

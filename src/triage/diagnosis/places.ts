@@ -1,0 +1,137 @@
+/** Judges a failure by where the patch edits, beside where the gold patch does and where the failing tests look. */
+
+import { unique } from "../../model/collections.js";
+import { mentions } from "../../model/text.js";
+import type { TestResults } from "../runs/outcome.js";
+import {
+  type Comparison,
+  type Diagnosis,
+  type Dossier,
+  inferred,
+  listed,
+  shown,
+  testEvidence,
+  undetermined,
+} from "./dossier.js";
+import { describe, type Site, shortName } from "./edits.js";
+import { roleAt } from "./files.js";
+import { fileOfTest, isNamedAfter } from "./tests.js";
+
+/** With less of the gold patch's lines than this in the places that it edits, a patch only brushes the fix. */
+const GLANCING_SHARE = 0.15;
+/** With this much of them, it is at the heart of the fix. */
+const CORE_SHARE = 0.5;
+/** A patch this many times wider than the gold one has gone beyond the task. */
+const WIDE = 3;
+
+const sizeOf = (sites: readonly Site[]): number => sites.reduce((sum, { lines }) => sum + lines.length, 0);
+const filesOf = (sites: readonly Site[]): string[] => unique(sites.map(({ path }) => path));
+const named = (sites: readonly Site[]): string =>
+  listed(sites.toSorted((a, b) => b.lines.length - a.lines.length).map(describe));
+const ownerOf = ({ name }: Site): string => name.slice(0, Math.max(0, name.lastIndexOf(".")));
+
+/** Packaging files get into a patch when the benchmark's image had them edited, so they count only beside gold ones. */
+function productSites({ agent, gold }: Comparison): Site[] {
+  const isProduct = (path: string) => roleAt(path) === "code" && !/(^|\/)setup\.py$/.test(path);
+  return agent.filter(({ path }) => isProduct(path) || gold.some((site) => site.path === path));
+}
+
+/** One declaration, or two of a file of which one uses the other, or a new member and its neighbour. */
+function isNear(a: Site, b: Site): boolean {
+  if (a.path !== b.path) return false;
+  if (a.name === b.name) return true;
+  const uses = (user: Site, used: Site) => used.name !== "" && mentions(user.text, shortName(used));
+  const isSibling = ownerOf(a) === ownerOf(b) && ownerOf(a) !== "" && (a.isNew || b.isNew);
+  return uses(a, b) || uses(b, a) || isSibling;
+}
+
+const changesOf = (sites: readonly Site[]): string[] =>
+  sites.flatMap(({ path, name, lines }) => lines.map((line) => `${path}\0${name}\0${line}`));
+
+/** A patch that makes every change of the gold patch can fail only by chance, or by what else it does. */
+export function likeGold({ comparison, outcome, edited = [], goldFiles = [] }: Dossier): Diagnosis | undefined {
+  if (!comparison || comparison.gold.length === 0) return undefined;
+  if (goldFiles.some((path) => roleAt(path) === "code" && !edited.includes(path))) return undefined;
+  const agent = productSites(comparison);
+  const [made, wanted] = [changesOf(agent), changesOf(comparison.gold)];
+  if (made.length === wanted.length && made.toSorted().join() === wanted.toSorted().join()) {
+    const fact =
+      "The patch changes the same lines of code as the gold patch, so the tests are flaky or their environment is at fault.";
+    return inferred("infrastructure", fact, ...testEvidence(outcome));
+  }
+  const isSame = (site: Site) =>
+    comparison.gold.some((other) => changesOf([other]).join() === changesOf([site]).join());
+  const beyond = agent.filter((site) => !isSame(site));
+  if (agent.length - beyond.length < comparison.gold.length || beyond.length === 0) return undefined;
+  return inferred(
+    "over-reach",
+    `The patch makes the gold patch's edits, and also edits ${named(beyond)}.`,
+    ...testEvidence(outcome),
+  );
+}
+
+/** Broken tests are the cause when they are the only failures, or far outnumber the others. */
+const isMainlyBroken = ({ stillFailing, broken }: TestResults): boolean =>
+  broken.length > 0 && (stillFailing.length === 0 || (broken.length >= 5 && broken.length > 2 * stillFailing.length));
+
+export function brokenTests({ outcome, comparison }: Dossier): Diagnosis | undefined {
+  const { tests } = outcome;
+  if (!tests || !isMainlyBroken(tests)) return undefined;
+  if (comparison) {
+    const goldFiles = filesOf(comparison.gold);
+    const agentFiles = filesOf(productSites(comparison));
+    const beyond = agentFiles.filter((path) => !goldFiles.includes(path));
+    const testFiles = tests.broken.map((id) => fileOfTest(id, comparison.tests) ?? "");
+    const isTested = (paths: readonly string[]) => (test: string) => paths.some((path) => isNamedAfter(test, path));
+    const isTheirs = testFiles.every(isTested(beyond)) && !testFiles.some(isTested(goldFiles));
+    if (beyond.length < agentFiles.length && (isTheirs || beyond.length >= WIDE * goldFiles.length))
+      return inferred(
+        "over-reach",
+        `Beyond the gold patch's files, the patch edits ${listed(beyond)}.`,
+        ...testEvidence(outcome),
+      );
+  }
+  return shown("regression", ...testEvidence(outcome));
+}
+
+/** The gold patch's files that the agent left alone, and that a failing test is named after or calls into. */
+function testedButMissed(
+  missed: readonly Site[],
+  agent: readonly Site[],
+  { tests }: Comparison,
+  failing: readonly string[],
+): Site[] {
+  const testFiles = unique(failing.map((id) => fileOfTest(id, tests) ?? ""));
+  const agentFiles = filesOf(agent);
+  const ownTests = (file: string) => agentFiles.some((path) => isNamedAfter(file, path));
+  return missed.filter((site) => {
+    if (agentFiles.includes(site.path)) return false;
+    const isCalled = tests.some(({ references }) => references.some(({ name }) => name === shortName(site)));
+    return testFiles.some((file) => isNamedAfter(file, site.path) && (isCalled || !ownTests(file)));
+  });
+}
+
+export function byPlace({ comparison, outcome }: Dossier): Diagnosis | undefined {
+  if (!comparison || comparison.gold.length === 0) return undefined;
+  const { gold } = comparison;
+  const agent = productSites(comparison);
+  const failures = testEvidence(outcome);
+  const hit = gold.filter((site) => agent.some((other) => isNear(site, other)));
+  const missed = gold.filter((site) => !hit.includes(site));
+  const share = sizeOf(hit) / sizeOf(gold);
+  const isPartlyFixed = (outcome.tests?.fixed ?? 0) > 0;
+  const tested = testedButMissed(missed, agent, comparison, outcome.tests?.stillFailing ?? []);
+  const elsewhere = `The gold patch edits ${named(missed)}, and the agent's ${agent.length > 0 ? `edits ${named(agent)}` : "edits no code"}.`;
+  if (hit.length === 0) return inferred("wrong-place", elsewhere, ...failures);
+  const both = `Both patches edit ${named(hit)}, or code right beside it.`;
+  if (tested.length > 0) {
+    if (share < GLANCING_SHARE && !isPartlyFixed) return inferred("wrong-place", elsewhere, ...failures);
+    const gap = `The failing tests exercise ${named(tested)}, which only the gold patch edits.`;
+    return inferred("unfinished-cascade", both, gap, ...failures);
+  }
+  const agentFiles = filesOf(agent);
+  const missedFiles = filesOf(missed).filter((path) => !agentFiles.includes(path));
+  if (share >= CORE_SHARE || missedFiles.length === 0) return inferred("wrong-logic", both, ...failures);
+  const doubt = `Only the gold patch edits ${listed(missedFiles)}, and nothing shows whether the tests need that.`;
+  return undetermined(both, doubt, ...failures);
+}

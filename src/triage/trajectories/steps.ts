@@ -1,0 +1,57 @@
+/** Reads the calls of any format into one model of steps. */
+
+import { textAt } from "../records/fields.js";
+import { within } from "./actions.js";
+import { scriptActions } from "./shell/scripts.js";
+import { ShellSession } from "./shell/session.js";
+import { sweAgentActions } from "./swe-agent-commands.js";
+import { pathIn, scriptOf, toolActions } from "./tools.js";
+import type { Action, Call, Step, Trajectory } from "./trajectory.js";
+
+const SUMMARY_LENGTH = 140;
+
+export function stepsOf({ calls, keepsFolder }: Trajectory): Step[] {
+  const shell = new ShellSession();
+  const home = calls.find(({ folder }) => folder)?.folder ?? ".";
+  shell.folder = within(".", home);
+  return calls.map((call, index) => {
+    const folder = within(".", call.folder ?? (keepsFolder ? shell.folder : home));
+    shell.folder = within(folder, textAt(call.input, "workdir") ?? ".");
+    const script = call.tool === "swe-agent" ? textAt(call.input, "command") : scriptOf(call);
+    const actions = actionsOf(call, script, shell);
+    for (const action of actions)
+      if (action.kind === "edited" && action.change.kind === "write")
+        shell.written.set(action.path, action.change.text);
+    return { number: index + 1, turn: Math.max(1, call.turn ?? 1), summary: summaryOf(call, script), actions };
+  });
+}
+
+function actionsOf(call: Call, script: string | undefined, shell: ShellSession): Action[] {
+  const own = call.tool === "swe-agent" ? sweAgentActions(call, shell.folder) : undefined;
+  if (own) return own;
+  if (script !== undefined) {
+    const actions = shell.run(script, call.output);
+    return call.failed ? actions.flatMap((action) => afterFailure(action, actions)) : actions;
+  }
+  if (call.failed) return [];
+  const code = call.tool === "python" ? textAt(call.input, "code") : undefined;
+  return code === undefined ? toolActions(call, shell.folder) : scriptActions(shell.folder, code);
+}
+
+/** A script's exit status does not say which command failed. Where it only edited one file, that edit did. */
+function afterFailure(action: Action, all: readonly Action[]): Action[] {
+  if (!("change" in action)) return [action];
+  if (all.length === 1 || all.every((other) => "change" in other && other.change.kind === "hunks")) return [];
+  const isSure = action === all[0] && action.change.kind === "write";
+  return [isSure ? action : { ...action, change: { kind: "unknown" } }];
+}
+
+function summaryOf({ tool, input }: Call, script: string | undefined): string {
+  const patched = /^\*\*\* \w+ File: (.*)/m.exec(textAt(input, "input") ?? textAt(input, "patch") ?? "")?.[1];
+  const text = script ?? [tool, textAt(input, "command"), textAt(input, "pattern"), pathIn(input) ?? patched].join(" ");
+  const line = text
+    .slice(0, 4 * SUMMARY_LENGTH)
+    .replace(/\s+/g, " ")
+    .trim();
+  return line.length > SUMMARY_LENGTH ? `${line.slice(0, SUMMARY_LENGTH - 1)}…` : line;
+}
