@@ -74,5 +74,8 @@ export function isHistory(path: string, isSource: boolean): boolean {
   );
 }
 
+/** Qt extracts the texts to translate into XML files that end in `.ts`. */
+export const isQtCatalogue = (text: string): boolean => /^\s*<(\?xml |!DOCTYPE TS|TS )/.test(text);
+
 export const isGenerated = (text: string): boolean =>
-  [GENERATED_MARK, AMALGAMATION].some((mark) => mark.test(text.slice(0, GENERATED_MARK_REACH)));
+  isQtCatalogue(text) || [GENERATED_MARK, AMALGAMATION].some((mark) => mark.test(text.slice(0, GENERATED_MARK_REACH)));

@@ -6,7 +6,7 @@ import { remember } from "../../model/collections.js";
 import type { FileFacts } from "../../model/facts.js";
 import { folderOf, isInside } from "../../model/paths.js";
 import type { Role } from "../../model/report.js";
-import { isHistory, isVendored, roleOf } from "../../model/roles.js";
+import { isHistory, isQtCatalogue, isVendored, roleOf } from "../../model/roles.js";
 import { contains, type Lines, occurrences, type Span } from "../../model/text.js";
 import { type Entry, entriesOf } from "../data/index.js";
 import type { Document } from "../documents/document.js";
@@ -61,6 +61,7 @@ export function isMaintained({ tree }: Project, path: string): boolean {
   const isRendered = (file: string) =>
     tree.filesNamed(file).some((mark) => mark !== file && isInside(path, folderOf(mark)));
   if (/\.(html?|js)$/.test(path) && RENDERED_SITE.some(isRendered)) return false;
+  if (path.endsWith(".ts")) return !isQtCatalogue(tree.text(path) ?? "");
   if (TOOL_OUTPUT.test(path)) return TEST_EXPECTATION.test(path);
   return !/\.html?$/.test(path) || !RENDERED_PAGE.test(tree.text(path)?.slice(0, 2000) ?? "");
 }

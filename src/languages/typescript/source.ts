@@ -1,3 +1,4 @@
+import { isQtCatalogue } from "../../model/roles.js";
 import type { Span } from "../../model/text.js";
 import type { Name } from "../builder.js";
 import { type GrammarName, parse } from "../grammars.js";
@@ -31,7 +32,7 @@ const damage = (errors: readonly Span[]) => errors.reduce((sum, { start, end }) 
 /** Every rewrite keeps the length of the text, so that offsets hold. */
 export function parseSource(whole: string, extension: string): Source {
   const isComponent = COMPONENT_EXTENSIONS.includes(extension);
-  const text = isComponent ? scriptBlocks(whole) : whole;
+  const text = isComponent ? scriptBlocks(whole) : isQtCatalogue(whole) ? "" : whole;
   const allowsJsx = isComponent ? /<script[^>]*\blang=["']?[jt]sx/.test(whole) : !/\.[cm]?ts$/.test(extension);
   const grammar: GrammarName = allowsJsx ? "tsx" : "typescript";
   const plain: Source = { syntax: parse(grammar, text), importTypes: new Map() };
