@@ -57,6 +57,9 @@ function cacheVersions() {
 
 copyGrammars();
 await bundle(root, { CACHE_VERSIONS: JSON.stringify(cacheVersions()) });
+execFileSync(process.execPath, ["-e", "require(process.argv[1]).precompile()", at("dist", "launch.cjs")], {
+  stdio: "inherit",
+});
 if (process.argv.includes("--types")) {
   execFileSync(process.execPath, [at("node_modules", "typescript", "bin", "tsc"), "-p", root], { stdio: "inherit" });
 }

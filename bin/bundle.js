@@ -62,7 +62,7 @@ export async function bundle(root, define) {
     build({
       ...shared,
       ...AS_SCRIPT,
-      entryPoints: { cli: "src/cli/main.ts" },
+      entryPoints: { launch: "src/cli/launch.ts", cli: "src/cli/main.ts", "parse-worker": "src/facts/parse-worker.ts" },
       outExtension: { ".js": ".cjs" },
       define: { ...define, ...AS_SCRIPT.define },
       banner: { js: OWN_URL },
@@ -87,7 +87,11 @@ export async function bundle(root, define) {
 async function bundleLibraries(root, libraries) {
   const vendor = join(root, "dist", "vendor");
   const hash = createHash("sha256").update(libraries.join());
-  for (const file of [fileURLToPath(import.meta.url), join(root, "node_modules", ".package-lock.json")])
+  for (const file of [
+    fileURLToPath(import.meta.url),
+    join(root, "src", "cli", "engine.ts"),
+    join(root, "node_modules", ".package-lock.json"),
+  ])
     hash.update(existsSync(file) ? readFileSync(file) : String(Math.random()));
   const stamp = join(vendor, `${hash.digest("hex").slice(0, 16)}.stamp`);
   if (existsSync(stamp)) return;

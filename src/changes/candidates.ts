@@ -263,6 +263,7 @@ export class Candidates {
       if (entity.kind !== "import") this.unchecked({ path: ownPath, reason });
       paths = likeliestFirst(head, entity, paths).slice(0, maxFilesPerName);
     }
+    head.expect(paths);
     for (const path of unique([ownPath, ...paths])) {
       this.add(path, name);
       const unit = entity.isMember ? undefined : head.unit(path);

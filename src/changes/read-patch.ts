@@ -28,12 +28,17 @@ class TreePatch implements Patch {
     this.files = compareFiles(base.tree, head.tree);
     this.byHeadPath = new Map(this.files.map((file) => [file.headPath, file]));
     this.byBasePath = new Map(this.files.map((file) => [file.basePath, file]));
+    const own = this.files.filter(({ basePath, headPath }) => !isVendored(headPath ?? basePath ?? ""));
+    base.expectWith(
+      own.flatMap(({ basePath }) => basePath ?? []),
+      head,
+      own.flatMap(({ headPath }) => headPath ?? []),
+    );
     // A file that cannot be read on one side has not lost or gained its declarations.
     const unitAt = (graph: Graph, path: string | undefined) => (path === undefined ? undefined : graph.unit(path));
-    const readable = this.files.filter(
+    const readable = own.filter(
       ({ basePath, headPath }) =>
-        !isVendored(headPath ?? basePath ?? "") &&
-        (basePath === undefined || headPath === undefined || !unitAt(base, basePath) === !unitAt(head, headPath)),
+        basePath === undefined || headPath === undefined || !unitAt(base, basePath) === !unitAt(head, headPath),
     );
     const before = readable.flatMap(({ basePath }) => symbolsOf(unitAt(base, basePath)));
     const after = readable.flatMap(({ headPath }) => symbolsOf(unitAt(head, headPath)));

@@ -49,10 +49,9 @@ export class Uses {
       ...patch.files.map(({ headPath }) => headPath).filter(isDefined),
       ...this.candidates.names.keys(),
     ]);
-    this.units = paths
-      .filter((path) => !isVendored(path))
-      .sort()
-      .flatMap((path) => head.unit(path) ?? []);
+    const own = paths.filter((path) => !isVendored(path)).sort();
+    head.expect(own);
+    this.units = own.flatMap((path) => head.unit(path) ?? []);
     for (const unit of this.units) this.resolveIn(unit);
     this.namesakes = new Namesakes(base, head, patch, this.all, limits);
   }

@@ -1,18 +1,17 @@
 import { readFileSync } from "node:fs";
-import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
+import { optimiseParserWith } from "../languages/grammars.js";
 import { codeOf, InputError } from "../model/errors.js";
 import { printable } from "../report/printable.js";
 import { addAgentCommands } from "./agent-commands.js";
 import { addCheckCommand } from "./check-command.js";
+import { withWasmTiering } from "./engine.js";
 import { addExplainCommand } from "./explain-command.js";
 import { addFixCommand } from "./fix-command.js";
 import { addReplayCommand } from "./replay-command.js";
 import { addTriageCommand } from "./triage-command.js";
 
-// Optimising a grammar takes longer than most checks do. The library leaves such flags to its host.
-setFlagsFromString("--no-wasm-dynamic-tiering");
-setFlagsFromString("--no-wasm-tier-up");
+optimiseParserWith(withWasmTiering);
 
 /** To an agent's hook, exit status 2 means "block", which our own failure must never do. */
 const COULD_NOT_CHECK = process.argv[2] === "hook" ? 1 : 2;

@@ -9,12 +9,12 @@ const LOG_MS = 10_000;
 /** Shows on stderr how a long run is going. A short one shows nothing. */
 export function progressDisplay(): { show(progress: Progress): void; clear(): void } {
   const { isTTY } = process.stderr;
-  let due = performance.now() + (isTTY ? QUIET_MS : LOG_MS);
+  let due = Date.now() + (isTTY ? QUIET_MS : LOG_MS);
   let isDrawn = false;
   return {
     show({ stage, filesParsed }) {
-      if (performance.now() < due) return;
-      due = performance.now() + (isTTY ? REDRAW_MS : LOG_MS);
+      if (Date.now() < due) return;
+      due = Date.now() + (isTTY ? REDRAW_MS : LOG_MS);
       const text = `leftout: ${stage} (${plural(filesParsed, "file")} parsed)`;
       process.stderr.write(isTTY ? `\r${text}\x1b[K` : `${text}\n`);
       isDrawn = isTTY;

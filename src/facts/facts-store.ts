@@ -5,6 +5,7 @@ import type { FileFacts } from "../model/facts.js";
 import { tally, timed } from "../model/timings.js";
 import { type DiskCache, entryName } from "../snapshot/disk-cache.js";
 import type { Tree } from "../snapshot/tree.js";
+import { type Parsable, ParsePool, type PoolOptions } from "./parse-pool.js";
 
 /** Code that is bundled or minified has lines far longer than anyone writes. */
 const MINIFIED_LINE_LENGTH = 500;
@@ -17,20 +18,41 @@ export interface FactsListener {
   failed(path: string, reason: string): void;
 }
 
-interface Parsable {
-  path: string;
-  text: string;
-  key: string;
-  /** Its name in the disk cache. */
-  entry: string | undefined;
-}
-
 /** Facts by content: from memory, else from the disk cache, else from a parse. */
 export class FactsStore {
   /** A string says why a content has no facts. Those never reach the disk, since a time-out may not recur. */
   private readonly known = new Map<string, FileFacts | string>();
 
-  constructor(private readonly cache?: DiskCache) {}
+  private readonly pool: ParsePool;
+
+  constructor(
+    private readonly cache?: DiskCache,
+    pool?: PoolOptions,
+  ) {
+    this.pool = new ParsePool(cache?.folder, pool);
+  }
+
+  /** Says that these files are about to be asked for, in this order, so that other cores can start on them. */
+  expect(...wanted: readonly { tree: Tree; paths: readonly string[] }[]): void {
+    const files = new Map<string, Parsable>();
+    for (const { tree, paths } of wanted) {
+      const unknown = paths.filter((path) => {
+        const key = keyOf(tree, path);
+        return key !== undefined && !this.known.has(key) && !this.pool.has(key);
+      });
+      tree.expect(unknown);
+      for (const path of unknown) {
+        const file = parsable(tree, path);
+        if (file && !(file.entry && this.cache?.has(file.entry))) files.set(file.key, file);
+      }
+    }
+    timed("offering files to workers", () => this.pool.offer([...files.values()]));
+  }
+
+  /** Ends the workers that `expect` started. */
+  rest(): void {
+    this.pool.stop();
+  }
 
   /** Bounds the memory of a long-running process. Facts compare by identity, so call it only between checks. */
   trim(): void {
@@ -41,7 +63,11 @@ export class FactsStore {
     const file = parsable(tree, path);
     if (!file) return undefined;
     listener?.read(path);
-    const facts = remember(this.known, file.key, () => this.fromCache(file) ?? this.parse(file));
+    const facts = remember(
+      this.known,
+      file.key,
+      () => this.fromWorker(file) ?? this.fromCache(file) ?? this.parse(file),
+    );
     if (typeof facts !== "string") return facts;
     listener?.failed(path, facts);
     return undefined;
@@ -51,6 +77,15 @@ export class FactsStore {
   problemWith(tree: Tree, path: string): string | undefined {
     const facts = this.known.get(keyOf(tree, path) ?? "");
     return typeof facts === "string" ? facts : undefined;
+  }
+
+  private fromWorker(file: Parsable): FileFacts | undefined {
+    if (!this.pool.has(file.key)) return undefined;
+    return timed("receiving facts from workers", () => {
+      const json = this.pool.take(file);
+      if (json) tally("files parsed by workers");
+      return json ? (JSON.parse(json) as FileFacts) : undefined;
+    });
   }
 
   private fromCache({ entry }: Parsable): FileFacts | undefined {

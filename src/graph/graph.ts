@@ -40,6 +40,16 @@ export class Graph implements Project {
     });
   }
 
+  /** Says that these files are about to be asked for, in this order. It changes only how soon they are ready. */
+  expect(paths: readonly string[]): void {
+    if (paths.length > 1) this.store.expect({ tree: this.tree, paths });
+  }
+
+  /** The same for the two sides of a patch. */
+  expectWith(paths: readonly string[], other: Graph, otherPaths: readonly string[]): void {
+    this.store.expect({ tree: this.tree, paths }, { tree: other.tree, paths: otherPaths });
+  }
+
   factsOf(path: string): FileFacts | undefined {
     return this.unit(path)?.facts;
   }

@@ -10,7 +10,7 @@ import type { Entity, Unit } from "./unit.js";
 
 /** The source files of a language family that mention a term, outside vendored code. */
 export function sourcesMentioning(graph: Graph, language: Language, term: string): string[] {
-  return graph.tree.search(term).filter((path) => languageOf(path)?.family === language.family && !isVendored(path));
+  return graph.tree.searchWhere(term, (path) => languageOf(path)?.family === language.family && !isVendored(path));
 }
 
 /** Whether a file is allowed to name a declaration at all. */
@@ -118,7 +118,9 @@ export function subtypesOf(graph: Graph, type: Entity, maxFiles: number): Entity
     const paths = sourcesMentioning(graph, type.unit.language, current.name).filter((path) =>
       mayExtend(graph.tree.text(path) ?? "", current.name),
     );
-    for (const path of paths.slice(0, Math.max(0, budget))) {
+    const affordable = paths.slice(0, Math.max(0, budget));
+    graph.expect(affordable);
+    for (const path of affordable) {
       for (const entity of graph.unit(path)?.entities ?? []) {
         if (!entity.declaration.supertypes?.length || entity.kind === "type-parameter" || found.has(entity)) continue;
         if (graph.hierarchy.isSubtype(entity, type)) found.add(entity);

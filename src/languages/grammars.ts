@@ -9,6 +9,14 @@ import { ParseFailure, type Syntax } from "./syntax.js";
 
 export type GrammarName = "python" | "java" | "typescript" | "tsx" | "javascript" | "go" | "c" | "cpp" | "rust";
 
+/** Optimising the runtime costs about as much as it saves on this much text. */
+const BYTES_WORTH_OPTIMISING = 600_000;
+/** An empty custom section. V8 would otherwise hand back the module that it compiled from the same bytes before. */
+const DISTINGUISHING_SECTION = Uint8Array.of(0, 1, 0);
+
+let optimising: ((compile: () => object) => object) | undefined;
+let isOptimised = false;
+let bytesParsed = 0;
 const modules = new Map<string, object>();
 let loaded: { runtime: ParserRuntime; grammars: Map<GrammarName, GrammarTables> } | undefined;
 
@@ -22,11 +30,34 @@ export function packageRoot(): string {
   return folder;
 }
 
+const wasmOf = (name: GrammarName | "tree-sitter"): Buffer =>
+  readFileSync(join(packageRoot(), "grammars", `${name}.wasm`));
+
 const moduleOf = (name: GrammarName | "tree-sitter"): object =>
-  remember(modules, name, () => compileWasm(readFileSync(join(packageRoot(), "grammars", `${name}.wasm`))));
+  remember(modules, name, () => compileWasm(wasmOf(name)));
+
+/** For a host that has switched V8's optimising of wasm off: how to compile one module with it on. */
+export function optimiseParserWith(wrapper: (compile: () => object) => object): void {
+  optimising = wrapper;
+}
+
+/** The runtime for a long spell of parsing, which threads can share. */
+export function optimisedRuntime(): object {
+  if (optimising && !isOptimised)
+    adoptRuntime(optimising(() => compileWasm(Buffer.concat([wasmOf("tree-sitter"), DISTINGUISHING_SECTION]))));
+  return moduleOf("tree-sitter");
+}
+
+export function adoptRuntime(module: object): void {
+  modules.set("tree-sitter", module);
+  isOptimised = true;
+  loaded = undefined;
+}
 
 /** A grammar is loaded when its first file is parsed. */
 export function parse(name: GrammarName, text: string): Syntax {
+  bytesParsed += text.length;
+  if (bytesParsed > BYTES_WORTH_OPTIMISING) optimisedRuntime();
   loaded ??= { runtime: new ParserRuntime(moduleOf("tree-sitter")), grammars: new Map() };
   const { runtime, grammars } = loaded;
   const tables = remember(grammars, name, () => new GrammarTables(runtime, runtime.link(moduleOf(name), name)));

@@ -7,12 +7,20 @@ export const folderOf = (path: string): string => path.slice(0, Math.max(0, path
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
 /** With its dot, or empty. */
-export const extensionOf = (path: string): string => posix.extname(path);
+export function extensionOf(path: string): string {
+  const dot = path.lastIndexOf(".");
+  if (path.endsWith("/") || dot === path.length - 1) return posix.extname(path);
+  return dot <= 0 || path[dot - 1] === "/" || path.includes("/", dot) ? "" : path.slice(dot);
+}
 
 export const stemOf = (path: string): string => posix.basename(path, extensionOf(path));
 
+const NEEDS_NORMALISING = /(^|\/)\.{0,2}(\/|$)/;
+
 /** Joins and normalises. A path that leaves the root starts with `..`. */
 export function joinPath(...parts: string[]): string {
+  const plain = parts[0] === "" ? parts.slice(1).join("/") : parts.join("/");
+  if (!NEEDS_NORMALISING.test(plain)) return plain;
   const joined = posix.join(".", ...parts).replace(/\/$/, "");
   return joined === "." ? "" : joined;
 }
@@ -30,8 +38,9 @@ export function ancestorsOf(path: string): string[] {
 
 /** How many leading folders two paths have in common. */
 export function sharedDepth(left: string, right: string): number {
-  const [a, b] = [left.split("/"), right.split("/")];
   let depth = 0;
-  while (depth < a.length - 1 && depth < b.length - 1 && a[depth] === b[depth]) depth += 1;
+  for (let at = 0; at < left.length && left.charCodeAt(at) === right.charCodeAt(at); at += 1) {
+    if (left[at] === "/") depth += 1;
+  }
   return depth;
 }

@@ -73,7 +73,17 @@ export function* occurrences(text: string, term: string): Generator<Span> {
   }
 }
 
-export const mentions = (text: string, term: string): boolean => !occurrences(text, term).next().done;
+/** Whether there is any such place. Searches ask this of many files, so it makes no objects. */
+export function mentions(text: string, term: string): boolean {
+  if (term === "") return false;
+  const opensWord = isWordCode(term.charCodeAt(0));
+  const closesWord = isWordCode(term.charCodeAt(term.length - 1));
+  for (let start = text.indexOf(term); start !== -1; start = text.indexOf(term, start + 1)) {
+    if (opensWord && isWordCode(text.charCodeAt(start - 1))) continue;
+    if (!(closesWord && isWordCode(text.charCodeAt(start + term.length)))) return true;
+  }
+  return false;
+}
 
 /** The lower-case words of a name in any case style. */
 export function wordsOf(name: string): string[] {

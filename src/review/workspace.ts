@@ -51,7 +51,9 @@ export class Workspace {
       options.onProgress?.(progress);
     };
     enterStage("reading the patch");
-    return review(snapshots, { facts: this.facts, config, history }, { ...options, onProgress });
+    return review(snapshots, { facts: this.facts, config, history }, { ...options, onProgress }).finally(() =>
+      this.facts.rest(),
+    );
   }
 
   /** A graph of a tree, by default of the files as they stand. */

@@ -1,7 +1,9 @@
 import { hash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { DEFAULT_LIMITS, RESIDENT_BYTES } from "../config/limits.js";
+import { remember } from "../model/collections.js";
 import { codeOf } from "../model/errors.js";
+import { mentions } from "../model/text.js";
 import { tally, timed } from "../model/timings.js";
 import { objectId, readCheckedOut, sizesOf, streamBlobs } from "./blobs.js";
 import { type DiskCache, entryName } from "./disk-cache.js";
@@ -53,6 +55,7 @@ export class ContentStore {
   private readonly contents = new Map<string, Content>();
   /** Oldest first. */
   private readonly resident = new Set<Content>();
+  private readonly verdicts = new Map<string, Map<Content, boolean>>();
   private residentBytes = 0;
   private maxFileBytes = DEFAULT_LIMITS.maxFileBytes;
   private indexed: readonly Content[] = [];
@@ -132,6 +135,17 @@ export class ContentStore {
     return content.held;
   }
 
+  /** Both trees of a check, and several rules, ask the same of one content. */
+  mentions(content: Content, term: string): boolean {
+    const known = remember(this.verdicts, term, () => new Map<Content, boolean>());
+    let holds = known.get(content);
+    if (holds === undefined) {
+      holds = mentions(this.text(content) ?? "", term);
+      known.set(content, holds);
+    }
+    return holds;
+  }
+
   /** The bytes as they were added, or else as git stores them. */
   bytes({ id, bytes }: Content): Buffer | undefined {
     if (bytes) return bytes;
@@ -148,6 +162,7 @@ export class ContentStore {
   /** Finds out which of these are text, and gives those their filters. */
   async index(contents: readonly Content[]): Promise<void> {
     this.restore();
+    this.verdicts.clear();
     this.indexed = contents;
     const fromGit = new Set<Content>();
     let totalBytes = 0;

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { InputError } from "../model/errors.js";
 import type { ContentStore } from "./contents.js";
 import { Disk, leavesRoot } from "./disk.js";
@@ -6,37 +5,74 @@ import type { Git, Repository } from "./git.js";
 import { Tree, type TreeEntry } from "./tree.js";
 
 const SUBMODULE_MODE = "160000";
-const LINK_MODES = new Set(["120000", SUBMODULE_MODE]);
+const MODE_LENGTH = 6;
 
-/** Splits "FIELD FIELD FIELD<tab>PATH". */
-function splitRecord(record: string): { fields: string[]; path: string } {
-  const tab = record.indexOf("\t");
-  return { fields: record.slice(0, tab).split(" "), path: record.slice(tab + 1) };
+const isLinkMode = (mode: string): boolean => mode === "120000" || mode === SUBMODULE_MODE;
+
+/**
+ * Calls `receive` with each "FIELDS<tab>PATH" that a command lists. One wide character would make every path cut from
+ * the listing a two-byte string, so only the paths that have one are decoded.
+ */
+function list(git: Git, args: readonly string[], receive: (fields: string, path: string) => void): void {
+  const { ok, output, problem } = git.attempt(args);
+  if (!ok) throw new InputError(`git could not read the repository: ${problem}.`);
+  const listing = output.toString("latin1");
+  const wide = /[\x80-\xff]/g;
+  let nextWide = -1;
+  for (let start = 0, end = listing.indexOf("\0"); end !== -1; start = end + 1, end = listing.indexOf("\0", start)) {
+    if (nextWide < start) {
+      wide.lastIndex = start;
+      nextWide = wide.exec(listing)?.index ?? listing.length;
+    }
+    const tab = listing.indexOf("\t", start);
+    receive(
+      listing.slice(start, tab),
+      nextWide < end ? output.toString("utf8", tab + 1, end) : listing.slice(tab + 1, end),
+    );
+  }
 }
 
 export function commitTree({ git }: Repository, commit: string, store: ContentStore): Tree {
   const entries = new Map<string, TreeEntry>();
-  for (const record of git.records(["ls-tree", "-r", "-z", "--full-tree", commit])) {
-    const { fields, path } = splitRecord(record);
-    const [mode = "", , id = ""] = fields;
-    entries.set(path, { content: store.get(id), isLink: LINK_MODES.has(mode) });
-  }
+  // The fields are "MODE TYPE ID", and only a submodule's type is not "blob".
+  list(git, ["ls-tree", "-r", "-z", "--full-tree", commit], (fields, path) => {
+    const id = fields.slice(fields.indexOf(" ", MODE_LENGTH + 1) + 1);
+    entries.set(path, { content: store.get(id), isLink: isLinkMode(fields.slice(0, MODE_LENGTH)) });
+  });
   return new Tree(entries, store);
 }
 
-function indexRecords(git: Git) {
-  return git.records(["ls-files", "--stage", "-v", "-z"]).map((record) => {
-    const { fields, path } = splitRecord(record);
-    const [tag = "", mode = "", id = "", stage = ""] = fields;
-    return { path, mode, id, isUnmerged: stage !== "0", isTrusted: tag === "H", isSparse: tag.toUpperCase() === "S" };
+interface IndexRecord {
+  path: string;
+  mode: string;
+  id: string;
+  isUnmerged: boolean;
+  isTrusted: boolean;
+  isSparse: boolean;
+}
+
+function indexRecords(git: Git): IndexRecord[] {
+  const records: IndexRecord[] = [];
+  // The fields are "TAG MODE ID STAGE", and the tag and the stage are one character each.
+  list(git, ["ls-files", "--stage", "-v", "-z"], (fields, path) => {
+    const tag = fields[0];
+    records.push({
+      path,
+      mode: fields.slice(2, 2 + MODE_LENGTH),
+      id: fields.slice(3 + MODE_LENGTH, -2),
+      isUnmerged: fields[fields.length - 1] !== "0",
+      isTrusted: tag === "H",
+      isSparse: tag === "S" || tag === "s",
+    });
   });
+  return records;
 }
 
 export function indexTree({ git }: Repository, store: ContentStore): Tree {
   const entries = new Map<string, TreeEntry>();
   for (const { path, mode, id, isUnmerged } of indexRecords(git)) {
     if (isUnmerged) throw new InputError(`${path} has an unresolved merge conflict, so the index is not one tree.`);
-    entries.set(path, { content: store.get(id), isLink: LINK_MODES.has(mode) });
+    entries.set(path, { content: store.get(id), isLink: isLinkMode(mode) });
   }
   return new Tree(entries, store);
 }
@@ -60,8 +96,8 @@ export function workTree({ root, git }: Repository, store: ContentStore): Tree {
       }
     }
     const content = store.get(id);
-    if (!isSparse && !LINK_MODES.has(mode)) content.file = join(root, path);
-    entries.set(path, { content, isLink: LINK_MODES.has(mode) });
+    if (!isSparse && !isLinkMode(mode)) content.file = `${root}/${path}`;
+    entries.set(path, { content, isLink: isLinkMode(mode) });
   }
   for (const path of git.records(["ls-files", "--others", "--exclude-standard", "-z"])) readFromDisk(path);
   return new Tree(entries, store);

@@ -1,8 +1,8 @@
-import { groupBy, isDefined, remember } from "../model/collections.js";
-import { ancestorsOf, folderOf, nameOf } from "../model/paths.js";
-import { Lines, mentions } from "../model/text.js";
+import { isDefined, remember } from "../model/collections.js";
+import { Lines } from "../model/text.js";
 import { enterStage, timed } from "../model/timings.js";
 import type { Content, ContentStore } from "./contents.js";
+import { Layout } from "./layout.js";
 import { mayHold, wordHashes } from "./word-filter.js";
 
 const BINARY_EXTENSION =
@@ -20,20 +20,26 @@ export interface TreeEntry {
 
 /** A read-only set of files: a commit, the index, the work tree, or a patch laid over one. */
 export class Tree {
-  readonly paths: readonly string[];
+  private layout: Layout;
   private readonly hits = new Map<string, readonly string[]>();
   private readonly likelyHits = new Map<string, string[]>();
   private readonly lineIndexes = new Map<string, Lines | undefined>();
-  private folders?: Set<string>;
-  private byFolder?: Map<string, string[]>;
-  private byName?: Map<string, string[]>;
   private textFiles?: { paths: string[]; contents: Content[] };
 
   constructor(
     readonly entries: ReadonlyMap<string, TreeEntry>,
     readonly store: ContentStore,
   ) {
-    this.paths = [...entries.keys()].sort();
+    this.layout = new Layout([...entries.keys()].sort());
+  }
+
+  get paths(): readonly string[] {
+    return this.layout.paths;
+  }
+
+  /** The folders that hold files, without their ancestors, each with those files. */
+  get folderListing(): ReadonlyMap<string, readonly string[]> {
+    return this.layout.byFolder;
   }
 
   has(path: string): boolean {
@@ -41,19 +47,17 @@ export class Tree {
   }
 
   hasFolder(path: string): boolean {
-    this.folders ??= new Set([...this.folderListing().values()].flatMap(([file = ""]) => ancestorsOf(file)));
-    return this.folders.has(path);
+    return this.layout.folders.has(path);
   }
 
   /** The files directly in a folder. */
   filesIn(folder: string): readonly string[] {
-    return this.folderListing().get(folder) ?? [];
+    return this.layout.byFolder.get(folder) ?? [];
   }
 
   /** The files with this name, in any folder. */
   filesNamed(name: string): readonly string[] {
-    this.byName ??= groupBy(this.paths, nameOf);
-    return this.byName.get(name) ?? [];
+    return this.layout.named(name);
   }
 
   /** Equal ids mean equal content. */
@@ -74,6 +78,11 @@ export class Tree {
     });
   }
 
+  /** Says that these texts are about to be asked for. */
+  expect(paths: readonly string[]): void {
+    this.store.expect(paths.flatMap((path) => this.contentOf(path) ?? []));
+  }
+
   /** The exact bytes of a text file. */
   bytes(path: string): Buffer | undefined {
     const content = this.contentOf(path);
@@ -90,9 +99,10 @@ export class Tree {
     const [first, ...others] = trees;
     const contents = [...first.searchable().contents];
     for (const tree of others) {
-      for (const [path, { content }] of tree.entries) {
+      if (tree.layout.equals(first.layout)) tree.layout = first.layout;
+      tree.entries.forEach(({ content }, path) => {
         if (first.entries.get(path)?.content !== content && tree.contentOf(path)) contents.push(content);
-      }
+      });
     }
     await first.store.index(contents);
   }
@@ -149,7 +159,7 @@ export class Tree {
       this.store.expect(contents.filter(isDefined));
       for (let index = 0; index < batch.length && found.length < limit; index += 1) {
         const content = contents[index];
-        if (content && mentions(this.store.text(content) ?? "", term)) found.push(batch[index] ?? "");
+        if (content && this.store.mentions(content, term)) found.push(batch[index] ?? "");
       }
       at += size;
     }
@@ -172,11 +182,6 @@ export class Tree {
       this.textFiles.contents.push(content);
     }
     return this.textFiles;
-  }
-
-  private folderListing(): Map<string, string[]> {
-    this.byFolder ??= groupBy(this.paths, folderOf);
-    return this.byFolder;
   }
 }
 

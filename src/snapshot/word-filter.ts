@@ -71,19 +71,22 @@ function hashWords(bytes: Uint8Array, start: number, end: number, isInWord: bool
     const isWord = code >> 31;
     found[count] = hash;
     count = (count - (wasWord & ~isWord)) | 0;
-    hash = extend(hash, code) & isWord;
+    hash = (((hash << 5) | (hash >>> 27)) + code) & isWord;
     wasWord = isWord;
   }
   found[count] = hash;
   return count;
 }
 
+/** It spells out `slotOf` and `bitsOf`, as `hashWords` does `extend`, since the command line runs without inlining. */
 function addWords(bits: Int32Array, at: number, slots: number, count: number): void {
   const found = hashes;
   for (let index = 0; index < count; index += 1) {
     const hash = found[index] as number;
-    const slot = at + slotOf(hash, slots);
-    bits[slot] = (bits[slot] as number) | bitsOf(hash);
+    const slot = at + (Math.imul(Math.imul(hash, 0x9e3779b1) >>> 16, slots) >>> 16);
+    const mixed = Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d);
+    const mask = (1 << (mixed >>> 27)) | (1 << (mixed >>> 22)) | (1 << (mixed >>> 17)) | (1 << (mixed >>> 12));
+    bits[slot] = (bits[slot] as number) | mask;
   }
 }
 

@@ -50,7 +50,7 @@ export function* copiedEdits(sides: Sides): Generator<CopiedEdit> {
       if (!anchor) continue;
       if (budget-- === 0) return;
       const paths = remember(holders, anchor.text, () =>
-        tree.search(anchor.text).filter((path) => isMaintained(tree, path)),
+        tree.searchWhere(anchor.text, (path) => isMaintained(tree, path), MAX_FILES + 1),
       );
       if (paths.length > MAX_FILES) continue;
       const copies = paths.flatMap((path) => {

@@ -72,7 +72,7 @@ function* nameTies(sides: Sides): Generator<[string, Tie]> {
       ...distinct.filter(({ term }) => !isDistinctive(term)).slice(0, MAX_PLAIN_NAMES),
     ];
     for (const { kind, term, note, cause } of searched) {
-      const paths = sides.head.tree.search(term).filter((path) => !sides.patch.fileAtHead(path));
+      const paths = sides.head.tree.searchWhere(term, (path) => !sides.patch.fileAtHead(path), MAX_FILES + 1);
       if (paths.length > MAX_FILES) continue;
       const strength = (isDistinctive(term) ? 1 : PLAIN_NAME_STRENGTH) / (paths.length + 2) ** 0.7;
       const tie = { kind, term, strength, reason: `names \`${term}\`, ${note}`, cause };
@@ -84,7 +84,10 @@ function* nameTies(sides: Sides): Generator<[string, Tie]> {
 /** The tests, header or implementation of an edited file. */
 function* subjectTies(sides: Sides): Generator<[string, Tie]> {
   const edited = new Map(editsOf(sides).files.map((file) => [subjectOf(file.path), file]));
-  for (const [subject, paths] of groupBy(sides.head.tree.paths.filter(isSourcePath), subjectOf)) {
+  // A path holds every word of its subject, which rules most files out before their names are split.
+  const firstWords = new RegExp([...edited.keys()].map((subject) => subject.split(" ")[0]).join("|"));
+  const likely = sides.head.tree.paths.filter((path) => firstWords.test(path.toLowerCase()) && isSourcePath(path));
+  for (const [subject, paths] of groupBy(likely, subjectOf)) {
     const file = edited.get(subject);
     if (!file) continue;
     const [strength, cause] = [1 / Math.max(1, paths.length - 1), causeOfEdit(file.change)];

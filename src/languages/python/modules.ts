@@ -22,7 +22,11 @@ const withoutExtension = (path: string) => path.replace(/(^|\/)__init__\.pyi?$|\
 
 export function pythonModules({ tree }: Project): ModuleSystem {
   const isPackage = (folder: string) => tree.has(joinPath(folder, "__init__.py"));
-  const pythonFolders = new Set(tree.paths.filter((path) => /\.pyi?$/.test(path)).flatMap(ancestorsOf));
+  const pythonFolders = new Set(
+    [...tree.folderListing.values()]
+      .flatMap((files) => files.find((path) => /\.pyi?$/.test(path)) ?? [])
+      .flatMap(ancestorsOf),
+  );
   const projects = unique(["", ...MANIFESTS.flatMap((name) => tree.filesNamed(name).map(folderOf))]);
   const packageParents = tree.filesNamed("__init__.py").map((path) => folderOf(folderOf(path)));
   const projectRoots = projects.flatMap((project) => SOURCE_FOLDERS.map((folder) => joinPath(project, folder)));

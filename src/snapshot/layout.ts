@@ -1,0 +1,41 @@
+import { groupBy, remember } from "../model/collections.js";
+import { folderOf, nameOf } from "../model/paths.js";
+
+/** Grouping the paths by name costs about as much as this many passes over them. */
+const PASSES_BEFORE_GROUPING = 8;
+
+/** The sorted paths of a tree, with look-ups made on first use. Trees with the same paths can share one. */
+export class Layout {
+  private folderSet?: Set<string>;
+  private folderGroups?: Map<string, string[]>;
+  private nameGroups?: Map<string, string[]>;
+  private readonly namesAsked = new Map<string, string[]>();
+
+  constructor(readonly paths: readonly string[]) {}
+
+  get byFolder(): ReadonlyMap<string, readonly string[]> {
+    this.folderGroups ??= groupBy(this.paths, folderOf);
+    return this.folderGroups;
+  }
+
+  get folders(): ReadonlySet<string> {
+    if (this.folderSet) return this.folderSet;
+    this.folderSet = new Set();
+    for (let folder of this.byFolder.keys()) {
+      for (; !this.folderSet.has(folder); folder = folderOf(folder)) this.folderSet.add(folder);
+    }
+    return this.folderSet;
+  }
+
+  named(name: string): readonly string[] {
+    if (this.namesAsked.size >= PASSES_BEFORE_GROUPING) this.nameGroups ??= groupBy(this.paths, nameOf);
+    if (this.nameGroups) return this.nameGroups.get(name) ?? [];
+    return remember(this.namesAsked, name, () =>
+      this.paths.filter((path) => path.endsWith(name) && nameOf(path) === name),
+    );
+  }
+
+  equals({ paths }: Layout): boolean {
+    return paths.length === this.paths.length && paths.every((path, at) => path === this.paths[at]);
+  }
+}
