@@ -66,8 +66,8 @@ export function listed(items: readonly string[]): string {
 const quoted = (ids: readonly string[]): string => listed(ids.map((id) => `\`${id}\``));
 
 /** What the harness's tests did, in a sentence for each kind of failure. */
-export function testEvidence({ tests }: Outcome): string[] {
-  if (!tests) return [];
+export function testEvidence({ resolved, tests }: Outcome): string[] {
+  if (!tests) return resolved === false ? ["The results do not say which tests failed."] : [];
   const { fixed, stillFailing, kept, broken } = tests;
   const target = plural(fixed + stillFailing.length, "target test");
   return [

@@ -28,6 +28,8 @@ export interface Group {
   language: string;
   instances: number;
   resolved: number;
+  /** Those with no result, and no cause that shows without one. They are not among the causes. */
+  unjudged: number;
   causes: Partial<Record<FailureCause, number>>;
 }
 
@@ -35,7 +37,7 @@ export interface Summary extends Heading {
   schemaVersion: 1;
   instances: number;
   groups: Group[];
-  /** Over the instances that are not resolved. */
+  /** Over the instances that failed. */
   missedGoldFiles: { total: number; found: number; exposure: Partial<Record<Exposure, number>> };
   /** How many instances had a problem, and the first few different messages. */
   problems: { instances: number; examples: { message: string; instances: number; first: string }[] };
@@ -50,19 +52,22 @@ export const emptySummary = (heading: Heading): Summary => ({
   problems: { instances: 0, examples: [] },
 });
 
+export const isUnjudged = ({ resolved, cause }: Instance): boolean => resolved === null && cause === "undetermined";
+
 export function addToSummary(summary: Summary, instance: Instance): void {
   const { run, language, cause, leftOut, problems } = instance;
   let group = summary.groups.find((each) => each.run === run && each.language === language);
   if (!group) {
-    group = { run, language, instances: 0, resolved: 0, causes: {} };
+    group = { run, language, instances: 0, resolved: 0, unjudged: 0, causes: {} };
     summary.groups.push(group);
   }
   summary.instances += 1;
   group.instances += 1;
-  if (cause) group.causes[cause] = (group.causes[cause] ?? 0) + 1;
+  if (isUnjudged(instance)) group.unjudged += 1;
+  else if (cause) group.causes[cause] = (group.causes[cause] ?? 0) + 1;
   else group.resolved += 1;
   const missed = summary.missedGoldFiles;
-  for (const { found, exposure } of leftOut.filter(({ inGold }) => inGold && cause)) {
+  for (const { found, exposure } of leftOut.filter(({ inGold }) => inGold && cause && !isUnjudged(instance))) {
     missed.total += 1;
     missed.found += Number(found !== null);
     if (exposure) missed.exposure[exposure] = (missed.exposure[exposure] ?? 0) + 1;

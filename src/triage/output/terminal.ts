@@ -28,6 +28,10 @@ function table(title: string, columns: [string, Group[]][], causes: readonly Fai
     [title, ...columns.map(([name]) => shortened(printable(name)))],
     row("instances", ({ instances }) => instances),
     row("resolved", ({ resolved }) => resolved),
+    ...(columns.some(([, groups]) => sumOf(groups, ({ unjudged }) => unjudged))
+      ? [row("no result", ({ unjudged }) => unjudged)]
+      : []),
+    row("failed", ({ instances, resolved, unjudged }) => instances - resolved - unjudged),
     ...causes.map((cause) => row(`  ${CAUSES[cause]}`, (group) => group.causes[cause])),
   ];
   const width = (column: number) => Math.max(...rows.map((cells) => cells[column]?.length ?? 0));

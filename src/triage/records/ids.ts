@@ -1,7 +1,7 @@
 import { numberAt, textAt } from "./fields.js";
 
 /** SWE-bench's `owner__name-N`, and ProMax's `owner__name-c_<commit>`. */
-const ID_IN_NAME = /[A-Za-z0-9][\w.-]*?__[\w.-]+?-(\d+|c_[0-9a-f]+)(?![\w-]*-\d+$)(?=$|[._])/;
+const ID_IN_NAME = /[A-Za-z0-9][\w.-]*?__[\w.-]+?-(\d+|c_[0-9a-f]+)(?=$|[._])/;
 
 /** Multi-SWE-bench's harness writes `org/repo:pr-N` for what its agents call `org__repo-N`. */
 export const canonicalId = (id: string): string => id.trim().replace(/^([\w.-]+)\/([\w.-]+):pr-(\d+)$/, "$1__$2-$3");

@@ -1,5 +1,5 @@
-import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { readIfPresent } from "../../snapshot/atomic-file.js";
 import { textAt, unpacked } from "../records/fields.js";
 import { filesAt } from "../records/files.js";
 import { idInPath } from "../records/ids.js";
@@ -56,8 +56,9 @@ export async function* readTrajectories(path: string, isKnown: IsKnown): AsyncGe
   }
 }
 
-/** Harbor names the task only in the trial's result, one folder up. */
+/** Harbor names the task one folder up: in the trial's result, or in its config if it never finished. */
 function harborTask(file: string): string | undefined {
-  const result = join(dirname(dirname(file)), "result.json");
-  return existsSync(result) ? textAt(unpacked(readFileSync(result, "utf8")), "task_name") : undefined;
+  if (basename(dirname(file)) !== "agent") return undefined;
+  const read = (name: string) => unpacked(readIfPresent(join(dirname(dirname(file)), name))?.toString());
+  return textAt(read("result.json"), "task_name") ?? textAt(read("config.json"), "task", "path")?.split("/").at(-1);
 }

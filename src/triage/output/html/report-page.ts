@@ -5,7 +5,7 @@ import { plural } from "../../../model/text.js";
 import { html, type Markup, prose } from "../../../report/markup.js";
 import { page } from "../../../report/page.js";
 import { CAUSES, type Instance } from "../../instance.js";
-import type { Summary } from "../summary.js";
+import { isUnjudged, type Summary } from "../summary.js";
 import { causesIn, missedSentence, sumOf, warningsOf } from "../terminal.js";
 import { cumulativeChart, Histogram, type Series } from "./charts.js";
 import { details } from "./details.js";
@@ -56,8 +56,8 @@ export class ReportPage {
     ]);
     const warnings = warningsOf(summary);
     const outcomes = [
-      ["failed", "Not resolved"],
-      ["resolved", "Resolved"],
+      ["failed", "failed"],
+      ["resolved", "resolved"],
       ...causesIn(groups).map((cause) => [cause, CAUSES[cause]]),
     ];
     const body = html`<main>
@@ -84,6 +84,11 @@ ${instances > this.rows.length && html`<p class="muted">${instances - this.rows.
     const { instanceId, run, language, cause, verdict, findings, patchSource, editedFiles, goldFiles, trajectory } =
       instance;
     const share = cause ? "failed" : "resolved";
+    const [outcome, label] = isUnjudged(instance)
+      ? ["unjudged", "no result"]
+      : cause
+        ? [cause, CAUSES[cause]]
+        : [share, share];
     const inside =
       this.room[share] > 0 ? details(instance) : html`<p class="muted">The page is full. See instances.jsonl.</p>`;
     this.room[share] -= String(inside).length;
@@ -94,13 +99,13 @@ ${instances > this.rows.length && html`<p class="muted">${instances - this.rows.
       patchSource && goldFiles && instance.missedGoldFiles.length,
       trajectory?.steps,
     ];
-    return html`<tbody data-outcome="${cause ?? "resolved"}"><tr><th><button type="button" aria-expanded="false">${instanceId}</button></th><td class="run" title="${run}">${run}</td><td>${language}</td><td><span class="tag ${cause === "undetermined" ? "optional" : share}">${cause ? CAUSES[cause] : "resolved"}</span></td>${numbers.map((number) => html`<td class="number">${number}</td>`)}</tr><template><tr><td class="details" colspan="${COLUMNS.length}">${inside}</td></tr></template></tbody>\n`;
+    return html`<tbody data-outcome="${outcome}"><tr><th><button type="button" aria-expanded="false">${instanceId}</button></th><td class="run" title="${run}">${run}</td><td>${language}</td><td><span class="tag ${cause === "undetermined" ? "optional" : share}">${label}</span></td>${numbers.map((number) => html`<td class="number">${number}</td>`)}</tr><template><tr><td class="details" colspan="${COLUMNS.length}">${inside}</td></tr></template></tbody>\n`;
   }
 }
 
 function causeTable({ runs, groups }: Summary): Markup {
   const causes = causesIn(groups);
-  if (causes.length === 0) return html`<p class="muted">Nothing failed.</p>`;
+  if (causes.length === 0) return html`<p class="muted">Nothing is known to have failed.</p>`;
   const columns = runs.map((run) => groups.filter((group) => group.run === run));
   const counts = causes.map((cause) => columns.map((own) => sumOf(own, (group) => group.causes[cause])));
   const largest = Math.max(...counts.flat());

@@ -10,7 +10,7 @@ function filter() {
   const wanted = search.value.trim().toLowerCase();
   for (const instance of instances) {
     const own = instance.dataset.outcome;
-    const fits = ["", own].includes(outcome.value) || (outcome.value === "failed" && own !== "resolved");
+    const fits = ["", own].includes(outcome.value) || (outcome.value === "failed" && !["resolved", "unjudged"].includes(own));
     instance.hidden = !fits || ![0, 1, 2].some((column) => cellOf(instance, column).toLowerCase().includes(wanted));
   }
   count.textContent = instances.filter(({ hidden }) => !hidden).length + " of " + instances.length;

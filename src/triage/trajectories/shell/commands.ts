@@ -30,6 +30,7 @@ const isExpanded = (word: Word): boolean => !(word.parts ?? []).every(isPlain);
 
 export function commandsIn(script: string): SimpleCommand[] {
   const commands: SimpleCommand[] = [];
+  const parsed = parse(script);
   const visit = (node: SyntaxNode, isConditional: boolean): void => {
     if (node.type === "Pipeline") {
       let source: SimpleCommand | undefined;
@@ -41,12 +42,23 @@ export function commandsIn(script: string): SimpleCommand[] {
       }
       return;
     }
+    if (node.type === "AndOr") {
+      // The script's exit status vouches only for a chain of `&&` that ends it.
+      const isVouched = !node.operators.includes("||") && node === parsed.commands.at(-1)?.command;
+      let isSure = true;
+      for (const link of node.commands) {
+        visit(link, isConditional || !(isVouched || isSure));
+        isSure &&=
+          !node.operators.includes("||") && link.type === "Command" && /^(cd|mkdir)$/.test(link.name?.value ?? "");
+      }
+      return;
+    }
     forEachChild(node, (child) => visit(child, isConditional || CONDITIONAL.has(node.type)));
     if (node.type === "Command") commands.push(simple(node, isConditional));
     if (node.type === "Redirected")
       commands.push(simple({ name: undefined, args: [], redirects: node.redirects }, true));
   };
-  visit(parse(script), false);
+  visit(parsed, false);
   return commands;
 }
 

@@ -88,7 +88,8 @@ export class ShellSession {
     if (name === "xargs") return SEARCHERS.has(operands[0] ?? "") ? [searched(this.folder, output)] : [MAY_EDIT];
     if (SEARCHERS.has(name)) return this.search(command, output);
     if (VIEWERS.has(name)) return this.view(command);
-    if (EDITORS.has(name)) return [...this.view(command), MAY_EDIT];
+    if (EDITORS.has(name))
+      return command.rawInput ? operands.map((file) => edited(this.at(file))) : [...this.view(command), MAY_EDIT];
     if (HARMLESS.has(name)) return [RAN];
     return this.script(command, output, depth);
   }
@@ -124,7 +125,9 @@ export class ShellSession {
     if (source) return [];
     const files = name.endsWith("grep") || name === "rg" ? scriptFiles(args) : [];
     const runs = args.findIndex((arg) => /^-(exec|execdir|delete)$/.test(arg));
-    const isHarmless = runs < 0 || SEARCHERS.has(args[runs + 1] ?? "");
+    const [run = "", ...runArgs] = args.slice(runs + 1);
+    const isReader = [SEARCHERS, VIEWERS, HARMLESS].some((known) => known.has(run));
+    const isHarmless = runs < 0 || (isReader && !(run === "sed" && runArgs.some((arg) => IN_PLACE.test(arg))));
     // Given one file, grep does not repeat its name. Given several, it names those that match.
     return [searched(this.folder, output, files.length === 1 ? files : []), ...(isHarmless ? [] : [MAY_EDIT])];
   }

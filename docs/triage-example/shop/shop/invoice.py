@@ -1,0 +1,9 @@
+from shop import tax
+
+
+def amount(cart):
+    return cart.due() + tax.total(2.5)
+
+
+def label(price):
+    return "$" + str(price)

@@ -1,0 +1,232 @@
+import { expect, test, vi } from "vitest";
+import { namedErrors } from "../src/triage/diagnosis/error-names.js";
+import { work } from "../src/triage/running/worker.js";
+import type { Outcome } from "../src/triage/runs/outcome.js";
+import type { Trajectory } from "../src/triage/trajectories/trajectory.js";
+import { TestRepository } from "./support/repository.js";
+import { patchFrom } from "./support/triage.js";
+
+const BASE = {
+  "shop/__init__.py": "",
+  "shop/tax.py": "def total(net):\n    return net * 1.2\n\n\ndef rounded(price):\n    return round(price)\n",
+  "shop/cart.py": "from shop import tax\n\n\ndef due(prices):\n    return tax.total(sum(prices))\n",
+  "shop/label.py": "def label(price):\n    return str(price)\n",
+  "tests/test_shop.py": "from shop import tax\n",
+};
+type Edits = Record<string, string>;
+
+const edit = (path: keyof typeof BASE, old: string, text: string): Edits => ({ [path]: BASE[path].replace(old, text) });
+const rate = (to: string) => edit("shop/tax.py", "1.2", to);
+const testing = (line: string, path = "tests/test_shop.py"): Edits => ({
+  [path]: `from shop import tax\n\n\ndef test_new():\n    ${line}\n`,
+});
+const RENAMED = edit("shop/tax.py", "total", "gross");
+const FULLY_RENAMED = { ...RENAMED, ...edit("shop/cart.py", "total", "gross") };
+const LEVY = { "shop/tax.py": `${BASE["shop/tax.py"]}\n\ndef levy_on(net):\n    return net * 0.2\n` };
+const LABEL = edit("shop/label.py", "str", "repr");
+
+const results = (stillFailing: string[], broken: string[] = []) => ({
+  tests: { fixed: 1 - stillFailing.length, stillFailing, kept: 9, broken },
+});
+const FAILING = results(["tests/test_shop.py::test_new"]);
+const ended = (exitStatus: string): Trajectory => ({ format: "", calls: [], keepsFolder: true, exitStatus });
+
+interface Case {
+  agent?: Edits | string;
+  gold?: Edits;
+  tests?: Edits;
+  task?: string;
+  outcome?: Outcome;
+  trajectory?: Trajectory;
+}
+
+function triage({ agent, gold, tests, task = "Prices are wrong.", outcome = FAILING, trajectory }: Case) {
+  const repository = new TestRepository(BASE);
+  vi.stubEnv("XDG_CACHE_HOME", repository.cache);
+  const [goldPatch, testPatch] = [gold, tests].map((edits) => edits && patchFrom(BASE, edits));
+  const attempt = {
+    id: "acme__shop-1",
+    run: "run",
+    task: { repo: "acme/shop", baseCommit: "main", statement: task, goldPatch, testPatch },
+    prediction: agent === undefined ? undefined : { patch: typeof agent === "string" ? agent : patchFrom(BASE, agent) },
+    outcome: { resolved: false, ...outcome },
+    trajectory,
+    unreadable: [],
+  };
+  return work({ attempt, clone: repository.root });
+}
+
+const MISFIT = "--- a/shop/tax.py\n+++ b/shop/tax.py\n@@ -1 +1 @@\n-no such line\n+other\n";
+
+test.for<[cause: string, when: string, Case, evidence: string]>([
+  ["empty-patch", "nothing is submitted", { agent: "\n" }, "is empty"],
+  ["empty-patch", "only a script is added", { agent: { "reproduce.py": "print(1)\n" } }, "only scratch files"],
+  ["out-of-budget", "the limit came first", { agent: "", trajectory: ended("exit_cost") }, "exit_cost"],
+  [
+    "out-of-budget",
+    "unfinished work was submitted",
+    { agent: rate("1.4"), trajectory: ended("submitted (exit_context)") },
+    "exit_context",
+  ],
+  ["infrastructure", "the agent crashed", { trajectory: ended("APIConnectionError") }, "APIConnectionError"],
+  [
+    "infrastructure",
+    "the gold patch fails too",
+    { agent: RENAMED, outcome: { mishap: { kind: "broken-task", detail: "gold" } } },
+    "gold",
+  ],
+  ["infrastructure", "the patch is the gold one", { agent: rate("1.3"), gold: rate(" 1.3") }, "same lines"],
+  ["patch-does-not-apply", "a hunk fits nowhere", { agent: MISFIT, outcome: {} }, "hunk 1 of shop/tax.py"],
+  ["undetermined", "the harness applied what we cannot", { agent: MISFIT }, "could not be checked"],
+  ["syntax-error", "a bracket is open", { agent: rate("(1.2") }, "no longer parses"],
+  [
+    "syntax-error",
+    "the log says so",
+    { agent: rate("1.4"), outcome: { errors: ["/testbed/shop/tax.py:2: TabError: bad"] } },
+    "TabError",
+  ],
+  ["unfinished-cascade", "a caller is left", { agent: RENAMED }, "shop/cart.py:5"],
+  [
+    "unfinished-cascade",
+    "the log names the symbol",
+    { agent: RENAMED, outcome: { errors: ["AttributeError: module 'shop.tax' has no attribute 'total'"] } },
+    "AttributeError",
+  ],
+  [
+    "unfinished-cascade",
+    "the failing test is of a file that only the gold patch edits",
+    { agent: rate("1.3"), gold: { ...rate("1.3"), ...LABEL }, outcome: results(["tests/test_label.py::test_new"]) },
+    "`label` in shop/label.py",
+  ],
+  [
+    "undetermined",
+    "nothing ties a missed file to the failure",
+    { agent: rate("1.4"), gold: { ...rate("1.3"), ...LABEL, ...edit("shop/cart.py", "sum", "max") } },
+    "nothing shows",
+  ],
+  [
+    "unfair-task",
+    "the tests call a name that the task never gives",
+    { agent: rate("1.4"), gold: LEVY, tests: testing("tax.levy_on(1)") },
+    "`levy_on`",
+  ],
+  [
+    "unfair-task",
+    "they pass such a parameter",
+    { agent: rate("1.4"), gold: edit("shop/tax.py", "(net)", "(net, rate=1)"), tests: testing("tax.total(1, rate=2)") },
+    "parameter `rate`",
+  ],
+  [
+    "requirement-missed",
+    "the task gives that name",
+    { agent: rate("1.4"), gold: LEVY, tests: testing("tax.levy_on(1)"), task: "I miss levy_on." },
+    "task mentions",
+  ],
+  [
+    "requirement-missed",
+    "an order is not followed",
+    { agent: rate("1.4"), task: "Rename `total` to `gross`." },
+    "the task says to rename",
+  ],
+  [
+    "wrong-logic",
+    "the gold patch's new name is its own affair",
+    {
+      agent: rate("1.4"),
+      gold: { "shop/tax.py": LEVY["shop/tax.py"].replace("1.2", "1.3") },
+      tests: testing("tax.total(1)"),
+    },
+    "`total`",
+  ],
+  [
+    "wrong-logic",
+    "the leftover is in a scratch file",
+    { agent: { ...rate("1.4"), "debug.py": "from shop.tax import gone\n" }, gold: rate("1.3") },
+    "`total`",
+  ],
+  ["wrong-place", "another file is edited", { agent: LABEL, gold: rate("1.3") }, "`label` in shop/label.py"],
+  [
+    "wrong-place",
+    "another function is edited",
+    { agent: edit("shop/tax.py", "round(", "int("), gold: rate("1.3") },
+    "`rounded`",
+  ],
+  [
+    "regression",
+    "only old tests fail",
+    { agent: rate("1.4"), gold: rate("1.3"), outcome: results([], ["test_old"]) },
+    "`test_old`",
+  ],
+  [
+    "over-reach",
+    "an extra edit breaks its own tests",
+    { agent: { ...rate("1.4"), ...LABEL }, gold: rate("1.3"), outcome: results([], ["tests/test_label.py::test_old"]) },
+    "shop/label.py",
+  ],
+  [
+    "undetermined",
+    "it differs from the gold patch and has no result",
+    { agent: LABEL, gold: rate("1.3"), outcome: { resolved: undefined } },
+    "No result",
+  ],
+  ["undetermined", "there is no gold patch", { agent: rate("1.4") }, "no gold patch"],
+])("%s, when %s", async ([cause, , given, evidence]) => {
+  const instance = await triage(given);
+  expect({ cause: instance.cause, evidence: instance.evidence.join(" ") }).toEqual({
+    cause,
+    evidence: expect.stringContaining(evidence),
+  });
+});
+
+test("a resolved instance has no cause, however it differs from the gold patch", async () => {
+  expect(await triage({ agent: LABEL, gold: rate("1.3"), outcome: { resolved: true } })).toMatchObject({
+    cause: null,
+    missedGoldFiles: ["shop/tax.py"],
+    addedFiles: [{ path: "shop/label.py", role: "code" }],
+  });
+});
+
+test("a patch is rebuilt from edits, and each file left out has what the agent saw of it", async () => {
+  const calls = [
+    { tool: "Grep", input: {}, output: "shop/cart.py" },
+    { tool: "Edit", input: { file_path: "shop/tax.py", old_string: "total", new_string: "gross" }, output: "" },
+  ];
+  expect(await triage({ gold: { ...FULLY_RENAMED, ...LABEL }, trajectory: { ...ended(""), calls } })).toMatchObject({
+    patchSource: "rebuilt",
+    cause: "unfinished-cascade",
+    foundGoldFiles: ["shop/cart.py"],
+    leftOut: [
+      { path: "shop/cart.py", found: "confirmed", exposure: "seen-in-search", steps: { searched: [1] } },
+      { path: "shop/label.py", found: null, exposure: "never-seen" },
+    ],
+  });
+});
+
+test("turns after the one that made the patch are left out", async () => {
+  const write = (turn: number, [[file_path, content]]: string[][]) => ({
+    tool: "Write",
+    input: { file_path, content },
+    output: "",
+    turn,
+  });
+  const calls = [write(1, Object.entries(RENAMED)), write(2, Object.entries(FULLY_RENAMED).slice(1))];
+  const { leftOut, trajectory } = await triage({ agent: RENAMED, trajectory: { ...ended(""), calls } });
+  expect([leftOut[0].exposure, trajectory.steps]).toEqual(["never-seen", 1]);
+});
+
+test("context that does not match is passed over, as the harnesses do", async () => {
+  const { editedFiles, problems } = await triage({
+    agent: patchFrom(BASE, rate("1.4")).replace(" def total(net)", " def sum(x)"),
+  });
+  expect([editedFiles, problems]).toEqual([["shop/tax.py"], []]);
+});
+
+test.for([
+  "ImportError: cannot import name 'levy' from 'shop.tax'",
+  "TypeError: total() got an unexpected keyword argument 'levy'",
+  "./cart.go:5:9: undefined: tax.levy",
+  "[ERROR]   symbol:   method levy(int)",
+  "error[E0432]: unresolved import `crate::tax::levy`",
+  "cart.ts(1,10): error TS2305: Module './tax' has no exported member 'levy'.",
+  "cart.c:4:3: error: implicit declaration of function ‘levy’",
+])("the name in %s", (line) => expect(namedErrors([line])[0].names).toContain("levy"));
