@@ -5,7 +5,6 @@ import { groupBy, unique } from "../model/collections.js";
 import type { Change, Finding, Report } from "../model/report.js";
 import { mentions } from "../model/text.js";
 import { commitsIn, editsBetween, type FileEdit, movedTo } from "../snapshot/commits.js";
-import { isFlagged } from "./figures.js";
 import type { Past, Step } from "./past.js";
 
 export interface Fate {
@@ -61,7 +60,7 @@ const causeOf = ({ change }: Finding, { changes }: Report) => changes.find(({ id
 function persists(finding: Finding, first: Report, again: Report): boolean {
   const isNew = (other: Finding) => !first.findings.some(({ id }) => id === other.id);
   return again.findings
-    .filter((other) => isFlagged(other) && other.path === finding.path)
+    .filter((other) => other.status !== "optional" && other.path === finding.path)
     .some(
       (other) =>
         other.id === finding.id || (isNew(other) && causeOf(other, again)?.name === causeOf(finding, first)?.name),
