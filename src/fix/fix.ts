@@ -55,9 +55,7 @@ export async function planFix(workspace: Workspace, snapshots: Snapshots, option
     for (const finding of harmful) spared.add(placeOf(finding));
     if (harmful.length > 0) continue;
     // An edit that overlaps another is offered again in the next round, so a finding may have been attempted twice.
-    const left = new Set(report.findings.map(defectOf));
-    const distinct = new Map(attempted.map((finding) => [finding.id, finding]));
-    return { files, mended: [...distinct.values()].filter((finding) => !left.has(defectOf(finding))), report };
+    return { files, mended: [...new Map(attempted.map((each) => [each.id, each])).values()], report };
   }
 }
 
@@ -87,10 +85,13 @@ async function nextRound(
 }
 
 /**
- * The edits that are to blame for a finding that was not there before. A signal does not count: it learns from the
- * edits, and so points at more that was already left out.
+ * The edits that did not mend their finding, or are to blame for one that was not there before. A signal does not
+ * count: it learns from the edits, and so points at more that was already left out.
  */
 function harmfulEdits(first: Report, attempted: readonly Finding[], last: Report): readonly Finding[] {
+  const left = new Set(last.findings.map(defectOf));
+  const failed = attempted.filter((finding) => left.has(defectOf(finding)));
+  if (failed.length > 0) return failed;
   const known = new Set(first.findings.map(defectOf));
   const isBreakage = (finding: Finding) =>
     isConfirmed(finding) || (finding.status === "suspected" && !SIGNAL_RULES.some(({ id }) => id === finding.rule));
