@@ -1,12 +1,10 @@
-/** The declared names that a patch took away, and whether anything else in the head tree answers to them. */
+/** The declared names that a patch took away. */
 
 import { roleAt } from "../artifacts/names/mentions.js";
 import { essenceOf, spell } from "../artifacts/names/spellings.js";
 import type { Graph } from "../graph/graph.js";
-import type { Entity, Unit } from "../graph/unit.js";
-import { isSourcePath } from "../languages/index.js";
+import type { Entity } from "../graph/unit.js";
 import { groupBy, remember, unique } from "../model/collections.js";
-import { hasFlag, isData } from "../model/facts.js";
 import { folderOf, nameOf, stemOf } from "../model/paths.js";
 import type { Cause } from "../model/report.js";
 import { isDistinctive, mentions } from "../model/text.js";
@@ -23,8 +21,6 @@ export interface GoneName {
 }
 
 const ORDER: readonly SymbolChange["kind"][] = ["renamed", "removed", "moved", "export-dropped"];
-/** A plain word that more source files hold is sure to mean something else in one of them. */
-const MAX_FILES_FOR_PLAIN_WORD = 12;
 
 export function goneNames(patch: Patch): GoneName[] {
   const losses = [...patch.symbols, ...patch.symbols.flatMap(lostParameters)]
@@ -48,42 +44,6 @@ function lostParameters({ kind, before, after }: SymbolChange): SymbolChange[] {
     const cause: Cause = { kind: "removed", name, path, line, tree: "base", summary };
     return [{ kind: "removed" as const, before: parameter, cause }];
   });
-}
-
-/** Whether the head tree declares a name, or has code that is content to use it. */
-export function survives({ name, losses }: GoneName, head: Graph, patch: Patch): boolean {
-  const olds = losses.map(({ before }) => before);
-  const isInherited = ({ unit: { language }, declaration }: Entity) =>
-    language.traits.commonMembers.has(name) ||
-    language.traits.universalMembers.has(name) ||
-    (hasFlag(declaration, "override") && olds.length === 1);
-  if (olds.some(isInherited) || !losses.some(({ kind }) => kind === "renamed" || kind === "removed")) return true;
-  const isTouched = (path: string) => Number(patch.fileAtHead(path) !== undefined);
-  const paths = head.tree.search(name).filter((path) => isSourcePath(path) && roleAt(path) !== "fixture");
-  if (!isDistinctive(name) && paths.length > MAX_FILES_FOR_PLAIN_WORD && !/^[A-Z]\w*[a-z][A-Z]|_/.test(name))
-    return true;
-  const answers = (unit: Unit | undefined) => {
-    if (!unit) return false;
-    const declares = (entity: Entity) =>
-      entity.kind !== "import" && entity.kind !== "extension" && !hasFlag(entity.declaration, "out-of-line");
-    const diff = patch.fileAtHead(unit.path)?.diff;
-    const isKey = olds.every(({ declaration }) => isData(declaration)) && roleAt(unit.path) === "code";
-    return (
-      unit.named(name).some(declares) ||
-      (isKey &&
-        unit.facts.strings.some(
-          (string) =>
-            unit.lines.slice(string) === name && !/attr\(/.test(unit.lines.line(unit.lines.lineAt(string.start))),
-        )) ||
-      unit.referencesTo(name).some((reference) => {
-        const { kind } = head.resolve(unit, reference);
-        if (kind === "missing" || kind === "unknown")
-          return diff?.hunkAtHead(unit.lines.lineAt(reference.start)) !== undefined;
-        return olds.some((old) => old.unit.language.family === unit.language.family);
-      })
-    );
-  };
-  return paths.sort((a, b) => isTouched(b) - isTouched(a)).some((path) => answers(head.unit(path)));
 }
 
 /** Whether accessors still give a type the property that a lost field stood for. */

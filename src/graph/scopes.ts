@@ -39,6 +39,8 @@ export class Scopes {
           ? this.inTypeBody(unit, index, reference, query, gaps, namespaces)
           : this.inScope(unit, index, reference, query, gaps, namespaces);
       if (found) return found;
+      const isSealed = unit.language.traits.sealedModules && unit.scope(index).kind === "namespace";
+      if (isSealed && reference.space !== "macro") break;
     }
     const global = root();
     const meaning = gaps.sift(global && meaningOf(global, query.name));
@@ -172,6 +174,8 @@ export class Scopes {
     const found = this.collect(others, path, query, first);
     const complete = found.filter(({ declaration }) => !hasFlag(declaration, "forward"));
     if (complete.length > 0) return follow(this.graph, complete, query.space);
+    if (found.length === 0 && this.graph.unitsMentioning(others, name).some((unit) => unit.hasErrorNaming(name, 0)))
+      gaps.add(UNREAD_TEXT);
     if (found.length === 0) return path.length > 0 && !own ? this.throughSharedWildcards(path, query, gaps) : undefined;
     const definition = this.distant([path], query);
     return definition?.kind === "declared"

@@ -76,6 +76,8 @@ export interface Traits {
   keywordArguments?: boolean;
   /** Whether namespaces of one name in different files are one namespace. */
   openNamespaces?: boolean;
+  /** Whether an inline module sees nothing but the macros of the module around it. */
+  sealedModules?: boolean;
   /** Whether what an outside function or member gives is sure to be of an outside type too. */
   outsideStaysOutside?: boolean;
   /** Whether the repository can attach methods to outside types. */

@@ -47,8 +47,7 @@ const APPLIED_MIGRATION =
   /(^|\/)(migrations?|migrate|alembic\/versions)\/(v?\d|[0-9a-f]{12}_)|(^|\/)alembic\/versions\//i;
 const GENERATED_MARK =
   /@generated\b|\b(code|file( is| was| has been)?) (auto(matically)?[- ]?)?generated (by|from|with|using)\b|\b(auto[- ]?)?generated\b.{0,80}\bdo not (edit|modify)\b|\bdo not (edit|modify)\b.{0,80}\b(auto[- ]?)?generated\b/is;
-const AMALGAMATION =
-  /\b(is|are) an? (amalgamation|(auto(matically)?[- ]?)?generated (file|header|source))\b|\bgenerated:.{0,300}\bedit it directly/is;
+const AMALGAMATION = /\bis an amalgamation\b|\bhas been merged from multiple\b/i;
 const GENERATED_MARK_REACH = 1200;
 
 export function roleOf(path: string, isSource: boolean): Role {
@@ -77,5 +76,8 @@ export function isHistory(path: string, isSource: boolean): boolean {
 /** Qt extracts the texts to translate into XML files that end in `.ts`. */
 export const isQtCatalogue = (text: string): boolean => /^\s*<(\?xml |!DOCTYPE TS|TS )/.test(text);
 
+/** Whether a file is only a copy of other files, joined into one. */
+export const isAmalgamation = (text: string): boolean => AMALGAMATION.test(text.slice(0, GENERATED_MARK_REACH));
+
 export const isGenerated = (text: string): boolean =>
-  isQtCatalogue(text) || [GENERATED_MARK, AMALGAMATION].some((mark) => mark.test(text.slice(0, GENERATED_MARK_REACH)));
+  isQtCatalogue(text) || isAmalgamation(text) || GENERATED_MARK.test(text.slice(0, GENERATED_MARK_REACH));

@@ -1,16 +1,9 @@
 import { isInTemplate, isResolvedByTool, ownDefinitionOf, qualifiersOf } from "../artifacts/names/context.js";
 import { isPartOfLongerName, isSample, type Mention, roleAt, standsAlone } from "../artifacts/names/mentions.js";
 import { essenceOf } from "../artifacts/names/spellings.js";
-import {
-  addressOf,
-  describeLoss,
-  goneNames,
-  hasAccessor,
-  type Loss,
-  replacementOf,
-  survives,
-} from "../changes/gone-names.js";
+import { addressOf, describeLoss, goneNames, hasAccessor, type Loss, replacementOf } from "../changes/gone-names.js";
 import { isModelled } from "../changes/keys.js";
+import { survivalOf } from "../changes/survival.js";
 import { isSourcePath, languageOf } from "../languages/index.js";
 import { isType } from "../model/facts.js";
 import { folderOf } from "../model/paths.js";
@@ -38,12 +31,14 @@ export const staleMention = defineRule({
     const { head, patch } = context;
     for (const lost of goneNames(patch)) {
       const [loss] = lost.losses;
-      if (!loss || filesMentioning(head, lost.name).length === 0 || survives(lost, head, patch)) continue;
-      // Source among the fixtures is a world of its own.
+      if (!loss || filesMentioning(head, lost.name).length === 0) continue;
+      const survival = survivalOf(lost, context);
+      if (survival === "kept") continue;
+      // Source among the fixtures is a world of its own, and a comment may speak of an echo.
       const mentions = await searchMentions(
         context,
         lost.name,
-        (path) => !isSourcePath(path) || roleAt(path) !== "fixture",
+        (path) => !isSourcePath(path) || (roleAt(path) !== "fixture" && survival === "gone"),
       );
       const isDefinedAnew = (mention: Mention) =>
         /^(key|value|text)$/.test(mention.form) && isNewlyWritten(context, mention);
@@ -55,7 +50,11 @@ export const staleMention = defineRule({
         const hasMoved = loss.after?.path !== patch.headPathOf(loss.before.path) && qualifiersOf(mention).length > 0;
         const isCertain = !hasMoved && (tie !== BY_NAME || wordsOf(lost.name).length > 2) && mention.form !== "code";
         const replacement = isCertain ? replacementOf(lost.losses) : undefined;
-        yield proposeFor(mention, tie, { ...describeLoss(loss), cause: loss.cause, replacement });
+        yield proposeFor(mention, survival === "gone" ? tie : BY_NAME, {
+          ...describeLoss(loss),
+          cause: loss.cause,
+          replacement,
+        });
       }
     }
   },

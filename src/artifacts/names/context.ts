@@ -33,7 +33,8 @@ export function qualifiersOf(mention: Mention): string[] {
 /** An entry in a list of members belongs to the directive above it, and a Sphinx target to the current module. */
 function qualifiersFromMarkup({ lines, start, before, after, form }: Mention): string[] {
   const isListed = (/^\s+- $/.test(before) && after.trim() === "") || /^\s+:(\w+-)?members:/.test(before);
-  if (!isListed && form !== "link") return [];
+  // An indented entry describes a member of the directive that it stands under, not of the module.
+  if (!isListed && (form !== "link" || /^\s+\.\. /.test(before))) return [];
   const above = lines.text.slice(0, start);
   const directive = isListed
     ? /(?:^|\n)[ \t]*(?::::|\.\. auto\w+::) +([\w.]+).*(?:\n[ \t]+\S.*)*$/.exec(above.slice(-4000))

@@ -80,6 +80,7 @@ export async function mentionsIn(project: Project, path: string, term: string): 
     const before = lines.text.slice(Math.max(start, span.start - REACH), span.start);
     const after = lines.text.slice(span.end, Math.min(end, span.end + REACH));
     const place = placeOf(span.start, before, after);
+    if (place.form === "link" && place.isComment && linksToTheWeb(lines.text, term)) continue;
     const isWriting = place.isComment || /^(prose|code-span|link)$/.test(place.form);
     if (isWriting && isHistorySentence(lines.text, span.start)) continue;
     if (document && isInHistorySection(document, lines, span.start)) continue;
@@ -87,6 +88,10 @@ export async function mentionsIn(project: Project, path: string, term: string): 
   }
   return found;
 }
+
+/** A doc comment can give the name in its brackets a web address, and then no tool looks the name up. */
+const linksToTheWeb = (text: string, term: string): boolean =>
+  [`[\`${term}\`]: http`, `[${term}]: http`].some((definition) => text.includes(definition));
 
 type PlaceFinder = (offset: number, before: string, after: string) => Place;
 

@@ -87,7 +87,7 @@ function* stretchesOf(lines: Lines, members: readonly Span[][]): Generator<{ fir
 
 /** A variant that marks an end of its enum, and that no list has to name. */
 const isSentinel = (name: string): boolean =>
-  /^(count|min|max|first|last|end|sentinel)$/.test(wordsOf(name).at(-1) ?? "");
+  /^(count|min|max|first|last|end|sentinel)$/.test(wordsOf(name).at(-1) ?? "") || /^(MAX|NUM)_/.test(name);
 
 function groupOf({ head, patch }: Graphs, entity: Entity): Omit<Newcomer, "name" | "cause"> | undefined {
   const older = (entities: readonly Entity[]) =>

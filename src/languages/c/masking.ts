@@ -209,7 +209,10 @@ class Masker {
     if (last === index) {
       const beforeCall =
         next?.startsLine && looksLikeMacro(next.text) && this.list.endOfInvocation(last + 1) > last + 1;
-      const beforeMacro = (beforeCall || next?.text.startsWith("Q_")) && this.level !== "file";
+      // Macros that each stand for a run of fields have a line to themselves.
+      const beforeFields =
+        this.level === "class" && next?.startsLine && looksLikeMacro(next.text) && this.tokens[last + 2]?.startsLine;
+      const beforeMacro = (beforeCall || beforeFields || next?.text.startsWith("Q_")) && this.level !== "file";
       if (!isMacro || !(!next || next.text === "{" || STARTS_ANEW.has(next.text) || beforeMacro)) return false;
     } else if (next?.text === "{") {
       if (!isMacro && this.level !== "code") return false;

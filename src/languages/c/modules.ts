@@ -5,7 +5,7 @@ import type { ModuleSystem, Project } from "../language.js";
 import { type Sign, signOfDeclaration } from "./declared-names.js";
 import { Includes, isAnothersTestHeader, nearestFirst, withoutBrackets } from "./includes.js";
 import { HEADER_EXTENSIONS, SOURCE_EXTENSIONS } from "./source.js";
-import { STANDARD_NAMES } from "./standard-library.js";
+import { isStandardName } from "./standard-library.js";
 
 /** Each file costs a parse, and a name such as a feature switch can be declared in hundreds. */
 const MOST_INCLUDED = 12;
@@ -73,7 +73,7 @@ export function cModules(project: Project): ModuleSystem {
     },
     extensionFiles: (path, type, member) => (member === undefined ? [path] : mentioning(`${type}::${member}`)),
     global: (name) =>
-      STANDARD_NAMES.has(name) ? { kind: "outside" } : { kind: "missing", open: "a system header or build flag" },
+      isStandardName(name) ? { kind: "outside" } : { kind: "missing", open: "a system header or build flag" },
     canAccess(declaration, path, from) {
       if (declaration.visibility !== "private" || from === path) return true;
       const facts = project.factsOf(path);

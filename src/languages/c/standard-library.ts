@@ -8,8 +8,13 @@ export const STANDARD_HEADERS = wordSet(`assert.h complex.h ctype.h dirent.h end
   filesystem format functional future iterator limits list map memory mutex new optional queue random regex set span
   stack string thread tuple utility variant vector version`);
 
+const INTEGER_NAME =
+  /^(U?INT(_LEAST|_FAST)?(\d+|PTR|MAX)_(MIN|MAX|C)|u?int(_least|_fast)?(\d+|ptr|max)_t|(PRI|SCN)[diouxX]\w+)$/;
+
 /** A project that stops declaring one of these for itself still has the system's. */
-export const STANDARD_NAMES = wordSet(`std errno assert offsetof va_list va_start va_arg va_end va_copy size_t ssize_t
+export const isStandardName = (name: string): boolean => STANDARD_NAMES.has(name) || INTEGER_NAME.test(name);
+
+const STANDARD_NAMES = wordSet(`std errno assert offsetof va_list va_start va_arg va_end va_copy size_t ssize_t
   ptrdiff_t intptr_t uintptr_t off_t time_t wchar_t int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t FILE
   EOF stdin stdout stderr SIZE_MAX INT_MAX INT_MIN UINT_MAX LONG_MAX INT8_MAX INT16_MAX INT32_MAX INT64_MAX UINT8_MAX
   UINT16_MAX UINT32_MAX UINT64_MAX CHAR_BIT PATH_MAX M_PI NAN INFINITY EXIT_SUCCESS EXIT_FAILURE malloc calloc realloc free

@@ -4,7 +4,7 @@ import { flagsWhere, outside, wordSet } from "../builder.js";
 import type { SyntaxNode } from "../syntax.js";
 import { PythonExpressions } from "./expressions.js";
 
-const PROPERTY_DECORATORS = wordSet("property cached_property abstractproperty setter getter deleter classproperty");
+const PROPERTY_DECORATOR = /property$|^(setter|getter|deleter|reify)$/i;
 /** Decorators that are known to leave a signature as it is written. */
 const PLAIN_DECORATORS = wordSet(`staticmethod classmethod abstractmethod overload override final wraps cache lru_cache
   contextmanager asynccontextmanager dataclass total_ordering runtime_checkable no_grad`);
@@ -54,7 +54,7 @@ export abstract class PythonDefinitions extends PythonExpressions {
     const takesClass = has("classmethod") || /^__(new|init_subclass|class_getitem)__$/.test(name.text);
     if (receiver) receiver.value = { kind: takesClass ? "self-type" : "self" };
     if (/^__getattr(ibute)?__$/.test(name.text)) out.scopeAt().open = `\`${name.text}\``;
-    const isProperty = decorators.some((decorator) => PROPERTY_DECORATORS.has(decorator));
+    const isProperty = decorators.some((decorator) => PROPERTY_DECORATOR.test(decorator));
     const index = out.declare(name, {
       kind: isMethod ? (name.text === "__init__" ? "constructor" : "method") : "function",
       extent,

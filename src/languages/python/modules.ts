@@ -67,7 +67,7 @@ export function pythonModules({ tree }: Project): ModuleSystem {
     if (STANDARD_MODULES.has(top)) return { kind: "outside" };
     const holds = (root: string) => {
       const module = moduleAt(joinPath(root, top));
-      return module !== undefined && module.files[0] !== from;
+      return module !== undefined && (module.files[0] !== from || stemOf(from) === "__init__");
     };
     const near = rootsFor(from).filter(holds);
     const roots = near.length > 0 ? near : otherRoots.filter((root) => isPackage(joinPath(root, top)));

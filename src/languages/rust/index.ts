@@ -20,6 +20,7 @@ const rust: Language = {
     interfaces: "declared",
     overrides: "exact",
     extendsOutsideTypes: true,
+    sealedModules: true,
     universalMembers: UNIVERSAL_MEMBERS,
     commonMembers: COMMON_MEMBERS,
     wrappers: wordSet("Box Arc Rc Cow Pin Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard LazyLock Lazy"),

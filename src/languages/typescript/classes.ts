@@ -89,6 +89,7 @@ function readMember(reader: Reader, member: SyntaxNode, isDecorated: boolean): v
     const key = member.field("name");
     const name = keyName(key) ?? { text: "", start: member.start, end: member.start };
     if (name.text === "") reader.visit(key);
+    if (name.text === "" && !key?.text.startsWith("[Symbol.")) out.scopeAt().open = "a member with a computed name";
     for (const decorator of member.fields("decorator")) reader.visit(decorator);
     const [type, given] = [member.field("type"), member.field("value")];
     const held = type ? type.child("function_type") : isFunctionNode(given) ? given : undefined;

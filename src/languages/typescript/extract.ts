@@ -48,6 +48,8 @@ export function extractTypeScript(text: string, extension: string): FileFacts {
 const listsExports = (node: SyntaxNode) =>
   node.type === "export_statement" && !node.field("declaration") && !node.child("namespace");
 
+const DIRECTIVE_REACH = 2000;
+
 /** Reads the comments that speak to the compiler. Code under `@ts-expect-error` may fail on purpose. */
 function readDirectives(out: FactsBuilder, text: string): void {
   const excused: Span[] = [];
@@ -62,7 +64,10 @@ function readDirectives(out: FactsBuilder, text: string): void {
       );
     }
     if (!/@ts-(expect-error|ignore)/.test(comment)) continue;
-    const next = text.indexOf("\n", end) + 1;
+    // The compiler passes over further comment lines.
+    const next =
+      end +
+      (/^.*\n([ \t]*(\/\/.*)?\n)*/.exec(text.slice(end, end + DIRECTIVE_REACH).replace(/\r/g, " "))?.[0].length ?? 0);
     const lineEnd = text.indexOf("\n", next);
     excused.push({ start: next, end: lineEnd === -1 ? text.length : lineEnd });
   }

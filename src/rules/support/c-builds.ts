@@ -8,7 +8,7 @@ import { remember } from "../../model/collections.js";
 import { hasFlag } from "../../model/facts.js";
 import { folderOf, nameOf } from "../../model/paths.js";
 import { roleOf } from "../../model/roles.js";
-import { contains, isDistinctive } from "../../model/text.js";
+import { contains, isDistinctive, occurrences } from "../../model/text.js";
 import type { Context } from "../rule.js";
 
 const outsideHeaders = new WeakMap<Uses, Use[]>();
@@ -19,11 +19,25 @@ export function suppliedByBuild(
   before: Resolved,
   change: SymbolChange | undefined,
 ): string | undefined {
+  if (isIgnoredByMacro(context, use)) return "the macro that it is passed to makes no use of it";
   const variant = buildVariant(context, use, before) ?? unseenVariant(context, use, before);
   if (variant) return `${variant.path} also declares it, and another build may use that`;
   if (change?.kind === "renamed") return undefined;
   const header = newOutsideHeader(context, use, before);
   return header ? `the patch now includes \`${header}\`, which may declare it` : stillDefined(context, use);
+}
+
+function isIgnoredByMacro({ head }: Context, { unit, reference }: Use): boolean {
+  return unit.facts.references.some((callee) => {
+    const position = callee.call?.arguments.findIndex((argument) => contains(argument, reference.start)) ?? -1;
+    if (position < 0) return false;
+    const macros = entitiesOf(head.resolve(unit, callee));
+    const ignores = ({ kind, declaration, text }: Entity) => {
+      const parameter = kind === "macro" ? declaration.parameters?.[position] : undefined;
+      return parameter?.passing === undefined && !!parameter && [...occurrences(text, parameter.name)].length === 1;
+    };
+    return macros.length > 0 && macros.every(ignores);
+  });
 }
 
 /** The name lost its place in a header, and a source file still has it. */
