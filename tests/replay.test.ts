@@ -48,6 +48,18 @@ test("sees a mend in another file, and does not take an idle edit for one", asyn
   expect(commits.map(fates)).toEqual([{}, {}, { "cart.py": { outcome: "fixed", commit: mend } }]);
 });
 
+test("does not credit a commit that never had the finding", async () => {
+  const repository = new TestRepository({ "tax.py": SHOP["tax.py"], "cart.py": "a = 1\nb = 2\nc = 3\n" });
+  repository.git("switch", "--quiet", "--create", "topic");
+  repository.write({ "cart.py": `${CART}a = 1\nb = 2\nc = 3\n` }).commit();
+  repository.write(RENAMED).commit();
+  repository.git("switch", "--quiet", "main");
+  repository.write({ "cart.py": "a = 1\nb = 2\nc = 4\n" }).commit();
+  repository.git("merge", "--quiet", "--message=merge", "topic");
+  const { commits } = await replay({ cwd: repository.root, range: "topic~..topic" });
+  expect(fates(commits[0])).toEqual({ "cart.py": { outcome: "open" } });
+});
+
 test("takes a merge as one change, under today's config", async () => {
   const repository = new TestRepository({ ...SHOP, "old/cart.py": CART, "leftout.json": "{" });
   repository.git("switch", "--quiet", "--create", "topic");

@@ -4,7 +4,7 @@ import { LineDiff } from "../changes/line-diff.js";
 import { groupBy, unique } from "../model/collections.js";
 import type { Change, Finding, Report } from "../model/report.js";
 import { mentions } from "../model/text.js";
-import { commitsIn, editsBetween, type FileEdit, movedTo } from "../snapshot/commits.js";
+import { commitsAfter, editsBetween, type FileEdit, movedTo } from "../snapshot/commits.js";
 import type { Past, Step } from "./past.js";
 
 export interface Fate {
@@ -24,11 +24,11 @@ const MAX_RECHECKS = 3;
 export async function fatesOf(past: Past, step: Step, tip: string, report: Report, findings: readonly Finding[]) {
   const fates = new Map<Finding, Fate>();
   if (findings.length === 0) return fates;
-  const later = commitsIn(past.repository, `${step.head}..${tip}`)
-    .map(({ id }) => id)
-    .reverse();
+  const later = commitsAfter(past.repository, step.head, tip);
   const causes = report.changes.filter(({ id }) => findings.some(({ change }) => change === id));
-  const edits = editsBetween(past.repository, step.head, tip, unique([...findings, ...causes].map(({ path }) => path)));
+  const paths = unique([...findings, ...causes].map(({ path }) => path));
+  const isLater = new Set(later);
+  const edits = editsBetween(past.repository, step.head, tip, paths).filter(({ commit }) => isLater.has(commit));
   for (const [path, inFile] of groupBy(findings, ({ path }) => path)) {
     const text = step.trees.head.text(path) ?? "";
     const places = inFile.map((finding) => ({ finding, line: finding.line, cause: causeOf(finding, report) }));

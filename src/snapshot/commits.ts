@@ -43,6 +43,13 @@ export const isShallow = ({ git }: Repository): boolean =>
 export const isAncestor = ({ git }: Repository, commit: string, of: string): boolean =>
   git.attempt(["merge-base", "--is-ancestor", commit, of]).ok;
 
+/** The commits on the first-parent line of `tip` that contain a commit, oldest first. It may have been merged in. */
+export function commitsAfter({ git }: Repository, commit: string, tip: string): string[] {
+  const listed = (option: string) => git.text(["rev-list", "--reverse", option, `${commit}..${tip}`, "--"]).split("\n");
+  const descendants = new Set(listed("--ancestry-path"));
+  return listed("--first-parent").filter((id) => id !== "" && descendants.has(id));
+}
+
 /** The edits of these files after one commit and up to another, oldest first. */
 export function editsBetween({ git }: Repository, from: string, to: string, paths: readonly string[]): FileEdit[] {
   const options = ["--first-parent", "-m", "--reverse", "--raw", "--no-abbrev", "--no-renames", "-z", "--format=%H"];
