@@ -1,9 +1,10 @@
 // Copies the grammars in and bundles the source. With `--types` it also writes the library's type declarations.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import loadAssembler from "wabt";
 import { bundle } from "./bundle.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -30,6 +31,12 @@ function copyGrammars() {
   }
 }
 
+async function assembleWordFilter() {
+  const name = "word-filter.wat";
+  const module = (await loadAssembler()).parseWat(name, readFileSync(at("src", "snapshot", name), "utf8"));
+  writeFileSync(at("dist", "word-filter.wasm"), module.toBinary({}).buffer);
+}
+
 /** What is cached is valid for as long as the code that makes it stays the same. */
 function cacheVersions() {
   /** @param {string} folder */
@@ -48,7 +55,9 @@ function cacheVersions() {
     ),
   ];
   const families = readdirSync(languages).filter((name) => !name.endsWith(".ts"));
-  const words = ["encoding.ts", "word-filter.ts", "saved-index.ts"].map((name) => at("src", "snapshot", name));
+  const words = ["encoding.ts", "word-filter.ts", "word-filter.wat", "saved-index.ts"].map((name) =>
+    at("src", "snapshot", name),
+  );
   return Object.fromEntries([
     ["words", digest(words).slice(0, 12)],
     ...families.map((family) => [family, digest([...shared, ...filesIn(join(languages, family))]).slice(0, 12)]),
@@ -57,6 +66,7 @@ function cacheVersions() {
 
 copyGrammars();
 await bundle(root, { CACHE_VERSIONS: JSON.stringify(cacheVersions()) });
+await assembleWordFilter();
 execFileSync(process.execPath, ["-e", "require(process.argv[1]).precompile()", at("dist", "launch.cjs")], {
   stdio: "inherit",
 });

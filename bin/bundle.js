@@ -77,6 +77,11 @@ export async function bundle(root, define) {
       },
     }),
   ]);
+  // esbuild leaves wide characters in patterns and templates, and one makes Node decode the whole file slowly.
+  const command = join(dist, "cli.cjs");
+  /** @param {string} unit */
+  const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(command, readFileSync(command, "utf8").replace(/[\u0080-\uffff]/g, escaped));
   await bundleLibraries(root, [...libraries].sort());
 }
 

@@ -10,6 +10,7 @@ import { hash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import "node:tty";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { remember } from "../model/collections.js";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
-import { optimiseParserWith } from "../languages/grammars.js";
+import { optimiseWasmWith } from "../config/wasm.js";
 import { codeOf, InputError } from "../model/errors.js";
 import { printable } from "../report/printable.js";
 import { addAgentCommands } from "./agent-commands.js";
@@ -11,7 +11,7 @@ import { addFixCommand } from "./fix-command.js";
 import { addReplayCommand } from "./replay-command.js";
 import { addTriageCommand } from "./triage-command.js";
 
-optimiseParserWith(withWasmTiering);
+optimiseWasmWith(withWasmTiering);
 
 /** To an agent's hook, exit status 2 means "block", which our own failure must never do. */
 const COULD_NOT_CHECK = process.argv[2] === "hook" ? 1 : 2;

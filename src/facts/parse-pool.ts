@@ -6,7 +6,8 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import type * as Threads from "node:worker_threads";
-import { optimisedRuntime, packageRoot } from "../languages/grammars.js";
+import { packageRoot } from "../config/package-root.js";
+import { optimisedRuntime } from "../languages/grammars.js";
 
 /** Starting a worker and warming it up costs about as much as parsing this much. */
 const BYTES_WORTH_A_WORKER = 500_000;

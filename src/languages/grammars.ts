@@ -1,50 +1,26 @@
-import { existsSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { MAX_PARSE_MS } from "../config/limits.js";
+import { compileHotWasm, compileWasm } from "../config/wasm.js";
 import { remember } from "../model/collections.js";
 import { copySyntax, GrammarTables } from "./copy-syntax.js";
-import { compileWasm, ParserRuntime } from "./parser-runtime.js";
+import { ParserRuntime } from "./parser-runtime.js";
 import { ParseFailure, type Syntax } from "./syntax.js";
 
 export type GrammarName = "python" | "java" | "typescript" | "tsx" | "javascript" | "go" | "c" | "cpp" | "rust";
 
 /** Optimising the runtime costs about as much as it saves on this much text. */
 const BYTES_WORTH_OPTIMISING = 600_000;
-/** An empty custom section. V8 would otherwise hand back the module that it compiled from the same bytes before. */
-const DISTINGUISHING_SECTION = Uint8Array.of(0, 1, 0);
 
-let optimising: ((compile: () => object) => object) | undefined;
 let isOptimised = false;
 let bytesParsed = 0;
 const modules = new Map<string, object>();
 let loaded: { runtime: ParserRuntime; grammars: Map<GrammarName, GrammarTables> } | undefined;
 
-/** The source and the bundle sit at different depths below it. */
-export function packageRoot(): string {
-  let folder = dirname(fileURLToPath(import.meta.url));
-  while (!existsSync(join(folder, "grammars", "manifest.json"))) {
-    if (folder === dirname(folder)) throw new Error("The grammars folder is missing; reinstall leftout.");
-    folder = dirname(folder);
-  }
-  return folder;
-}
-
-const wasmOf = (name: GrammarName | "tree-sitter"): Buffer =>
-  readFileSync(join(packageRoot(), "grammars", `${name}.wasm`));
-
 const moduleOf = (name: GrammarName | "tree-sitter"): object =>
-  remember(modules, name, () => compileWasm(wasmOf(name)));
-
-/** For a host that has switched V8's optimising of wasm off: how to compile one module with it on. */
-export function optimiseParserWith(wrapper: (compile: () => object) => object): void {
-  optimising = wrapper;
-}
+  remember(modules, name, () => compileWasm(`grammars/${name}.wasm`));
 
 /** The runtime for a long spell of parsing, which threads can share. */
 export function optimisedRuntime(): object {
-  if (optimising && !isOptimised)
-    adoptRuntime(optimising(() => compileWasm(Buffer.concat([wasmOf("tree-sitter"), DISTINGUISHING_SECTION]))));
+  if (!isOptimised) adoptRuntime(compileHotWasm("grammars/tree-sitter.wasm") ?? moduleOf("tree-sitter"));
   return moduleOf("tree-sitter");
 }
 

@@ -4,9 +4,9 @@
  * the pinned version, and tests/parser.test.ts compares the results with the binding's.
  */
 
+import { PAGE_BYTES, Wasm, type WasmExports } from "../config/wasm.js";
 import { remember } from "../model/collections.js";
 
-const PAGE_BYTES = 65_536;
 const INITIAL_PAGES = 512;
 const MAX_PAGES = 16_384;
 const DATA_START = 1024;
@@ -17,34 +17,21 @@ const RUNTIME_TABLE_SIZE = 31;
 const INPUT_UNITS = 5119;
 const GRAMMAR_ALIGNMENT = 16;
 
-type Call = (...addresses: number[]) => number;
-
-/** Node has WebAssembly, but TypeScript declares it only together with the DOM. */
-declare const WebAssembly: {
-  Module: { new (bytes: Uint8Array): object; customSections(module: object, name: string): ArrayBuffer[] };
-  Instance: new (module: object, imports: object) => { exports: Record<string, Call | undefined> };
-  Memory: new (pages: { initial: number; maximum: number }) => { buffer: ArrayBuffer; grow(pages: number): number };
-  Table: new (size: { initial: number; element: "anyfunc" }) => { grow(slots: number): number };
-  Global: new (type: { value: "i32"; mutable: boolean }, value: number) => object;
-};
-
-export const compileWasm = (bytes: Uint8Array): object => new WebAssembly.Module(bytes);
-
-const global = (value: number, mutable: boolean) => new WebAssembly.Global({ value: "i32", mutable }, value);
+const global = (value: number, mutable: boolean) => new Wasm.Global({ value: "i32", mutable }, value);
 
 function abort(): never {
   throw new Error("the parser aborted");
 }
 
 export class ParserRuntime {
-  private readonly memory = new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: MAX_PAGES });
-  private readonly table = new WebAssembly.Table({ initial: RUNTIME_TABLE_SIZE, element: "anyfunc" });
+  private readonly memory = new Wasm.Memory({ initial: INITIAL_PAGES, maximum: MAX_PAGES });
+  private readonly table = new Wasm.Table({ initial: RUNTIME_TABLE_SIZE, element: "anyfunc" });
   private readonly shared = {
     memory: this.memory,
     __indirect_function_table: this.table,
     __stack_pointer: global(HEAP_START, true),
   };
-  private readonly exports: Record<string, Call | undefined>;
+  private readonly exports: WasmExports;
   private readonly parsers = new Map<number, { parser: number; input: number }>();
   private readonly results: number;
   private view = Buffer.from(this.memory.buffer);
@@ -134,8 +121,8 @@ export class ParserRuntime {
   }
 }
 
-function instantiate(module: object, imports: object): Record<string, Call | undefined> {
-  const { exports } = new WebAssembly.Instance(module, imports);
+function instantiate(module: object, imports: object): WasmExports {
+  const { exports } = new Wasm.Instance(module, imports);
   exports.__wasm_apply_data_relocs?.();
   exports.__wasm_call_ctors?.();
   return exports;
@@ -143,8 +130,8 @@ function instantiate(module: object, imports: object): Record<string, Call | und
 
 /** Reads a module's dynamic linking section: memory size, its alignment and table size, each in LEB128. */
 function roomNeededBy(module: object): { bytes: number; slots: number } {
-  const [current] = WebAssembly.Module.customSections(module, "dylink.0");
-  const section = new Uint8Array(current ?? WebAssembly.Module.customSections(module, "dylink")[0] ?? abort());
+  const [current] = Wasm.Module.customSections(module, "dylink.0");
+  const section = new Uint8Array(current ?? Wasm.Module.customSections(module, "dylink")[0] ?? abort());
   const numbers: number[] = [];
   let [value, shift] = [0, 0];
   for (const byte of section) {

@@ -3,7 +3,7 @@ import { Lines } from "../model/text.js";
 import { enterStage, timed } from "../model/timings.js";
 import type { Content, ContentStore } from "./contents.js";
 import { Layout } from "./layout.js";
-import { mayHold, wordHashes } from "./word-filter.js";
+import { mayHold, type Probe, probeFor } from "./word-filter.js";
 
 const BINARY_EXTENSION =
   /\.(png|jpe?g|gif|ico|icns|bmp|webp|avif|tiff?|psd|pdf|zip|gz|tgz|bz2|xz|zst|7z|tar|jar|war|whl|class|pyc|mo|o|a|so|dll|dylib|exe|lib|bin|wasm|woff2?|ttf|otf|eot|mp[34]|mov|wav|ogg|webm|pt|pth|onnx|npy|npz|pkl|parquet|h5|sqlite3?|db|docx?|xlsx?|pptx?)$/i;
@@ -128,7 +128,7 @@ export class Tree {
 
   /** Those of `paths` that hold `term`. It costs far less than `search` for a few paths. */
   searchIn(paths: readonly string[], term: string): string[] {
-    const words = wordHashes(term);
+    const words = probeFor(term);
     return this.holders(
       paths.filter((path) => isCandidate(this.entries.get(path)?.content, words)),
       term,
@@ -138,7 +138,7 @@ export class Tree {
   private candidates(term: string): string[] {
     return remember(this.likelyHits, term, () =>
       timed("searching", () => {
-        const [{ paths, contents }, words] = [this.searchable(), wordHashes(term)];
+        const [{ paths, contents }, words] = [this.searchable(), probeFor(term)];
         const found: string[] = [];
         for (let at = 0; at < contents.length; at += 1)
           if (isCandidate(contents[at], words)) found.push(paths[at] ?? "");
@@ -185,7 +185,7 @@ export class Tree {
   }
 }
 
-function isCandidate(content: Content | undefined, words: Int32Array): boolean {
+function isCandidate(content: Content | undefined, words: Probe): boolean {
   if (!content) return false;
   return content.filter ? mayHold(content.filter, words) : content.state === "text" || content.state === "unread";
 }

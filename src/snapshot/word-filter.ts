@@ -1,15 +1,15 @@
 /**
  * A Bloom filter of the ASCII words in a file, which rules it out of a search without reading it. A word sets four bits
- * of one slot, so a test touches memory once. About one file in 500 passes for a word that it lacks.
+ * of one slot, so a test touches memory once.
  */
 
-import { isWordCode } from "../model/text.js";
+import { compileHotWasm, compileWasm, PAGE_BYTES, Wasm, type WasmMemory } from "../config/wasm.js";
+import { remember } from "../model/collections.js";
 
 const TEXT_BYTES_PER_SLOT = 48;
 const MIN_SLOTS = 4;
-const MAX_SLOTS = 0xffff;
+const MAX_SLOTS = 0x7fff;
 const SLAB_SLOTS = 1 << 18;
-const STRETCH_BYTES = 8192;
 
 /** Filters lie side by side in large arrays, since a repository has too many for each to have its own. */
 export interface WordFilter {
@@ -18,91 +18,67 @@ export interface WordFilter {
   slots: number;
 }
 
-/** Zero for a byte that is no part of a word, and otherwise a scattered number with its sign bit set. */
-const CODES = Int32Array.from({ length: 256 }, (_, byte) => {
-  const mixed = Math.imul(byte, 0x9e3779b1);
-  return isWordCode(byte) ? Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) | 0x80000000 : 0;
-});
-const hashes = new Int32Array(STRETCH_BYTES + 1);
+const KERNEL_FILE = "dist/word-filter.wasm";
+/** The kernel's memory holds the filter, then the text, then the zeros that it may read past the text. */
+const TEXT_START = 4 * (MAX_SLOTS + 1);
+const PADDING_BYTES = 72;
+
+let kernel: { memory: WasmMemory; build: (start: number, stop: number, slots: number) => number } | undefined;
+let heap = new Uint8Array(0);
+let built = new Int32Array(0);
 let slab = new Int32Array(0);
 let used = 0;
 
-const extend = (hash: number, code: number): number => (((hash << 5) | (hash >>> 27)) + code) | 0;
+function loadKernel(): NonNullable<typeof kernel> {
+  const memory = new Wasm.Memory({ initial: 1 });
+  const { build } = new Wasm.Instance(compileHotWasm(KERNEL_FILE) ?? compileWasm(KERNEL_FILE), { env: { memory } })
+    .exports;
+  if (!build) throw new Error(`${KERNEL_FILE} is damaged; reinstall leftout.`);
+  return { memory, build };
+}
 
-const slotOf = (hash: number, slots: number): number => Math.imul(Math.imul(hash, 0x9e3779b1) >>> 16, slots) >>> 16;
-
-function bitsOf(hash: number): number {
-  const mixed = Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d);
-  return (1 << (mixed >>> 27)) | (1 << (mixed >>> 22)) | (1 << (mixed >>> 17)) | (1 << (mixed >>> 12));
+/** Leaves the filter in `built`, and gives the number that chose the slot of the last word. */
+function build(bytes: Uint8Array, slots: number): number {
+  kernel ??= loadKernel();
+  const stop = TEXT_START + bytes.length;
+  if (stop + PADDING_BYTES > heap.length) {
+    const { memory } = kernel;
+    memory.grow(Math.ceil((stop + PADDING_BYTES + bytes.length - memory.buffer.byteLength) / PAGE_BYTES));
+    [heap, built] = [new Uint8Array(memory.buffer), new Int32Array(memory.buffer)];
+  }
+  heap.set(bytes, TEXT_START);
+  heap.fill(0, stop, stop + PADDING_BYTES);
+  return kernel.build(TEXT_START, stop, slots);
 }
 
 /** The filter of a text in any encoding that spells ASCII as itself. */
 export function filterOf(bytes: Uint8Array): WordFilter {
   const slots = Math.min(MAX_SLOTS, MIN_SLOTS + Math.floor(bytes.length / TEXT_BYTES_PER_SLOT));
   if (used + slots > slab.length) [slab, used] = [new Int32Array(SLAB_SLOTS), 0];
-  const filter = { slab, at: used, slots };
+  build(bytes, slots);
+  slab.set(built.subarray(0, slots), used);
   used += slots;
-  hashes[0] = 0;
-  for (let start = 0; start < bytes.length; start += STRETCH_BYTES) {
-    const count = hashWords(
-      bytes,
-      start,
-      Math.min(bytes.length, start + STRETCH_BYTES),
-      start > 0 && CODES[bytes[start - 1] as number] !== 0,
-    );
-    addWords(slab, filter.at, slots, count);
-    hashes[0] = hashes[count] as number;
-  }
-  if (CODES[bytes[bytes.length - 1] ?? 0] !== 0) addWords(slab, filter.at, slots, 1);
-  return filter;
+  return { slab, at: used - slots, slots };
 }
 
-/**
- * Fills `hashes` with the words that end in a stretch and counts them. After those comes the word still open, and the
- * first continues the one that was. Every byte of a repository passes here, so no branch depends on one.
- */
-function hashWords(bytes: Uint8Array, start: number, end: number, isInWord: boolean): number {
-  const [codes, found] = [CODES, hashes];
-  let hash = found[0] as number;
-  let wasWord = isInWord ? -1 : 0;
-  let count = 0;
-  for (let at = start; at < end; at += 1) {
-    const code = codes[bytes[at] as number] as number;
-    const isWord = code >> 31;
-    found[count] = hash;
-    count = (count - (wasWord & ~isWord)) | 0;
-    hash = (((hash << 5) | (hash >>> 27)) + code) & isWord;
-    wasWord = isWord;
-  }
-  found[count] = hash;
-  return count;
-}
+/** For each word of a term, two numbers: one that chooses its slot, and its bits. */
+export type Probe = readonly number[];
 
-/** It spells out `slotOf` and `bitsOf`, as `hashWords` does `extend`, since the command line runs without inlining. */
-function addWords(bits: Int32Array, at: number, slots: number, count: number): void {
-  const found = hashes;
-  for (let index = 0; index < count; index += 1) {
-    const hash = found[index] as number;
-    const slot = at + (Math.imul(Math.imul(hash, 0x9e3779b1) >>> 16, slots) >>> 16);
-    const mixed = Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d);
-    const mask = (1 << (mixed >>> 27)) | (1 << (mixed >>> 22)) | (1 << (mixed >>> 17)) | (1 << (mixed >>> 12));
-    bits[slot] = (bits[slot] as number) | mask;
-  }
-}
+const MAX_REMEMBERED_TERMS = 50_000;
+const probes = new Map<string, Probe>();
 
-export function wordHashes(term: string): Int32Array {
-  return Int32Array.from(term.match(/\w+/g) ?? [], (word) => {
-    let hash = 0;
-    for (let at = 0; at < word.length; at += 1) hash = extend(hash, CODES[word.charCodeAt(at)] as number);
-    return hash;
-  });
+export function probeFor(term: string): Probe {
+  if (probes.size > MAX_REMEMBERED_TERMS) probes.clear();
+  return remember(probes, term, () =>
+    (term.match(/\w+/g) ?? []).flatMap((word) => [build(Buffer.from(word), 1), built[0] ?? 0]),
+  );
 }
 
 /** False only when the text lacks one of the words. */
-export function mayHold({ slab: bits, at, slots }: WordFilter, words: Int32Array): boolean {
-  for (let index = 0; index < words.length; index += 1) {
-    const hash = words[index] as number;
-    if ((bitsOf(hash) & ~(bits[at + slotOf(hash, slots)] as number)) !== 0) return false;
+export function mayHold(filter: WordFilter, probe: Probe): boolean {
+  for (let index = 0; index < probe.length; index += 2) {
+    const slot = filter.at + (Math.imul(probe[index] as number, filter.slots) >>> 16);
+    if (((probe[index + 1] as number) & ~(filter.slab[slot] as number)) !== 0) return false;
   }
   return true;
 }

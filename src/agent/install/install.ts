@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, rmdirSync, rmSync } from "node:fs";
 import { join, sep } from "node:path";
-import { packageRoot } from "../../languages/grammars.js";
+import { packageRoot } from "../../config/package-root.js";
 import { remember } from "../../model/collections.js";
 import { InputError } from "../../model/errors.js";
 import { ancestorsOf } from "../../model/paths.js";

@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { packageRoot } from "../../languages/grammars.js";
+import { packageRoot } from "../../config/package-root.js";
 
 export interface Launcher {
   command: string;

@@ -4,7 +4,7 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
-import { packageRoot } from "../../languages/grammars.js";
+import { packageRoot } from "../../config/package-root.js";
 import type { Finding } from "../../model/report.js";
 import { LEDGER_FILE, RULING_KINDS } from "../../review/ledger.js";
 import { Workspace } from "../../review/workspace.js";
