@@ -12,6 +12,10 @@ const BINARY_EXTENSION =
 const SMALLEST_BATCH = 64;
 const LARGEST_BATCH = 2048;
 
+/** Several times the number of filters that pass a word which their files lack. */
+const STRAY_HITS = 20;
+const STRAY_SHARE = 0.04;
+
 export interface TreeEntry {
   content: Content;
   /** A symbolic link or a submodule: its path exists, and it has no text of its own. */
@@ -119,6 +123,20 @@ export class Tree {
   searchWhere(term: string, isWanted: (path: string) => boolean, limit?: number): string[] {
     const known = this.hits.get(term);
     return known?.filter(isWanted).slice(0, limit) ?? this.holders(this.candidates(term), term, isWanted, limit);
+  }
+
+  /** Whether so many filters pass a word that over `count` files must hold it. It reads none, and `false` says nothing. */
+  isCommon(term: string, count: number): boolean {
+    if (!/^\w+$/.test(term)) return false;
+    const { paths, contents } = this.searchable();
+    const needed = count + STRAY_HITS + STRAY_SHARE * paths.length;
+    const probe = probeFor(term);
+    let passed = 0;
+    for (let at = 0; at < contents.length && passed <= needed; at += 1) {
+      const filter = contents[at]?.filter;
+      if (filter && mayHold(filter, probe)) passed += 1;
+    }
+    return passed > needed;
   }
 
   /** Whether any file holds `term`. */
