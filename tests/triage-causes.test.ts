@@ -144,6 +144,46 @@ test.for<[cause: string, when: string, Case, evidence: string]>([
     { agent: { ...rate("1.4"), "debug.py": "from shop.tax import gone\n" }, gold: rate("1.3") },
     "`total`",
   ],
+  [
+    "unfinished-cascade",
+    "a new name is not exported",
+    {
+      agent: LEVY,
+      gold: { ...LEVY, "shop/__init__.py": "from shop.tax import levy_on\n" },
+      tests: { "tests/test_shop.py": "from shop import levy_on\n" },
+    },
+    "also does in shop/__init__.py",
+  ],
+  [
+    "unfinished-cascade",
+    "the log names what a missed file needed",
+    {
+      agent: LEVY,
+      gold: { ...LEVY, ...edit("shop/label.py", "str", "levy_on") },
+      outcome: { errors: ["NameError: name 'levy_on' is not defined"] },
+    },
+    "shop/label.py",
+  ],
+  [
+    "unfair-task",
+    "the tests import a module that the task never gives",
+    {
+      agent: rate("1.4"),
+      gold: { "shop/duty.py": "total = 1\n" },
+      tests: { "tests/test_shop.py": "from shop.duty import total\n" },
+    },
+    "module `duty`",
+  ],
+  [
+    "unfair-task",
+    "the tests expect the gold patch's wording",
+    {
+      agent: rate("1.4"),
+      gold: rate('fail("the rate is not known")'),
+      tests: testing('assert error == "the rate is not known"'),
+    },
+    "message",
+  ],
   ["wrong-place", "another file is edited", { agent: LABEL, gold: rate("1.3") }, "`label` in shop/label.py"],
   [
     "wrong-place",

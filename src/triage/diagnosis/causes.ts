@@ -5,6 +5,7 @@ import { mentions } from "../../model/text.js";
 import { endingOf } from "../trajectories/trajectory.js";
 import { type Diagnosis, type Dossier, inferred, listed, shown, testEvidence, undetermined } from "./dossier.js";
 import { namedErrors, syntaxErrorIn } from "./error-names.js";
+import { roleAt } from "./files.js";
 import type { GoldName } from "./gold-names.js";
 import { brokenTests, byPlace, likeGold } from "./places.js";
 
@@ -12,6 +13,9 @@ type Judge = (dossier: Dossier) => Diagnosis | undefined;
 
 /** These rules say nothing of a cascade. */
 const OWN_CAUSE = new Set(["broken-syntax", "unmet-task"]);
+
+/** A shorter name turns up in any two patches by chance. */
+const TELLING_LENGTH = 4;
 
 const cite = ({ path, line, message }: Finding): string => `${path}:${line}: ${message}.`;
 
@@ -72,8 +76,18 @@ function lackOf({ name, what, path }: GoldName, { statement }: Dossier, proof: s
     : judge("unfair-task", proof, gift, `The task never mentions \`${name}\`.`);
 }
 
+/** Both patches change lines with a name, and the gold one also does so in code that the agent's leaves out. */
+function halfDone(name: string, { changedLines: { agent, gold }, edited = [], scratch }: Dossier): string | undefined {
+  const filesWith = (lines: ReadonlyMap<string, string>) =>
+    [...lines].filter(([path, text]) => roleAt(path) === "code" && mentions(text, name)).map(([path]) => path);
+  const begun = filesWith(agent).filter((path) => !scratch.includes(path));
+  const missed = filesWith(gold).filter((path) => !edited.includes(path));
+  if (begun.length === 0 || missed.length === 0) return undefined;
+  return `The patch changes lines with \`${name}\` in ${listed(begun)}. The gold patch also does in ${listed(missed)}.`;
+}
+
 const loggedName: Judge = (dossier) => {
-  const { report, comparison, outcome } = dossier;
+  const { comparison, outcome } = dossier;
   const findings = liveFindings(dossier).filter(({ rule }) => !OWN_CAUSE.has(rule));
   for (const { line, names } of namedErrors(outcome.errors ?? [])) {
     const proof = `The tests' output has: ${line}`;
@@ -82,22 +96,12 @@ const loggedName: Judge = (dossier) => {
     );
     if (finding) return shown("unfinished-cascade", proof, cite(finding));
     const gold = comparison?.goldNames.find(({ name }) => names.includes(name));
-    const half =
-      gold && comparison?.agent.find(({ lines }) => lines.some((each) => each[0] === "+" && mentions(each, gold.name)));
-    if (gold && half && !dossier.edited?.includes(gold.path))
-      return shown(
-        "unfinished-cascade",
-        proof,
-        `The patch uses \`${gold.name}\` in ${half.path}, and leaves out ${gold.path}.`,
-      );
+    const gap = names
+      .filter(({ length }) => length >= TELLING_LENGTH)
+      .map((name) => halfDone(name, dossier))
+      .find(Boolean);
+    if (gap) return shown("unfinished-cascade", proof, gap);
     if (gold) return lackOf(gold, dossier, proof, shown);
-    const change = report?.changes.find(
-      ({ kind, name }) =>
-        /^(removed|renamed|moved|signature|export-dropped)$/.test(kind) && names.includes(name.split(".").at(-1) ?? ""),
-    );
-    // Tests that the agent never saw may use what it took away, and that is no omission in the tree that it had.
-    if (change && report?.findings.some((each) => each.change === change.id && each.status === "confirmed"))
-      return shown("unfinished-cascade", proof, `The patch ${change.summary}, and uses of it remain.`);
   }
   return undefined;
 };
@@ -122,7 +126,11 @@ const neededName: Judge = (dossier) => {
   if (dossier.outcome.tests?.stillFailing.length === 0) return undefined;
   const diagnoses = (dossier.comparison?.goldNames ?? [])
     .filter(({ neededBy }) => neededBy)
-    .map((gold) => lackOf(gold, dossier, `The test patch uses \`${gold.name}\` in ${gold.neededBy}.`, inferred));
+    .map((gold) => {
+      const proof = `The test patch uses \`${gold.name}\` in ${gold.neededBy}.`;
+      const gap = dossier.edited?.includes(gold.path) ? undefined : halfDone(gold.name, dossier);
+      return gap ? inferred("unfinished-cascade", proof, gap) : lackOf(gold, dossier, proof, inferred);
+    });
   // One name that nobody could know dooms the attempt, whatever else it lacks.
   return diagnoses.find(({ cause }) => cause === "unfair-task") ?? diagnoses[0];
 };

@@ -19,6 +19,8 @@ export interface Dossier {
   misfit?: string;
   report?: Report;
   goldFiles?: string[];
+  /** The text of the lines that each patch adds or removes, by file. */
+  changedLines: Record<"agent" | "gold", ReadonlyMap<string, string>>;
   /** The files that the harness overwrites with its own tests. */
   testFiles: string[];
   comparison?: Comparison;

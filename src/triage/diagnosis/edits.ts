@@ -6,7 +6,7 @@ import type { Graph } from "../../graph/graph.js";
 import type { Unit } from "../../graph/unit.js";
 import { remember } from "../../model/collections.js";
 import { isCallable, isType } from "../../model/facts.js";
-import { folderOf, nameOf, stemOf } from "../../model/paths.js";
+import { extensionOf, folderOf, nameOf, stemOf } from "../../model/paths.js";
 import { isHistory } from "../../model/roles.js";
 import { contains, mentions } from "../../model/text.js";
 import type { Tree } from "../../snapshot/tree.js";
@@ -36,7 +36,13 @@ export const shortName = ({ name }: Site): string => name.slice(name.lastIndexOf
 export function isScratch(path: string, base: Tree, head: Tree, edited: readonly string[]): boolean {
   if (base.has(path)) return false;
   if (LEFTOVER.test(path)) return true;
-  const isApart = !path.includes("/") || !base.hasFolder(folderOf(path)) || PROBE.test(path);
+  // Go and C projects may keep their own code at the root, where other languages have only scripts.
+  const isRootCode =
+    /\.(go|c|h|cc|cpp)$/.test(path) && base.filesIn("").some((file) => extensionOf(file) === extensionOf(path));
+  const isApart =
+    (!path.includes("/") && !isRootCode) ||
+    (path.includes("/") && !base.hasFolder(path.split("/")[0] ?? "")) ||
+    PROBE.test(path);
   const name = /^(__init__|index|mod)\./.test(nameOf(path)) ? nameOf(folderOf(path)) : stemOf(path);
   const isIntroduced = (other: string) =>
     base.has(other) && mentions(head.text(other) ?? "", name) && !mentions(base.text(other) ?? "", name);

@@ -1,11 +1,13 @@
 /** Which files a patch touches, and what they are for. */
 
+import { compareFiles } from "../../changes/files.js";
 import { isSourcePath, languageOf } from "../../languages/index.js";
 import { groupBy, isDefined, unique } from "../../model/collections.js";
 import { extensionOf } from "../../model/paths.js";
 import type { Role } from "../../model/report.js";
 import { roleOf } from "../../model/roles.js";
-import { PatchError, parsePatch } from "../../snapshot/patch/index.js";
+import { parsePatch } from "../../snapshot/patch/index.js";
+import type { Tree } from "../../snapshot/tree.js";
 
 /** Benchmarks have languages that `check` does not read. Their files are code all the same. */
 const OTHER_LANGUAGES = new Map(
@@ -30,13 +32,38 @@ export function languageFor(stated: string | undefined, paths: readonly string[]
 }
 
 /** By its headers alone, so it needs no repository. A moved file counts under both names. */
-export function filesIn(patch: string): string[] | PatchError {
-  try {
-    return unique(parsePatch(patch).flatMap(({ from, to, isCopy }) => (isCopy ? [to] : [from, to])))
-      .filter(isDefined)
-      .sort();
-  } catch (error) {
-    if (error instanceof PatchError) return error;
-    throw error;
-  }
+export const filesIn = (patch: string): string[] =>
+  unique(parsePatch(patch).flatMap(({ from, to, isCopy }) => (isCopy ? [to] : [from, to])))
+    .filter(isDefined)
+    .sort();
+
+/** The lines that a readable patch adds or removes, by file. */
+export function changedLinesIn(patch: string): Map<string, string> {
+  const isChanged = (line: string) => /^[-+]/.test(line);
+  return new Map(
+    parsePatch(patch).map(({ from, to, hunks }) => [
+      to ?? from ?? "",
+      hunks.flatMap(({ lines }) => lines.filter(isChanged)).join("\n"),
+    ]),
+  );
+}
+
+/** The same for two trees. */
+export function changedLinesBetween(base: Tree, head: Tree): Map<string, string> {
+  const linesOf = (tree: Tree, path: string | undefined, start: number, end: number) =>
+    tree
+      .text(path ?? "")
+      ?.split("\n")
+      .slice(start - 1, end - 1) ?? [];
+  return new Map(
+    compareFiles(base, head).map(({ basePath, headPath, diff }) => [
+      headPath ?? basePath ?? "",
+      diff.hunks
+        .flatMap((hunk) => [
+          ...linesOf(base, basePath, hunk.baseStart, hunk.baseEnd),
+          ...linesOf(head, headPath, hunk.headStart, hunk.headEnd),
+        ])
+        .join("\n"),
+    ]),
+  );
 }

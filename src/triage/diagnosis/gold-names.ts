@@ -2,7 +2,7 @@
 
 import { compareFiles } from "../../changes/files.js";
 import type { Graph } from "../../graph/graph.js";
-import type { Entity } from "../../graph/unit.js";
+import type { Entity, Unit } from "../../graph/unit.js";
 import { isDistinctive } from "../../model/text.js";
 import type { Tree } from "../../snapshot/tree.js";
 import { roleAt } from "./files.js";
@@ -14,7 +14,7 @@ const PLACEHOLDER = /\{[^}]*\}|%(?:\(\w+\))?[a-z]|\\./;
 
 export interface GoldName {
   name: string;
-  what: "name" | "parameter" | "key" | "message";
+  what: "module" | "name" | "parameter" | "key" | "message";
   /** The file in which the gold patch gives it. */
   path: string;
   /** A test file that needs it. */
@@ -44,17 +44,40 @@ export function goldNames(trees: Trees, tests: readonly WrittenTests[]): GoldNam
   return compareFiles(trees.base.tree, trees.gold.tree).flatMap(({ headPath, diff }) => {
     const unit = headPath !== undefined && roleAt(headPath) === "code" ? trees.gold.unit(headPath) : undefined;
     if (!unit) return [];
-    const declared = unit.entities.filter(
-      (entity) => !entity.isLocal && !["import", "parameter"].includes(entity.kind),
-    );
+    const declared = unit.entities.filter((entity) => !entity.isLocal && entity.kind !== "parameter");
     const strings = unit.facts.strings
       .filter(({ start }) => diff.baseLine(unit.lines.lineAt(start)) === undefined)
       .map((span) => unit.lines.slice(span));
     return [
+      ...newModule(unit.path, trees, tests),
       ...declared.flatMap((entity) => [...newName(entity, trees, tests), ...newParameters(entity, trees, tests)]),
       ...strings.flatMap((text) => newStrings(text, unit.path, trees, tests)),
     ];
   });
+}
+
+/** The last parts of the name by which a file is imported. */
+const moduleOf = (path: string): string[] =>
+  path
+    .replace(/(\/(__init__|index|mod))?\.\w+$/, "")
+    .split("/")
+    .slice(-2);
+
+function newModule(path: string, { head }: Trees, tests: readonly WrittenTests[]): GoldName[] {
+  const name = moduleOf(path).at(-1) ?? "";
+  const isSame = (other: string) => moduleOf(other).join() === moduleOf(path).join();
+  if (head.tree.paths.some(isSame)) return [];
+  const user = tests.find(({ references }) =>
+    references.some(
+      (use) =>
+        use.usage === "module" &&
+        use.name
+          .replace(/\.[cm]?[jt]s$|\.h\w*$/, "")
+          .split(/[./]/)
+          .at(-1) === name,
+    ),
+  );
+  return [{ name, what: "module", path, neededBy: user?.unit.path }];
 }
 
 function newName(entity: Entity, { base, head }: Trees, tests: readonly WrittenTests[]): GoldName[] {
@@ -67,21 +90,25 @@ function newName(entity: Entity, { base, head }: Trees, tests: readonly WrittenT
       .some(({ isLocal }) => !isLocal)
   )
     return [];
+  const isImport = entity.kind === "import";
   const user = tests.find(({ unit, references }) => {
     const uses = references.filter((reference) => reference.name === name);
     if (uses.length === 0 || unit.named(name).some(({ kind }) => kind !== "import")) return false;
-    return !isInProduct(head.tree, name) || (!entity.isMember && isImportedFrom(entity, unit.named(name)));
+    return (!isImport && !isInProduct(head.tree, name)) || (!entity.isMember && isImportedFrom(entity, unit));
   });
+  // An import gives a name only to a test that takes it from there.
+  if (isImport && !user) return [];
   return [{ name, what: "name", path, neededBy: user?.unit.path }];
 }
 
-/** A namesake elsewhere does not help a test that imports the name from the very file that the gold patch put it in. */
-function isImportedFrom({ path }: Entity, imports: readonly Entity[]): boolean {
-  const module = path
-    .replace(/\.\w+$/, "")
-    .split("/")
-    .slice(-2);
-  return imports.some(({ text }) => text.includes(module.join(".")) || text.includes(module.join("/")));
+/** A namesake elsewhere does not help a Python test that imports the name from the very file that the gold patch put it in. */
+function isImportedFrom({ path, name }: Entity, test: Unit): boolean {
+  const module = moduleOf(path).filter((part) => part !== "src");
+  return test.named(name).some(({ declaration: { start } }) => {
+    const modules = test.facts.references.filter((use) => use.usage === "module" && use.start < start);
+    const parts = (test.language.id === "python" ? modules.at(-1)?.name.split(".") : undefined) ?? [];
+    return parts.slice(-module.length).join() === module.join();
+  });
 }
 
 function newParameters(entity: Entity, { base, head }: Trees, tests: readonly WrittenTests[]): GoldName[] {

@@ -23,7 +23,7 @@ export async function* rowsOf(file: string, isRow?: (value: unknown) => boolean)
     const opening = head.toString("utf8", 0, 256).trimStart();
     if (opening.startsWith("PAR1")) return yield* parquetRows(file, isPacked ? await buffer(all) : undefined);
     if (opening.startsWith("version https://git-lfs")) throw new Error("it is a Git LFS pointer; run `git lfs pull`");
-    if (opening === "" && isAll) return;
+    if (opening === "" && isAll) throw new Error("it is empty");
     const whole = isAll ? parse(head) : undefined;
     if (whole && "row" in whole) return yield* split(file, whole.row, isRow);
     if (isLineByLine(file, head)) return yield* lineRows(file, all);

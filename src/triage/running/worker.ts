@@ -5,7 +5,8 @@ import { InputError, messageOf } from "../../model/errors.js";
 import { Workspace } from "../../review/workspace.js";
 import { findCommit } from "../../snapshot/git.js";
 import type { Attempt } from "../attempt.js";
-import { type Checkout, triageAttempt } from "../diagnosis/triage-attempt.js";
+import type { Checkout } from "../diagnosis/inquiry.js";
+import { triageAttempt } from "../diagnosis/triage-attempt.js";
 import type { Instance, Problem } from "../instance.js";
 import { shellWord, urlOf } from "./clones.js";
 

@@ -1,6 +1,7 @@
 /** Replays an agent's edits on the base tree, to get the files of a run that stored no patch. */
 
-import { remember } from "../../model/collections.js";
+import { differingPaths } from "../../changes/files.js";
+import { remember, unique } from "../../model/collections.js";
 import { isInside } from "../../model/paths.js";
 import { decodeExactly } from "../../snapshot/encoding.js";
 import { applyHunks, PatchError } from "../../snapshot/patch/index.js";
@@ -48,6 +49,16 @@ export function replay(steps: readonly Step[], base: Tree): Tree | string {
     else entries.set(path, { content: base.store.add(Buffer.from(state)) });
   }
   return new Tree(entries, base.store);
+}
+
+/** A session may go on after the patch was taken. Its later turns are dropped where an earlier one ends in that patch. */
+export function turnsUpTo(head: Tree, steps: Step[], base: Tree): Step[] {
+  for (const last of unique(steps.map(({ turn }) => turn)).slice(0, -1)) {
+    const early = steps.filter(({ turn }) => turn <= last);
+    const tree = replay(early, base);
+    if (typeof tree !== "string" && differingPaths(tree, head).length === 0) return early;
+  }
+  return steps;
 }
 
 function changed(state: State, change: Change, step: number): State {

@@ -21,8 +21,8 @@ const more = (total: number, shown: number) =>
 function fileRow({ path, role, inGold, found, exposure, steps }: LeftOutFile): Markup {
   const when = Object.entries(steps ?? {})
     .filter(([, numbers]) => numbers.length > 0)
-    .map(([kind, numbers]) => `${kind} in ${numbers.join(", ")}`);
-  return html`<tr><td><code>${path}</code></td><td>${role}</td><td>${inGold ? "yes" : "no"}</td><td>${found ? html`<span class="tag ${found}">${found}</span>` : "no"}</td><td>${exposure ? EXPOSURES[exposure] : "unknown"} <span class="muted">${when.join("; ")}</span></td></tr>`;
+    .map(([kind, numbers]) => `${kind}: step ${numbers.join(", ")}`);
+  return html`<tr><td><code>${path}</code></td><td>${role}</td><td>${inGold ? "yes" : "no"}</td><td>${found ? html`<span class="tag ${found}">${found}</span>` : "no"}</td><td>${exposure ? EXPOSURES[exposure] : "unknown"} <span class="muted">${when.length > 0 && `(${when.join("; ")})`}</span></td></tr>`;
 }
 
 const findingItem = ({ status, rule, path, line, message, source }: Finding): Markup =>

@@ -16,7 +16,7 @@ input, select { padding: 4px 8px; background: var(--page); border: 1px solid var
 .controls { display: flex; flex-wrap: wrap; gap: 8px; align-items: center; } input { width: 260px; }
 .c0 { color: var(--amber); } .c1 { color: var(--blue); } .c2 { color: var(--red); } .c3 { color: var(--green); }
 .c4 { color: #a05cd6; } .c5 { color: #0f9aa5; } .c6 { color: var(--muted); }
-.causes { table-layout: fixed; min-width: 480px; } .causes tr > :first-child { width: 230px; } .causes td { white-space: nowrap; }
+.causes { table-layout: fixed; min-width: 480px; } .causes tr > :first-child { width: 260px; } .causes td { white-space: nowrap; }
 .causes th { overflow-wrap: anywhere; } .causes button:hover { text-decoration: underline; }
 .bar { display: inline-block; height: 12px; border-radius: 2px; background: currentColor; }
 .chart { width: 100%; } .chart text { fill: var(--muted); font-size: 11px; } .grid { stroke: var(--line); }
