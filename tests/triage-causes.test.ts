@@ -61,6 +61,12 @@ const MISFIT = "--- a/shop/tax.py\n+++ b/shop/tax.py\n@@ -1 +1 @@\n-no such line
 test.for<[cause: string, when: string, Case, evidence: string]>([
   ["empty-patch", "nothing is submitted", { agent: "\n" }, "is empty"],
   ["empty-patch", "only a script is added", { agent: { "reproduce.py": "print(1)\n" } }, "only scratch files"],
+  [
+    "empty-patch",
+    "only the image's own edits are in it",
+    { agent: { "tests/tox.ini": "[tox]\n" }, trajectory: ended("") },
+    "no step",
+  ],
   ["out-of-budget", "the limit came first", { agent: "", trajectory: ended("exit_cost") }, "exit_cost"],
   [
     "out-of-budget",

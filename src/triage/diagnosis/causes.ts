@@ -5,7 +5,7 @@ import { mentions } from "../../model/text.js";
 import { endingOf } from "../trajectories/trajectory.js";
 import { type Diagnosis, type Dossier, inferred, listed, shown, testEvidence, undetermined } from "./dossier.js";
 import { namedErrors, syntaxErrorIn } from "./error-names.js";
-import { roleAt } from "./files.js";
+import { isPackaging, roleAt } from "./files.js";
 import type { GoldName } from "./gold-names.js";
 import { brokenTests, byPlace, likeGold } from "./places.js";
 
@@ -49,6 +49,14 @@ const nothingSubmitted: Judge = (dossier) => {
   if (stop) return shown("out-of-budget", stop, ...facts);
   if (endingOf(exitStatus) === "error") return shown("infrastructure", `The agent crashed: ${exitStatus}.`, ...facts);
   return (scratch.length > 0 ? inferred : shown)("empty-patch", fact);
+};
+
+/** A benchmark's image may come with its packaging files edited, and those edits then turn up in every patch. */
+const onlyTheImage: Judge = (dossier) => {
+  const { edited = [], editedInLog, goldFiles } = dossier;
+  const isTheirs = (path: string) => isPackaging(path) && !editedInLog?.includes(path) && !goldFiles?.includes(path);
+  if (!editedInLog || edited.length === 0 || !edited.every(isTheirs) || stopped(dossier)) return undefined;
+  return inferred("empty-patch", `The patch changes only ${listed(edited)}, which no step of the agent's edits.`);
 };
 
 const notApplied: Judge = ({ misfit, outcome: { mishap, tests } }) => {
@@ -162,7 +170,7 @@ const unmetTask: Judge = (dossier) => {
 const ON_SIGHT: Judge[] = [brokenTask, nothingSubmitted, notApplied, syntaxError, loggedName];
 const confirmedCascade: Judge = (dossier) => cascade(dossier, "confirmed");
 const suspectedCascade: Judge = (dossier) => cascade(dossier, "suspected");
-const AFTER_FAILURE: Judge[] = [neededName, likeGold, brokenTests, unmetTask, suspectedCascade, byPlace];
+const AFTER_FAILURE: Judge[] = [onlyTheImage, neededName, likeGold, brokenTests, unmetTask, suspectedCascade, byPlace];
 
 export function diagnose(dossier: Dossier): Diagnosis {
   const hasFailed = dossier.outcome.resolved === false;

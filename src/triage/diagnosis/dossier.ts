@@ -13,7 +13,9 @@ export interface Dossier {
   exitStatus?: string;
   /** The files of the agent's patch, without its scratch files. Absent where there is no patch to read. */
   edited?: string[];
-  /** Its scratch files. */
+  /** The files that the trajectory shows the agent editing. */
+  editedInLog?: string[];
+  /** The patch's scratch files. */
   scratch: string[];
   /** Why the patch could not be laid on the base. */
   misfit?: string;

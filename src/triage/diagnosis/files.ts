@@ -24,6 +24,8 @@ function languageAt(path: string): string | undefined {
 
 export const roleAt = (path: string): Role => roleOf(path, isSourcePath(path) || languageAt(path) !== undefined);
 
+export const isPackaging = (path: string): boolean => roleAt(path) === "config" || /(^|\/)setup\.py$/.test(path);
+
 /** The dataset's word for it, or else that of most of the files. */
 export function languageFor(stated: string | undefined, paths: readonly string[]): string {
   if (stated) return SPELLINGS.get(stated.toLowerCase()) ?? stated.toLowerCase();

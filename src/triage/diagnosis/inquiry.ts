@@ -90,6 +90,9 @@ export async function inquire(attempt: Attempt, checkout: Checkout | undefined):
   inquiry.steps = trajectory && locateSteps(stepsOf(trajectory), isFile);
   if (patch === undefined) head = rebuild(inquiry, base);
   else if (base && head) inquiry.steps &&= turnsUpTo(head, inquiry.steps, base);
+  dossier.editedInLog = inquiry.steps?.flatMap(({ actions }) =>
+    actions.flatMap((action) => (action.kind === "edited" ? [action.path] : [])),
+  );
   if (!checkout || !base || !head) return inquiry;
 
   // A patch must not be able to switch off the check that judges it.

@@ -1,7 +1,7 @@
 /** Judges a failure by where the patch edits, beside where the gold patch does and where the failing tests look. */
 
 import { unique } from "../../model/collections.js";
-import { mentions } from "../../model/text.js";
+import { isDistinctive, mentions } from "../../model/text.js";
 import type { TestResults } from "../runs/outcome.js";
 import {
   type Comparison,
@@ -14,7 +14,7 @@ import {
   undetermined,
 } from "./dossier.js";
 import { describe, type Site, shortName } from "./edits.js";
-import { roleAt } from "./files.js";
+import { isPackaging, roleAt } from "./files.js";
 import { fileOfTest, isNamedAfter } from "./tests.js";
 
 /** With less of the gold patch's lines than this in the places that it edits, a patch only brushes the fix. */
@@ -32,8 +32,7 @@ const ownerOf = ({ name }: Site): string => name.slice(0, Math.max(0, name.lastI
 
 /** Packaging files get into a patch when the benchmark's image had them edited, so they count only beside gold ones. */
 function productSites({ agent, gold }: Comparison): Site[] {
-  const isProduct = (path: string) => roleAt(path) === "code" && !/(^|\/)setup\.py$/.test(path);
-  return agent.filter(({ path }) => isProduct(path) || gold.some((site) => site.path === path));
+  return agent.filter(({ path }) => !isPackaging(path) || gold.some((site) => site.path === path));
 }
 
 /** One declaration, or two of a file of which one uses the other, or a new member and its neighbour. */
@@ -107,6 +106,7 @@ function testedButMissed(
   return missed.filter((site) => {
     if (agentFiles.includes(site.path)) return false;
     const isCalled = tests.some(({ references }) => references.some(({ name }) => name === shortName(site)));
+    if (isCalled && isDistinctive(shortName(site))) return true;
     return testFiles.some((file) => isNamedAfter(file, site.path) && (isCalled || !ownTests(file)));
   });
 }
