@@ -72,7 +72,7 @@ describe("sarif", () => {
   test("a result has its place, the edit that caused it, a fix that works and an id that survives a shift", () => {
     const repo = halfDone();
     const { tool, results } = sarifOf(repo);
-    const call = results.find(({ ruleId }) => ruleId === "stale-reference");
+    const call = results.at(-1);
     expect(call).toMatchObject({
       level: "error",
       message: { text: expect.stringContaining("[tax.py:1](1)") },
@@ -166,7 +166,8 @@ describe("github", () => {
   test("the summary keeps within the room that the step has left", () => {
     const summary = join(scratchFolder(), "summary.md");
     writeFileSync(summary, "x".repeat(1024 * 1024 - 520));
-    const run = () => halfDone().run(["check", "--format", "github"], { env: { GITHUB_STEP_SUMMARY: summary } });
+    const repo = new TestRepository({ ...SHOP, "till.py": SHOP["cart.py"] }).write(RENAMED);
+    const run = () => repo.run(["check", "--format", "github"], { env: { GITHUB_STEP_SUMMARY: summary } });
     run();
     expect(run().stderr).toContain("the job summary is full");
     const text = readFileSync(summary, "utf8");
@@ -248,7 +249,7 @@ describe("markdown", () => {
   test("it fits a comment, cuts hints first, and counts what it cut", () => {
     const text = formatMarkdown(largeReport({ confirmed: 2000, optional: 50 }));
     expect(Buffer.byteLength(text)).toBeLessThanOrEqual(65_536);
-    const shown = text.match(/^- \*\*confirmed\*\*/gm).length;
+    const shown = text.match(/^ {2}- `src/gm).length;
     expect(shown).toBeGreaterThan(200);
     expect(text).toContain(`Cut for length: ${2000 - shown} confirmed, 50 optional.`);
     expect(text.match(/^### Change/gm)).toHaveLength(40);
@@ -305,6 +306,7 @@ describe("several formats", () => {
     ["--format json --format sarif --output a", "exactly one --format"],
     ["--format json=a --output b", "exactly one --format"],
     ["--format json=a --format sarif=./a", "cannot both be written"],
+    ["--format json=leftout.json", "the name of the config"],
     ["--format json=", "names no file"],
   ])("%s is refused", ([flags, problem]) => {
     const run = new TestRepository().run(["check", ...flags.split(" ")]);

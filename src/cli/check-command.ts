@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { type Config, type ConfigSide, THRESHOLDS } from "../config/config.js";
 import { InputError } from "../model/errors.js";
 import type { Report } from "../model/report.js";
-import { annotateFailure, FORMATS, outputsFrom, writeOutputs } from "./check-outputs.js";
+import { annotateFailure, FORMATS, type Output, outputsFrom, spareConfig, writeOutputs } from "./check-outputs.js";
 import { checkOptionsFrom, type InputFlags, withInputs } from "./inputs.js";
 import { progressDisplay } from "./progress.js";
 
@@ -34,7 +34,7 @@ export function addCheckCommand(program: Command): void {
 
 async function runCheck(flags: CheckFlags, version: string | undefined): Promise<void> {
   const outputs = outputsFrom(flags.format, flags.output);
-  const { report, config, sourceUrl } = await check(flags).catch(async (error: unknown) => {
+  const { report, config, sourceUrl } = await check(flags, outputs).catch(async (error: unknown) => {
     if (error instanceof InputError) await annotateFailure(outputs, error);
     throw error;
   });
@@ -42,12 +42,16 @@ async function runCheck(flags: CheckFlags, version: string | undefined): Promise
   process.exitCode = exitStatus(report, flags.failOn ?? config.failOn, flags.strict);
 }
 
-async function check(flags: CheckFlags): Promise<{ report: Report; config: Config; sourceUrl?: string }> {
+async function check(
+  flags: CheckFlags,
+  outputs: Output[],
+): Promise<{ report: Report; config: Config; sourceUrl?: string }> {
   const options = { ...(await checkOptionsFrom(flags)), configFrom: flags.configFrom };
   const { Workspace } = await import("../review/workspace.js");
   const { configFor } = await import("../review/settings.js");
   const { comparisonFor } = await import("./ci-base.js");
   const workspace = new Workspace(options.cwd);
+  spareConfig(outputs, workspace.source.root);
   const { inputs, note, lacksBase, sourceUrl } = comparisonFor(workspace.source.repository, options, process.env);
   if (note) process.stderr.write(`leftout: ${note}\n`);
   const snapshots = workspace.source.snapshots({ ...options, ...inputs });

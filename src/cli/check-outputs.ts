@@ -1,8 +1,9 @@
 /** Which formats a check writes, and where. */
 
-import { appendFileSync, statSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { appendFileSync, existsSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
 import { supportsColor } from "chalk";
+import { CONFIG_FILE } from "../config/config.js";
 import { InputError } from "../model/errors.js";
 import type { Report } from "../model/report.js";
 import { fileProblem } from "./inputs.js";
@@ -74,6 +75,15 @@ function requireSeparate(outputs: Output[]): void {
   const files = outputs.flatMap(({ file }) => (file === undefined ? [] : [resolve(file)]));
   const shared = files.find((file, index) => files.indexOf(file) !== index);
   if (shared) throw new InputError(`Two formats cannot both be written to ${shared}.`);
+}
+
+/** `leftout.json` is a natural name for a JSON report, and would cost the user their config. */
+export function spareConfig(outputs: Output[], root: string): void {
+  const isConfig = (file: string) =>
+    basename(file) === CONFIG_FILE && existsSync(dirname(file)) && realpathSync(dirname(file)) === realpathSync(root);
+  if (outputs.some(({ file }) => file !== undefined && isConfig(file))) {
+    throw new InputError(`${CONFIG_FILE} is the name of the config, so give the report another.`);
+  }
 }
 
 /** A file that cannot be written does not keep the other formats from being written. */

@@ -11,8 +11,8 @@ import { html, type Markup, prose } from "./markup.js";
 import { changesById, isInHead, isOpen, type LinkOptions, REMARK_KINDS, remarksOf, tally } from "./outline.js";
 import { page } from "./page.js";
 
-/** Changes start unfolded until they hold so many findings. The rest start as one line each. */
-const UNFOLDED_FINDINGS = 25;
+/** With more changes than this, only the first starts unfolded, so that the page opens as an overview. */
+const UNFOLDED_CHANGES = 5;
 const UNFOLDED_REMARKS = 5;
 
 const HEADLINES: Record<Verdict, string> = {
@@ -80,12 +80,11 @@ function remarks(report: Report, links: LinkOptions): Markup[] {
 
 function cards(report: Report, links: LinkOptions): Markup[] {
   const changes = changesById(report);
-  let before = 0;
-  return [...groupBy(report.findings, ({ change }) => change)].map(([id, findings]) => {
-    const isUnfolded = before === 0 || (findings.some(isOpen) && before + findings.length <= UNFOLDED_FINDINGS);
-    before += findings.length;
-    return changeCard(changes.get(id), findings, isUnfolded, links);
-  });
+  const groups = [...groupBy(report.findings, ({ change }) => change)];
+  const areFew = groups.filter(([, findings]) => findings.some(isOpen)).length <= UNFOLDED_CHANGES;
+  return groups.map(([id, findings], index) =>
+    changeCard(changes.get(id), findings, index === 0 || (areFew && findings.some(isOpen)), links),
+  );
 }
 
 function finished({ changes, findings }: Report, links: LinkOptions): Markup | false {

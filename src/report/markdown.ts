@@ -92,7 +92,7 @@ function compose(
     remarksOfKind("added-ruling"),
     [...groupBy(open, ({ change }) => change)].flatMap(([id, group]) => [
       ...heading(changes.get(id), links),
-      group.map((finding) => item(finding, links)).join("\n"),
+      items(group, links),
     ]),
     remarksOfKind("unchecked"),
     folded("Nothing is broken in these, but they may belong to the change", hints),
@@ -114,17 +114,16 @@ function heading(change: Change | undefined, links: LinkOptions): string[] {
   return [`### Change: ${sentence(change.summary)}`, ...details];
 }
 
-function item(finding: Finding, links: LinkOptions): string {
-  const { status, rule, id, message, doubt, help, evidence = [] } = finding;
-  const source = oneLine(excerptOf(finding, SOURCE_WIDTH).join(""));
-  const notes = [
-    ...(source === "" ? [] : [`line: ${codeSpan(source)}`]),
-    ...(doubt ? [`not certain: ${sentence(doubt)}`] : []),
-    ...evidence.map((each) => `see ${linked(each, links)}: ${sentence(each.note)}`),
-    `help: ${sentence(help)} (${codeSpan(rule)}, id ${codeSpan(id)})`,
-  ];
-  const lines = [`- **${status}** ${linked(finding, links)}: ${sentence(message)}`, ...notes.map((n) => `  - ${n}`)];
-  return lines.join("\n");
+/** Findings that call for the same edit share one instruction. */
+function items(findings: Finding[], links: LinkOptions): string {
+  const instruction = ({ status, rule, message, doubt, help }: Finding) =>
+    `- **${status}** ${codeSpan(rule)}: ${sentence(message)}${doubt ? ` (not certain: ${sentence(doubt)})` : ""}; ${sentence(help)}`;
+  const rows = (finding: Finding) => {
+    const source = codeSpan(oneLine(excerptOf(finding, SOURCE_WIDTH).join("")));
+    const evidence = (finding.evidence ?? []).map((each) => `    - see ${linked(each, links)}: ${sentence(each.note)}`);
+    return [`  - ${linked(finding, links)}${source && `: ${source}`} (id ${codeSpan(finding.id)})`, ...evidence];
+  };
+  return [...groupBy(findings, instruction)].flatMap(([text, alike]) => [text, ...alike.flatMap(rows)]).join("\n");
 }
 
 const folded = (title: string, rows: string[]): string[] =>

@@ -70,7 +70,13 @@ export class TestRepository {
 
   /** Runs the built command line as a process. */
   run(args: string[], { input, env, cwd = this.root }: RunOptions = {}) {
-    const variables = { ...outsideCi(), XDG_CACHE_HOME: this.cache, FORCE_COLOR: undefined, ...env };
+    const variables = {
+      ...outsideCi(),
+      XDG_CACHE_HOME: this.cache,
+      FORCE_COLOR: undefined,
+      NO_COLOR: undefined,
+      ...env,
+    };
     const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], {
       cwd,
       input,

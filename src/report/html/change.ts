@@ -2,11 +2,14 @@
 
 import { groupBy } from "../../model/collections.js";
 import type { Change, Finding } from "../../model/report.js";
+import { plural } from "../../model/text.js";
 import { html, type Markup, prose } from "../markup.js";
 import { excerptOf, isInHead, type LinkOptions, linkTo, type Place, placeOf, progressOf, tally } from "../outline.js";
 import { cascade } from "./cascade.js";
 
 const SOURCE_WIDTH = 200;
+/** The rest of a change's findings start folded, so that one large change does not bury the others. */
+const FIRST_FINDINGS = 3;
 
 export function place(where: Place, links: LinkOptions): Markup {
   const address = linkTo(where, links);
@@ -27,10 +30,12 @@ export function changeCard(
   const byFile = [...groupBy(findings, ({ path }) => path).values()].flatMap((inFile) =>
     inFile.toSorted((a, b) => a.line - b.line || a.column - b.column),
   );
+  const articles = byFile.map((finding) => article(finding, links));
+  const rest = articles.length > FIRST_FINDINGS + 1 ? articles.splice(FIRST_FINDINGS) : [];
   return html`<details class="card change" ${isUnfolded && "open"}>
 <summary><h2>${prose(change?.summary ?? "a change")}${where}</h2>${bar(change, findings)}</summary>
 ${cascade(change, findings)}
-${byFile.map((finding) => article(finding, links))}</details>\n`;
+${articles}${rest.length > 0 && html`<details class="more"><summary>${rest.length} more findings</summary>${rest}</details>`}</details>\n`;
 }
 
 function bar(change: Change | undefined, findings: Finding[]): Markup {
@@ -39,10 +44,12 @@ function bar(change: Change | undefined, findings: Finding[]): Markup {
     size: all.length,
   }));
   const parts = [{ name: "updated", size: change?.uses?.updated ?? 0 }, ...left].filter(({ size }) => size > 0);
-  const label = [change && progressOf(change), tally({ findings, unchecked: [] })].filter(Boolean).join(" · ");
-  return html`<span class="progress"><span class="bar" aria-hidden="true">${parts.map(
+  // Only code and tests hold uses.
+  const others = change?.uses ? findings.length - (change.uses.total - change.uses.updated) : 0;
+  const mentions = others > 0 && `, ${plural(others, "mention")} left`;
+  return html`<span class="progress">${change?.uses && html`<span>${progressOf(change)}${mentions}</span>`}<span class="bar" aria-hidden="true">${parts.map(
     ({ name, size }) => html`<i class="${name}" style="flex-grow: ${size}"></i>`,
-  )}</span><span class="muted">${label}</span></span>`;
+  )}</span><span class="muted">${tally({ findings, unchecked: [] })}</span></span>`;
 }
 
 function article(finding: Finding, links: LinkOptions): Markup {

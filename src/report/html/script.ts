@@ -10,7 +10,7 @@ const changes = [...document.querySelectorAll(".change")].map((card) => ({
 const all = changes.flatMap(({ findings }) => findings);
 const UNFOLDED_MATCHES = 25;
 
-function filter() {
+function filter({ unfolds = true } = {}) {
   const chosen = new FormData(form);
   const [statuses, roles] = [new Set(chosen.getAll("status")), new Set(chosen.getAll("role"))];
   const words = chosen.get("text").toLowerCase().split(/\\s+/).filter(Boolean);
@@ -31,7 +31,12 @@ function filter() {
     card.hidden = reached.size === 0;
     for (const part of picture) part.classList.toggle("dim", !reached.has(part.dataset.role));
   }
-  if (count < all.length && count <= UNFOLDED_MATCHES) for (const { card } of changes) card.open ||= !card.hidden;
+  if (unfolds && count < all.length && count <= UNFOLDED_MATCHES) {
+    for (const { card } of changes) card.open ||= !card.hidden;
+  }
+  // Under a filter, a count of folded findings would be wrong, and could hide every match.
+  document.body.classList.toggle("filtered", count < all.length);
+  if (count < all.length) for (const more of document.querySelectorAll(".more")) more.open = true;
   document.getElementById("count").textContent = count + " of " + all.length + " shown";
   document.getElementById("no-match").hidden = count > 0;
 }
@@ -41,6 +46,7 @@ function reveal(element) {
     form.reset();
     filter();
   }
+  element.closest(".change").open = true;
   element.closest("details").open = true;
   element.focus({ preventScroll: true });
   element.scrollIntoView({ block: "center" });
@@ -62,14 +68,15 @@ function follow(hash) {
 
 if (form) {
   form.hidden = false;
-  form.addEventListener("input", filter);
+  form.addEventListener("input", () => filter());
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     step(1);
   });
   for (const [id, open] of [["unfold", true], ["fold", false]]) {
     document.getElementById(id).addEventListener("click", () => {
-      for (const { card } of changes) card.open = open;
+      for (const part of document.querySelectorAll(".change, .more")) part.open = open;
+      filter({ unfolds: false });
     });
   }
   addEventListener("click", (event) => {

@@ -50,7 +50,7 @@ summary::before { content: ""; flex: none; width: 0.5rem; height: 0.5rem; border
 [open] > summary::before { rotate: 45deg; }
 summary h2 { flex: 1; min-width: 0; }
 .where { display: block; font-size: 0.82rem; }
-.progress, summary > .bar { flex: none; width: 20rem; font-size: 0.8rem; }
+.progress, summary > .bar { flex: none; width: 21rem; font-size: 0.8rem; }
 .bar { display: flex; gap: 2px; height: 0.5rem; margin: 0.25rem 0; border-radius: 1rem; overflow: hidden; }
 .bar i { flex: 1 0 4px; background: var(--tone); }
 
@@ -73,6 +73,9 @@ summary h2 { flex: 1; min-width: 0; }
 
 .finding { display: grid; grid-template-columns: minmax(0, 1fr); gap: 0.4rem; padding: 0.8rem 1rem 0.8rem 2.4rem;
   border-top: 1px solid var(--line); content-visibility: auto; contain-intrinsic-size: auto 11rem; }
+.more > summary { padding-left: 2.4rem; border-top: 1px solid var(--line); border-radius: 0; color: var(--blue);
+  font-size: 0.88rem; }
+.filtered .more > summary { display: none; }
 .finding:focus { outline: 2px solid var(--blue); outline-offset: -2px; border-radius: 6px; }
 .finding h3 .place { margin-left: 0.3rem; font-weight: 600; }
 :is(p, dd, li) code { padding: 0.05em 0.3em; border-radius: 4px; background: var(--inset); }

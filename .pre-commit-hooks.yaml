@@ -1,0 +1,8 @@
+- id: leftout
+  name: leftout
+  description: Finds the call sites, configs, docs and test fixtures that a refactor left out.
+  language: node
+  entry: leftout check --staged
+  # What was left out is in the files that did not change, and a commit that only deletes lists no files.
+  pass_filenames: false
+  always_run: true
