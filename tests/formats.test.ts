@@ -293,12 +293,16 @@ describe("several formats", () => {
     expect(run.stderr).toContain("absent/a.sarif: it does not exist");
   });
 
-  test("reports left in the work tree do not fail the next check", () => {
-    const repo = halfDone();
-    const files = ["text=r.txt", "json=r.json", "sarif=r.sarif", "gitlab=gl.json", "markdown=r.md", "html=r.html"];
-    repo.run(["check", ...files.flatMap((each) => ["--format", each])]);
-    repo.write({ "cart.py": "from tax import gross\ndue = gross(40)\n" });
+  test("reports left in the work tree are not taken for leftovers, but another new file is", () => {
+    const repo = new TestRepository({ "bin/deploy-site.sh": "echo hello\n", "a.md": "[Run](bin/deploy-site.sh)\n" });
+    repo.git("mv", "bin/deploy-site.sh", "bin/ship.sh");
+    const files =
+      "text=t.txt agent=r.txt github=r.log json=r.json sarif=r.sarif gitlab=g.json markdown=r.md html=r.html";
+    repo.run(["check", ...files.split(" ").flatMap((each) => ["--format", each])]);
+    repo.write({ "a.md": "[Run](bin/ship.sh), and see [the report](r.html)\n" });
     expect(repo.report()).toMatchObject({ verdict: "clean", findings: [] });
+    repo.write({ "new.md": "[Run](bin/deploy-site.sh)\n" });
+    expect(repo.report().findings.map(({ path }) => path)).toEqual(["new.md"]);
   });
 
   test.for([

@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { type Config, type ConfigSide, THRESHOLDS } from "../config/config.js";
 import { InputError } from "../model/errors.js";
 import type { Report } from "../model/report.js";
+import { enterStage, formatTimings } from "../model/timings.js";
 import { annotateFailure, FORMATS, type Output, outputsFrom, spareConfig, writeOutputs } from "./check-outputs.js";
 import { checkOptionsFrom, type InputFlags, withInputs } from "./inputs.js";
 import { progressDisplay } from "./progress.js";
@@ -12,6 +13,8 @@ interface CheckFlags extends InputFlags {
   failOn?: Config["failOn"];
   configFrom?: ConfigSide;
   strict?: boolean;
+  cache: boolean;
+  timings?: boolean;
 }
 
 export function addCheckCommand(program: Command): void {
@@ -29,6 +32,8 @@ export function addCheckCommand(program: Command): void {
     )
     .addOption(new Option("--config-from <tree>", "whose leftout.json holds (default: head)").choices(["head", "base"]))
     .option("--strict", "exit 2 if anything could not be checked")
+    .option("--no-cache", "neither read nor write the cache")
+    .option("--timings", "say on standard error where the time went")
     .action((flags: CheckFlags) => runCheck(flags, program.version()));
 }
 
@@ -38,7 +43,9 @@ async function runCheck(flags: CheckFlags, version: string | undefined): Promise
     if (error instanceof InputError) await annotateFailure(outputs, error);
     throw error;
   });
+  enterStage("printing");
   await writeOutputs(report, outputs, { tokenBudget: config.agent.tokenBudget, version, sourceUrl });
+  if (flags.timings) process.stderr.write(formatTimings());
   process.exitCode = exitStatus(report, flags.failOn ?? config.failOn, flags.strict);
 }
 
@@ -50,7 +57,7 @@ async function check(
   const { Workspace } = await import("../review/workspace.js");
   const { configFor } = await import("../review/settings.js");
   const { comparisonFor } = await import("./ci-base.js");
-  const workspace = new Workspace(options.cwd);
+  const workspace = new Workspace(options.cwd, { cache: flags.cache });
   spareConfig(outputs, workspace.source.root);
   const { inputs, note, lacksBase, sourceUrl } = comparisonFor(workspace.source.repository, options, process.env);
   if (note) process.stderr.write(`leftout: ${note}\n`);

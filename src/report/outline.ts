@@ -126,6 +126,8 @@ export function mostThatFit(total: number, fits: (count: number) => boolean): nu
 
 /** A finding's line in three parts, without its indent and cut to about `width` characters around the place. */
 export function excerptOf({ source, column, endColumn }: Finding, width: number): [string, string, string] {
+  // A report keeps only the start of a very long line.
+  if (column - 1 > source.length) return ["", "", ""];
   const lead = [...source.slice(0, column - 1).trimStart()];
   const marked = [...source.slice(column - 1, endColumn - 1)];
   const tail = [...source.slice(endColumn - 1).trimEnd()];

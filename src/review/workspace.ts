@@ -7,6 +7,7 @@ import { enterStage } from "../model/timings.js";
 import { DiskCache } from "../snapshot/disk-cache.js";
 import { type Inputs, type Snapshots, Source } from "../snapshot/snapshots.js";
 import { Tree } from "../snapshot/tree.js";
+import { withoutOwnReports } from "./own-reports.js";
 import { type Progress, type ReviewOptions, review } from "./review.js";
 import { configFor, configOf } from "./settings.js";
 
@@ -51,9 +52,11 @@ export class Workspace {
       options.onProgress?.(progress);
     };
     enterStage("reading the patch");
-    return review(snapshots, { facts: this.facts, config, history }, { ...options, onProgress }).finally(() =>
-      this.facts.rest(),
-    );
+    return review(
+      withoutOwnReports(snapshots),
+      { facts: this.facts, config, history },
+      { ...options, onProgress },
+    ).finally(() => this.facts.rest());
   }
 
   /** A graph of a tree, by default of the files as they stand. */

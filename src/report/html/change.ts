@@ -77,6 +77,7 @@ function excerpt(finding: Finding): Markup | false {
   const { source, line, edit } = finding;
   const row = (gutter: string | number, [lead, marked, tail]: string[], isMended = false) =>
     html`<span class="gutter">${gutter}</span><span>${lead}${isMended ? html`<ins>${marked}</ins>` : html`<mark>${marked}</mark>`}${tail}</span>`;
+  const parts = excerptOf(finding, SOURCE_WIDTH);
   const mended = edit?.line === line &&
     edit.endColumn <= source.length + 1 && {
       ...finding,
@@ -85,7 +86,7 @@ function excerpt(finding: Finding): Markup | false {
       endColumn: edit.column + edit.text.length,
     };
   return (
-    source.trim() !== "" &&
-    html`<pre>${row(line, excerptOf(finding, SOURCE_WIDTH))}${mended && row("fix", excerptOf(mended, SOURCE_WIDTH), true)}</pre>`
+    parts.join("") !== "" &&
+    html`<pre>${row(line, parts)}${mended && row("fix", excerptOf(mended, SOURCE_WIDTH), true)}</pre>`
   );
 }
