@@ -33,7 +33,7 @@ function copyProject(to: string): void {
   const { files } = JSON.parse(read(PROJECT, "package.json"));
   const shipped = files.filter((name) => !/^(bin|dist|grammars)\b/.test(name));
   const sources = ["package.json", "package-lock.json", "tsconfig.json", "bin", "src", "grammars/manifest.json"];
-  for (const name of [...shipped, ...sources, ".pre-commit-hooks.yaml", ".gitignore"]) {
+  for (const name of [...shipped, ...sources, ".pre-commit-hooks.yaml", ".npmrc", ".gitignore"]) {
     cpSync(join(PROJECT, name), join(to, name), { recursive: true });
   }
 }
@@ -149,7 +149,8 @@ test("pre-commit installs the hook, which stops an unfinished commit", { timeout
   };
   const commit = (...flags: string[]) => run("git", [...IDENTITY, "commit", "--message=change", ...flags]);
   const stopped = { status: 1, log: expect.stringContaining("cart.py:") };
-  expect(run(preCommit, ["install", "--install-hooks"])).toMatchObject({ status: 0 });
+  const installation = run(preCommit, ["install", "--install-hooks"]);
+  expect(installation.status, installation.log).toBe(0);
 
   repo.git("rm", "--quiet", "tax.py");
   expect(commit()).toEqual(stopped);
