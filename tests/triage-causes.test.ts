@@ -190,6 +190,22 @@ test.for<[cause: string, when: string, Case, evidence: string]>([
     },
     "message",
   ],
+  [
+    "unfair-task",
+    "the tests import the gold patch's new dependency",
+    {
+      agent: rate("1.4"),
+      gold: { ...edit("shop/tax.py", "def", "import rates\n\n\ndef"), "requirements.txt": "rates\n" },
+      tests: { "tests/test_shop.py": "import rates\n" },
+    },
+    "dependency `rates`",
+  ],
+  [
+    "wrong-logic",
+    "a few old tests fail beside the target",
+    { agent: rate("1.4"), gold: rate("1.3"), outcome: results(["test_new"], ["a", "b", "c"]) },
+    "Now failing, 3",
+  ],
   ["wrong-place", "another file is edited", { agent: LABEL, gold: rate("1.3") }, "`label` in shop/label.py"],
   [
     "wrong-place",

@@ -2,17 +2,20 @@
 
 import type { Finding } from "../../model/report.js";
 import { mentions } from "../../model/text.js";
+import { SIGNAL_RULES } from "../../rules/signal-rules.js";
 import { endingOf } from "../trajectories/trajectory.js";
 import { type Diagnosis, type Dossier, inferred, listed, shown, testEvidence, undetermined } from "./dossier.js";
 import { namedErrors, syntaxErrorIn } from "./error-names.js";
 import { isPackaging, roleAt } from "./files.js";
 import type { GoldName } from "./gold-names.js";
-import { brokenTests, byPlace, likeGold } from "./places.js";
+import { brokenTests, byPlace, likeGold, mayBeTested } from "./places.js";
 
 type Judge = (dossier: Dossier) => Diagnosis | undefined;
 
 /** These rules say nothing of a cascade. */
 const OWN_CAUSE = new Set(["broken-syntax", "unmet-task"]);
+
+const STILL_COMPILES = new Set(SIGNAL_RULES.map(({ id }) => id));
 
 /** A shorter name turns up in any two patches by chance. */
 const TELLING_LENGTH = 4;
@@ -119,7 +122,8 @@ function cascade(dossier: Dossier, status: Finding["status"]): Diagnosis | undef
   const isMissed = (path: string) => !!goldFiles?.includes(path) && !edited.includes(path);
   const findings = liveFindings(dossier).filter((finding) => {
     if (finding.status !== status || OWN_CAUSE.has(finding.rule)) return false;
-    if (status === "suspected") return isMissed(finding.path);
+    if (status === "suspected")
+      return isMissed(finding.path) && (!STILL_COMPILES.has(finding.rule) || mayBeTested(finding.path, dossier));
     // A test that was left behind matters only if the harness ran it.
     return finding.role !== "test" || !outcome.tests || outcome.tests.broken.length > 0;
   });

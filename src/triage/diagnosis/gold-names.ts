@@ -3,6 +3,7 @@
 import { compareFiles } from "../../changes/files.js";
 import type { Graph } from "../../graph/graph.js";
 import type { Entity, Unit } from "../../graph/unit.js";
+import { unique } from "../../model/collections.js";
 import { isDistinctive } from "../../model/text.js";
 import type { Tree } from "../../snapshot/tree.js";
 import { roleAt } from "./files.js";
@@ -14,7 +15,7 @@ const PLACEHOLDER = /\{[^}]*\}|%(?:\(\w+\))?[a-z]|\\./;
 
 export interface GoldName {
   name: string;
-  what: "module" | "name" | "parameter" | "key" | "message";
+  what: "module" | "dependency" | "name" | "parameter" | "key" | "message";
   /** The file in which the gold patch gives it. */
   path: string;
   /** A test file that needs it. */
@@ -50,6 +51,7 @@ export function goldNames(trees: Trees, tests: readonly WrittenTests[]): GoldNam
       .map((span) => unit.lines.slice(span));
     return [
       ...newModule(unit.path, trees, tests),
+      ...newLibraries(unit, trees, tests),
       ...declared.flatMap((entity) => [...newName(entity, trees, tests), ...newParameters(entity, trees, tests)]),
       ...strings.flatMap((text) => newStrings(text, unit.path, trees, tests)),
     ];
@@ -78,6 +80,18 @@ function newModule(path: string, { head }: Trees, tests: readonly WrittenTests[]
     ),
   );
   return [{ name, what: "module", path, neededBy: user?.unit.path }];
+}
+
+/** A library that the gold patch is the first to import, and that the tests import too. */
+function newLibraries({ facts, path }: Unit, { base, head, gold }: Trees, tests: readonly WrittenTests[]): GoldName[] {
+  const imported = facts.references.filter(({ usage }) => usage === "module").map(({ name }) => name);
+  return unique(imported).flatMap((name): GoldName[] => {
+    const user = tests.find(({ references }) => references.some((use) => use.usage === "module" && use.name === name));
+    // The standard library is there for any test, so only what the gold patch also lists as a dependency counts.
+    const isListed = (tree: Tree) => tree.search(name).some((file) => roleAt(file) === "config");
+    if (!user || isListed(base.tree) || isListed(head.tree) || !isListed(gold.tree)) return [];
+    return [{ name, what: "dependency", path, neededBy: user.unit.path }];
+  });
 }
 
 function newName(entity: Entity, { base, head }: Trees, tests: readonly WrittenTests[]): GoldName[] {

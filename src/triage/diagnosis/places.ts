@@ -69,9 +69,9 @@ export function likeGold({ comparison, outcome, edited = [], goldFiles = [] }: D
   );
 }
 
-/** Broken tests are the cause when they are the only failures, or far outnumber the others. */
-const isMainlyBroken = ({ stillFailing, broken }: TestResults): boolean =>
-  broken.length > 0 && (stillFailing.length === 0 || (broken.length >= 5 && broken.length > 2 * stillFailing.length));
+/** Broken tests are the cause when they are the only failures, or so many that the target tests had no chance. */
+const isMainlyBroken = ({ stillFailing, broken, kept }: TestResults): boolean =>
+  broken.length > 0 && (stillFailing.length === 0 || broken.length > Math.max(kept, stillFailing.length));
 
 export function brokenTests({ outcome, comparison }: Dossier): Diagnosis | undefined {
   const { tests } = outcome;
@@ -109,6 +109,17 @@ function testedButMissed(
     if (isCalled && isDistinctive(shortName(site))) return true;
     return testFiles.some((file) => isNamedAfter(file, site.path) && (isCalled || !ownTests(file)));
   });
+}
+
+/** False only where the failing tests are named after a file that the agent edited, and not after this one. */
+export function mayBeTested(path: string, { comparison, outcome: { tests }, edited = [] }: Dossier): boolean {
+  if (!tests || !comparison) return true;
+  return [...tests.stillFailing, ...tests.broken]
+    .map((id) => fileOfTest(id, comparison.tests) ?? "")
+    .some(
+      (file) =>
+        isNamedAfter(file, path) || !edited.some((other) => roleAt(other) === "code" && isNamedAfter(file, other)),
+    );
 }
 
 export function byPlace({ comparison, outcome }: Dossier): Diagnosis | undefined {
