@@ -105,10 +105,10 @@ it("says what it left unread", () => {
 });
 
 it("draws the chain, and keeps a path from being read as diagram syntax", () => {
-  const repository = new TestRepository({ ...FILES, "docs/a&b#c.md": "`net_total`\n" });
+  const repository = new TestRepository({ ...FILES, "docs/a&b#c%$.md": "`net_total`\n" });
   const draw = (format: string) => repository.run(["impact", "tax.net_total", "--format", format]).stdout;
   expect(draw("mermaid")).toMatch(/n0 -->\|"re-export"\| n2/);
-  expect(draw("mermaid")).toContain('["docs/a#38;b#35;c.md:1"]');
+  expect(draw("mermaid")).toContain('["docs/a#38;b#35;c#37;#36;.md:1"]');
   expect(draw("dot")).toContain('n2 -> n1 [label="import"];');
   expect(draw("dot")).toContain('[label="mention", style=dashed]');
 });

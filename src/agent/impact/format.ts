@@ -85,7 +85,8 @@ function diagramOf({ target, places, unchecked }: Impact): Diagram {
 
 function formatMermaid(impact: Impact): string {
   const { title, groups, edges, notes } = diagramOf(impact);
-  const quote = (text: string) => `"${text.replace(/["#&<>`]/g, (character) => `#${character.charCodeAt(0)};`)}"`;
+  // `%%{` opens a directive anywhere in a diagram, and `$$` opens maths.
+  const quote = (text: string) => `"${text.replace(/["#$%&<>`]/g, (character) => `#${character.charCodeAt(0)};`)}"`;
   return [
     "flowchart LR",
     `  n0([${quote(title)}])`,
