@@ -49,7 +49,7 @@ function cacheVersions() {
   const shared = [
     at("grammars", "manifest.json"),
     at("src", "snapshot", "encoding.ts"),
-    ...["facts.ts", "text.ts", "collections.ts"].map((name) => at("src", "model", name)),
+    ...["facts.ts", "text.ts", "conflicts.ts", "collections.ts"].map((name) => at("src", "model", name)),
     ...["builder.ts", "copy-syntax.ts", "grammars.ts", "parser-runtime.ts", "syntax.ts"].map((name) =>
       join(languages, name),
     ),

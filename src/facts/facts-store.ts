@@ -61,7 +61,12 @@ export class FactsStore {
 
   factsOf(tree: Tree, path: string, listener?: FactsListener): FileFacts | undefined {
     const file = parsable(tree, path);
-    if (!file) return undefined;
+    if (!file) {
+      // Minified JavaScript is a bundle, which holds its own copy of whatever it uses.
+      const family = languageOf(path)?.family;
+      if (family && family !== "typescript" && isMinified(tree.text(path) ?? "")) listener?.failed(path, MINIFIED);
+      return undefined;
+    }
     listener?.read(path);
     const facts = remember(
       this.known,
@@ -117,6 +122,8 @@ function parsable(tree: Tree, path: string): Parsable | undefined {
   if (!language || !key || text === undefined || isMinified(text)) return undefined;
   return { path, text, key, entry: entryName(language.family, key) };
 }
+
+export const MINIFIED = "minified, so not parsed";
 
 export function isMinified(text: string): boolean {
   if (text.length < MINIFIED_BYTES) return false;

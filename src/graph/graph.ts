@@ -14,6 +14,8 @@ import { Values } from "./values.js";
 /** A chain of lookups this long is generated code, and would otherwise overflow the stack. */
 const MAX_DEPTH = 150;
 
+const UNREAD_FILE = "a file that is not parsed";
+
 /** Resolves the references of one tree, parsing only the files that an answer needs. */
 export class Graph implements Project {
   readonly scopes = new Scopes(this);
@@ -60,6 +62,14 @@ export class Graph implements Project {
       .searchIn(paths, name)
       .map((path) => this.unit(path))
       .filter(isDefined);
+  }
+
+  /** Why a name that none of these files was found to declare may be declared in one all the same. */
+  gapAmong(paths: readonly string[], name: string): string | undefined {
+    const unread =
+      this.tree.searchIn(paths, name).find((path) => languageOf(path) && !this.unit(path)) ??
+      paths.find((path) => this.tree.problemWith(path) || this.tree.entries.get(path)?.isLink);
+    return unread && UNREAD_FILE;
   }
 
   modules(language: Language): ModuleSystem {

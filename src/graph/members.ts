@@ -62,7 +62,12 @@ export class Members {
       queue.splice(interfaces === "implicit" ? queue.length : queue.indexOf(holder) + 1, 0, ...inherited);
     }
     const [nearest] = found;
-    return nearest ? { ...nearest, entities: found.flatMap(({ entities }) => entities) } : gaps.missing();
+    if (nearest) return { ...nearest, entities: found.flatMap(({ entities }) => entities) };
+    for (const { unit, path, name } of seen) {
+      const extensions = this.graph.modules(unit.language).extensionFiles?.(path, name, query.name) ?? [];
+      gaps.add(this.graph.gapAmong(extensions, query.name));
+    }
+    return gaps.missing();
   }
 
   private own(type: Entity, query: Query, gaps: Gaps): Meaning | undefined {

@@ -43,8 +43,11 @@ export class Scopes {
       if (isSealed && reference.space !== "macro") break;
     }
     const global = root();
-    const meaning = gaps.sift(global && meaningOf(global, query.name));
-    return meaning ?? this.distant(namespaces, query) ?? gaps.missing();
+    const meaning = gaps.sift(global && meaningOf(global, query.name)) ?? this.distant(namespaces, query);
+    if (meaning) return meaning;
+    const ambient = this.graph.modules(unit.language).ambientFiles?.(unit.path, query.name) ?? [];
+    gaps.add(this.graph.gapAmong(ambient, query.name));
+    return gaps.missing();
   }
 
   inModule(module: Module, query: Query): Meaning {
@@ -75,6 +78,7 @@ export class Scopes {
     if (adopted.length > 0) return { kind: "declared", entities: adopted };
     const submodule = this.graph.modules(language).submodule?.(module, query.name);
     if (submodule) return { kind: "module", module: submodule };
+    gaps.add(this.graph.gapAmong(module.files, query.name));
     return (
       bound ??
       (language.traits.universalMembers.has(query.name) && language.traits.dynamic

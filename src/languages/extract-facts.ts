@@ -1,3 +1,4 @@
+import { withoutConflictMarkers } from "../model/conflicts.js";
 import { messageOf } from "../model/errors.js";
 import type { FileFacts } from "../model/facts.js";
 import { extensionOf } from "../model/paths.js";
@@ -13,7 +14,7 @@ export const endingOf = ({ extensions }: Language, path: string): string =>
 export function extractFacts(path: string, text: string): FileFacts | string {
   const language = languageOf(path);
   try {
-    return language?.extract(text, endingOf(language, path)) ?? "not source code";
+    return language?.extract(withoutConflictMarkers(text), endingOf(language, path)) ?? "not source code";
   } catch (error) {
     if (error instanceof ParseFailure) return error.message;
     return error instanceof RangeError ? TOO_DEEP : `leftout failed to read it (${messageOf(error)})`;

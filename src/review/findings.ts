@@ -9,6 +9,7 @@ import { gatesOf, roleAt } from "./gates.js";
 import type { Candidate } from "./selection.js";
 
 const ID_LENGTH = 8;
+const ID_REACH = 80;
 const MAX_SOURCE_LENGTH = 2000;
 
 export function toFindings(candidates: readonly Candidate[], head: Graph, changes: ChangeList): Finding[] {
@@ -47,8 +48,12 @@ export function toFindings(candidates: readonly Candidate[], head: Graph, change
 function idsOf(candidates: readonly Candidate[], linesOf: (path: string) => Lines): Map<Candidate, string> {
   const essence = ({ path, line, span, cause }: Candidate) => {
     const lines = linesOf(path);
-    const { start } = lines.spanOf(line);
-    const text = withoutSpace(lines.line(line).replace(/\s*(#|\/\/|\/\*|<!--)\s*leftout-ignore\b.*/, ""));
+    const whole = lines.spanOf(line);
+    // A generated file may be one line with thousands of findings, and then their surroundings stand for the line.
+    const isHuge = whole.end - whole.start > MAX_SOURCE_LENGTH;
+    const start = isHuge ? Math.max(whole.start, span.start - ID_REACH) : whole.start;
+    const end = isHuge ? Math.min(whole.end, span.start + ID_REACH) : whole.end;
+    const text = withoutSpace(lines.slice({ start, end }).replace(/(#|\/\/|\/\*|<!--)\s*leftout-ignore\b.*/, ""));
     const place = withoutSpace(lines.slice({ start, end: span.start })).length;
     return JSON.stringify([path, text, place, cause.kind, cause.name, cause.newName]);
   };

@@ -20,7 +20,7 @@ import { applyRulings } from "./rulings.js";
 import { Scope } from "./scope.js";
 import { type Candidate, STATUS_ORDER, select } from "./selection.js";
 import { configOfBase } from "./settings.js";
-import { tidyUnchecked, unreadFiles } from "./unchecked.js";
+import { allowanceForUnread, tidyUnchecked, unreadFiles } from "./unchecked.js";
 
 export interface Progress {
   /** What is being done: "reading the patch", or a rule's id. */
@@ -86,10 +86,12 @@ async function reviewWithin(
   await uses.consultCheckers();
   const context: Context = { base, head, patch, uses, config, history, task: options.task, unchecked: note };
   const candidates: Candidate[] = [];
+  const allowingForUnread = allowanceForUnread(context);
   for (const rule of rules) {
     enter(rule.id);
-    for await (const proposed of rule.check(context)) {
-      if (!scope.includes(proposed.path)) continue;
+    for await (const found of rule.check(context)) {
+      const proposed = scope.includes(found.path) ? allowingForUnread(found) : undefined;
+      if (!proposed) continue;
       // Signals are about what people write.
       if (SIGNAL_RULES.includes(rule) && scope.isGenerated(proposed.path)) continue;
       const proposal = capped(proposed, config.rules[rule.id]);

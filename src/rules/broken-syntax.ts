@@ -1,9 +1,9 @@
 import type { Unit } from "../graph/unit.js";
-import type { Span } from "../model/text.js";
+import { conflictsIn } from "../model/conflicts.js";
+import { contains, type Span } from "../model/text.js";
 import { defineRule } from "./rule.js";
 import { editAt, unproven } from "./support/causes.js";
 
-const CONFLICT_MARKER = /^<{7} .*\n[\s\S]*?^={7}\n[\s\S]*?^>{7} /m;
 /** Character literals and escapes, which the facts do not list as strings, and then the brackets themselves. */
 const BRACKET_OR_NOISE = /'(?:\\.|[^\\'\n])'|"(?:\\.|[^\\"\n])*"|\\.|[()[\]{}]/g;
 
@@ -22,6 +22,15 @@ function isBalanced({ facts, lines: { text } }: Unit): boolean {
   return ["()", "[]", "{}"].every(([open = "", close = ""]) => counts.get(open) === counts.get(close));
 }
 
+/** The first marker of a merge conflict. One in a string or a comment may be an example. */
+function conflictIn({ facts, lines }: Unit): Span | undefined {
+  const isQuoted = ({ start }: Span) =>
+    [facts.strings, facts.comments].some((spans) => spans.some((span) => contains(span, start)));
+  return conflictsIn(lines.text)
+    .flatMap(([opening]) => opening ?? [])
+    .find((opening) => !isQuoted(opening));
+}
+
 export const brokenSyntax = defineRule({
   id: "broken-syntax",
   summary: "A file that parsed before the patch no longer does.",
@@ -32,18 +41,16 @@ export const brokenSyntax = defineRule({
     for (const unit of uses.units) {
       const twins = patch.fileAtHead(unit.path) && uses.twinsOf(unit);
       const { errors } = unit.facts;
-      if (!twins || errors.length === 0) continue;
-      const conflict = CONFLICT_MARKER.test(twins.before.lines.text)
-        ? undefined
-        : CONFLICT_MARKER.exec(unit.lines.text);
+      if (!twins) continue;
+      const conflict = conflictIn(twins.before) ? undefined : conflictIn(unit);
       if (!conflict && errors.length <= twins.before.facts.errors.length) continue;
       const [error] = [...errors.filter(({ start }) => twins.isWritten(start)), ...errors];
       const hasPreprocessor = unit.language.family === "c";
       const branches = ({ lines }: Unit) =>
-        hasPreprocessor ? lines.text.match(/^\s*#\s*(if|el|define)/gm)?.length : 0;
+        hasPreprocessor ? lines.text.match(/^[ \t]*#[ \t]*(if|el|define)/gm)?.length : 0;
       const isUnbalanced = branches(unit) === branches(twins.before) && isBalanced(twins.before) && !isBalanced(unit);
-      if (!error || (!conflict && !isUnbalanced && (hasPreprocessor || twins.before.facts.errors.length > 0))) continue;
-      const span: Span = conflict ? { start: conflict.index, end: conflict.index + 7 } : error;
+      const span = conflict ?? error;
+      if (!span || (!conflict && !isUnbalanced && (hasPreprocessor || twins.before.facts.errors.length > 0))) continue;
       yield {
         path: unit.path,
         span,

@@ -1,8 +1,10 @@
 import { isUtf8 } from "node:buffer";
 
-export type Encoding = "utf8" | "latin1" | "utf16le" | "utf16be";
+/** `mixed` is UTF-8 into which some Latin-1 has been pasted. */
+export type Encoding = "utf8" | "latin1" | "mixed" | "utf16le" | "utf16be";
 
 const SNIFF_BYTES = 8000;
+const UTF8_SEQUENCE = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}/g;
 
 /** How a file's bytes spell text, and how long its byte order mark is. Nothing for a binary file. */
 export function detectEncoding(bytes: Buffer): { encoding: Encoding; markBytes: number } | undefined {
@@ -11,11 +13,33 @@ export function detectEncoding(bytes: Buffer): { encoding: Encoding; markBytes: 
   const opening = bytes.subarray(0, SNIFF_BYTES);
   if (opening.includes(0)) {
     if (isUnmarkedUtf16(opening, 1)) return { encoding: "utf16le", markBytes: 0 };
-    return isUnmarkedUtf16(opening, 0) ? { encoding: "utf16be", markBytes: 0 } : undefined;
+    if (isUnmarkedUtf16(opening, 0)) return { encoding: "utf16be", markBytes: 0 };
+    if (!hasStrayZerosOnly(opening)) return undefined;
   }
   const markBytes = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
-  return { encoding: isUtf8(bytes) ? "utf8" : "latin1", markBytes };
+  if (isUtf8(bytes)) return { encoding: "utf8", markBytes };
+  return { encoding: isMostlyUtf8(bytes.toString("latin1")) ? "mixed" : "latin1", markBytes };
 }
+
+/** Source code may have a zero byte in a string. A binary file has many, or other control codes. */
+function hasStrayZerosOnly(bytes: Buffer): boolean {
+  let zeros = 0;
+  for (const byte of bytes) {
+    if (byte > 8) continue;
+    zeros += 1;
+    if (byte !== 0 || zeros > bytes.length / 40) return false;
+  }
+  return true;
+}
+
+/** Other encodings spell a valid sequence now and then by chance. */
+function isMostlyUtf8(latin1: string): boolean {
+  const rest = latin1.replace(UTF8_SEQUENCE, "");
+  return latin1.length - rest.length > rest.length - rest.replace(/[\x80-\xff]/g, "").length;
+}
+
+const decodeMixed = (bytes: Buffer): string =>
+  bytes.toString("latin1").replace(UTF8_SEQUENCE, (sequence) => Buffer.from(sequence, "latin1").toString());
 
 /** Mostly ASCII text in UTF-16 has a zero in one half of nearly every unit, and none in the other. */
 function isUnmarkedUtf16(bytes: Buffer, zeroHalf: 0 | 1): boolean {
@@ -33,6 +57,7 @@ export function decodeExactly(bytes: Buffer): string | undefined {
   const detected = detectEncoding(bytes);
   if (!detected) return undefined;
   const body = bytes.subarray(detected.markBytes);
+  if (detected.encoding === "mixed") return decodeMixed(body);
   if (detected.encoding !== "utf16be") return body.toString(detected.encoding);
   return Buffer.from(body.subarray(0, body.length & ~1))
     .swap16()
@@ -48,7 +73,7 @@ export function decode(bytes: Buffer): string | undefined {
 /** A text in the encoding of `model`, with its byte order mark. Nothing if that encoding cannot spell the text. */
 export function encodeLike(model: Buffer, text: string): Buffer | undefined {
   const detected = detectEncoding(model);
-  if (!detected) return undefined;
+  if (!detected || detected.encoding === "mixed") return undefined;
   const { encoding, markBytes } = detected;
   const body = encoding === "utf16be" ? Buffer.from(text, "utf16le").swap16() : Buffer.from(text, encoding);
   if (encoding === "latin1" && body.toString("latin1") !== text) return undefined;

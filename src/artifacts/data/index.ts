@@ -2,6 +2,7 @@
 
 import { remember } from "../../model/collections.js";
 import type { Tree } from "../../snapshot/tree.js";
+import { readBounded } from "../bounded.js";
 import type { Entry } from "./entry.js";
 import { readJson } from "./json.js";
 import { readSettings, type SettingsFormat } from "./settings.js";
@@ -39,17 +40,11 @@ export function readData(text: string, format: DataFormat): Entry[] {
 
 const known = new WeakMap<Tree, Map<string, readonly Entry[] | undefined>>();
 
-/** The entries of a file, read once. Nothing for a file of another kind, or one nested too deeply to read. */
+/** The entries of a file, read once. Nothing for a file of another kind, or one past a limit. */
 export function entriesOf(tree: Tree, path: string): readonly Entry[] | undefined {
   const files = remember(known, tree, () => new Map<string, readonly Entry[] | undefined>());
   return remember(files, path, () => {
     const format = dataFormatOf(path);
-    const text = format && tree.text(path);
-    try {
-      return format && text !== undefined ? readData(text, format) : undefined;
-    } catch (error) {
-      if (error instanceof RangeError) return undefined;
-      throw error;
-    }
+    return format && readBounded(tree, path, (text) => readData(text, format));
   });
 }

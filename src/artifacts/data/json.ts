@@ -1,4 +1,5 @@
 import type * as Jsonc from "jsonc-parser";
+import { requireShallow } from "../bounded.js";
 import { type Entry, loadParser, scalarAt, type Token } from "./entry.js";
 
 /** Reads JSON, JSON with comments and JSON Lines. The scanner alone is used, so damaged text still gives its keys. */
@@ -17,7 +18,7 @@ export function readJson(text: string): Entry[] {
     const start = scanner.getTokenOffset();
     const mark = text[start];
     if (mark === "{" || mark === "[") {
-      open.push(keyed?.path ?? open.at(-1) ?? []);
+      requireShallow(open.push(keyed?.path ?? open.at(-1) ?? []));
       [scalar, keyed] = [undefined, undefined];
     } else if (mark === "}" || mark === "]") {
       endValue();

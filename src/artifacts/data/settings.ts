@@ -4,7 +4,7 @@ export type SettingsFormat = "ini" | "properties" | "env";
 
 /** The first group is the key, and the second its value. */
 const SETTING: Record<SettingsFormat, RegExp> = {
-  ini: /^[ \t]*([^\s=:#;[][^=:]*?)[ \t]*[=:](.*)/d,
+  ini: /^[ \t]*([^\s=:#;[][^=:]*)[=:](.*)/d,
   properties: /^[ \t]*((?:[^\s=:#!\\]|\\.)+)[ \t]*[=:]?(.*)/d,
   env: /^[ \t]*(?:export[ \t]+)?([A-Za-z_][\w.-]*)[ \t]*=[ \t]*("(?:[^"\\]|\\.)*"|'[^']*'|.*?(?=\s#|$))/d,
 };

@@ -1,3 +1,4 @@
+import { requireShallow } from "../bounded.js";
 import { type Entry, scalarAt, type Token } from "./entry.js";
 
 const BLANK = /(?:\s|#.*)*/y;
@@ -21,24 +22,26 @@ export function readToml(text: string): Entry[] {
     let entry: Entry | undefined;
     for (let key = take(KEY_PART); key; key = take(/\./y) && take(KEY_PART)) {
       entry = { path: [...(entry?.path ?? parent), key.text], key };
+      requireShallow(entry.path.length);
       entries.push(entry);
     }
     return entry;
   }
 
-  function pair(parent: readonly string[]): void {
+  function pair(parent: readonly string[], depth: number): void {
     const entry = dottedKey(parent);
-    if (entry && take(/=[ \t]*/y)) entry.value = value(entry.path);
+    if (entry && take(/=[ \t]*/y)) entry.value = value(entry.path, depth);
   }
 
-  function value(path: readonly string[]): Token | undefined {
+  function value(path: readonly string[], depth: number): Token | undefined {
+    requireShallow(depth);
     const opening = take(/[[{]/y)?.text;
     if (!opening) return take(SCALAR);
     for (let before = -1; at > before && take(BLANK) && !take(/[\]}]/y); take(BLANK) && take(/,/y)) {
       before = at;
-      if (opening === "{") pair(path);
+      if (opening === "{") pair(path, depth + 1);
       else {
-        const item = value(path);
+        const item = value(path, depth + 1);
         if (item) entries.push({ path, value: item });
       }
     }
@@ -48,7 +51,7 @@ export function readToml(text: string): Entry[] {
   let table: readonly string[] = [];
   while (take(BLANK) && at < text.length) {
     if (take(/\[\[?/y)) table = dottedKey([])?.path ?? [];
-    else pair(table);
+    else pair(table, 0);
     take(/[^\n]*/y);
   }
   return entries;

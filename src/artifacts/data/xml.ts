@@ -1,4 +1,5 @@
 import type * as Html from "htmlparser2";
+import { requireShallow } from "../bounded.js";
 import { type Entry, loadParser, scalarAt, tokenAt } from "./entry.js";
 
 /** Reads elements, their text and their attributes. The parser forgives templates and unclosed tags. */
@@ -12,7 +13,7 @@ export function readXml(text: string): Entry[] {
         const start = text.indexOf(name, parser.startIndex);
         const element = { path: [...(open.at(-1)?.path ?? []), name], key: tokenAt(text, start, start + name.length) };
         entries.push(element);
-        open.push(element);
+        requireShallow(open.push(element));
       },
       onattribute(name) {
         const [start, end] = [parser.startIndex, parser.endIndex];

@@ -1,9 +1,10 @@
 import type * as Yaml from "yaml";
+import { requireShallow } from "../bounded.js";
 import { type Entry, loadParser, scalarAt, type Token } from "./entry.js";
 
 /** Reads every document of a YAML file. What a syntax error or a template leaves readable is still given. */
 export function readYaml(text: string): Entry[] {
-  const { parseAllDocuments, isMap, isScalar, isSeq } = loadParser("yaml") as typeof Yaml;
+  const { Composer, Lexer, Parser, isMap, isScalar, isSeq } = loadParser("yaml") as typeof Yaml;
   const entries: Entry[] = [];
   const tokenOf = (node: unknown): Token | undefined => {
     if (!isScalar(node) || !node.range || node.range[0] === node.range[1]) return undefined;
@@ -29,6 +30,15 @@ export function readYaml(text: string): Entry[] {
     }
   };
   const options = { schema: "failsafe", uniqueKeys: false, prettyErrors: false, logLevel: "silent" } as const;
-  for (const document of parseAllDocuments(text, options)) walk(document.contents, []);
+  // The composer recurses, and can take the process down at the end of the stack, so depth is checked as it is parsed.
+  function* shallowTokens(): Generator<Yaml.CST.Token> {
+    const parser = new Parser();
+    for (const lexeme of new Lexer().lex(text)) {
+      yield* parser.next(lexeme);
+      requireShallow(parser.stack.length);
+    }
+    yield* parser.end();
+  }
+  for (const document of new Composer(options).compose(shallowTokens())) walk(document.contents, []);
   return entries;
 }

@@ -37,7 +37,7 @@ function readLine(document: Document, { text, start }: Line): void {
     const { target, ...span } = groupOf(match, 1, start);
     document.anchors.push({ ...span, kind: "id", text: target });
   }
-  for (const match of text.matchAll(/\b(?:link|xref|image|video)::?([^[\s]+)\[|<<([^,>\n]+)[^>\n]*>>/dg)) {
+  for (const match of text.matchAll(/\b(?:link|xref|image|video)::?([^[\s]+)\[|<<([^,<>\n]+)(?:,[^>\n]{0,500})?>>/dg)) {
     const found = groupOf(match, match[1] ? 1 : 2, start);
     const isLocal = (match[2] !== undefined || match[0].startsWith("xref")) && !/[#.]/.test(found.target);
     document.links.push({ ...found, kind: "url", target: isLocal ? `#${found.target}` : found.target });

@@ -2,6 +2,7 @@ import { remember } from "../../model/collections.js";
 import { extensionOf } from "../../model/paths.js";
 import type { Lines } from "../../model/text.js";
 import type { Tree } from "../../snapshot/tree.js";
+import { readBounded } from "../bounded.js";
 import { readAsciidoc } from "./asciidoc.js";
 import type { Document, DocumentFormat } from "./document.js";
 import { readRst } from "./rst.js";
@@ -21,19 +22,21 @@ export function documentFormatOf(path: string): DocumentFormat | undefined {
 }
 
 /** Parsers are loaded on first use, as most checks need none of them. */
-export async function readDocument(format: DocumentFormat, text: string): Promise<Document> {
-  if (format === "rst") return readRst(text);
-  if (format === "asciidoc") return readAsciidoc(text);
-  if (format === "html") return (await import("./html.js")).readHtml(text);
-  if (format === "notebook") return (await import("./notebook.js")).readNotebook(text);
-  return (await import("./markdown.js")).readMarkdown(text);
+export async function readerOf(format: DocumentFormat): Promise<(text: string) => Document> {
+  if (format === "rst") return readRst;
+  if (format === "asciidoc") return readAsciidoc;
+  if (format === "html") return (await import("./html.js")).readHtml;
+  if (format === "notebook") return (await import("./notebook.js")).readNotebook;
+  return (await import("./markdown.js")).readMarkdown;
 }
 
-const documents = new WeakMap<Lines, Promise<Document>>();
+const documents = new WeakMap<Lines, Document | undefined>();
 
-/** The structure of a file, read once for all rules. Nothing for a file that is absent or is not a document. */
+/** The structure of a file, read once for all rules. Nothing for a file that is absent, no document or past a limit. */
 export async function documentAt(tree: Tree, path: string): Promise<Document | undefined> {
   const format = documentFormatOf(path);
   const lines = format && tree.lines(path);
-  return format && lines ? remember(documents, lines, () => readDocument(format, lines.text)) : undefined;
+  if (!format || !lines) return undefined;
+  const read = await readerOf(format);
+  return remember(documents, lines, () => readBounded(tree, path, read));
 }

@@ -1,6 +1,7 @@
 import type { Code, Heading, Nodes } from "mdast";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { contains, type Span } from "../../model/text.js";
+import { requireShallow } from "../bounded.js";
 import { codeBlock, linesOf } from "./code-block.js";
 import { absorb, type Document, emptyDocument, groupOf } from "./document.js";
 import { Excerpt } from "./excerpt.js";
@@ -25,6 +26,7 @@ export function readMarkdown(text: string): Document {
   const document = emptyDocument();
   // Front matter would be read as a rule and a heading.
   const body = text.replace(FRONT_MATTER, (matter) => matter.replace(/[^\n]/g, " "));
+  requireShallow(bracketDepth(body));
   const pending: Nodes[] = [fromMarkdown(body)];
   for (let node = pending.pop(); node; node = pending.pop()) {
     readNode(document, text, node);
@@ -43,6 +45,16 @@ export function readMarkdown(text: string): Document {
     document.anchors.push({ ...span, kind: "label", text: target });
   }
   return document;
+}
+
+/** How deep square brackets nest within a paragraph. The parser's time grows with the square of that. */
+function bracketDepth(text: string): number {
+  let [depth, deepest] = [0, 0];
+  for (const [mark] of text.matchAll(/[[\]]|\n\n/g)) {
+    depth = mark === "[" ? depth + 1 : mark === "]" ? Math.max(0, depth - 1) : 0;
+    deepest = Math.max(deepest, depth);
+  }
+  return deepest;
 }
 
 function readNode(document: Document, text: string, node: Nodes): void {

@@ -3,10 +3,11 @@
 import { languageOf } from "../../languages/index.js";
 import type { Language, Project } from "../../languages/language.js";
 import { groupBy } from "../../model/collections.js";
+import { readBounded } from "../bounded.js";
 import { linesOf } from "../documents/code-block.js";
 import type { CodeBlock } from "../documents/document.js";
 import { Excerpt } from "../documents/excerpt.js";
-import { documentAt, documentFormatOf, readDocument } from "../documents/index.js";
+import { documentAt, documentFormatOf, readerOf } from "../documents/index.js";
 
 export interface Example {
   language: Language;
@@ -71,6 +72,7 @@ async function blocksInComments(project: Project, path: string, language: Langua
     return isPython ? [...lines, { text: "\n.\n\n", start: inner.end }] : lines;
   });
   const whole = Excerpt.of(pieces);
-  const { blocks } = await readDocument(isPython ? "rst" : "markdown", whole.text);
+  const read = await readerOf(isPython ? "rst" : "markdown");
+  const blocks = readBounded(project.tree, path, read, { text: whole.text })?.blocks ?? [];
   return blocks.map((block) => ({ ...block, code: block.code.within(whole) }));
 }

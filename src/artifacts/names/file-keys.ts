@@ -68,10 +68,10 @@ const TEXTS: readonly (readonly [file: RegExp, patterns: readonly (readonly [Reg
       [/\b(?:executable|\w*library|\w+_target)\(\s*'([\w-]+)'/dg, "target"],
     ],
   ],
-  [/^(BUILD(\.bazel)?|BUCK)$/, [[/^\s*name\s*=\s*"([\w.-]+)"/dgm, "target"]]],
+  [/^(BUILD(\.bazel)?|BUCK)$/, [[/^[ \t]*name\s*=\s*"([\w.-]+)"/dgm, "target"]]],
   [/\.gradle(\.kts)?$/, [[/(?:^[ \t]*task[ (]+["']?|\btasks\.(?:register|create)(?:<\w+>)?\(["'])(\w+)/dgm, "target"]]],
   [/^go\.mod$/, [[/^module\s+(\S+)/dgm, "package"]]],
-  [/^setup\.(py|cfg)$/, [[/^\s*name\s*=\s*["']?([\w.-]+)/dgm, "package"]]],
+  [/^setup\.(py|cfg)$/, [[/^[ \t]*name\s*=\s*["']?([\w.-]+)/dgm, "package"]]],
   [/^Dockerfile|\.dockerfile$/i, [[/^ARG\s+(\w+)/dgm, "variable"]]],
   [/\.(ba|z)?sh$/, [[/^[ \t]*(--[a-z][\w-]+)(?:=\*)?(?:\s*\|\s*-\w)?\)/dgm, "flag"]]],
   [

@@ -26,7 +26,9 @@ export function likelyPackageName(specifier: string): string {
 
 /** The words of each use of a directive, on a line of its own or in a block. */
 function directives(text: string, verb: string): string[][] {
-  const uses = text.replace(/\/\/.*/g, "").matchAll(new RegExp(`^\\s*${verb}\\b[ \\t]*(?:\\(([^)]*)\\)|(.*))`, "gm"));
+  const uses = text
+    .replace(/\/\/.*/g, "")
+    .matchAll(new RegExp(`^[ \\t]*${verb}\\b[ \\t]*(?:\\(([^)]*)\\)|(.*))`, "gm"));
   const lines = [...uses].flatMap(([, block, line = ""]) => (block ?? line).split("\n"));
   return lines.map((line) => line.match(/[^\s"`]+/g) ?? []).filter((words) => words.length > 0);
 }

@@ -14,6 +14,7 @@ export function goModules(project: Project): ModuleSystem {
   const headers = new Map<string, { name: string; constraint: string; isIgnored: boolean }>();
   const rootsByModule = new Map<string | undefined, ImportRoot[]>();
   const packages = new Map<string, string[]>();
+  const unread = new Map<string, string[]>();
   const generators = new Map<string, string | undefined>();
   const coexistence = new Map<string, boolean>();
 
@@ -87,6 +88,10 @@ export function goModules(project: Project): ModuleSystem {
     return path === undefined ? { kind: "outside" } : packageAt(joinPath(path, specifier), from);
   }
 
+  /** No search finds what these hold, and it may be anything. */
+  const unreadBeside = (path: string) =>
+    remember(unread, folderOf(path), () => sourcesIn(folderOf(path)).filter((file) => tree.text(file) === undefined));
+
   const samePackage = (from: string, files: string[]) =>
     files.filter((path) => headerOf(path).name === headerOf(from).name);
 
@@ -111,15 +116,17 @@ export function goModules(project: Project): ModuleSystem {
   return {
     resolve,
     idOf: (path) => folderOf(path) + (isTest(path) && headerOf(path).name.endsWith("_test") ? "_test" : ""),
-    ambientFiles: (from, name) =>
-      samePackage(from, tree.searchIn(builtWith(from, folderOf(from)), name)).filter((path) => path !== from),
+    ambientFiles: (from, name) => [
+      ...samePackage(from, tree.searchIn(builtWith(from, folderOf(from)), name)).filter((path) => path !== from),
+      ...unreadBeside(from),
+    ],
     extensionFiles(path, type, member) {
       const files = samePackage(path, tree.searchIn(sourcesIn(folderOf(path)), type)).filter(
         (other) =>
           other === path ||
           (!headerOf(other).isIgnored && canCoexist(headerOf(path).constraint, headerOf(other).constraint)),
       );
-      return member === undefined ? files : tree.searchIn(files, member);
+      return [...(member === undefined ? files : tree.searchIn(files, member)), ...unreadBeside(path)];
     },
     global(name, from) {
       if (PREDECLARED.has(name)) return { kind: "outside" };

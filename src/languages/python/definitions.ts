@@ -151,7 +151,7 @@ export abstract class PythonDefinitions extends PythonExpressions {
     this.out.within("members", node, index, () => {
       if (isWrapped) this.out.scopeAt().open = "a class decorator";
       if (metaclass && !metaclass.text.endsWith("ABCMeta")) this.out.scopeAt().open = "a metaclass";
-      if (/^\s*__slots__\b/m.test(body.text)) this.out.scopeAt().open = "`__slots__`";
+      if (/^[ \t]*__slots__\b/m.test(body.text)) this.out.scopeAt().open = "`__slots__`";
       this.visit(body);
     });
   }
