@@ -101,8 +101,11 @@ export class Namesakes {
       remaining.length === all.length && this.isTelling(use, olds, isNear) && this.isInSight(use, olds);
     const isShared = olds.some((old) => this.isUsedOutside(old));
     const doubt = isShared ? `a dependency may also have a \`${name}\`` : isOnlyChoice ? undefined : UNKNOWN_RECEIVER;
+    const isOnlyOurs = reference.receiver !== undefined && isDistinctive(name) && all.length === 0;
     const hasSupport =
-      isNamedAfterType || (isNear && !isShared && reference.usage !== "key") || this.wasUpdatedAlike(use);
+      isNamedAfterType ||
+      (!isShared && ((isNear && reference.usage !== "key") || isOnlyOurs)) ||
+      this.wasUpdatedAlike(use);
     return { changes, remaining, doubt, isWeak: doubt !== undefined && !hasSupport };
   }
 

@@ -69,8 +69,11 @@ function* signsIn(unit: Unit, name: string, olds: readonly Entity[], sides: Side
     lines.slice(string) === name &&
     !references.some(({ start }) => start === string.start) &&
     !/attr\(/.test(lines.line(lines.lineAt(string.start)));
-  if (olds.every(({ declaration }) => isData(declaration)) && roleAt(unit.path) === "code" && facts.strings.some(isKey))
-    yield "kept";
+  const mayBeKey = olds.every(({ declaration }) => isData(declaration)) && roleAt(unit.path) === "code";
+  // After a rename, a string that another file still looks the name up by is itself left over.
+  const isLeftOver = olds.every((old) => patch.successorOf(old) && patch.headPathOf(old.path) !== unit.path);
+  for (const string of mayBeKey ? facts.strings.filter(isKey) : [])
+    yield isLeftOver && !isWritten(string) ? "echoed" : "kept";
   const signOf = (reference: Reference): Survival => {
     const meaning = head.resolve(unit, reference);
     if (meaning.kind === "missing" || meaning.kind === "unknown") return isWritten(reference) ? "kept" : "gone";

@@ -1,9 +1,31 @@
-import { entitiesOf } from "../graph/meaning.js";
+import type { Resolved } from "../changes/uses.js";
+import type { Graph } from "../graph/graph.js";
+import { entitiesOf, type Meaning } from "../graph/meaning.js";
 import { canReach } from "../graph/referrers.js";
+import { type Signature, signaturesOf } from "../graph/signatures.js";
 import { convertsNothing } from "../graph/type-fit.js";
+import type { Entity, Unit } from "../graph/unit.js";
 import { hasFlag } from "../model/facts.js";
-import { defineRule } from "./rule.js";
+import { type Context, defineRule } from "./rule.js";
 import { changeTo, editAt, unreachable, viaOf } from "./support/causes.js";
+
+/** A call names the type, so a constructor that became private is not among what it resolves to. */
+function sealedConstructor(
+  { base, head }: Context,
+  unit: Unit,
+  before: Resolved,
+  meaning: Meaning,
+): Entity | undefined {
+  const isSealed = (graph: Graph, called: Meaning, from: string) => {
+    const signatures = entitiesOf(called).some(({ kind }) => kind === "class") ? signaturesOf(graph, called) : [];
+    const isHidden = ({ entity }: Signature) =>
+      entity.kind === "constructor" && entity.declaration.visibility === "private" && !canReach(graph, entity, from);
+    return signatures.every(isHidden) ? signatures[0]?.entity : undefined;
+  };
+  // In C++ a copy constructor or a friend may still serve.
+  if (unit.language.traits.openNamespaces || before.meaning.kind !== "declared") return undefined;
+  return isSealed(base, before.meaning, before.unit.path) ? undefined : isSealed(head, meaning, unit.path);
+}
 
 export const inaccessibleMember = defineRule({
   id: "inaccessible-member",
@@ -13,6 +35,19 @@ export const inaccessibleMember = defineRule({
     const { base, head, patch, uses } = context;
     for (const { unit, reference, meaning, before, isWritten } of uses.all) {
       const [olds, news] = [entitiesOf(before?.meaning), entitiesOf(meaning)];
+      const sealed = before && reference.call && sealedConstructor(context, unit, before, meaning);
+      if (sealed) {
+        yield {
+          path: unit.path,
+          span: reference,
+          message: `the constructor of \`${reference.name}\` is private, and no longer visible here`,
+          help: "use what is public instead, or widen its visibility",
+          cause:
+            changeTo(context, [sealed], ["visibility", "added"])?.cause ??
+            editAt(sealed.unit, sealed.declaration.start),
+          weight: 0.85,
+        };
+      }
       const [entity] = news;
       if (!entity || news.some((each) => canReach(head, each, unit.path))) continue;
       // A name that is private to its file can be reached from another only by an export under some other name.

@@ -34,11 +34,11 @@ export const staleMention = defineRule({
       if (!loss || filesMentioning(head, lost.name).length === 0) continue;
       const survival = survivalOf(lost, context);
       if (survival === "kept") continue;
-      // Source among the fixtures is a world of its own, and a comment may speak of an echo.
+      // Source among the fixtures is a world of its own.
       const mentions = await searchMentions(
         context,
         lost.name,
-        (path) => !isSourcePath(path) || (roleAt(path) !== "fixture" && survival === "gone"),
+        (path) => !isSourcePath(path) || roleAt(path) !== "fixture",
       );
       const isDefinedAnew = (mention: Mention) =>
         /^(key|value|text)$/.test(mention.form) && isNewlyWritten(context, mention);
@@ -46,7 +46,8 @@ export const staleMention = defineRule({
       for (const mention of mentions) {
         const tie =
           isPartOfLongerName(mention) || isNewlyWritten(context, mention) ? undefined : tieOf(context, mention, loss);
-        if (!tie) continue;
+        // What source says in passing may be about the echo.
+        if (!tie || (survival === "echoed" && isSourcePath(mention.path) && !standsAlone(mention))) continue;
         const hasMoved = loss.after?.path !== patch.headPathOf(loss.before.path) && qualifiersOf(mention).length > 0;
         const isCertain = !hasMoved && (tie !== BY_NAME || wordsOf(lost.name).length > 2) && mention.form !== "code";
         const replacement = isCertain ? replacementOf(lost.losses) : undefined;

@@ -82,10 +82,13 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
 /** Mending the import that it follows from would not mend this one. An import that the patch wrote promises the name. */
 function needsItsOwnEdit(
   { uses }: Context,
-  { reference }: Use,
+  { unit, reference, before }: Use,
   origin: NonNullable<Missing["origin"]>,
   change: SymbolChange | undefined,
 ): boolean {
+  // A `mod` line can only be mended under another name or in another place.
+  if (unit.language.traits.sealedModules && origin.reference.usage === "module" && before?.meaning.kind === "module")
+    return true;
   const isRemoved = change?.kind === "removed" && change.before?.name === reference.name && !change.before.isMember;
   const isPromised = uses.namesakes
     .usesOf(reference.name)
