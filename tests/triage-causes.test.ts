@@ -206,6 +206,17 @@ test.for<[cause: string, when: string, Case, evidence: string]>([
     { agent: rate("1.4"), gold: rate("1.3"), outcome: results(["test_new"], ["a", "b", "c"]) },
     "Now failing, 3",
   ],
+  [
+    "unfair-task",
+    "the tests set a field that the task never gives",
+    {
+      agent: rate("1.4"),
+      gold: edit("shop/tax.py", "def", "class Rate:\n    region = 0\n\n\ndef"),
+      tests: testing("tax.Rate(region=2)"),
+      task: "Add Rate.",
+    },
+    "`region`",
+  ],
   ["wrong-place", "another file is edited", { agent: LABEL, gold: rate("1.3") }, "`label` in shop/label.py"],
   [
     "wrong-place",

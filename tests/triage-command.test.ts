@@ -159,6 +159,15 @@ test("a time-out is recorded, and is tried again on the next run", () => {
   expect(bench.instances("out")[1]).toMatchObject({ verdict: "incomplete", problems: [] });
 });
 
+test("where the gold patch fails too, the cause is infrastructure", () => {
+  const bench = new Bench(plain(2));
+  writeFiles(bench.folder, {
+    "gold.json": JSON.stringify({ resolved_ids: ["acme__shop-1"], unresolved_ids: ["acme__shop-2"] }),
+  });
+  bench.run("out", "--gold-results", "gold.json");
+  expect(bench.instances("out").map(({ cause }) => cause)).toEqual(["unfinished-cascade", "infrastructure"]);
+});
+
 test("users' text stays text in the spreadsheet, the page and the terminal", async (context) => {
   const id = '=1+1,"</template><img src=x onerror=alert(1)>';
   const bench = new Bench([{ instance_id: id, language: "@x\x1b[2J" }]);

@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { readDataset } from "../src/triage/datasets/read-dataset.js";
 import { idInPath } from "../src/triage/records/ids.js";
 import { runsOf } from "../src/triage/running/run-inputs.js";
+import { controlledBy } from "../src/triage/runs/outcome.js";
 import { readPredictions } from "../src/triage/runs/predictions.js";
 import { readResults } from "../src/triage/runs/results.js";
 import { type Files, scratchFolder, writeFiles } from "./support/repository.js";
@@ -209,4 +210,14 @@ test("paths are sorted into runs by name or by order, and never by a guess", () 
   ]);
   expect(runsOf({ ...none, predictions: ["p", "q"], results: ["r", "s"] })[1]).toMatchObject({ results: ["s"] });
   expect(() => runsOf({ ...none, predictions: ["p", "q"], results: ["r"] })).toThrow("NAME=PATH");
+});
+
+test("tests that fail with the gold patch too are not held against the agent", () => {
+  const breaking = (...broken: string[]) => ({
+    resolved: false,
+    tests: { fixed: 1, stillFailing: [], kept: 5, broken },
+  });
+  expect(controlledBy(breaking("a", "b"), breaking("a"))).toEqual({ ...breaking("b"), isControlled: true });
+  expect(controlledBy(breaking("a"), breaking("a")).mishap.kind).toBe("broken-task");
+  expect(controlledBy(breaking("a"), undefined)).toEqual(breaking("a"));
 });

@@ -41,6 +41,7 @@ export function addTriageCommand(program: Command): void {
     .option("--predictions <[run=]path>", "the agent's patches; may be repeated", collect)
     .option("--trajectories <[run=]path>", "the agent's logs; may be repeated", collect)
     .option("--results <[run=]path>", "the harness's reports; may be repeated", collect)
+    .option("--gold-results <path>", "the harness's reports on the gold patches; may be repeated", collect)
     .option("--out <dir>", "where to write, and to resume from (required)")
     .option("--only <glob>", "take only the instances whose id matches; may be repeated", collect)
     .option(
@@ -77,7 +78,7 @@ async function runTriage(flags: TriageFlags, version: string): Promise<void> {
   const out = enter(flags);
   const { repos, jobs = Math.min(availableParallelism(), MAX_DEFAULT_JOBS) } = flags;
   if (repos === undefined) throw new InputError("Say where the clones are, with --repos.");
-  const lists = { dataset: [], predictions: [], trajectories: [], results: [], only: [] };
+  const lists = { dataset: [], goldResults: [], predictions: [], trajectories: [], results: [], only: [] };
   const { runTriage: run } = await import("../triage/running/run-triage.js");
   const progress = triageProgress();
   await print(await run({ ...lists, ...flags, repos, out, jobs, version }, progress).finally(progress.clear), out);

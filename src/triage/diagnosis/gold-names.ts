@@ -4,6 +4,7 @@ import { compareFiles } from "../../changes/files.js";
 import type { Graph } from "../../graph/graph.js";
 import type { Entity, Unit } from "../../graph/unit.js";
 import { unique } from "../../model/collections.js";
+import { isData, type Reference } from "../../model/facts.js";
 import { isDistinctive } from "../../model/text.js";
 import type { Tree } from "../../snapshot/tree.js";
 import { roleAt } from "./files.js";
@@ -36,6 +37,9 @@ const counterparts = (graph: Graph, { path, name, qualifiedName }: Entity): Enti
 
 const takes = ({ declaration }: Entity, parameter: string): boolean =>
   declaration.parameters?.some(({ name, passing }) => name === parameter || passing === "keyword-rest") ?? false;
+
+const passes = (references: readonly Reference[], callee: string | undefined, keyword: string): boolean =>
+  references.some(({ name, call }) => name === callee && call?.arguments.some((argument) => argument.name === keyword));
 
 /** Tests that the agent wrote do not supply a name. */
 const isInProduct = (tree: Tree, term: string): boolean =>
@@ -106,6 +110,7 @@ function newName(entity: Entity, { base, head }: Trees, tests: readonly WrittenT
     return [];
   const isImport = entity.kind === "import";
   const user = tests.find(({ unit, references }) => {
+    if (isData(entity.declaration) && entity.isMember && passes(references, entity.owner?.name, name)) return true;
     const uses = references.filter((reference) => reference.name === name);
     if (uses.length === 0 || unit.named(name).some(({ kind }) => kind !== "import")) return false;
     return (!isImport && !isInProduct(head.tree, name)) || (!entity.isMember && isImportedFrom(entity, unit));
@@ -133,9 +138,7 @@ function newParameters(entity: Entity, { base, head }: Trees, tests: readonly Wr
   return parameters
     .filter(({ name }) => ![...before, ...counterparts(head, entity)].some((other) => takes(other, name)))
     .map(({ name }) => {
-      const user = tests.find(({ references }) =>
-        references.some((use) => use.name === callee && use.call?.arguments.some((argument) => argument.name === name)),
-      );
+      const user = tests.find(({ references }) => passes(references, callee, name));
       return { name, what: "parameter", path: entity.path, neededBy: user?.unit.path };
     });
 }

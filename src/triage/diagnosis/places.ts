@@ -90,7 +90,8 @@ export function brokenTests({ outcome, comparison }: Dossier): Diagnosis | undef
         ...testEvidence(outcome),
       );
   }
-  return shown("regression", ...testEvidence(outcome));
+  // Unless the gold patch is known to pass them, the tests may be flaky or their environment broken.
+  return (outcome.isControlled ? shown : inferred)("regression", ...testEvidence(outcome));
 }
 
 /** The gold patch's files that the agent left alone, and that a failing test is named after or calls into. */

@@ -9,7 +9,7 @@ import { readDataset } from "../datasets/read-dataset.js";
 import type { Task } from "../datasets/task.js";
 import { listed } from "../diagnosis/dossier.js";
 import type { Reading } from "../records/reading.js";
-import { mergeOutcomes, type Outcome } from "../runs/outcome.js";
+import { controlledBy, mergeOutcomes, type Outcome } from "../runs/outcome.js";
 import { type Prediction, readPredictions } from "../runs/predictions.js";
 import { EVERY_OTHER } from "../runs/result-shapes.js";
 import { readResults } from "../runs/results.js";
@@ -44,6 +44,7 @@ export class Catalogue {
   /** What was wrong with the inputs, and could not be put down to an instance in the output. */
   readonly notes: string[] = [];
   private readonly tasks = new Map<string, Spooled<Task> | string>();
+  private readonly goldOutcomes = new Map<string, Spooled<Outcome>[]>();
   private hasDataset = false;
 
   constructor(
@@ -58,6 +59,17 @@ export class Catalogue {
       value: (id, task) => void this.tasks.set(id, this.spool.put(task)),
       problem: (id, problem) => void (this.tasks.has(id) || this.tasks.set(id, problem)),
     });
+  }
+
+  async addGoldResults(path: string): Promise<void> {
+    await this.drain(
+      readResults(path, (id) => this.tasks.has(id)),
+      `gold results ${path}`,
+      {
+        value: (id, outcome) => void remember(this.goldOutcomes, id, () => []).push(this.spool.put(outcome)),
+        problem: (_, problem) => void this.notes.push(problem),
+      },
+    );
   }
 
   async addRun(inputs: RunInputs): Promise<void> {
@@ -77,7 +89,7 @@ export class Catalogue {
         value: (id, prediction) => {
           const parts = attempted(id);
           model ??= prediction.model;
-          if (parts?.prediction) repeated.add(id);
+          if (parts?.prediction && this.spool.get(parts.prediction).patch !== prediction.patch) repeated.add(id);
           if (parts) parts.prediction = this.spool.put(prediction);
         },
       });
@@ -129,10 +141,12 @@ export class Catalogue {
 
   private entry(id: string, run: string, { prediction, trajectory, outcomes, unreadable }: Parts): Entry {
     const task = this.tasks.get(id) ?? "No dataset has a row for it. Give one with --dataset.";
-    const digests = [task, prediction, trajectory, ...outcomes].map((part) =>
+    const gold = this.goldOutcomes.get(id) ?? [];
+    const digests = [task, prediction, trajectory, ...outcomes, "gold", ...gold].map((part) =>
       typeof part === "object" ? part.digest : part,
     );
     const { spool } = this;
+    const merged = (parts: Spooled<Outcome>[]) => mergeOutcomes(parts.map((part) => spool.get(part)));
     return {
       id,
       run,
@@ -143,7 +157,7 @@ export class Catalogue {
         task: typeof task === "string" ? undefined : spool.get(task),
         prediction: prediction && spool.get(prediction),
         trajectory: trajectory && spool.get(trajectory),
-        outcome: mergeOutcomes(outcomes.map((outcome) => spool.get(outcome))),
+        outcome: controlledBy(merged(outcomes), merged(gold)),
         unreadable: typeof task === "string" ? [task, ...unreadable] : unreadable,
       }),
     };

@@ -16,6 +16,8 @@ import { Thread } from "./thread.js";
 
 export interface TriageOptions extends RunPaths {
   dataset: string[];
+  /** The harness's results for the gold patches. */
+  goldResults: string[];
   repos: string;
   out: string;
   /** Globs on instance ids. With none, every instance. */
@@ -79,6 +81,7 @@ async function catalogueOf(options: TriageOptions, spool: Spool, progress: Triag
     () => progress.reading(++rows),
   );
   for (const path of options.dataset) await catalogue.addDataset(path);
+  for (const path of options.goldResults) await catalogue.addGoldResults(path);
   for (const run of runs) await catalogue.addRun(run);
   if (catalogue.entries.length > 0) return catalogue;
   const among = matches ? " and matches --only" : "";

@@ -38,7 +38,8 @@ export class Thread {
   private async start(): Promise<Worker> {
     // The command line's own bundle, told to serve.
     const worker = new Worker(new URL("cli.cjs", import.meta.url), { argv: ["triage", "worker"] });
-    await once(worker, "message");
+    const [first] = await Promise.race([once(worker, "message"), once(worker, "exit")]);
+    if (first !== "ready") throw new Error("A worker thread could not start.");
     return worker;
   }
 

@@ -6,6 +6,8 @@ export interface Outcome {
   tests?: TestResults;
   /** The lines of the tests' output that report errors. */
   errors?: string[];
+  /** The gold patch is known to pass the tests that are listed as failing. */
+  isControlled?: boolean;
   /** The patch that the harness kept. */
   patch?: string;
 }
@@ -37,4 +39,17 @@ export function mergeOutcomes(outcomes: readonly Outcome[]): Outcome | undefined
     errors: last("errors"),
     patch: last("patch"),
   };
+}
+
+/** Takes out of an outcome what went wrong with the gold patch too, since that is no fault of the agent's. */
+export function controlledBy(outcome: Outcome | undefined, gold: Outcome | undefined): Outcome | undefined {
+  if (outcome?.resolved !== false || gold?.resolved === undefined) return outcome;
+  if (gold.resolved) return { ...outcome, isControlled: true };
+  const failing = new Set([...(gold.tests?.stillFailing ?? []), ...(gold.tests?.broken ?? [])]);
+  const [stillFailing = [], broken = []] = [outcome.tests?.stillFailing, outcome.tests?.broken].map((ids) =>
+    ids?.filter((id) => !failing.has(id)),
+  );
+  if (outcome.tests && failing.size > 0 && stillFailing.length + broken.length > 0)
+    return { ...outcome, isControlled: true, tests: { ...outcome.tests, stillFailing, broken } };
+  return { ...outcome, mishap: { kind: "broken-task", detail: "the gold patch fails too" } };
 }

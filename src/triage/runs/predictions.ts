@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
-import { decode } from "../../snapshot/encoding.js";
+import { decodeExactly } from "../../snapshot/encoding.js";
 import { at, textAt } from "../records/fields.js";
 import { filesAt } from "../records/files.js";
 import { canonicalId, idInPath, idOf } from "../records/ids.js";
-import { type IsKnown, type Reading, unreadable } from "../records/reading.js";
+import { type IsKnown, type Reading, readingOf, unreadable } from "../records/reading.js";
 import { rowsOf } from "../records/rows.js";
 
 export interface Prediction {
@@ -18,12 +18,15 @@ const PATCH_FIELDS = [["model_patch"], ["fix_patch"], ["test_result", "git_patch
 const patchField = (row: unknown): unknown =>
   PATCH_FIELDS.map((keys) => at(row, ...keys)).find((value) => value !== undefined);
 
+/** Line ends stay as they are, since they may be the files' own. */
+const textOf = (bytes: Buffer): string => decodeExactly(bytes) ?? bytes.toString();
+
 export async function* readPredictions(path: string, isKnown: IsKnown): AsyncGenerator<Reading<Prediction>> {
   for (const file of (await filesAt(path, "predictions", PREDICTION_FILE)).files) {
     if (/\.(patch|diff)$/i.test(file)) {
-      const [id, patch] = [idInPath(file, isKnown), decode(readFileSync(file))];
-      if (id && patch !== undefined) yield { id, value: { patch } };
-      else yield unreadable(file, id ? "it is not text" : "its path names no instance", id);
+      const id = idInPath(file, isKnown);
+      if (id) yield await readingOf(id, file, () => ({ patch: textOf(readFileSync(file)) }));
+      else yield unreadable(file, "its path names no instance");
       continue;
     }
     for await (const entry of rowsOf(file, (value) => idOf(value) !== undefined)) {

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { filesAt } from "../records/files.js";
 import { idInPath } from "../records/ids.js";
-import { type IsKnown, type Reading, unreadable } from "../records/reading.js";
+import { type IsKnown, type Reading, readingOf, unreadable } from "../records/reading.js";
 import { rowsOf } from "../records/rows.js";
 import type { Outcome } from "./outcome.js";
 import { outcomesIn } from "./result-shapes.js";
@@ -18,7 +18,8 @@ export async function* readResults(path: string, isKnown: IsKnown): AsyncGenerat
   for (const file of files) {
     if (basename(file) === "run_instance.log") {
       const id = idInPath(file, isKnown);
-      if (id && !existsSync(join(dirname(file), "report.json"))) yield { id, value: unfinished(file) };
+      if (id && !existsSync(join(dirname(file), "report.json")))
+        yield await readingOf(id, file, () => unfinished(file));
       continue;
     }
     const isOfOneInstance = /^(report|result)\.json$/.test(basename(file));
@@ -33,7 +34,7 @@ export async function* readResults(path: string, isKnown: IsKnown): AsyncGenerat
       for (const [given, outcome] of outcomes ?? []) {
         const id = given ?? idInPath(file, isKnown);
         const hasSiblings = isOfOneInstance && outcomes?.length === 1;
-        if (id) yield { id, value: hasSiblings ? await withSiblings(outcome, dirname(file)) : outcome };
+        if (id) yield await readingOf(id, file, () => (hasSiblings ? withSiblings(outcome, dirname(file)) : outcome));
         else yield unreadable(entry.place, "neither it nor its path names an instance");
       }
     }
