@@ -146,3 +146,16 @@ test("a closed pipe leaves the exit status as it is, and no stack trace", async 
   child.stderr.on("data", (chunk) => complaints.push(chunk));
   expect([(await once(child, "close"))[0], complaints.join("")]).toEqual([1, ""]);
 });
+
+test("Ctrl-C in the middle of a write leaves whole files, no temporary one and no stack trace", () => {
+  const repo = new TestRepository({ ...SHOP, "till.py": SHOP["cart.py"] }).write(RENAMED);
+  const [folder, temporary] = [scratchFolder(), scratchFolder()];
+  writeFiles(folder, {
+    "interrupt.cjs": `const fs = require("node:fs"), { renameSync } = fs;
+      fs.renameSync = (from, to) => (to.endsWith("cart.py") && process.kill(process.pid, "SIGINT"), renameSync(from, to));`,
+  });
+  const env = { NODE_OPTIONS: `--require ${join(folder, "interrupt.cjs")}`, TMPDIR: temporary };
+  const { status, stderr } = repo.run(["fix", "--write"], { env });
+  expect([status, /^\s+at /m.test(stderr), readdirSync(temporary)]).toEqual([null, false, []]);
+  expect(repo.git("status", "--short")).toBe(" M cart.py\n M tax.py\n M till.py\n");
+});

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { readBounded, unreadArtifacts } from "../src/artifacts/bounded.js";
-import { DEFAULT_LIMITS, MAX_PATCH_BYTES } from "../src/config/limits.js";
+import { DEFAULT_LIMITS, MAX_PATCH_BYTES, MAX_TASK_BYTES } from "../src/config/limits.js";
 import { check } from "../src/index.js";
 import { ContentStore } from "../src/snapshot/contents.js";
 import { Tree } from "../src/snapshot/tree.js";
@@ -81,6 +81,14 @@ test("a reader that runs out of time is stopped, even inside a regular expressio
 test("a patch past the limit is refused", async () => {
   const patch = Buffer.alloc(MAX_PATCH_BYTES + 1);
   await expect(check({ cwd: new TestRepository().root, patch })).rejects.toThrow("larger than the limit of 128 MB");
+});
+
+test("a task past the limit is refused", () => {
+  const input = "x".repeat(MAX_TASK_BYTES + 1);
+  expect(new TestRepository().run(["check", "--task", "-"], { input })).toMatchObject({
+    status: 2,
+    stderr: "leftout: The task file on standard input could not be read: it is larger than the limit of 2 MB.\n",
+  });
 });
 
 describe("no finding rests on a file that cannot be read", () => {

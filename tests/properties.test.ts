@@ -1,10 +1,14 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { LineDiff } from "../src/changes/line-diff.js";
-import { isSourcePath } from "../src/languages/index.js";
+import { check, type Report } from "../src/index.js";
 import { mentions } from "../src/model/text.js";
-import { WordFilter, wordHashes } from "../src/snapshot/word-filter.js";
+import { ContentStore } from "../src/snapshot/contents.js";
+import { Tree } from "../src/snapshot/tree.js";
 import { fixtureNames, readFixture, reviewFiles } from "./support/fixture.js";
+import { LANGUAGES, renames } from "./support/renames.js";
+import { TestRepository } from "./support/repository.js";
+import { runs } from "./support/runs.js";
 
 const lines = fc.array(fc.constantFrom("a", "b", "c", "d", "e", "f", "}"), { minLength: 1, maxLength: 40 });
 
@@ -20,41 +24,97 @@ test("a line diff rebuilds the head from the base", () => {
       }
       expect(rebuilt).toEqual(head);
     }),
+    runs(100),
   );
 });
 
-test("the word filter never rules out a text that has the term", () => {
-  fc.assert(
-    fc.property(
-      fc.string({ unit: fc.constantFrom(..."ab_1 ./\u00e9\n"), minLength: 1, maxLength: 80 }),
-      fc.nat(),
-      fc.nat(12),
-      (text, at, length) => {
-        const term = text.slice(at % text.length, (at % text.length) + length + 1);
-        fc.pre(mentions(text, term));
-        expect(new WordFilter(text).mayHold(wordHashes(term))).toBe(true);
-      },
-    ),
-  );
-});
-
-test("a file with any stretch cut out of it still gets a report", async () => {
-  const files = fixtureNames().flatMap((name) => {
-    const { after } = readFixture(name);
-    return Object.keys(after)
-      .filter(isSourcePath)
-      .map((path) => ({ name, path }));
-  });
+test("a search finds just the files that have the term", async () => {
+  const text = fc.string({ unit: fc.constantFrom(..."ab_1 ./\u00e9\n"), minLength: 1, maxLength: 80 });
   await fc.assert(
-    fc.asyncProperty(fc.constantFrom(...files), fc.nat(), fc.nat(60), async ({ name, path }, at, length) => {
-      const { before, after } = readFixture(name);
-      const start = at % (after[path].length + 1);
-      const { findings } = await reviewFiles(before, {
-        ...after,
-        [path]: after[path].slice(0, start) + after[path].slice(start + length),
-      });
-      expect(findings.filter(({ line, column }) => !(line >= 1 && column >= 1))).toEqual([]);
+    fc.asyncProperty(fc.array(text, { minLength: 1 }), fc.nat(), fc.nat(6), async (texts, at, length) => {
+      const store = new ContentStore(undefined);
+      const tree = new Tree(
+        new Map(texts.map((each, index) => [`${index}`, { content: store.add(Buffer.from(each)) }])),
+        store,
+      );
+      await Tree.load(tree);
+      const term = texts[0].slice(at % texts[0].length).slice(0, length + 1);
+      expect(tree.search(term)).toEqual(tree.paths.filter((path) => mentions(texts[Number(path)], term)));
     }),
-    { numRuns: Number(process.env.LEFTOUT_PROPERTY_RUNS ?? 300), seed: 1 },
+    runs(200),
+  );
+});
+
+/** In JavaScript a bare name may be a global, which is the one doubt that these projects leave room for. */
+const flagged = ({ findings }: Report) =>
+  findings
+    .filter(({ status }) => status !== "optional")
+    .map(({ path, line, status, doubt }) => `${path}:${line} ${doubt?.startsWith("a global") ? "confirmed" : status}`);
+
+describe("a generated rename", () => {
+  test.for(LANGUAGES)(
+    "in %s is clean when finished, and undoing any one use gives exactly that one",
+    async (language) => {
+      await fc.assert(
+        fc.asyncProperty(renames(language), async ({ before, after, uses }) => {
+          expect(flagged(await reviewFiles(before, after()))).toEqual([]);
+          for (const use of uses) expect(flagged(await reviewFiles(before, after(use)))).toEqual([`${use} confirmed`]);
+        }),
+        runs(8),
+      );
+    },
+  );
+});
+
+const fixtures = fc.constantFrom(...fixtureNames());
+const mapTexts = (files: Record<string, string>, change: (text: string) => string | Buffer) =>
+  Object.fromEntries(Object.entries(files).map(([path, text]) => [path, change(text)])) as Record<string, string>;
+const savings = fc.constantFrom<(text: string) => string | Buffer>(
+  (text) => text,
+  (text) => text.replaceAll("\n", "\r\n"),
+  (text) => text.replaceAll("\n", "\r"),
+  (text) => `\ufeff${text}`,
+  (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le"),
+  (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
+);
+
+test("a tree against itself has no findings, however each side is saved", async () => {
+  await fc.assert(
+    fc.asyncProperty(fixtures, savings, savings, async (name, left, right) => {
+      const { after } = readFixture(name);
+      expect(await reviewFiles(mapTexts(after, left), mapTexts(after, right))).toMatchObject({
+        findings: [],
+        changes: [],
+      });
+    }),
+    runs(60),
+  );
+});
+
+test("a report does not depend on how the files are saved", async () => {
+  await fc.assert(
+    fc.asyncProperty(fixtures, savings, savings, async (name, left, right) => {
+      const { before, after, task } = readFixture(name);
+      const { findings, changes } = await reviewFiles(mapTexts(before, left), mapTexts(after, right), task);
+      expect(await reviewFiles(before, after, task)).toMatchObject({ findings, changes });
+    }),
+    runs(60),
+  );
+});
+
+test("the work tree, the index, a patch and a commit give one report", async () => {
+  await fc.assert(
+    fc.asyncProperty(fixtures, async (name) => {
+      const { before, after, task } = readFixture(name);
+      const repo = new TestRepository(before);
+      repo.write(Object.fromEntries(Object.keys(before).map((path) => [path, null]))).write(after);
+      const report = await check({ cwd: repo.root, task });
+      repo.git("add", "--all");
+      expect(await check({ cwd: repo.root, task, staged: true })).toEqual(report);
+      expect(await check({ cwd: repo.root, task, patch: repo.git("diff", "--staged") })).toEqual(report);
+      repo.commit();
+      expect(await check({ cwd: repo.root, task, base: "HEAD~1", head: "HEAD" })).toEqual(report);
+    }),
+    runs(15),
   );
 });

@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
+import { createReadStream } from "node:fs";
 import { resolve } from "node:path";
-import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
+import { inMegabytes, MAX_PATCH_BYTES, MAX_TASK_BYTES } from "../config/limits.js";
 import { codeOf, InputError } from "../model/errors.js";
 import type { CheckOptions } from "../review/workspace.js";
 import { decode } from "../snapshot/encoding.js";
@@ -39,16 +39,27 @@ export function withInputs(command: Command): Command {
 }
 
 /** Files are named from where the command was typed, whatever `-C` says. */
-async function readInput(file: string, what: string): Promise<Buffer> {
+async function readInput(file: string, what: string, maxBytes: number): Promise<Buffer> {
+  const refusal = (problem: string) =>
+    new InputError(`The ${what} ${file === "-" ? "on standard input" : file} could not be read: ${problem}.`);
+  const chunks: Buffer[] = [];
+  let size = 0;
   try {
-    return file === "-" ? await buffer(process.stdin) : readFileSync(file);
+    // A pipe has no size to ask for, and may have no end.
+    for await (const chunk of file === "-" ? process.stdin : createReadStream(file)) {
+      size += chunk.length;
+      if (size > maxBytes) break;
+      chunks.push(chunk);
+    }
   } catch (error) {
-    throw new InputError(`The ${what} ${file} could not be read: ${fileProblem(error)}.`);
+    throw refusal(fileProblem(error));
   }
+  if (size > maxBytes) throw refusal(`it is larger than the limit of ${inMegabytes(maxBytes)}`);
+  return Buffer.concat(chunks);
 }
 
 export async function readTask(file: string): Promise<string> {
-  const text = decode(await readInput(file, "task file"));
+  const text = decode(await readInput(file, "task file", MAX_TASK_BYTES));
   if (text === undefined) throw new InputError(`The task file ${file} is not text.`);
   return text;
 }
@@ -68,7 +79,7 @@ export async function checkOptionsFrom({
     base,
     head,
     staged,
-    patch: patch === undefined ? undefined : await readInput(patch, "patch"),
+    patch: patch === undefined ? undefined : await readInput(patch, "patch", MAX_PATCH_BYTES),
     fuzz: fuzz === undefined ? undefined : Number(fuzz),
     task: task === undefined ? undefined : await readTask(task),
   };

@@ -13,6 +13,9 @@ export const RESIDENT_BYTES = 256 * 1024 * 1024;
 /** A larger patch is refused. */
 export const MAX_PATCH_BYTES = 128 * 1024 * 1024;
 
+/** A larger task file is refused. */
+export const MAX_TASK_BYTES = 2 * 1024 * 1024;
+
 /** A file whose syntax or data nests deeper is not parsed, and is listed as unchecked. */
 export const MAX_NESTING = 1000;
 

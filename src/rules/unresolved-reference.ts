@@ -20,6 +20,7 @@ export const unresolvedReference = defineRule({
       if (before || !use.isWritten || meaning.kind !== "missing" || meaning.origin || reference.lenient) continue;
       if (unit.facts.errors.some((error) => contains(error, reference.start)) || wasBrokenBefore(context, use))
         continue;
+      if (awaitsItsImport(context, use)) continue;
       const isInNamespace = entitiesOf(meaning.receiver).some(({ kind }) => kind === "namespace");
       const change = context.uses.namesakes
         .changesNamed(reference.name, unit.language)
@@ -51,6 +52,24 @@ export const unresolvedReference = defineRule({
     }
   },
 });
+
+/** It has the new name, and the file's import still has the old. That import is the one thing left to mend. */
+function awaitsItsImport({ patch, uses }: Context, { unit, reference }: Use): boolean {
+  if (reference.receiver) return false;
+  const isStaleImport = ({ unit: own, reference: { name, start }, meaning, before }: Use) =>
+    own === unit &&
+    before?.meaning.kind === "declared" &&
+    meaning.kind === "missing" &&
+    meaning.open.length === 0 &&
+    unit.named(name).some(({ kind, declaration }) => kind === "import" && declaration.start === start);
+  return patch.symbols.some(
+    ({ kind, before, after }) =>
+      kind === "renamed" &&
+      after?.name === reference.name &&
+      before &&
+      uses.namesakes.usesOf(before.name).some(isStaleImport),
+  );
+}
 
 function whereIn({ receiver }: Missing): string {
   if (receiver?.kind === "module") return ` in ${receiver.module.id}`;

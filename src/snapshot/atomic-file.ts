@@ -17,8 +17,21 @@ export function readIfPresent(file: string): Buffer | undefined {
   }
 }
 
+/** Lets the synchronous work in hand finish before Ctrl-C ends the process, so that no temporary file is left. */
+function deferInterrupts(): void {
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    // Whoever listens already defers it, and decides what it does.
+    if (process.listenerCount(signal) > 0) continue;
+    const raise = () => process.listenerCount(signal) > 0 || process.kill(process.pid, signal);
+    process.once(signal, raise);
+    // Signals are delivered between two turns of the event loop.
+    setImmediate(() => setImmediate(() => process.off(signal, raise)));
+  }
+}
+
 /** A reader sees the old content or the new, never a part. A file that exists keeps its permissions. */
 export function writeAtomically(file: string, data: string | Uint8Array): void {
+  deferInterrupts();
   const temporary = `${file}.${randomUUID()}.tmp`;
   try {
     mkdirSync(dirname(file), { recursive: true });

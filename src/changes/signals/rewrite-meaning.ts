@@ -49,7 +49,10 @@ export function mayMeanTheSame(
   if (here?.kind !== "declared" && here?.kind !== "outside") return true;
   const namesakes = entitiesOf(here).map((entity) => patch.predecessorOf(entity));
   return done.some(({ file, pair }) => {
-    const there = meaningOn(base, file.change.basePath ?? "", pair.before.line, word);
+    const [basePath = "", { line: baseLine }] = [file.change.basePath, pair.before];
+    const there = meaningOn(base, basePath, baseLine, word);
+    const declared = there ? [] : (base.unit(basePath)?.named(word) ?? []).filter((entity) => entity.line === baseLine);
+    if (declared.length > 0) return declared.some((entity) => namesakes.includes(entity));
     if (there?.kind === "declared") return there.entities.some((entity) => namesakes.includes(entity));
     return there?.kind !== "outside" || here.kind === "outside";
   });
