@@ -68,7 +68,7 @@ const TEXTS: readonly (readonly [file: RegExp, patterns: readonly (readonly [Reg
       [/\b(?:executable|\w*library|\w+_target)\(\s*'([\w-]+)'/dg, "target"],
     ],
   ],
-  [/^(BUILD(\.bazel)?|BUCK)$/, [[/^[ \t]*name\s*=\s*"([\w.-]+)"/dgm, "target"]]],
+  [/^(BUILD(\.bazel)?|BUCK)$/, [[/(?:^[ \t]*|\()name\s*=\s*"([\w.-]+)"/dgm, "target"]]],
   [/\.gradle(\.kts)?$/, [[/(?:^[ \t]*task[ (]+["']?|\btasks\.(?:register|create)(?:<\w+>)?\(["'])(\w+)/dgm, "target"]]],
   [/^go\.mod$/, [[/^module\s+(\S+)/dgm, "package"]]],
   [/^setup\.(py|cfg)$/, [[/^[ \t]*name\s*=\s*["']?([\w.-]+)/dgm, "package"]]],

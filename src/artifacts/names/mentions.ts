@@ -45,7 +45,9 @@ const RENDERED_SITE = ["doxygen.css", "searchindex.js", "element-list", "package
 const TEST_EXPECTATION = /(^|\/)(tests?|testsuite|__tests__)\/.*\.(log|csv|tsv)$/;
 const LINK_OPENING =
   /(\{@(link|linkcode|linkplain|value)\s+|@(see|throws|exception)\s+|[@\\](ref|sa|copydoc)\s+|:(py:)?(class|func|meth|attr|mod|exc|data|obj|const):`([^`<]*<)?[~.]?)[\w.#:$]*$/;
-const LINE_COMMENT = /(^|\s)(#(?![{!]|\s*(define|if|include|elif|import|set)\w*\b)|\/\/|\/\*|<!--)|^\s*(\*|;|--|REM)\s/;
+/** A Bazel label, `//tools:pack`, is no comment. */
+const LINE_COMMENT =
+  /(^|\s)(#(?![{!]|\s*(define|if|include|elif|import|set)\w*\b)|\/\/(?![a-z\d_/-]*:(\w|$))|\/\*|<!--)|^\s*(\*|;|--|REM)\s/;
 
 export const roleAt = (path: string): Role => roleOf(path, isSourcePath(path));
 

@@ -36,6 +36,13 @@ export function keysInSource(text: string, facts: FileFacts): KeyDefinition[] {
       ...definitionsMatching(text, /\b(?:process|import\.meta)\.env\.([A-Z][A-Z\d_]+)/dg, "environment"),
       ...definitionsMatching(text, /\b(?:json|yaml|toml|xml|mapstructure|form|bson|option):"([\w.-]+)/dg, "serialised"),
       ...definitionsMatching(text, /[` ](?:env|envconfig):"(\w+)/dg, "environment"),
+      // The strings of Rust's attributes are not among the facts.
+      ...definitionsMatching(text, /#\[serde\([^\]]*?\brename\s*=\s*"([\w.-]+)"/dg, "serialised"),
+      ...definitionsMatching(text, /#\[serde\([^\]]*?\balias\s*=\s*"([\w.-]+)"/dg, "serialised"),
+      ...definitionsMatching(text, /#\[(?:arg|clap|structopt)\([^\]]*?\benv\s*=\s*"(\w+)"/dg, "environment"),
+      ...definitionsMatching(text, /#\[(?:arg|clap|structopt)\([^\]]*?\blong\s*=\s*"([\w-]+)"/dg, "flag").map((key) =>
+        asFlag(key, key.name),
+      ),
       ...definitionsMatching(text, derivedFlags, "flag").map((key) => asFlag(key, spell(key.name, "kebab"))),
       ...definitionsMatching(text, /\{\s*"([\w-]+)",\s*(?:no|required|optional)_argument/dg, "flag").map((key) =>
         asFlag(key, key.name),
