@@ -3,7 +3,7 @@
 import type { Limits } from "../config/limits.js";
 import type { Graph } from "../graph/graph.js";
 import { entitiesOf } from "../graph/meaning.js";
-import { aliasesOf, canReach, likeliestFirst, sourcesMentioning, subtypesOf } from "../graph/referrers.js";
+import { aliasesOf, canReach, likeliestFirst, namingHome, sourcesMentioning, subtypesOf } from "../graph/referrers.js";
 import type { Entity, Unit } from "../graph/unit.js";
 import { languageOf } from "../languages/index.js";
 import type { Language } from "../languages/language.js";
@@ -12,7 +12,7 @@ import { hasFlag } from "../model/facts.js";
 import { stemOf } from "../model/paths.js";
 import type { Unchecked } from "../model/report.js";
 import { escapeRegExp, isDistinctive, mentions } from "../model/text.js";
-import type { Patch, SymbolChange } from "./patch.js";
+import { BREAKING_KINDS, type Patch, type SymbolChange } from "./patch.js";
 import { displayName } from "./symbols.js";
 
 /** What code calls a declaration by: itself, or for an inline type or a constructor, what holds it. */
@@ -257,12 +257,7 @@ export class Candidates {
       const importers = new Set(importing(through));
       paths = paths.filter((path) => importers.has(path) || path.startsWith(through.replace(/(\/[^/]*|\.\w+)$/, "/")));
     }
-    const { maxFilesPerName } = this.limits;
-    if (paths.length > maxFilesPerName) {
-      const reason = `\`${displayName(entity)}\` is too common a name to follow everywhere: ${maxFilesPerName} of ${paths.length} files were read`;
-      if (entity.kind !== "import") this.unchecked({ path: ownPath, reason });
-      paths = likeliestFirst(head, entity, paths).slice(0, maxFilesPerName);
-    }
+    paths = this.affordable(entity, name, paths, ownPath);
     head.expect(paths);
     for (const path of unique([ownPath, ...paths])) {
       this.add(path, name);
@@ -273,5 +268,20 @@ export class Candidates {
           this.follow(alias.name, alias, alias.kind === "import" ? path : undefined);
       }
     }
+  }
+
+  /**
+   * The limit on files is for names that most of their files mean something else by. A changed declaration is followed
+   * into every file if its name is distinctive, and outside a type, into every file that also names its module.
+   */
+  private affordable(entity: Entity, name: string, paths: string[], ownPath: string): string[] {
+    if (paths.length <= this.limits.maxFilesPerName) return paths;
+    const isChanged = this.patch.changesTo(entity).some(({ kind }) => BREAKING_KINDS.has(kind));
+    if (isChanged && isDistinctive(name)) return paths;
+    const likely = isChanged && !entity.isMember ? namingHome(this.head, entity, paths).size : 0;
+    const count = Math.max(likely, this.limits.maxFilesPerName);
+    const reason = `\`${displayName(entity)}\` is too common a name to follow everywhere: ${count} of ${paths.length} files were read`;
+    if (entity.kind !== "import" && count < paths.length) this.unchecked({ path: ownPath, reason });
+    return likeliestFirst(this.head, entity, paths).slice(0, count);
   }
 }

@@ -50,3 +50,6 @@ export interface Patch {
   /** The move or deletion of a file or folder of the base tree. */
   causeForPath(basePath: string): Cause;
 }
+
+/** The changes after which a use that stays as it was may no longer work. */
+export const BREAKING_KINDS: ReadonlySet<SymbolChangeKind> = new Set(["removed", "renamed", "moved", "signature"]);

@@ -9,7 +9,7 @@ import type { Unchecked } from "../model/report.js";
 import { isVendored } from "../model/roles.js";
 import { Candidates } from "./candidates.js";
 import { Namesakes } from "./namesakes.js";
-import type { Patch, SymbolChange, SymbolChangeKind } from "./patch.js";
+import { BREAKING_KINDS, type Patch, type SymbolChange } from "./patch.js";
 import { Twins } from "./twins.js";
 
 /** A reference, resolved in its own tree. */
@@ -25,8 +25,6 @@ export interface Use extends Resolved {
   /** The patch wrote its line. */
   isWritten: boolean;
 }
-
-const BREAKING_KINDS: ReadonlySet<SymbolChangeKind> = new Set(["removed", "renamed", "moved", "signature"]);
 
 /** The references that a patch may have affected, each resolved twice. */
 export class Uses {

@@ -30,13 +30,20 @@ export function canSee(graph: Graph, { path, language }: Unit, wildcard: Wildcar
   );
 }
 
+/** Those of `paths` that name the type or module of `entity`. */
+export function namingHome(graph: Graph, { owner, unit, path }: Entity, paths: readonly string[]): Set<string> {
+  const terms = owner?.name ? [owner.name] : graph.modules(unit.language).importTerms(path);
+  return new Set(terms.flatMap((term) => graph.tree.searchIn(paths, term)));
+}
+
 /** Orders files by how likely they are to mean `entity`: those that name its type or module, then the nearest. */
 export function likeliestFirst(graph: Graph, entity: Entity, paths: readonly string[]): string[] {
-  const { owner, unit, path } = entity;
-  const terms = owner?.name ? [owner.name] : graph.modules(unit.language).importTerms(path);
-  const qualified = new Set(terms.flatMap((term) => graph.tree.searchIn(paths, term)));
-  const score = (other: string) => (qualified.has(other) ? 1000 : 0) + sharedDepth(other, path);
-  return paths.toSorted((a, b) => score(b) - score(a));
+  const qualified = namingHome(graph, entity, paths);
+  const scored = paths.map((path) => ({
+    path,
+    score: (qualified.has(path) ? 1000 : 0) + sharedDepth(path, entity.path),
+  }));
+  return scored.sort((a, b) => b.score - a.score).map(({ path }) => path);
 }
 
 /** The imports in a file that bring `name` in under another name. */

@@ -5,22 +5,24 @@ import { isMaintained, type Mention, mentionsIn } from "../../artifacts/names/me
 import type { Graph } from "../../graph/graph.js";
 import { unique } from "../../model/collections.js";
 import type { Cause } from "../../model/report.js";
+import { isDistinctive } from "../../model/text.js";
 import type { Context, Proposal } from "../rule.js";
 
 /** `-DNAME` on a command line is one word to a search. */
 export const filesMentioning = ({ tree }: Graph, term: string): string[] =>
   unique([...tree.search(term), ...tree.search(`-D${term}`)]);
 
-/** The mentions of `term` in the maintained files that `isWanted` accepts. Files past the limit are listed as unchecked. */
+/** The mentions of `term` in the maintained files that `isWanted` accepts. For a plain word, files past the limit are unchecked. */
 export async function searchMentions(
   { head, config, unchecked }: Context,
   term: string,
   isWanted: (path: string) => boolean = () => true,
 ): Promise<Mention[]> {
   const paths = filesMentioning(head, term).filter((path) => isMaintained(head, path) && isWanted(path));
-  const skipped = paths[config.limits.maxFilesPerName];
+  const limit = isDistinctive(term) ? paths.length : config.limits.maxFilesPerName;
+  const skipped = paths[limit];
   if (skipped) unchecked({ path: skipped, reason: `\`${term}\` is mentioned in too many files to follow into all` });
-  const found = paths.slice(0, config.limits.maxFilesPerName).map((path) => mentionsIn(head, path, term));
+  const found = paths.slice(0, limit).map((path) => mentionsIn(head, path, term));
   return (await Promise.all(found)).flat();
 }
 
