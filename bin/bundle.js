@@ -14,6 +14,7 @@ const AS_SCRIPT = {
   supported: { "dynamic-import": false },
   define: { "import.meta.url": "ownUrl.href" },
 };
+const WITHOUT_SPREAD = { "object-rest-spread": false };
 const OWN_URL = '"use strict";const ownUrl={get href(){return require("node:url").pathToFileURL(__filename).href}};';
 
 /** @param {string} specifier */
@@ -49,6 +50,17 @@ const vendorImports = (libraries) => ({
 });
 
 /**
+ * Two rewrites for V8's sake. It gives each `{ ...a, b }` a hidden class of its own, which made facts twice as slow and
+ * large, so spreads become `Object.assign`: a literal with a spread must have no getter. And one wide character makes
+ * Node decode a whole file slowly, so those that esbuild leaves in patterns and templates are escaped.
+ * @param {string} code
+ */
+const quickened = (code) =>
+  code
+    .replace(/(?<!var )\b__spread(Values|Props)\(/g, "Object.assign(")
+    .replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
+/**
  * @param {string} root
  * @param {Record<string, string>} define
  */
@@ -65,23 +77,22 @@ export async function bundle(root, define) {
       entryPoints: { launch: "src/cli/launch.ts", cli: "src/cli/main.ts", "parse-worker": "src/facts/parse-worker.ts" },
       outExtension: { ".js": ".cjs" },
       define: { ...define, ...AS_SCRIPT.define },
+      supported: { ...AS_SCRIPT.supported, ...WITHOUT_SPREAD },
       banner: { js: OWN_URL },
     }),
     build({
       ...shared,
       entryPoints: { index: "src/index.ts" },
       format: "esm",
+      supported: WITHOUT_SPREAD,
       define,
       banner: {
         js: 'import { createRequire as requireAt } from "node:module";const require=requireAt(import.meta.url);',
       },
     }),
   ]);
-  // esbuild leaves wide characters in patterns and templates, and one makes Node decode the whole file slowly.
-  const command = join(dist, "cli.cjs");
-  /** @param {string} unit */
-  const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  writeFileSync(command, readFileSync(command, "utf8").replace(/[\u0080-\uffff]/g, escaped));
+  for (const name of readdirSync(dist).filter((file) => /\.c?js$/.test(file)))
+    writeFileSync(join(dist, name), quickened(readFileSync(join(dist, name), "utf8")));
   await bundleLibraries(root, [...libraries].sort());
 }
 
