@@ -111,6 +111,12 @@ test.for<[cause: string, when: string, Case, evidence: string]>([
     "nothing shows",
   ],
   [
+    "undetermined",
+    "a file is missed and the results name no test",
+    { agent: rate("1.4"), gold: { ...rate("1.3"), ...LABEL }, outcome: {} },
+    "do not say which",
+  ],
+  [
     "unfair-task",
     "the tests call a name that the task never gives",
     { agent: rate("1.4"), gold: LEVY, tests: testing("tax.levy_on(1)") },

@@ -23,6 +23,8 @@ export function progressLine(done: number, total: number, resumed: number, elaps
 
 export function triageProgress(): TriageProgress & { clear(): void } {
   const { isTTY } = process.stderr;
+  // Hours of work should not end because whatever read the progress has gone.
+  process.stderr.on("error", () => {});
   let due = performance.now() + (isTTY ? 0 : LOG_MS);
   let start: number | undefined;
   const clear = () => void (isTTY && process.stderr.write("\r\x1b[K"));

@@ -9,7 +9,7 @@ import type { Attempt } from "../attempt.js";
 import type { Instance, Problem } from "../instance.js";
 import { locateSteps } from "../trajectories/locate.js";
 import { replay, turnsUpTo } from "../trajectories/replay.js";
-import { stepsOf } from "../trajectories/steps.js";
+import { homeOf, stepsOf } from "../trajectories/steps.js";
 import type { Step } from "../trajectories/trajectory.js";
 import type { Comparison, Dossier } from "./dossier.js";
 import { isScratch, sitesOf } from "./edits.js";
@@ -87,7 +87,7 @@ export async function inquire(attempt: Attempt, checkout: Checkout | undefined):
     dossier.misfit = error.message;
     problems.push({ kind: "not-applied", message: error.message });
   }
-  inquiry.steps = trajectory && locateSteps(stepsOf(trajectory), isFile);
+  inquiry.steps = trajectory && locateSteps(stepsOf(trajectory), isFile, homeOf(trajectory));
   if (patch === undefined) head = rebuild(inquiry, base);
   else if (base && head) inquiry.steps &&= turnsUpTo(head, inquiry.steps, base);
   dossier.editedInLog = inquiry.steps?.flatMap(({ actions }) =>

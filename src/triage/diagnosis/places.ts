@@ -143,7 +143,9 @@ export function byPlace({ comparison, outcome }: Dossier): Diagnosis | undefined
   }
   const agentFiles = filesOf(agent);
   const missedFiles = filesOf(missed).filter((path) => !agentFiles.includes(path));
-  if (share >= CORE_SHARE || missedFiles.length === 0) return inferred("wrong-logic", both, ...failures);
+  // Only where the failing tests are known can a missed file be ruled out.
+  if (missedFiles.length === 0 || (share >= CORE_SHARE && outcome.tests))
+    return inferred("wrong-logic", both, ...failures);
   const doubt = `Only the gold patch edits ${listed(missedFiles)}, and nothing shows whether the tests need that.`;
   return undetermined(both, doubt, ...failures);
 }

@@ -18,7 +18,8 @@ export async function triageAttempt(
   const { task, trajectory, unreadable } = attempt;
   const { dossier, patchSource, touched: edited, steps, isFile, problems } = await inquire(attempt, checkout);
   const { outcome, report, goldFiles } = dossier;
-  const explored = steps && new Explored(steps, isFile);
+  // With no tree to ask, whatever is named like a file is taken for one.
+  const explored = steps && new Explored(steps, (path) => isFile(path) || (!checkout && /\.\w+$/.test(path)));
   const diagnosis = outcome.resolved ? undefined : diagnose(dossier);
   // What an unknown patch misses is unknown too.
   const missedGoldFiles = edited ? (goldFiles ?? []).filter((path) => !edited.includes(path)) : [];

@@ -1,11 +1,12 @@
 /** Turns the paths of an agent's machine into the repository's. */
 
 import { isDefined } from "../../model/collections.js";
+import { within } from "./actions.js";
 import type { Action, Step } from "./trajectory.js";
 
 const INSTALLED = /\/(site-packages|dist-packages|node_modules)\//;
 /** Where agents work when nothing in a log gives it away. */
-const USUAL_ROOT = "/testbed/";
+const USUAL_HOME = "/testbed";
 
 const pathsOf = (action: Action): string[] => ("path" in action ? [action.path] : "hits" in action ? action.hits : []);
 
@@ -26,14 +27,14 @@ function likeliestRoot(paths: readonly string[], isFile: (path: string) => boole
   return [...votes].sort((a, b) => b[1] - a[1])[0]?.[0];
 }
 
-/** The same steps with paths from the repository's root. What lies outside it is dropped. */
-export function locateSteps(steps: readonly Step[], isFile: (path: string) => boolean): Step[] {
+/** The same steps with paths from the repository's root. What lies outside it is dropped. `home` is where the agent began. */
+export function locateSteps(steps: readonly Step[], isFile: (path: string) => boolean, home = USUAL_HOME): Step[] {
   const paths = [...new Set(steps.flatMap(({ actions }) => actions.flatMap(pathsOf)))];
   const absolute =
     likeliestRoot(
       paths.filter((path) => path.startsWith("/")),
       isFile,
-    ) ?? USUAL_ROOT;
+    ) ?? `${within("/", home)}/`;
   const relative =
     likeliestRoot(
       paths.filter((path) => !path.startsWith("/")),

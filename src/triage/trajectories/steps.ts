@@ -10,9 +10,12 @@ import type { Action, Call, Step, Trajectory } from "./trajectory.js";
 
 const SUMMARY_LENGTH = 140;
 
-export function stepsOf({ calls, keepsFolder }: Trajectory): Step[] {
+export const homeOf = ({ calls }: Trajectory): string | undefined => calls.find(({ folder }) => folder)?.folder;
+
+export function stepsOf(trajectory: Trajectory): Step[] {
+  const { calls, keepsFolder } = trajectory;
   const shell = new ShellSession();
-  const home = calls.find(({ folder }) => folder)?.folder ?? ".";
+  const home = homeOf(trajectory) ?? ".";
   shell.folder = within(".", home);
   return calls.map((call, index) => {
     const folder = within(".", call.folder ?? (keepsFolder ? shell.folder : home));

@@ -37,8 +37,8 @@ input, select { padding: 4px 8px; background: var(--page); border: 1px solid var
 .details :is(p, ul) { margin: 4px 0; } .details ul { padding-left: 18px; } .files :is(th, td) { padding: 2px 12px 2px 0; }
 .details .findings { padding: 0; list-style: none; }
 pre { margin: 2px 0 8px; padding: 4px 8px; background: var(--inset); border-radius: 4px; white-space: pre-wrap; }
-.timeline { max-height: 360px; margin: 0; padding: 6px 8px 6px 48px; overflow-y: auto; background: var(--card); border: 1px solid var(--line); border-radius: 6px; font-size: 0.85rem; }
-.timeline b { display: inline-block; min-width: 84px; padding-right: 8px; font-weight: 600; }
+.timeline { max-height: 360px; margin: 0; padding: 6px 8px 6px 48px; overflow: auto; background: var(--card); border: 1px solid var(--line); border-radius: 6px; font-size: 0.85rem; }
+.timeline li { white-space: nowrap; } .timeline b { display: inline-block; min-width: 84px; padding-right: 8px; font-weight: 600; }
 .timeline ::marker, .other, .searched b { color: var(--muted); } .viewed b { color: var(--blue); } .edited b { color: var(--green); }
 .reverted b { color: var(--red); } .ran-tests b { color: var(--amber); }
 `;
