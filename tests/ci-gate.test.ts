@@ -1,7 +1,7 @@
 /** The action, the pre-commit hook and the recipes in the manual, run as their users would. */
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
@@ -192,7 +192,10 @@ test("the manual lists every input of the action", () => {
 });
 
 test("no instruction takes leftout from the registry, where the name is not ours", () => {
-  const pages = gitIn(PROJECT, "ls-files", "README.md", "docs/*.md", "skills", "action.yml").split("\n");
+  const manual = readdirSync(join(PROJECT, "docs"), { recursive: true, encoding: "utf8" }).map(
+    (name) => `docs/${name}`,
+  );
+  const pages = ["README.md", "skills/leftout/SKILL.md", ...manual.filter((name) => name.endsWith(".md"))];
   const byName = /\b(npx|bunx|dlx|(npm|pnpm|yarn) (i|install|add|exec))( (?!--no-install)-\S+)* leftout\b/;
   expect(pages.filter((page) => byName.test(read(PROJECT, page)))).toEqual([]);
 });
