@@ -10,7 +10,7 @@ import { RENAMED, SHOP, stalePlaces } from "./support/shop.js";
 
 const STALE = ["cart.py:1", "cart.py:2"];
 const SMALL_HEAP = { env: { NODE_OPTIONS: "--max-old-space-size=256" } };
-const OVERSIZE = "\n".repeat(DEFAULT_LIMITS.maxFileBytes);
+const OVERSIZE = "\n".padStart(256).repeat(DEFAULT_LIMITS.maxFileBytes / 256);
 const nested = (open: string, close: string, core = "1") =>
   `${`${open}\n`.repeat(50_000)}${core}${close.repeat(50_000)}\n`;
 const listed = ({ unchecked }) => Object.fromEntries(unchecked.map(({ path, reason }) => [path, reason]));
@@ -76,6 +76,19 @@ test("a reader that runs out of time is stopped, even inside a regular expressio
   expect(readBounded(tree, "a.md", (text) => /(a+)+b/.test(text), { limitMs: 50 })).toBeUndefined();
   expect([...unreadArtifacts(tree)]).toEqual([["a.md", "took over 0.05 seconds to parse"]]);
   expect(readBounded(tree, "a.md", (text) => text.length)).toBe(5000);
+});
+
+test("a higher limit in the config reaches every file, however it is given", async () => {
+  const repo = new TestRepository({
+    "tax.py": SHOP["tax.py"] + OVERSIZE,
+    "cart.py": SHOP["cart.py"] + OVERSIZE,
+    "leftout.json": '{ "limits": { "maxFileBytes": 3000000 } }',
+  });
+  repo.write({ "tax.py": RENAMED["tax.py"] + OVERSIZE });
+  for (const patch of [undefined, repo.git("diff")]) {
+    const report = await check({ cwd: repo.root, patch });
+    expect([stalePlaces(report), listed(report)]).toEqual([STALE, {}]);
+  }
 });
 
 test("a patch past the limit is refused", async () => {

@@ -112,6 +112,15 @@ describe("every way of writing a patch gives the same tree", () => {
     expect(patched({ "src/a.txt": "a\n" }, patch)).toEqual({ "src/a.txt": "b\n" });
   });
 
+  test("files that come and go in the folders between which another moves", () => {
+    const repo = new TestRepository({ "old/moved.txt": numbered(9), "old/gone.txt": "gone\n" });
+    const after = { "new/moved.txt": numbered(10), "new/made.txt": "made\n" };
+    repo.write({ ...after, "old/moved.txt": null, "old/gone.txt": null }).git("add", "--all");
+    expect(patched({ "old/moved.txt": numbered(9), "old/gone.txt": "gone\n" }, repo.git("diff", "--staged"))).toEqual(
+      after,
+    );
+  });
+
   test("bytes, modes, links, copies and binary files come out as git has them", () => {
     const repo = new TestRepository({
       "wide.py": utf16(numbered(400)),

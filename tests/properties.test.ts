@@ -66,6 +66,37 @@ describe("a generated rename", () => {
   );
 });
 
+describe("mess in the files that use a renamed thing", () => {
+  const conflict = (lines: string[], at: number) =>
+    lines.toSpliced(at, 1, "<<<<<<< HEAD", "||||||| base", "gone(", "=======", lines[at], ">>>>>>> topic");
+  const unfinished = (lines: string[], at: number) =>
+    lines.toSpliced(at + 1, 0, `${/^\s*/.exec(lines[at])?.[0]}draft = = 1;`);
+
+  test.for(LANGUAGES)("in %s neither hides a use nor adds one", async (language) => {
+    await fc.assert(
+      fc.asyncProperty(renames(language), fc.nat(), async ({ before, after, uses }, choice) => {
+        fc.pre(uses.length > 0);
+        const use = uses[choice % uses.length];
+        const [path, line] = use.split(":");
+        for (const [mess, shift] of [
+          [conflict, 4],
+          [unfinished, 0],
+        ] as const) {
+          const messy = (files: Record<string, string>) => ({
+            ...files,
+            [path]: mess(files[path].split("\n"), Number(line) - 1).join("\n"),
+          });
+          expect(flagged(await reviewFiles(messy(before), messy(after())))).toEqual([]);
+          // Text that does not parse may declare the name, so the use may be only suspected.
+          const places = flagged(await reviewFiles(messy(before), messy(after(use)))).map((each) => each.split(" ")[0]);
+          expect(places).toEqual([`${path}:${Number(line) + shift}`]);
+        }
+      }),
+      runs(8),
+    );
+  });
+});
+
 const fixtures = fc.constantFrom(...fixtureNames());
 const mapTexts = (files: Record<string, string>, change: (text: string) => string | Buffer) =>
   Object.fromEntries(Object.entries(files).map(([path, text]) => [path, change(text)])) as Record<string, string>;

@@ -56,6 +56,8 @@ export class ContentStore {
   /** Oldest first. */
   private readonly resident = new Set<Content>();
   private readonly verdicts = new Map<string, Map<Content, boolean>>();
+  /** Files on disk that were too large when they were listed, which is before the config is read. */
+  private readonly passedOver = new Map<Content, string | Buffer>();
   private residentBytes = 0;
   private maxFileBytes = DEFAULT_LIMITS.maxFileBytes;
   private indexed: readonly Content[] = [];
@@ -74,6 +76,14 @@ export class ContentStore {
     for (const content of this.contents.values()) {
       if (content.size > bytes) skip(content, TOO_LARGE);
       else if (content.problem === TOO_LARGE) Object.assign(content, { state: "unread", problem: undefined });
+    }
+    for (const [content, file] of this.passedOver) {
+      if (content.size > bytes) continue;
+      const read = this.addFile(file);
+      content.bytes = read.bytes;
+      if (read.bytes) this.classify(content, read.bytes);
+      else skip(content, read.problem ?? TOO_LARGE);
+      this.passedOver.delete(content);
     }
   }
 
@@ -108,9 +118,12 @@ export class ContentStore {
 
   addFile(file: string | Buffer): Content {
     try {
-      const { size, mtimeMs } = statSync(file);
+      const { size, ctimeMs, ino } = statSync(file);
       if (size <= this.maxFileBytes) return this.add(readFileSync(file));
-      return skip(this.get(`large-${size}-${mtimeMs}`), TOO_LARGE);
+      const content = this.get(`large-${size}-${ctimeMs}-${ino}`);
+      content.size = size;
+      this.passedOver.set(content, file);
+      return skip(content, TOO_LARGE);
     } catch (error) {
       return skip(this.get(`unreadable-${file}`), `could not be read (${codeOf(error)})`);
     }
@@ -122,6 +135,7 @@ export class ContentStore {
       if (wanted.has(content)) continue;
       if (this.resident.delete(content)) this.residentBytes -= content.size;
       content.held = undefined;
+      this.passedOver.delete(content);
       this.contents.delete(id);
     }
   }

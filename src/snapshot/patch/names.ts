@@ -62,8 +62,10 @@ export interface Spelling {
 /** Sets `from` and `to`. What the two names of a file do not share is a prefix, such as `a/` or `project.orig/`. */
 export function settlePaths(spellings: readonly Spelling[]): void {
   const roots = new Set<string>();
-  for (const { old, new: next } of spellings) {
-    const path = old && next && sharedEnding(old, next);
+  for (const { file, old, new: next, isGit } of spellings) {
+    // The folders of a file that moves are no prefixes.
+    const mayMove = file.from !== undefined || (isGit && !file.ids);
+    const path = old && next && !mayMove && sharedEnding(old, next);
     if (path && roots.size < 16) for (const name of [old, next]) roots.add(name.slice(0, -path.length));
   }
   const longestFirst = [...roots, "a/", "b/"].sort((a, b) => b.length - a.length);
