@@ -11,7 +11,12 @@ export function tuneEngine(): void {
   const flags = ["--no-wasm-dynamic-tiering", "--no-wasm-tier-up"];
   // Inlining costs the compiler more time than a run of a few seconds wins back, and so does sharing small collections.
   if (version < LAST_TUNED_VERSION + 1)
-    flags.push("--no-turbo-inlining", "--no-parallel-scavenge", "--semi-space-growth-factor=16");
+    flags.push(
+      "--no-turbo-inlining",
+      "--no-parallel-scavenge",
+      "--semi-space-growth-factor=16",
+      "--wasm-tiering-budget=20000000",
+    );
   if (version < 11.4) flags.push("--interrupt-budget=400000");
   setFlagsFromString(flags.join(" "));
 }

@@ -8,6 +8,7 @@ import { join } from "node:path";
 import type * as Threads from "node:worker_threads";
 import { packageRoot } from "../config/package-root.js";
 import { optimisedRuntime } from "../languages/grammars.js";
+import { tally } from "../model/timings.js";
 
 /** Starting a worker and warming it up costs about as much as parsing this much. */
 const BYTES_WORTH_A_WORKER = 500_000;
@@ -34,6 +35,7 @@ export interface Batch {
   files: readonly Parsable[];
   /** Shared by all threads, which claim a file by moving its state on. */
   states: Int32Array;
+  runtime: object | undefined;
 }
 
 export interface Answer {
@@ -43,7 +45,6 @@ export interface Answer {
 
 export interface WorkerSetup {
   port: Threads.MessagePort;
-  runtime: object;
   cacheFolder: string | undefined;
 }
 
@@ -85,14 +86,16 @@ export class ParsePool {
   /** Returns at once. Workers start when the files offered so far are enough to pay for them. */
   offer(files: readonly Parsable[]): void {
     if (files.length < 2) return;
-    this.bytesSeen += files.reduce((sum, { text }) => sum + text.length, 0);
+    const bytes = files.reduce((sum, { text }) => sum + text.length, 0);
+    const runtime = optimisedRuntime(bytes);
+    this.bytesSeen += bytes;
     const worthwhile = Math.floor(this.bytesSeen / (this.options.bytesPerWorker ?? BYTES_WORTH_A_WORKER));
     if (worthwhile > this.workers.length)
       this.startUpTo(Math.min(worthwhile, this.options.workers ?? workersAllowed()));
     if (this.workers.length === 0) return;
     const states = new Int32Array(new SharedArrayBuffer(4 * files.length));
     for (const [index, { key }] of files.entries()) this.offered.set(key, { states, index });
-    for (const { port } of this.workers) port.postMessage({ files, states } satisfies Batch);
+    for (const { port } of this.workers) port.postMessage({ files, states, runtime } satisfies Batch);
   }
 
   /** A file's facts as JSON, if a worker has made or is making them. Otherwise no worker will. */
@@ -128,7 +131,7 @@ export class ParsePool {
     try {
       while (this.workers.length < count && !this.cannotStart) {
         const { port1, port2 } = new (threads().MessageChannel)();
-        const setup: WorkerSetup = { port: port2, runtime: optimisedRuntime(), cacheFolder: this.cacheFolder };
+        const setup: WorkerSetup = { port: port2, cacheFolder: this.cacheFolder };
         const script = this.options.script ?? join(packageRoot(), "dist", "parse-worker.cjs");
         const worker = new (threads().Worker)(script, {
           workerData: setup,
@@ -138,6 +141,7 @@ export class ParsePool {
         });
         worker.on("error", () => {}).unref();
         this.workers.push({ worker, port: port1 });
+        tally("workers started");
       }
     } catch {
       // A host may forbid threads, or have none to spare.

@@ -6,11 +6,13 @@ import { adoptRuntime } from "../languages/grammars.js";
 import { DiskCache } from "../snapshot/disk-cache.js";
 import { type Answer, type Batch, DONE, OPEN, TAKEN, type WorkerSetup } from "./parse-pool.js";
 
-const { port, runtime, cacheFolder } = workerData as WorkerSetup;
+const { port, cacheFolder } = workerData as WorkerSetup;
 const cache = cacheFolder === undefined ? undefined : new DiskCache(cacheFolder);
-adoptRuntime(runtime);
+let hasAdopted = false;
 
-port.on("message", ({ files, states }: Batch) => {
+port.on("message", ({ files, states, runtime }: Batch) => {
+  if (runtime && !hasAdopted) adoptRuntime(runtime);
+  hasAdopted ||= runtime !== undefined;
   // The main thread works from the front, so the two seldom want the same file.
   for (const [index, { path, text, key, entry }] of [...files.entries()].reverse()) {
     if (Atomics.compareExchange(states, index, OPEN, TAKEN) !== OPEN) continue;

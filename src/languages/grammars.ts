@@ -8,7 +8,7 @@ import { ParseFailure, type Syntax } from "./syntax.js";
 export type GrammarName = "python" | "java" | "typescript" | "tsx" | "javascript" | "go" | "c" | "cpp" | "rust";
 
 /** Optimising the runtime costs about as much as it saves on this much text. */
-const BYTES_WORTH_OPTIMISING = 600_000;
+const BYTES_WORTH_OPTIMISING = 1_500_000;
 
 let isOptimised = false;
 let bytesParsed = 0;
@@ -18,10 +18,11 @@ let loaded: { runtime: ParserRuntime; grammars: Map<GrammarName, GrammarTables> 
 const moduleOf = (name: GrammarName | "tree-sitter"): object =>
   remember(modules, name, () => compileWasm(`grammars/${name}.wasm`));
 
-/** The runtime for a long spell of parsing, which threads can share. */
-export function optimisedRuntime(): object {
-  if (!isOptimised) adoptRuntime(compileHotWasm("grammars/tree-sitter.wasm") ?? moduleOf("tree-sitter"));
-  return moduleOf("tree-sitter");
+/** The runtime for a long spell of parsing, which threads can share. Nothing until the text to come pays for it. */
+export function optimisedRuntime(bytesAhead: number): object | undefined {
+  if (!isOptimised && bytesParsed + bytesAhead > BYTES_WORTH_OPTIMISING)
+    adoptRuntime(compileHotWasm("grammars/tree-sitter.wasm") ?? moduleOf("tree-sitter"));
+  return isOptimised ? moduleOf("tree-sitter") : undefined;
 }
 
 export function adoptRuntime(module: object): void {
@@ -33,7 +34,7 @@ export function adoptRuntime(module: object): void {
 /** A grammar is loaded when its first file is parsed. */
 export function parse(name: GrammarName, text: string): Syntax {
   bytesParsed += text.length;
-  if (bytesParsed > BYTES_WORTH_OPTIMISING) optimisedRuntime();
+  optimisedRuntime(0);
   loaded ??= { runtime: new ParserRuntime(moduleOf("tree-sitter")), grammars: new Map() };
   const { runtime, grammars } = loaded;
   const tables = remember(grammars, name, () => new GrammarTables(runtime, runtime.link(moduleOf(name), name)));

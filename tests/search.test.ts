@@ -1,0 +1,74 @@
+import { posix } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { extensionOf, joinPath } from "../src/model/paths.js";
+import { occurrences } from "../src/model/text.js";
+import { ContentStore } from "../src/snapshot/contents.js";
+import { Tree } from "../src/snapshot/tree.js";
+
+const SEEDED = { seed: 1, numRuns: 300 };
+const PIECES = [
+  "a",
+  "Zz",
+  "_",
+  "09",
+  "total",
+  "a_rather_long_identifier",
+  " ",
+  ".",
+  "\n",
+  "@",
+  "[",
+  "`",
+  "{",
+  "é",
+  "語",
+];
+
+const joined = (pieces: string[], maxLength: number) =>
+  fc.array(fc.constantFrom(...pieces), { maxLength, size: "max" }).map((parts) => parts.join(""));
+
+async function treeOf(files: Buffer[]): Promise<Tree> {
+  const store = new ContentStore(undefined);
+  const tree = new Tree(new Map(files.map((bytes, index) => [`${index}.txt`, { content: store.add(bytes) }])), store);
+  await Tree.load(tree);
+  return tree;
+}
+
+test("a search through the word filters finds what a scan of the texts does", async () => {
+  const property = fc.asyncProperty(joined(PIECES, 80), fc.nat(), fc.nat(12), async (text, from, count) => {
+    const tree = await treeOf([
+      Buffer.from(text),
+      Buffer.from(`\ufeff${text}`, "utf16le"),
+      Buffer.from(text.replaceAll("\n", "\r\n")),
+    ]);
+    const parts = text.match(/\w+|\W/g) ?? [""];
+    const phrase = parts
+      .slice(from % parts.length)
+      .slice(0, count)
+      .join("");
+    for (const term of [phrase, ...parts, "total"])
+      expect(tree.search(term)).toEqual([...occurrences(text, term)].length > 0 ? tree.paths : []);
+  });
+  await fc.assert(property, SEEDED);
+});
+
+test("the filters call a word common only when it is", async () => {
+  const words = (file: number) => Array.from({ length: 60 }, (_, word) => `name_${file}_${word}`).join(" and then ");
+  const tree = await treeOf(Array.from({ length: 500 }, (_, file) => Buffer.from(words(file))));
+  expect([tree.isCommon("then", 400), tree.isCommon("then", 500)]).toEqual([true, false]);
+  expect(
+    words(7)
+      .split(" and then ")
+      .filter((word) => tree.isCommon(word, 1)),
+  ).toEqual([]);
+});
+
+test("the quick ways with paths agree with Node's", () => {
+  const path = joined(["a", ".", "/", "py"], 6);
+  const property = fc.property(path, path, (left, right) => {
+    expect(extensionOf(left)).toBe(posix.extname(left));
+    expect(joinPath(left, right) || ".").toBe(posix.join(".", left, right).replace(/\/$/, ""));
+  });
+  fc.assert(property, { ...SEEDED, numRuns: 3000 });
+});
