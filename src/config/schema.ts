@@ -51,7 +51,7 @@ export function configSchema(ruleIds?: readonly string[]): Schema {
     },
     limits: record<Limits>("What exceeds a limit is listed as unchecked.", limits, {
       maxFileBytes: atLeast(1, "A larger file is neither searched nor parsed."),
-      maxFilesPerName: atLeast(1, "A name that more source files mention is followed only into the likeliest."),
+      maxFilesPerName: atLeast(1, "A plain name that more source files mention is followed only into the likeliest."),
     }),
     couplings: list(
       record("When a file that matches `when` changes, one that matches `change` must change too.", undefined, {
