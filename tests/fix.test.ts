@@ -74,6 +74,17 @@ test("an edit that would only trade one finding for another is withdrawn", async
   expect([mended, report.findings]).toMatchObject([[{ line: 2 }], [{ line: 3, rule: "stale-reference" }]]);
 });
 
+test("an import is not pointed at a file that lacks what it names", async () => {
+  const kept = "export const RATE = 1.2;\nexport const CURRENCY = 'EUR';\nexport const DIGITS = 2;\n";
+  const repo = new TestRepository({
+    "tax.ts": `${kept}export class Rebate {}\n`,
+    "cart.ts": 'import { Rebate } from "./tax";\n',
+    "till.ts": 'import { RATE } from "./tax";\n',
+  });
+  const { files } = await fix({ cwd: repo.write({ "tax.ts": null, "duty.ts": kept }).root });
+  expect(files.map(({ path }) => path)).toEqual(["till.ts"]);
+});
+
 test("a use is not renamed to the name of a local", async () => {
   const repo = new TestRepository(SHOP).write({ "tax.py": "def gross(net):\n    return net * 1.2\n" });
   repo

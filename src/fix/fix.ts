@@ -92,10 +92,11 @@ function harmfulEdits(first: Report, attempted: readonly Finding[], last: Report
   const left = new Set(last.findings.map(defectOf));
   const failed = attempted.filter((finding) => left.has(defectOf(finding)));
   if (failed.length > 0) return failed;
-  const known = new Set(first.findings.map(defectOf));
+  const wordingOf = (finding: Finding) => `${defectOf(finding)} ${finding.rule}`;
+  const known = new Set(first.findings.map(wordingOf));
   const isBreakage = (finding: Finding) =>
     isConfirmed(finding) || (finding.status === "suspected" && !SIGNAL_RULES.some(({ id }) => id === finding.rule));
-  const fresh = last.findings.filter((finding) => isBreakage(finding) && !known.has(defectOf(finding)));
+  const fresh = last.findings.filter((finding) => isBreakage(finding) && !known.has(wordingOf(finding)));
   if (fresh.length === 0) return [];
   const causes = last.changes.filter(({ id }) => fresh.some(({ change }) => change === id));
   const nearestFirst = [
