@@ -15,6 +15,7 @@ import {
 import { isSourcePath } from "../../languages/index.js";
 import { ancestorsOf, folderOf, isInside, joinPath, nameOf, sharedDepth } from "../../model/paths.js";
 import { isDistinctive, mentions, wordsOf } from "../../model/text.js";
+import type { Tree } from "../../snapshot/tree.js";
 import type { Context } from "../rule.js";
 import { EXACT, isNewlyWritten, searchMentions, type Tie } from "./mention-search.js";
 
@@ -80,7 +81,7 @@ export class KeyTies {
     if (definers.length > 0 && !(isHalfDone && isDistinctive(name))) return [];
     if (isRespelled(key, head, patch) || (!newName && isWrittenAnew(name, head, patch))) return [];
     if (kind !== "environment" && kind !== "route" && !newName && this.isDeclared(name)) return [];
-    if (kind === "literal" && isInManifest(name, head)) return [];
+    if ((kind === "literal" && isInManifest(name, head)) || namesModule(name, head.tree)) return [];
     const isRenamed = newName !== undefined && kind !== "literal" && definers.length === 0;
     const sure = isRenamed ? EXACT : OTHER_READER;
     const found = await this.find(key, (mention) => {
@@ -245,6 +246,14 @@ export class KeyTies {
       (file) => kind !== "variable" || !isSourcePath(file),
     );
   }
+}
+
+/** A dotted string that leads into a folder or file of the tree only repeats the name of a module. */
+function namesModule(name: string, tree: Tree): boolean {
+  const path = name.replaceAll(".", "/");
+  return (
+    name.includes(".") && ["", "src/"].some((root) => tree.hasFolder(root + path) || tree.has(`${root}${path}.py`))
+  );
 }
 
 /** In `a.b.c`, neither `a.b` nor `b.c` is the key. An upper-case or camel-case word stands by itself after a dot. */
