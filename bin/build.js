@@ -60,6 +60,7 @@ function cacheVersions() {
   );
   return Object.fromEntries([
     ["words", digest(words).slice(0, 12)],
+    ["history", digest([at("src", "snapshot", "history.ts")]).slice(0, 12)],
     ...families.map((family) => [family, digest([...shared, ...filesIn(join(languages, family))]).slice(0, 12)]),
   ]);
 }

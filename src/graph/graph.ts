@@ -44,7 +44,8 @@ export class Graph implements Project {
 
   /** Says that these files are about to be asked for, in this order. It changes only how soon they are ready. */
   expect(paths: readonly string[]): void {
-    if (paths.length > 1) this.store.expect({ tree: this.tree, paths });
+    const unread = paths.filter((path) => !this.units.has(path));
+    if (unread.length > 1) this.store.expect({ tree: this.tree, paths: unread });
   }
 
   /** The same for the two sides of a patch. */
@@ -58,10 +59,9 @@ export class Graph implements Project {
 
   /** Those of `paths` that mention a name, parsed. */
   unitsMentioning(paths: readonly string[], name: string): Unit[] {
-    return this.tree
-      .searchIn(paths, name)
-      .map((path) => this.unit(path))
-      .filter(isDefined);
+    const mentioning = this.tree.searchIn(paths, name);
+    this.expect(mentioning);
+    return mentioning.map((path) => this.unit(path)).filter(isDefined);
   }
 
   /** Why a name that none of these files was found to declare may be declared in one all the same. */

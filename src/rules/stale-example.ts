@@ -1,5 +1,5 @@
 import { documentAt, documentFormatOf } from "../artifacts/documents/index.js";
-import { examplesIn } from "../artifacts/names/examples.js";
+import { examplesIn, mayShow } from "../artifacts/names/examples.js";
 import { isInHistorySection } from "../artifacts/names/history-sections.js";
 import { isMaintained, roleAt } from "../artifacts/names/mentions.js";
 import { scratchUnit } from "../changes/dotted-names.js";
@@ -42,7 +42,7 @@ export const staleExample = defineRule({
       return isDistinctive(name) ? paths : unique(homes).flatMap((home) => head.tree.searchIn(paths, home));
     };
     const isWanted = (path: string) =>
-      documentFormatOf(path) !== undefined ||
+      (documentFormatOf(path) !== undefined && mayShow(path, head.tree.text(path) ?? "", names)) ||
       (roleAt(path) === "code" && showsInComment(head.tree.text(path) ?? "", names));
     for (const path of unique(names.flatMap(filesWith)).filter((each) => isMaintained(head, each) && isWanted(each))) {
       const [lines, document] = [head.tree.lines(path), await documentAt(head.tree, path)];

@@ -6,6 +6,7 @@ import { addressOf, describeLoss, goneNames, type Loss, moduleNameOf } from "../
 import { isModelled } from "../changes/keys.js";
 import type { Entity, Unit } from "../graph/unit.js";
 
+import { languageOf } from "../languages/index.js";
 import { remember } from "../model/collections.js";
 import { isType } from "../model/facts.js";
 
@@ -108,15 +109,13 @@ function judge(
 function byLastQualifier({ head }: Context, qualifier: string, lost: Entity): Tie | undefined {
   const { name, owner, unit } = lost;
   if (lost.kind === "import" || lost.kind === "parameter") return undefined;
-  const declaring = (term: string, other: string) =>
-    head
-      .unitsMentioning(head.tree.search(other), term)
-      .filter(({ language }) => language.family === unit.language.family);
+  const mentioning = (term: string) =>
+    head.tree.searchWhere(term, (path) => languageOf(path)?.family === unit.language.family);
   if (owner && owner.kind !== "namespace") {
     if (owner.name !== qualifier) return undefined;
-    const types = declaring(qualifier, qualifier).flatMap((each) =>
-      each.named(qualifier).filter(({ declaration }) => isType(declaration)),
-    );
+    const types = head
+      .unitsMentioning(mentioning(qualifier), qualifier)
+      .flatMap((each) => each.named(qualifier).filter(({ declaration }) => isType(declaration)));
     const meanings = types.map((type) =>
       head.members.lookUp({ kind: "declared", entities: [type] }, { name, from: type.unit }),
     );
@@ -129,7 +128,7 @@ function byLastQualifier({ head }: Context, qualifier: string, lost: Entity): Ti
     !entity.isLocal && !entity.isMember && addressOf(entity).has(essenceOf(qualifier));
   return home !== qualifier ||
     isModelled(name, head) ||
-    declaring(name, name).some((each) => each.named(name).some(isThere))
+    mentioning(name).some((path) => head.unit(path)?.named(name).some(isThere))
     ? undefined
     : EXACT;
 }

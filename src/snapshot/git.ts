@@ -2,6 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { accessSync, constants, realpathSync, statSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { codeOf, InputError } from "../model/errors.js";
+import type { DiskCache } from "./disk-cache.js";
 
 /** A git hook exports these for its own repository. They must not reach git in any other. */
 const LOCAL_VARIABLES = [
@@ -151,6 +152,7 @@ export interface Repository {
   root: string;
   isBare: boolean;
   git: Git;
+  cache?: DiskCache;
 }
 
 /** The repository that holds a folder, or nothing where the folder is in none. */

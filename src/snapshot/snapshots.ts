@@ -38,7 +38,8 @@ export class Source {
   private readonly folder: string;
 
   constructor(folder: string, cache?: DiskCache) {
-    this.repository = findRepository(resolve(folder));
+    const repository = findRepository(resolve(folder));
+    this.repository = repository && { ...repository, cache };
     this.root = this.repository?.root ?? resolve(folder);
     this.store = new ContentStore(this.repository?.git, cache);
     this.folder = this.repository ? relative(this.root, realpathSync(folder)).replaceAll("\\", "/") : "";

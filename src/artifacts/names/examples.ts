@@ -3,6 +3,7 @@
 import { languageOf } from "../../languages/index.js";
 import type { Language, Project } from "../../languages/language.js";
 import { groupBy } from "../../model/collections.js";
+import { mentions } from "../../model/text.js";
 import { readBounded } from "../bounded.js";
 import { linesOf } from "../documents/code-block.js";
 import type { CodeBlock } from "../documents/document.js";
@@ -24,6 +25,7 @@ const EXTENSIONS: Readonly<Record<string, string>> = {
   rust: "rs",
   "c++": "cpp",
 };
+const FENCE = /^([^`~\n]*)(`{3,}|~{3,})[^\w\n+#-]*([\w+#-]+)/gm;
 const COMMENT_MARK = /^\s*(\/\/[/!]?|\/?\*+(?!\/)) ?(# (?=use |let ))?/;
 
 /** Python examples build on each other, so those of one file make one example. */
@@ -33,16 +35,31 @@ export async function examplesIn(project: Project, path: string): Promise<Exampl
     ? await blocksInComments(project, path, own)
     : ((await documentAt(project.tree, path))?.blocks ?? []);
   const fallback = own ?? (documentFormatOf(path) === "rst" ? languageOf("_.py") : undefined);
-  const byLanguage = groupBy(blocks, ({ language }) => {
-    const name = /^[\w+]*/.exec(language)?.[0] ?? "";
-    if (/^(|no_run|ignore|should_panic)$/.test(name)) return fallback;
-    return languageOf(`_.${Object.hasOwn(EXTENSIONS, name) ? EXTENSIONS[name] : name}`);
-  });
+  const byLanguage = groupBy(blocks, ({ language }) => languageCalled(language, fallback));
   return [...byLanguage].flatMap(([language, same]) => {
     if (!language) return [];
     const codes = same.map(({ code }) => code);
     return (language.id === "python" ? [joined(codes)] : codes).map((code) => ({ language, code }));
   });
+}
+
+function languageCalled(label: string, fallback?: Language): Language | undefined {
+  const name = /^[\w+]*/.exec(label)?.[0] ?? "";
+  if (/^(|no_run|ignore|should_panic)$/.test(name)) return fallback;
+  return languageOf(`_.${Object.hasOwn(EXTENSIONS, name) ? EXTENSIONS[name] : name}`);
+}
+
+/** False only for Markdown in which no fence of source code can hold one of the names. It spares a slow parse. */
+export function mayShow(path: string, text: string, names: readonly string[]): boolean {
+  if (documentFormatOf(path) !== "markdown" || /<pre|eval-rst|>>> /i.test(text)) return true;
+  for (const { 0: opening, 1: lead = "", 2: fence, 3: label = "", index } of text.matchAll(FENCE)) {
+    if (!languageCalled(label.toLowerCase())) continue;
+    const closing = new RegExp(`^[ >]{0,${lead.length}}${fence}+[ \\t]*$`, "gm");
+    closing.lastIndex = index + opening.length;
+    const code = text.slice(index, closing.exec(text)?.index);
+    if (names.some((name) => mentions(code, name))) return true;
+  }
+  return false;
 }
 
 function joined(codes: readonly Excerpt[]): Excerpt {

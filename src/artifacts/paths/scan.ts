@@ -28,9 +28,15 @@ export interface ScanOptions {
   spacedNames?: readonly string[];
   /** Whether a token is worth a closer look. */
   wants(token: string): boolean;
+  /** A global pattern that matches within every token that is wanted. Lines without a match are passed over. */
+  clue?: RegExp;
 }
 
-export function scanPaths(path: string, written: string, { urls, spacedNames = [], wants }: ScanOptions): Spelling[] {
+export function scanPaths(
+  path: string,
+  written: string,
+  { urls, spacedNames = [], wants, clue }: ScanOptions,
+): Spelling[] {
   const text = spacedNames.reduce(
     (held, name) => held.replace(new RegExp(escapeRegExp(name), "g"), () => name.replaceAll(" ", HELD_SPACE)),
     written,
@@ -40,7 +46,7 @@ export function scanPaths(path: string, written: string, { urls, spacedNames = [
   const found = [...labels.filter(({ segments }) => wants(segments.join("/"))), ...joined];
   const wanted = new Map<string, boolean>();
   const taken = [...labels, ...joined];
-  for (const { 0: token, index } of text.matchAll(TOKEN)) {
+  for (const { 0: token, index } of clue ? tokensNear(text, clue) : text.matchAll(TOKEN)) {
     if (token.length > LONGEST_PATH) continue;
     if (!remember(wanted, token, () => wants(decodeUrl(token).replaceAll(HELD_SPACE, " ")))) continue;
     if (taken.some((span) => contains(span, index) || contains(span, index + token.length - 1))) continue;
@@ -50,6 +56,17 @@ export function scanPaths(path: string, written: string, { urls, spacedNames = [
     }
   }
   return found;
+}
+
+function* tokensNear(text: string, clue: RegExp): Generator<{ 0: string; index: number }> {
+  for (let end = 0; end < text.length; ) {
+    clue.lastIndex = end;
+    const found = clue.exec(text);
+    if (!found) return;
+    const start = text.lastIndexOf("\n", found.index) + 1;
+    end = text.indexOf("\n", found.index) + 1 || text.length;
+    for (const match of text.slice(start, end).matchAll(TOKEN)) yield { 0: match[0], index: start + match.index };
+  }
 }
 
 /** A backslash separates folders, escapes a dot in a pattern, or starts an escape such as `\n`. */

@@ -52,7 +52,7 @@ class Masker {
   }
 
   run(): Masked {
-    for (const index of this.tokens.keys()) this.extension(index);
+    for (let index = 0; index < this.tokens.length; index += 1) this.extension(index);
     this.tokens.forEach((token, index) => {
       this.result.levels.push(this.level);
       if (token.kind === "word" && !this.result.replacements.has(index)) this.word(token, index);
@@ -287,10 +287,11 @@ class Masker {
   /** `int (WINAPI *handler)(int)`. */
   private callingConvention(first: number): boolean {
     const { list } = this;
+    if (list.textAt(first - 1) !== "(") return false;
     let star = first;
     while (looksLikeMacro(list.textAt(star))) star += 1;
-    const shape = [first - 1, star, star + 2, star + 3].map((index) => list.textAt(index)).join("");
-    if (star === first || shape !== "(*)(") return false;
+    if (star === first || [star, star + 2, star + 3].map((index) => list.textAt(index)).join("") !== "*)(")
+      return false;
     this.hide(first, star - 1);
     return true;
   }
@@ -313,7 +314,10 @@ class Masker {
   private specifiers(first: number): void {
     const { list, tokens } = this;
     const words: { index: number; last: number; isFixed: boolean }[] = [];
-    let [at, room, hasPrimitive, hasNeighbours] = [first, 2, false, false];
+    let at = first;
+    let room = 2;
+    let hasPrimitive = false;
+    let hasNeighbours = false;
     for (; at < tokens.length; at += 1) {
       const text = list.textAt(at);
       const previous = words.at(-1);
@@ -338,10 +342,11 @@ class Masker {
       } else break;
     }
     this.runEnd = Math.max(at, first + 1);
+    if (!hasNeighbours) return;
     const isUnnamed = list.textAt(at - 1) === "*" && /^[),>]$/.test(list.textAt(at));
     const isConstructor = list.textAt(at - 2) === "::" && [list.textAt(at - 3), "~"].includes(list.textAt(at - 1));
     if (isUnnamed || isConstructor || first === this.afterType || /^(<|operator)$/.test(list.textAt(at))) room = 1;
-    if (!hasNeighbours || words.length <= room) return;
+    if (words.length <= room) return;
     const typeAt = words.findIndex(({ index }) => PRIMITIVES.has(list.textAt(index)));
     const rank = ({ index, last }: (typeof words)[number], place: number) => {
       if (place < typeAt) return 0;

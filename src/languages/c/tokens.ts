@@ -1,4 +1,4 @@
-import type { Span } from "../../model/text.js";
+import { isWordCode, type Span } from "../../model/text.js";
 import { type Name, wordSet } from "../builder.js";
 
 export interface Token extends Name {
@@ -51,17 +51,52 @@ const TOKEN = new RegExp(
   "g",
 );
 
+const LONE_MARKS = new Set("(){}[];,");
+
+/** The next match of `TOKEN`. Plain words and brackets are most of a file, and are found far quicker without it. */
+function pieceFrom(text: string, from: number): (Span & { kind: Token["kind"] | "line-end" | "comment" }) | undefined {
+  let start = from;
+  while (start < text.length && (text[start] === " " || text[start] === "\t")) start += 1;
+  if (start === text.length) return undefined;
+  const first = text[start] as string;
+  if (first === "\n") return { kind: "line-end", start, end: start + 1 };
+  if (LONE_MARKS.has(first)) return { kind: "mark", start, end: start + 1 };
+  if (text.charCodeAt(start) > "9".charCodeAt(0)) {
+    let end = start;
+    while (end < text.length && isWordCode(text.charCodeAt(end))) end += 1;
+    const next = text[end] ?? "";
+    const mayGoOn = next === '"' || next === "'" || next === "$" || next > "~";
+    if (end > start && !mayGoOn) return { kind: "word", start, end };
+  }
+  TOKEN.lastIndex = start;
+  const match = TOKEN.exec(text);
+  if (!match) return undefined;
+  const kind = match[1]
+    ? "line-end"
+    : match[2]
+      ? "comment"
+      : match[3]
+        ? "string"
+        : match[5]
+          ? "number"
+          : match[6]
+            ? "word"
+            : "mark";
+  return { kind, start: match.index, end: TOKEN.lastIndex };
+}
+
 export function lex(text: string): Lexed {
   const lexed: Lexed = { code: [], directives: [], comments: [] };
   let directive: Directive | undefined;
   let startsLine = true;
-  for (const match of text.matchAll(TOKEN)) {
-    const [found, lineEnd, comment, string, , number, word] = match;
-    const [start, end] = [match.index, match.index + found.length];
-    if (lineEnd) [directive, startsLine] = [undefined, true];
-    else if (comment) lexed.comments.push({ start, end });
-    else if (found[0] !== "\\") {
-      const kind = word ? "word" : string ? "string" : number ? "number" : "mark";
+  for (let piece = pieceFrom(text, 0); piece; piece = pieceFrom(text, piece.end)) {
+    const { kind, start, end } = piece;
+    if (kind === "line-end") {
+      directive = undefined;
+      startsLine = true;
+    } else if (kind === "comment") lexed.comments.push({ start, end });
+    else if (text[start] !== "\\") {
+      const found = text.slice(start, end);
       const token: Token = { kind, text: found, start, end, startsLine };
       if (directive) {
         if (directive.keyword === "") directive.keyword = found;
@@ -77,6 +112,7 @@ export function lex(text: string): Lexed {
   return lexed;
 }
 
+const BRACKETS = new Set("(){}[]");
 const OPENERS: Record<string, string> = { ")": "(", "]": "[", "}": "{" };
 
 /** A run of tokens whose brackets are paired. */
@@ -86,7 +122,7 @@ export class TokenList {
   constructor(readonly tokens: readonly Token[]) {
     const open: Record<string, number[]> = { "(": [], "[": [], "{": [] };
     tokens.forEach(({ kind, text }, index) => {
-      if (kind !== "mark") return;
+      if (kind !== "mark" || !BRACKETS.has(text)) return;
       open[text]?.push(index);
       const opener = open[OPENERS[text] ?? ""]?.pop();
       if (opener !== undefined) this.partners.set(opener, index).set(index, opener);
@@ -108,7 +144,8 @@ export class TokenList {
 
   /** The first token that starts at or after an offset. */
   indexAt(offset: number): number {
-    let [low, high] = [0, this.tokens.length];
+    let low = 0;
+    let high = this.tokens.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if ((this.tokens[middle]?.start ?? 0) < offset) low = middle + 1;

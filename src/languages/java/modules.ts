@@ -1,5 +1,5 @@
 import { remember, unique } from "../../model/collections.js";
-import { folderOf, stemOf } from "../../model/paths.js";
+import { folderOf, nameOf, stemOf } from "../../model/paths.js";
 import { wordSet } from "../builder.js";
 import type { Module, ModuleLookup, ModuleSystem, Project } from "../language.js";
 import { Packages } from "./packages.js";
@@ -18,6 +18,7 @@ export function javaModules({ tree }: Project): ModuleSystem {
   const packages = new Packages(tree);
   const generators = new Map<string, string | undefined>();
   const modules = new Map<string, Module | undefined>();
+  const ambient = new Map<string, { named: string[]; declaring(): string[] }>();
   let otherSources: string[] | undefined;
   let names: Set<string> | undefined;
 
@@ -77,13 +78,23 @@ export function javaModules({ tree }: Project): ModuleSystem {
     idOf: (path) => packages.packageOf(path),
     submodule: ({ id }, name) =>
       GENERATED_NAME.test(name) ? { id: `${id}.${name}`, files: [], open: "an annotation processor" } : undefined,
-    ambientFiles(from, name) {
-      const files = packages.filesOf(packages.packageOf(from), from).filter((path) => path !== from);
-      const named = files.filter((path) => stemOf(path) === name);
-      if (named.length > 0 || !/^\p{Lu}/u.test(name)) return named;
-      // A file may hold more types than the one that it is named for.
-      const declares = new RegExp(`\\b(class|interface|enum|record)\\s+${name.replaceAll("$", "\\$")}\\b`);
-      return tree.searchIn(files, name).filter((path) => declares.test(tree.text(path) ?? ""));
+    ambientFiles: (from, name) => {
+      const id = packages.packageOf(from);
+      const { named, declaring } = remember(ambient, `${id} ${folderOf(from)} ${name}`, () => {
+        const files = packages.filesOf(id, from);
+        // A file may hold more types than the one that it is named for.
+        const declares = (path: string) =>
+          new RegExp(`\\b(class|interface|enum|record)\\s+${name.replaceAll("$", "\\$")}\\b`).test(
+            tree.text(path) ?? "",
+          );
+        let found: string[] | undefined;
+        return {
+          named: files.filter((path) => nameOf(path) === `${name}.java`),
+          declaring: () => (found ??= tree.searchIn(files, name).filter(declares)),
+        };
+      });
+      const others = named.filter((path) => path !== from);
+      return others.length > 0 || !/^\p{Lu}/u.test(name) ? others : declaring().filter((path) => path !== from);
     },
     global(name, from) {
       if (isJavaLang(name) || OBJECT_MEMBERS.has(name)) return { kind: "outside" };
