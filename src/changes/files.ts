@@ -23,12 +23,7 @@ function fileChange(base: Tree, head: Tree, basePath: string | undefined, headPa
 }
 
 /** The paths whose content id differs between two trees, or that only one has. */
-export function differingPaths(base: Tree, head: Tree): string[] {
-  return [
-    ...base.paths.filter((path) => base.idOf(path) !== head.idOf(path)),
-    ...head.paths.filter((path) => !base.has(path)),
-  ];
-}
+export const differingPaths = (base: Tree, head: Tree): string[] => [...head.differingFrom(base)];
 
 export function compareFiles(base: Tree, head: Tree): FileChange[] {
   const paths = differingPaths(base, head);

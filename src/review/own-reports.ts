@@ -26,7 +26,10 @@ const isReport = (text = ""): boolean => {
 /** Only a new file can be one, so this exempts no existing file. Its path still exists, as that of a link does. */
 export function withoutOwnReports(snapshots: Snapshots): Snapshots {
   const { base, head } = snapshots;
-  const added = [...head.entries].filter(([path, { isLink }]) => !base.has(path) && !isLink && REPORT_NAME.test(path));
+  const added = head.differingFrom(base).flatMap((path) => {
+    const entry = head.entries.get(path);
+    return entry && !base.has(path) && !entry.isLink && REPORT_NAME.test(path) ? [[path, entry] as const] : [];
+  });
   head.store.expect(added.map(([, { content }]) => content));
   const reports = added.filter(([path]) => isReport(head.text(path)));
   if (reports.length === 0) return snapshots;

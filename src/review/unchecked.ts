@@ -70,7 +70,7 @@ export function unreadFiles(context: Context): Unchecked[] {
     const before = basePath === undefined ? undefined : problemWith(base.tree, basePath);
     return listed(headPath ?? basePath ?? "", now ?? (before && `before the patch, ${before}`));
   });
-  const skipped = head.tree.paths.flatMap((path) => listed(path, head.tree.problemWith(path)));
+  const skipped = head.tree.problems();
   const unread = skipped.length > 0 && takesNames(context) ? skipped : [];
   return [...touched, ...unread, ...[...unreadArtifacts(head.tree)].flatMap(([path, reason]) => listed(path, reason))];
 }

@@ -7,7 +7,8 @@ import type { ContentStore } from "./contents.js";
 import type { TreeEntry } from "./tree.js";
 
 /** Git never writes such a path, but an index or a commit can be made by other means. */
-export const leavesRoot = (path: string): boolean => /^\/|(^|[\\/])\.\.([\\/]|$)/.test(path);
+export const leavesRoot = (path: string): boolean =>
+  path[0] === "/" || (path.includes("..") && /(^|[\\/])\.\.([\\/]|$)/.test(path));
 
 /** Reads the files under one folder. It follows no link, so it never leaves that folder. */
 export class Disk {

@@ -6,12 +6,18 @@ const PASSES_BEFORE_GROUPING = 8;
 
 /** The sorted paths of a tree, with look-ups made on first use. Trees with the same paths can share one. */
 export class Layout {
+  private sorted?: string[];
   private folderSet?: Set<string>;
   private folderGroups?: Map<string, string[]>;
   private nameGroups?: Map<string, string[]>;
   private readonly namesAsked = new Map<string, string[]>();
 
-  constructor(readonly paths: readonly string[]) {}
+  constructor(private readonly files: ReadonlyMap<string, unknown>) {}
+
+  get paths(): readonly string[] {
+    this.sorted ??= [...this.files.keys()].sort();
+    return this.sorted;
+  }
 
   get byFolder(): ReadonlyMap<string, readonly string[]> {
     this.folderGroups ??= groupBy(this.paths, folderOf);
@@ -33,9 +39,5 @@ export class Layout {
     return remember(this.namesAsked, name, () =>
       this.paths.filter((path) => path.endsWith(name) && nameOf(path) === name),
     );
-  }
-
-  equals({ paths }: Layout): boolean {
-    return paths.length === this.paths.length && paths.every((path, at) => path === this.paths[at]);
   }
 }

@@ -51,12 +51,11 @@ interface IndexRecord {
   isSparse: boolean;
 }
 
-function indexRecords(git: Git): IndexRecord[] {
-  const records: IndexRecord[] = [];
+function eachInIndex(git: Git, receive: (record: IndexRecord) => void): void {
   // The fields are "TAG MODE ID STAGE", and the tag and the stage are one character each.
   list(git, ["ls-files", "--stage", "-v", "-z"], (fields, path) => {
     const tag = fields[0];
-    records.push({
+    receive({
       path,
       mode: fields.slice(2, 2 + MODE_LENGTH),
       id: fields.slice(3 + MODE_LENGTH, -2),
@@ -65,15 +64,14 @@ function indexRecords(git: Git): IndexRecord[] {
       isSparse: tag === "S" || tag === "s",
     });
   });
-  return records;
 }
 
 export function indexTree({ git }: Repository, store: ContentStore): Tree {
   const entries = new Map<string, TreeEntry>();
-  for (const { path, mode, id, isUnmerged } of indexRecords(git)) {
+  eachInIndex(git, ({ path, mode, id, isUnmerged }) => {
     if (isUnmerged) throw new InputError(`${path} has an unresolved merge conflict, so the index is not one tree.`);
     entries.set(path, { content: store.get(id), isLink: isLinkMode(mode) });
-  }
+  });
   return new Tree(entries, store);
 }
 
@@ -86,19 +84,19 @@ export function workTree({ root, git }: Repository, store: ContentStore): Tree {
     const entry = path !== undefined && disk.entry(path);
     return entry && entries.set(path, entry);
   };
-  for (const { path, mode, id, isUnmerged, isTrusted, isSparse } of indexRecords(git)) {
-    if (leavesRoot(path)) continue;
+  eachInIndex(git, ({ path, mode, id, isUnmerged, isTrusted, isSparse }) => {
+    if (leavesRoot(path)) return;
     if (mode !== SUBMODULE_MODE && (isUnmerged || !isTrusted || dirty.has(path))) {
-      if (readFromDisk(path)) continue;
+      if (readFromDisk(path)) return;
       if (!isSparse) {
         readFromDisk(disk.respelled(path));
-        continue;
+        return;
       }
     }
     const content = store.get(id);
     if (!isSparse && !isLinkMode(mode)) content.file = `${root}/${path}`;
     entries.set(path, { content, isLink: isLinkMode(mode) });
-  }
+  });
   for (const path of git.records(["ls-files", "--others", "--exclude-standard", "-z"])) readFromDisk(path);
   return new Tree(entries, store);
 }

@@ -26,6 +26,7 @@ export interface TreeEntry {
 export class Tree {
   private layout: Layout;
   private readonly hits = new Map<string, readonly string[]>();
+  private readonly differences = new WeakMap<Tree, readonly string[]>();
   private readonly likelyHits = new Map<string, string[]>();
   private readonly lineIndexes = new Map<string, Lines | undefined>();
   private textFiles?: { paths: string[]; contents: Content[] };
@@ -34,7 +35,7 @@ export class Tree {
     readonly entries: ReadonlyMap<string, TreeEntry>,
     readonly store: ContentStore,
   ) {
-    this.layout = new Layout([...entries.keys()].sort());
+    this.layout = new Layout(entries);
   }
 
   get paths(): readonly string[] {
@@ -98,15 +99,41 @@ export class Tree {
     return this.contentOf(path)?.problem;
   }
 
+  /** The files that may be text and were not read, each with the reason. */
+  problems(): { path: string; reason: string }[] {
+    const { paths, contents } = this.searchable();
+    const found: { path: string; reason: string }[] = [];
+    contents.forEach(({ problem }, at) => {
+      if (problem) found.push({ path: paths[at] ?? "", reason: problem });
+    });
+    return found;
+  }
+
+  /** The paths of `base` that this tree lacks or has other content at, and then those that only this tree has. */
+  differingFrom(base: Tree): readonly string[] {
+    return remember(this.differences, base, () => {
+      const changed: string[] = [];
+      let shared = 0;
+      base.entries.forEach(({ content }, path) => {
+        const own = this.entries.get(path)?.content;
+        if (own) shared += 1;
+        if (own !== content && own?.id !== content.id) changed.push(path);
+      });
+      const added = shared === this.entries.size ? [] : this.paths.filter((path) => !base.has(path));
+      return changed.sort().concat(added);
+    });
+  }
+
   /** Indexes every text file of these trees. Without this, a search works but reads them all. */
   static async load(...trees: [Tree, ...Tree[]]): Promise<void> {
     const [first, ...others] = trees;
     const contents = [...first.searchable().contents];
     for (const tree of others) {
-      if (tree.layout.equals(first.layout)) tree.layout = first.layout;
-      tree.entries.forEach(({ content }, path) => {
-        if (first.entries.get(path)?.content !== content && tree.contentOf(path)) contents.push(content);
-      });
+      if (first.differingFrom(tree).every((path) => first.has(path) && tree.has(path))) tree.layout = first.layout;
+      for (const path of first.differingFrom(tree)) {
+        const content = tree.contentOf(path);
+        if (content) contents.push(content);
+      }
     }
     await first.store.index(contents);
   }
