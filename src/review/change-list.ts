@@ -1,6 +1,6 @@
 import type { SymbolChange } from "../changes/patch.js";
 import { entitiesOf } from "../graph/meaning.js";
-import { remember, unique } from "../model/collections.js";
+import { groupBy, remember, unique } from "../model/collections.js";
 import type { Cause, Change, Finding } from "../model/report.js";
 import type { Context } from "../rules/rule.js";
 
@@ -18,17 +18,23 @@ export class ChangeList {
 
   finish(findings: readonly Finding[]): Change[] {
     const { patch } = this.context;
-    for (const change of patch.symbols.filter((each) => this.isWorthListing(each))) {
-      const entry = this.entry(change.cause);
-      const left = findings.filter(
-        (finding) => finding.change === entry.id && (finding.role === "code" || finding.role === "test"),
-      ).length;
-      const updated = left > 0 ? this.updatedUses(change) : 0;
+    const isLeft = ({ role, ruling }: Finding) => (role === "code" || role === "test") && !ruling;
+    const leftByChange = groupBy(findings.filter(isLeft), ({ change }) => change);
+    // Counting costs parses, so a finished change goes without.
+    const count = (entry: Change, countUpdated: () => number) => {
+      const left = leftByChange.get(entry.id)?.length ?? 0;
+      const updated = left > 0 ? countUpdated() : 0;
       if (left > 0) entry.uses = { updated, total: updated + left };
+    };
+    const moves = new Map<Change, string[]>();
+    for (const change of patch.symbols.filter((each) => this.isWorthListing(each))) {
+      count(this.entry(change.cause), () => this.updatedUses(change));
     }
     for (const { basePath, headPath } of patch.files) {
-      if (basePath !== undefined && basePath !== headPath) this.entry(patch.causeForPath(basePath));
+      if (basePath !== undefined && basePath !== headPath)
+        remember(moves, this.entry(patch.causeForPath(basePath)), (): string[] => []).push(basePath);
     }
+    for (const [entry, paths] of moves) count(entry, () => this.updatedImports(paths));
     return [...this.changes.values()];
   }
 
@@ -65,6 +71,19 @@ export class ChangeList {
       ({ name, path, line }) => name === cause.name && path === cause.path && line === cause.line,
     );
     return isCited || !(goesWithFile || goesWithOwner);
+  }
+
+  /** The imports of files, on lines of other files that the patch rewrote or removed. */
+  private updatedImports(paths: readonly string[]): number {
+    const { base, patch } = this.context;
+    return patch.files.flatMap(({ basePath, headPath, diff }) => {
+      const unit = basePath !== undefined && basePath === headPath ? base.unit(basePath) : undefined;
+      return (unit?.facts.references ?? []).filter((reference) => {
+        if (!unit || reference.usage !== "module" || diff.headLine(unit.lines.lineAt(reference.start))) return false;
+        const meaning = base.resolve(unit, reference);
+        return meaning.kind === "module" && meaning.module.files.some((file) => paths.includes(file));
+      });
+    }).length;
   }
 
   /** The uses in the base that stood on lines that the patch rewrote or removed, and that are not reported. */

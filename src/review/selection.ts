@@ -12,7 +12,7 @@ export const STATUS_ORDER: readonly Status[] = ["confirmed", "suspected", "optio
 /** Hints are cheap to make and cost attention, so the more files are shown, the likelier the next must be. */
 const HINT_TIERS = [
   { files: 7, chance: 0.04 },
-  { files: 20, chance: 0.3 },
+  { files: 20, chance: 0.4 },
 ];
 const HINTS_PER_FILE = 3;
 

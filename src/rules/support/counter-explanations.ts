@@ -64,8 +64,9 @@ export function counterExplanation(
   if (generated) return `${generated.path} was generated, and the build may now write it`;
 
   const { receiver } = missing;
-  const isBounded = receiver?.kind === "instance" && receiver.type.kind === "type-parameter" && receiver.type.isMember;
-  if (isBounded && !change) return "a bound that is stated elsewhere may supply it";
+  // Any user of a trait can ask more of its associated type.
+  const isAssociated = receiver?.kind === "instance" && receiver.type.isMember && traits.extendsOutsideTypes;
+  if (isAssociated && !change) return "a bound that is stated elsewhere may supply it";
   const [gap] = missing.open;
   if (gap === undefined) return undefined;
   // An import that the patch took out on purpose leaves its name to whatever else is in scope.
