@@ -8,6 +8,7 @@ import { type Reference, receiverOf } from "../model/facts.js";
 import type { Unchecked } from "../model/report.js";
 import { isVendored } from "../model/roles.js";
 import { Candidates } from "./candidates.js";
+import { importedFiles, likelyUsers } from "./foresight.js";
 import { Namesakes } from "./namesakes.js";
 import { BREAKING_KINDS, type Patch, type SymbolChange } from "./patch.js";
 import { Twins } from "./twins.js";
@@ -42,6 +43,12 @@ export class Uses {
     limits: Limits,
     unchecked: (item: Unchecked) => void,
   ) {
+    const touched = patch.files.flatMap(({ headPath }) =>
+      headPath === undefined || isVendored(headPath) ? [] : (head.unit(headPath) ?? []),
+    );
+    head.expect(
+      unique([...likelyUsers(base, head, patch, limits), ...touched.flatMap((unit) => importedFiles(head, unit))]),
+    );
     this.candidates = new Candidates(base, head, patch, limits, unchecked);
     const paths = unique([
       ...patch.files.map(({ headPath }) => headPath).filter(isDefined),

@@ -11,7 +11,7 @@ import { optimisedRuntime } from "../languages/grammars.js";
 import { tally } from "../model/timings.js";
 
 /** Starting a worker and warming it up costs about as much as parsing this much. */
-const BYTES_WORTH_A_WORKER = 500_000;
+const BYTES_WORTH_A_WORKER = 400_000;
 /** Each worker holds its own heap and grammars. */
 const MAX_WORKERS = 4;
 /** A worker's death cannot be seen while we wait for it, so the wait ends at several times what a parse takes. */
@@ -89,7 +89,10 @@ export class ParsePool {
     const bytes = files.reduce((sum, { text }) => sum + text.length, 0);
     const runtime = optimisedRuntime(bytes);
     this.bytesSeen += bytes;
-    const worthwhile = Math.floor(this.bytesSeen / (this.options.bytesPerWorker ?? BYTES_WORTH_A_WORKER));
+    // What is behind us only hints at what is to come, so it counts for half.
+    const worthwhile = Math.floor(
+      Math.max(bytes, this.bytesSeen / 2) / (this.options.bytesPerWorker ?? BYTES_WORTH_A_WORKER),
+    );
     if (worthwhile > this.workers.length)
       this.startUpTo(Math.min(worthwhile, this.options.workers ?? workersAllowed()));
     if (this.workers.length === 0) return;
