@@ -36,6 +36,14 @@ function fromShippedCode(file: string, source: string): Script | undefined {
   return script.cachedDataRejected ? undefined : script;
 }
 
+/** It has no file name, so V8 does not hand back the partly compiled script that is already loaded. */
+function wholeCodeOf(source: string): Buffer {
+  setFlagsFromString("--no-lazy");
+  const script = new Script(source);
+  setFlagsFromString("--lazy");
+  return script.createCachedData();
+}
+
 function compile(file: string, cache: DiskCache | undefined): Script {
   const source = sourceOf(file);
   const shipped = fromShippedCode(file, source);
@@ -44,7 +52,11 @@ function compile(file: string, cache: DiskCache | undefined): Script {
   const cachedData = cache?.read(name);
   const script = new Script(source, { filename: file, cachedData });
   if (cache && (!cachedData || script.cachedDataRejected))
-    process.once("exit", () => cache.write(name, script.createCachedData()));
+    process.once("exit", () => {
+      cache.write(name, script.createCachedData());
+      // This run may have used little of it. Compiling the rest is worth it only where the cache takes writes.
+      if (source.length <= MAX_PRECOMPILED_BYTES && cache.has(name)) cache.write(name, wholeCodeOf(source));
+    });
   return script;
 }
 
@@ -70,9 +82,6 @@ export function precompile(): void {
   const libraries = readdirSync(join(dist, "vendor")).map((name) => join(dist, "vendor", name));
   for (const file of [join(dist, "cli.cjs"), ...libraries.filter((name) => name.endsWith(".cjs"))]) {
     if (statSync(file).size > MAX_PRECOMPILED_BYTES || existsSync(shippedCodeOf(file))) continue;
-    setFlagsFromString("--no-lazy");
-    const script = new Script(sourceOf(file), { filename: file });
-    setFlagsFromString("--lazy");
-    writeFileSync(shippedCodeOf(file), script.createCachedData());
+    writeFileSync(shippedCodeOf(file), wholeCodeOf(sourceOf(file)));
   }
 }
