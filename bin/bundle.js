@@ -106,6 +106,7 @@ async function bundleLibraries(root, libraries) {
   for (const file of [
     fileURLToPath(import.meta.url),
     join(root, "src", "cli", "engine.ts"),
+    join(root, "src", "cli", "launch.ts"),
     join(root, "node_modules", ".package-lock.json"),
   ])
     hash.update(existsSync(file) ? readFileSync(file) : String(Math.random()));

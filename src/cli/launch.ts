@@ -9,7 +9,7 @@ import "node:child_process";
 import { hash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import "node:tty";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
@@ -36,10 +36,13 @@ function fromShippedCode(file: string, source: string): Script | undefined {
   return script.cachedDataRejected ? undefined : script;
 }
 
-/** It has no file name, so V8 does not hand back the partly compiled script that is already loaded. */
-function wholeCodeOf(source: string): Buffer {
+/**
+ * The code keeps its script's name for stack traces, so that holds no path of this machine. It also differs from the
+ * name of the partly compiled script that may be loaded, which V8 would otherwise hand back.
+ */
+function wholeCodeOf(file: string): Buffer {
   setFlagsFromString("--no-lazy");
-  const script = new Script(source);
+  const script = new Script(sourceOf(file), { filename: `leftout/${basename(file)}` });
   setFlagsFromString("--lazy");
   return script.createCachedData();
 }
@@ -55,7 +58,7 @@ function compile(file: string, cache: DiskCache | undefined): Script {
     process.once("exit", () => {
       cache.write(name, script.createCachedData());
       // This run may have used little of it. Compiling the rest is worth it only where the cache takes writes.
-      if (source.length <= MAX_PRECOMPILED_BYTES && cache.has(name)) cache.write(name, wholeCodeOf(source));
+      if (source.length <= MAX_PRECOMPILED_BYTES && cache.has(name)) cache.write(name, wholeCodeOf(file));
     });
   return script;
 }
@@ -82,6 +85,6 @@ export function precompile(): void {
   const libraries = readdirSync(join(dist, "vendor")).map((name) => join(dist, "vendor", name));
   for (const file of [join(dist, "cli.cjs"), ...libraries.filter((name) => name.endsWith(".cjs"))]) {
     if (statSync(file).size > MAX_PRECOMPILED_BYTES || existsSync(shippedCodeOf(file))) continue;
-    writeFileSync(shippedCodeOf(file), wholeCodeOf(sourceOf(file)));
+    writeFileSync(shippedCodeOf(file), wholeCodeOf(file));
   }
 }

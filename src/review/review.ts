@@ -11,6 +11,7 @@ import { withDeclared } from "../model/roles.js";
 import { RULES } from "../rules/index.js";
 import type { Context, Rule } from "../rules/rule.js";
 import { SIGNAL_RULES } from "../rules/signal-rules.js";
+import { readHistoryAhead } from "../snapshot/history.js";
 import type { Snapshots } from "../snapshot/snapshots.js";
 import { ChangeList } from "./change-list.js";
 import { toFindings } from "./findings.js";
@@ -42,6 +43,7 @@ export interface Setting extends Pick<Context, "config" | "history"> {
   facts: FactsStore;
 }
 
+const HISTORY_RULES = ["missed-co-change", "untouched-dependent"];
 const DEFAULT_WEIGHT = 0.5;
 
 function enabledRules(config: Config, disabled: readonly string[] = []): Rule[] {
@@ -78,6 +80,11 @@ async function reviewWithin(
     failed: (path: string, reason: string) => void unchecked.push({ path, reason }),
   };
   const [base, head] = [new Graph(snapshots.base, facts, listener), new Graph(snapshots.head, facts, listener)];
+  const wantsHistory =
+    history &&
+    snapshots.head.differingFrom(snapshots.base).length > 0 &&
+    rules.some(({ id }) => HISTORY_RULES.includes(id));
+  const historyRead = wantsHistory && readHistoryAhead(history.repository, history.baseCommit, config.historyCommits);
   const patch = readPatch(base, head);
   enter("resolving references");
   const note = (item: Unchecked) => void unchecked.push(item);
@@ -89,6 +96,7 @@ async function reviewWithin(
   const allowingForUnread = allowanceForUnread(context);
   for (const rule of rules) {
     enter(rule.id);
+    if (HISTORY_RULES.includes(rule.id)) await historyRead;
     for await (const found of rule.check(context)) {
       const proposed = scope.includes(found.path) ? allowingForUnread(found) : undefined;
       if (!proposed) continue;

@@ -17,6 +17,8 @@ const LOCAL_VARIABLES = [
 const SAFE_OPTIONS = ["-c", "core.fsmonitor=false", "-c", "core.quotepath=false"];
 /** No transport is allowed, whatever the config says, since a partial clone would run one to fetch what it lacks. */
 const SAFE_VARIABLES = { GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none", LC_ALL: "C" };
+/** Many small writes fill a pipe far sooner than their bytes would, which stalls git while we are busy. */
+const UNFLUSHED = { GIT_FLUSH: "0" };
 /** These may run a repository's clean filters, to compare a file with the index. */
 const FILTERING_COMMANDS = new Set(["status", "diff", "diff-files", "diff-index"]);
 
@@ -37,7 +39,7 @@ export class Git {
     variables: NodeJS.ProcessEnv = {},
   ) {
     const inherited = Object.entries(process.env).filter(([name]) => !LOCAL_VARIABLES.includes(name));
-    this.env = { ...Object.fromEntries(inherited), ...SAFE_VARIABLES, ...variables };
+    this.env = { ...Object.fromEntries(inherited), ...SAFE_VARIABLES, ...UNFLUSHED, ...variables };
   }
 
   attempt(args: readonly string[], input?: string | Buffer): GitResult {

@@ -1,25 +1,51 @@
 import { entryName } from "./disk-cache.js";
 import type { Repository } from "./git.js";
 
+const readAhead = new WeakMap<Repository, { commit: string; count: number; log: Buffer }>();
+
 /**
  * The paths that each of the last `count` commits changed, newest first, starting at `commit`. A merge counts as all
  * that it brought in. Only trees are compared, so a clone that lacks file contents has its history all the same.
  * A shallow clone gives the commits that it has, without the oldest, which would seem to add every file.
  */
-export function recentCommits({ git, cache }: Repository, commit: string, count: number): string[][] {
+export function recentCommits(repository: Repository, commit: string, count: number): string[][] {
   if (count === 0) return [];
-  const name = /^[0-9a-f]{40,}$/.test(commit) ? entryName("history", `${commit}-${count}`) : undefined;
+  const { git, cache } = repository;
+  const name = cacheName(commit, count);
   const stored = name && cache?.read(name);
   if (stored) return commitsIn(stored);
-  const { ok, output } = git.attempt([
-    ...["-c", "log.showRoot=false", "-c", "log.showSignature=false", "-c", "diff.relative=false"],
-    ...["log", `--max-count=${count}`, "--first-parent", "-m", "--no-renames", "--no-color"],
-    ...["--name-only", "-z", "--format=%x00%x00", commit, "--"],
-  ]);
+  const early = readAhead.get(repository);
+  const { ok, output } =
+    early?.commit === commit && early.count === count
+      ? { ok: true, output: early.log }
+      : git.attempt(logCommand(commit, count));
   // Where an object is missing git stops early, and the commits that it printed are still right.
   if (name && ok && reachesBack(output, count)) cache?.write(name, output);
   return commitsIn(output);
 }
+
+/** Has git read the history while a check does other work. If that fails, `recentCommits` asks again. */
+export async function readHistoryAhead(repository: Repository, commit: string, count: number): Promise<void> {
+  const name = cacheName(commit, count);
+  readAhead.delete(repository);
+  if (count === 0 || (name && repository.cache?.has(name))) return;
+  const chunks: Buffer[] = [];
+  await repository.git
+    .stream(logCommand(commit, count), "", (chunk) => chunks.push(chunk))
+    .then(
+      () => readAhead.set(repository, { commit, count, log: Buffer.concat(chunks) }),
+      () => {},
+    );
+}
+
+const cacheName = (commit: string, count: number): string | undefined =>
+  /^[0-9a-f]{40,}$/.test(commit) ? entryName("history", `${commit}-${count}`) : undefined;
+
+const logCommand = (commit: string, count: number): string[] => [
+  ...["-c", "log.showRoot=false", "-c", "log.showSignature=false", "-c", "diff.relative=false"],
+  ...["log", `--max-count=${count}`, "--first-parent", "-m", "--no-renames", "--no-color"],
+  ...["--name-only", "-z", "--format=%x00%x00", commit, "--"],
+];
 
 /** Whether a log has `count` commits and the oldest lists files. Deepening a shallow clone would change any other. */
 function reachesBack(log: Buffer, count: number): boolean {
