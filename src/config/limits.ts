@@ -1,7 +1,7 @@
 export interface Limits {
   /** A larger file is neither searched nor parsed, and is listed as unchecked. */
   maxFileBytes: number;
-  /** A name that more source files mention is followed only into the likeliest of them. */
+  /** A plain name that more source files mention is followed only into the likeliest of them. */
   maxFilesPerName: number;
 }
 
