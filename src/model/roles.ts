@@ -20,7 +20,7 @@ const current = new AsyncLocalStorage<Declared>();
 export const withDeclared = <T>(declared: Declared, work: () => T): T => current.run(declared, work);
 
 const FIXTURE =
-  /(^|\/)(testdata|test[-_]data|fixtures?|__fixtures__|__snapshots__|snapshots|goldens?|cassettes)\/|\.(snap|golden|ambr)$/i;
+  /(^|\/)(testdata|test[-_]data|fixtures?|__fixtures__|__snapshots__|snapshots|goldens?|cassettes|_expected)\/|(^|\/)tests?\/(.*\/)?(expected|samples)\/|\.(snap|golden|ambr)$/i;
 const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|testsuite|unittests?|integtests?|specs?|e2e)\/|^testing\//i;
 const TEST_NAME = /(^|\/)(test_[^/]*|conftest\.py)$|[._-](tests?|spec|unittest)\.\w+$|(Tests?|IT|ITCase)\.\w+$/;
 const DOCS =
@@ -41,7 +41,8 @@ const RECORD_PAGE =
 const WORKING_FILE = /\.(ya?ml|json|toml|xml|ini|cfg|sh|bat|ps1|mk|cmake|gradle)$|(^|\/)(\w+file|CMakeLists\.txt)$/;
 const HISTORY_FOLDER =
   /(^|\/)(change[-_]?logs?(\.d)?|\.changesets?|changes|news(fragments)?|releases|release[-_ ]?notes?|whats[-_]?new|blog|_posts|versioned_(docs|sidebars)|rfcs?|adrs?)\//i;
-const HISTORY_DATA = /(^|\/)(versioned_\w+|releasenotes|\.changes)\/|(^|\/)changes\.xml$/;
+const HISTORY_DATA =
+  /(^|\/)\.git-blame-ignore-revs$|(^|\/)(versioned_\w+|releasenotes|\.changes)\/|(^|\/)changes\.xml$/;
 const VERSIONED_DOCS = /(^|\/)docs?\/(.*\/)?(v\d+(\.[\dx]+)*|\d+(\.[\dx]+)+|archived?)\//i;
 const APPLIED_MIGRATION =
   /(^|\/)(migrations?|migrate|alembic\/versions)\/(v?\d|[0-9a-f]{12}_)|(^|\/)alembic\/versions\//i;
@@ -66,8 +67,8 @@ export const isVendored = (path: string): boolean => isVendoredByName(path) && !
 export function isHistory(path: string, isSource: boolean): boolean {
   const declared = current.getStore()?.isHistory(path);
   if (declared !== undefined) return declared;
-  if (APPLIED_MIGRATION.test(path) || LOCK_FILE.test(path)) return true;
-  if (isSource || WORKING_FILE.test(path)) return HISTORY_DATA.test(path);
+  if (APPLIED_MIGRATION.test(path) || LOCK_FILE.test(path) || HISTORY_DATA.test(path)) return true;
+  if (isSource || WORKING_FILE.test(path)) return false;
   return [HISTORY_NAME, HISTORY_PAGE, RECORD_PAGE, HISTORY_FOLDER, VERSIONED_DOCS].some((pattern) =>
     pattern.test(path),
   );

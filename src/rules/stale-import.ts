@@ -3,6 +3,7 @@ import type { Module } from "../languages/language.js";
 import { unique } from "../model/collections.js";
 import { folderOf, nameOf, stemOf } from "../model/paths.js";
 import { type Context, defineRule } from "./rule.js";
+import { SYSTEM_COPY, wasBundled } from "./support/c-builds.js";
 import { causeOfLoss, fileThatGained, unreachable } from "./support/causes.js";
 import { isBuildInput, wasGenerated } from "./support/counter-explanations.js";
 import { destinationOfImports, retarget } from "./support/import-edits.js";
@@ -56,6 +57,7 @@ function doubtAbout(
   if (isWrittenAnew) return "the patch itself writes the same import, so a dependency or the build may supply it";
   const [file] = module.files;
   if (file === undefined || module.files.length > 1) return undefined;
+  if (wasBundled(context, file)) return SYSTEM_COPY;
   if (wasGenerated(context, file)) return `${file} was generated, and the build may now write it`;
   const isTemplate = (path: string | undefined) => path !== undefined && path !== file && stemOf(path) === nameOf(file);
   if (context.patch.files.some(({ headPath }) => isTemplate(headPath))) return "the build may now generate the file";

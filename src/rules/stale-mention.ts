@@ -61,6 +61,8 @@ export const staleMention = defineRule({
   },
 });
 
+const isPlaceholder = ({ before, after }: Mention): boolean => /(^|\s)<$/.test(before) && /^>(\s|$)/.test(after);
+
 function tieOf({ head, patch }: Context, mention: Mention, { before: old }: Loss): Tie | undefined {
   const { form, path, role, isComment } = mention;
   const { name, unit } = old;
@@ -88,7 +90,12 @@ function tieOf({ head, patch }: Context, mention: Mention, { before: old }: Loss
   }
   if (form === "text" && old.isMember && words < 3 && !/(\.|->|::)$/.test(mention.before)) return undefined;
   const isUnmistakable =
-    isOurs && !own && !isSample(old.path) && old.kind !== "parameter" && (words > 2 || !old.isMember);
+    isOurs &&
+    !own &&
+    !isPlaceholder(mention) &&
+    !isSample(old.path) &&
+    old.kind !== "parameter" &&
+    (words > 2 || !old.isMember);
   const isBinding =
     (role === "docs" && form !== "text") ||
     (form === "value" && standsAlone(mention)) ||

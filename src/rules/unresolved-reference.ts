@@ -1,5 +1,6 @@
 import type { Use } from "../changes/uses.js";
 import { entitiesOf, type Missing } from "../graph/meaning.js";
+import { roleOf } from "../model/roles.js";
 import { contains } from "../model/text.js";
 import { type Context, defineRule } from "./rule.js";
 import { editAt, unreachable } from "./support/causes.js";
@@ -18,6 +19,8 @@ export const unresolvedReference = defineRule({
     for (const use of context.uses.all) {
       const { unit, reference, meaning, before } = use;
       if (before || !use.isWritten || meaning.kind !== "missing" || meaning.origin || reference.lenient) continue;
+      // New source among the fixtures is data, and need not hold together.
+      if (roleOf(unit.path, true) === "fixture") continue;
       if (unit.facts.errors.some((error) => contains(error, reference.start)) || wasBrokenBefore(context, use))
         continue;
       if (awaitsItsImport(context, use)) continue;

@@ -11,7 +11,13 @@ import { roleOf } from "../../model/roles.js";
 import { contains, isDistinctive, occurrences } from "../../model/text.js";
 import type { Context } from "../rule.js";
 
+const ERRORS_OF_A_MISREAD_FILE = 5;
 const outsideHeaders = new WeakMap<Uses, Use[]>();
+
+export const SYSTEM_COPY = "the patch deleted a bundled library, and the system may have it";
+
+export const wasBundled = ({ patch }: Context, path: string): boolean =>
+  /(^|\/)(deps|dependencies|extern(als?)?|bundled)\/.*\.h(pp|h)?$/.test(path) && patch.headPathOf(path) === undefined;
 
 export function suppliedByBuild(
   context: Context,
@@ -23,6 +29,9 @@ export function suppliedByBuild(
   const variant = buildVariant(context, use, before) ?? unseenVariant(context, use, before);
   if (variant) return `${variant.path} also declares it, and another build may use that`;
   if (change?.kind === "renamed") return undefined;
+  const wasOwn = entitiesOf(before.meaning).some(({ unit }) => unit === before.unit);
+  if (wasOwn && (use.unit.facts.errors.length >= ERRORS_OF_A_MISREAD_FILE || use.unit.path.endsWith(".mm")))
+    return "the grammar could not read all of this file, and may have missed its declaration";
   const header = newOutsideHeader(context, use, before);
   return header ? `the patch now includes \`${header}\`, which may declare it` : stillDefined(context, use);
 }

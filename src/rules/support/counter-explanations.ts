@@ -10,7 +10,7 @@ import { hasFlag, isCallable } from "../../model/facts.js";
 import { isGenerated, roleOf } from "../../model/roles.js";
 import { isDistinctive, mentions } from "../../model/text.js";
 import type { Context } from "../rule.js";
-import { suppliedByBuild } from "./c-builds.js";
+import { SYSTEM_COPY, suppliedByBuild, wasBundled } from "./c-builds.js";
 import { fileThatGained, viaOf } from "./causes.js";
 
 /** Looking this up shows every gap that a lookup from some place has to pass. */
@@ -60,6 +60,7 @@ export function counterExplanation(
   }
   const byBuild = traits.openNamespaces ? suppliedByBuild(context, use, before, change) : undefined;
   if (byBuild) return byBuild;
+  if (entitiesOf(before.meaning).some(({ path }) => wasBundled(context, path))) return SYSTEM_COPY;
   const generated = entitiesOf(before.meaning).find(({ path }) => wasGenerated(context, path));
   if (generated) return `${generated.path} was generated, and the build may now write it`;
 

@@ -45,7 +45,10 @@ export function* abandoned(context: Context, own: Entity, { before, after, cause
   const callers = uses.namesakes.usesOf(own.name).filter(({ meaning }) => entitiesOf(meaning).includes(own));
   const isCalled = callers.length > 0;
   // A function may lose its prototype because only its own file needs it now.
-  if (!after && !isPrototype(own) && !isOutOfLine(own) && (isCalled || patch.fileAtHead(own.path))) return;
+  const isFree = !isPrototype(own) && !isOutOfLine(own);
+  if (!after && isFree && (isCalled || patch.fileAtHead(own.path))) return;
+  // With a definition of each name in one file, the prototype was replaced and not renamed.
+  if (after && isFree && own.unit.named(after.name).some((other) => arePartners(after, other))) return;
   const heir = isPrototype(own)
     ? fileThatGained(context, own.name, (path) => roleOf(path, isSourcePath(path)) !== "docs")
     : undefined;
