@@ -1,3 +1,4 @@
+import { isSample } from "../artifacts/names/mentions.js";
 import { isMaintained, isProductCode, isWritten } from "../changes/signals/edits.js";
 import { excerpt, looksLikeComment } from "../changes/signals/tokens.js";
 import { isMessage, lostMessages } from "../changes/signals/values.js";
@@ -27,6 +28,8 @@ export const outdatedMessage = defineRule({
       patch,
     } = context;
     for (const { text, cause } of lostMessages(context)) {
+      // An example and a page may show the same lines without either following the other.
+      if (isSample(cause.path)) continue;
       for (const term of [text, ...quotedPartsOf(text, tree)]) {
         const paths = tree.search(term);
         if (paths.length > MAX_FILES || paths.some((path) => isProductCode(path) && isInCode(tree, path, term)))

@@ -10,6 +10,8 @@ import { type EditedFile, type EditedLine, editsOf, isMaintained, type Sides } f
 import { familyPatternsOf } from "./relatives.js";
 import { looksLikeComment, looksLikeImport, namesIn } from "./tokens.js";
 
+const KEYWORD = /^(let|var|const|mut|auto|for|else|return|new|not|and|self|this|match|true|false|True|False)$/;
+
 /** A larger group is a convention of naming, not a family. */
 const MAX_FAMILY = 40;
 const MAX_METHODS = 12;
@@ -37,7 +39,11 @@ export interface Family {
 /** The names that every edit of a family brought in, and those that every edit took out. */
 export function commonEdit(edited: readonly MemberEdit[]): { gained: string[]; lost: string[] } {
   const names = (lines: EditedLine[]) =>
-    new Set(lines.flatMap(({ text }) => (looksLikeComment(text) || looksLikeImport(text) ? [] : namesIn(text))));
+    new Set(
+      lines
+        .flatMap(({ text }) => (looksLikeComment(text) || looksLikeImport(text) ? [] : namesIn(text)))
+        .filter((name) => !KEYWORD.test(name)),
+    );
   const sides = edited.map(({ removed, added }) => ({ removed: names(removed), added: names(added) }));
   const [first] = sides;
   return {
