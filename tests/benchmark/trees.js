@@ -36,6 +36,8 @@ function write(root, path, content) {
 function commit(root) {
   git(root, ...QUICK_ADD, "add", "--all", "--force");
   git(root, "commit", "--quiet", "--message=benchmark");
+  // A clone has its trees in a pack too.
+  git(root, "repack", "-dq", "--window=0");
 }
 
 function generatedModule(file) {
