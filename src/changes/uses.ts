@@ -1,3 +1,4 @@
+import { documentFormatOf } from "../artifacts/documents/index.js";
 import type { Limits } from "../config/limits.js";
 import { decide } from "../graph/decide.js";
 import type { Graph } from "../graph/graph.js";
@@ -27,6 +28,8 @@ export interface Use extends Resolved {
   isWritten: boolean;
 }
 
+const MODULE_HOOKS = ["__all__", "__getattr__", "default"];
+
 /** The references that a patch may have affected, each resolved twice. */
 export class Uses {
   readonly all: Use[] = [];
@@ -34,6 +37,7 @@ export class Uses {
   readonly units: readonly Unit[];
   readonly namesakes: Namesakes;
   private readonly candidates: Candidates;
+  private readonly movingNames: ReadonlySet<string> | undefined;
   private readonly knownTwins = new Map<Unit, Twins | undefined>();
 
   constructor(
@@ -46,10 +50,10 @@ export class Uses {
     const touched = patch.files.flatMap(({ headPath }) =>
       headPath === undefined || isVendored(headPath) ? [] : (head.unit(headPath) ?? []),
     );
-    head.expect(
-      unique([...likelyUsers(base, head, patch, limits), ...touched.flatMap((unit) => importedFiles(head, unit))]),
-    );
+    head.expect(unique(likelyUsers(base, head, patch, limits)));
     this.candidates = new Candidates(base, head, patch, limits, unchecked);
+    this.movingNames = this.namesThatMayMove(touched);
+    if (!this.movingNames) head.expect(unique(touched.flatMap((unit) => importedFiles(head, unit))));
     const paths = unique([
       ...patch.files.map(({ headPath }) => headPath).filter(isDefined),
       ...this.candidates.names.keys(),
@@ -106,14 +110,34 @@ export class Uses {
     });
   }
 
+  /**
+   * The only names whose imports the patch can break, which spares parsing all else that a touched file imports.
+   * Nothing where any import may break: a file came or went, a manifest changed, or a wildcard or a module's hook did.
+   */
+  private namesThatMayMove(touched: readonly Unit[]): Set<string> | undefined {
+    const { files, symbols } = this.patch;
+    const edited = files.filter(({ basePath, headPath = "" }) => basePath !== headPath || !documentFormatOf(headPath));
+    if (edited.length !== touched.length) return undefined;
+    const names = new Set([...this.candidates.names.values()].flatMap((followed) => [...followed]));
+    for (const { before, after } of symbols) for (const entity of [before, after]) if (entity) names.add(entity.name);
+    for (const unit of touched) {
+      const before = this.twinsOf(unit)?.before;
+      if (before?.path !== unit.path || losesWildcard(before, unit) || losesWildcard(unit, before)) return undefined;
+      for (const name of [...lostNames(before, unit), ...lostNames(unit, before)]) names.add(name);
+    }
+    return MODULE_HOOKS.some((hook) => names.has(hook)) ? undefined : names;
+  }
+
   private resolveIn(unit: Unit): void {
     const twins = this.twinsOf(unit);
     const file = this.patch.fileAtHead(unit.path);
     const names = new Set([...this.namesIn(unit), ...(file && twins ? lostNames(twins.before, unit) : [])]);
     const checksImports = file !== undefined || this.candidates.importers.has(unit.path);
     const checksAll = file && twins && (losesWildcard(twins.before, unit) || this.changesPackage(twins.before, unit));
+    const mayBreak = (name: string) =>
+      this.movingNames?.has(name) !== false || this.candidates.importers.has(unit.path);
     const isAffected = (reference: Reference) => {
-      const isImport = reference.usage === "module" || reference.usage === "import";
+      const isImport = reference.usage === "module" || (reference.usage === "import" && mayBreak(reference.name));
       if (names.has(reference.name) || (isImport && checksImports) || (checksAll && !reference.receiver)) return true;
       // A member is affected by a change to the type of what it is read from.
       return names.has(receiverOf(unit.facts, reference)?.name ?? "");

@@ -17,7 +17,7 @@ export function tuneEngine(): void {
       "--semi-space-growth-factor=16",
       "--wasm-tiering-budget=20000000",
     );
-  if (version < 11.4) flags.push("--interrupt-budget=400000");
+  if (version < 11.4) flags.push("--interrupt-budget=1000000", "--no-incremental-marking");
   setFlagsFromString(flags.join(" "));
 }
 
