@@ -3,6 +3,7 @@ import { readBounded, unreadArtifacts } from "../src/artifacts/bounded.js";
 import { DEFAULT_LIMITS, MAX_PATCH_BYTES, MAX_TASK_BYTES } from "../src/config/limits.js";
 import { check } from "../src/index.js";
 import { ContentStore } from "../src/snapshot/contents.js";
+import { applyHunks, parsePatch } from "../src/snapshot/patch/index.js";
 import { Tree } from "../src/snapshot/tree.js";
 import { reviewFiles } from "./support/fixture.js";
 import { TestRepository } from "./support/repository.js";
@@ -94,6 +95,11 @@ test("a higher limit in the config reaches every file, however it is given", asy
 test("a patch past the limit is refused", async () => {
   const patch = Buffer.alloc(MAX_PATCH_BYTES + 1);
   await expect(check({ cwd: new TestRepository().root, patch })).rejects.toThrow("larger than the limit of 128 MB");
+});
+
+test("a hunk that nearly fits everywhere is given up", () => {
+  const [file] = parsePatch(`--- a/x\n+++ b/x\n@@ -1 +1 @@\n${" a\n".repeat(50_000)}-b\n+c\n`);
+  expect(() => applyHunks("a\n".repeat(500_000), file)).toThrow("the hunks of x lie too far from their line numbers");
 });
 
 test("a task past the limit is refused", () => {

@@ -13,6 +13,9 @@ export const RESIDENT_BYTES = 256 * 1024 * 1024;
 /** A larger patch is refused. */
 export const MAX_PATCH_BYTES = 128 * 1024 * 1024;
 
+/** So is a patch whose files come to more than this, each counted as often as a series edits it. */
+export const MAX_PATCHED_BYTES = 512 * 1024 * 1024;
+
 /** A larger task file is refused. */
 export const MAX_TASK_BYTES = 2 * 1024 * 1024;
 

@@ -86,10 +86,11 @@ class Target {
   }
 
   private passAnchors(hunk: Hunk): void {
+    const opening = hunk.lines.find((line) => line[0] !== "+")?.slice(1) ?? "";
     for (const anchor of hunk.anchors ?? []) {
       const at = this.search([anchor], typed, this.onwards(), () => true);
       // An anchor that is also the first line of the hunk must stay within reach.
-      if (at !== undefined) this.cursor = at + Number(typed(sideOf(hunk.lines, "+")[0] ?? "") !== typed(anchor));
+      if (at !== undefined) this.cursor = at + Number(typed(opening) !== typed(anchor));
       else if (!this.options.fuzz) throw hunkError("misfit", this.file, hunk, this.misfit([anchor]));
     }
   }
@@ -125,9 +126,10 @@ class Target {
 
   /** Whether no earlier hunk has made a change where this one would. */
   private isFree(lines: readonly string[], start: number): boolean {
+    const isContextless = lines.every(isChange);
     let at = start;
     return lines.every((line) => {
-      if (line[0] === "+") return !this.inserted.has(at) || lines.every(isChange);
+      if (line[0] === "+") return isContextless || !this.inserted.has(at);
       at += 1;
       return line[0] === " " || !this.removed.has(at - 1);
     });

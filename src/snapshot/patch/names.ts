@@ -24,7 +24,7 @@ export const nameIn = (text: string): string => unquoted(text) ?? plainName(text
 
 /** The name on a `---` or `+++` line, without its time. Nothing for `/dev/null`. */
 export function sideName(text: string): string | undefined {
-  const [name = ""] = text.slice(0, MAX_HEADER_LENGTH).split(/\t| +\d{4}-\d\d-\d\d \d\d:/);
+  const [name = ""] = text.slice(0, MAX_HEADER_LENGTH).split(/\t| \d{4}-\d\d-\d\d \d\d:/);
   return /^([ab]?\/dev\/null|nul)$/i.test(name.trim()) ? undefined : nameIn(name.trim());
 }
 

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { MAX_PATCH_BYTES } from "../../config/limits.js";
+import { inMegabytes, MAX_PATCH_BYTES, MAX_PATCHED_BYTES } from "../../config/limits.js";
 import { isDefined } from "../../model/collections.js";
 import { messageOf } from "../../model/errors.js";
 import { ancestorsOf } from "../../model/paths.js";
@@ -37,6 +37,7 @@ class Overlay {
   /** What the current patch of a series found at the paths that it has changed. A copy starts from that. */
   private readonly earlier = new Map<string, TreeEntry | undefined>();
   private step = 0;
+  private bytesRead = 0;
 
   constructor(
     private readonly base: Tree,
@@ -120,6 +121,16 @@ class Overlay {
     if (old && binary && to === undefined) return old;
     const bytes = old ? this.bytesOf(old) : NOTHING;
     if (!bytes) return this.unknown(file, old?.problem ?? "missing from the object store");
+    if (bytes.length > MAX_PATCH_BYTES) return this.unknown(file, TOO_LARGE);
+    // Each patch of a series makes a new version of its files, and all of them stay in memory.
+    this.bytesRead += bytes.length;
+    if (this.bytesRead > MAX_PATCHED_BYTES) {
+      throw new PatchError(
+        "unreadable",
+        `the files that it edits come to more than ${inMegabytes(MAX_PATCHED_BYTES)}`,
+        path,
+      );
+    }
     if (binary === "omitted") {
       return this.unknown(file, old && detectEncoding(bytes) ? "the patch says only that it differs" : undefined);
     }
