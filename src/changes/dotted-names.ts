@@ -22,10 +22,11 @@ export function resolveDotted(graph: Graph, parts: readonly string[], from: Unit
   const modules = graph.modules(from.language);
   for (let count = parts.length; count > 0; count -= 1) {
     const specifier = parts.slice(0, count).join(".");
-    const isCrate = id === "rust" && count === 1 && !/^(crate|self|super)$/.test(specifier);
+    const isCrate = id === "rust" && count === 1 && !/^(self|super)$/.test(specifier);
     const isDotted = id === "python" || id === "java";
     if (!isDotted && !isCrate) continue;
-    const start = isDotted ? modules.resolve(specifier, from.path) : modules.global(specifier, from.path);
+    const start =
+      isDotted || specifier === "crate" ? modules.resolve(specifier, from.path) : modules.global(specifier, from.path);
     if (start?.kind !== "module") continue;
     let meaning: Meaning = start;
     for (const name of parts.slice(count)) {

@@ -6,7 +6,7 @@ import type { Entity, Unit } from "../graph/unit.js";
 import { isSourcePath } from "../languages/index.js";
 import { hasFlag, isData, type Reference } from "../model/facts.js";
 import { isAmalgamation } from "../model/roles.js";
-import { isDistinctive, type Span } from "../model/text.js";
+import { isDistinctive, type Span, wordsOf } from "../model/text.js";
 import type { GoneName } from "./gone-names.js";
 import type { Patch } from "./patch.js";
 
@@ -70,8 +70,12 @@ function* signsIn(unit: Unit, name: string, olds: readonly Entity[], sides: Side
     !references.some(({ start }) => start === string.start) &&
     !/attr\(/.test(lines.line(lines.lineAt(string.start)));
   const mayBeKey = olds.every(({ declaration }) => isData(declaration)) && roleAt(unit.path) === "code";
-  // After a rename, a string that another file still looks the name up by is itself left over.
-  const isLeftOver = olds.every((old) => patch.successorOf(old) && patch.headPathOf(old.path) !== unit.path);
+  // A string by which another file still looks up a renamed or long name is likely to be left over itself.
+  const isLeftOver = olds.every(
+    (old) =>
+      patch.headPathOf(old.path) !== unit.path &&
+      (patch.successorOf(old) || (wordsOf(name).length > 2 && !patch.fileAtHead(unit.path))),
+  );
   for (const string of mayBeKey ? facts.strings.filter(isKey) : [])
     yield isLeftOver && !isWritten(string) ? "echoed" : "kept";
   const signOf = (reference: Reference): Survival => {

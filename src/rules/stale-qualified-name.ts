@@ -9,6 +9,7 @@ import type { Entity, Unit } from "../graph/unit.js";
 import { languageOf } from "../languages/index.js";
 import { remember } from "../model/collections.js";
 import { isType } from "../model/facts.js";
+import { folderOf } from "../model/paths.js";
 
 import { isDistinctive, occurrences } from "../model/text.js";
 import { type Context, defineRule } from "./rule.js";
@@ -32,22 +33,31 @@ export const staleQualifiedName = defineRule({
     const beside = ({ unit, path }: Entity) => remember(scratch, path, () => scratchUnit(unit.language, path));
     for (const { name, losses } of goneNames(context.patch)) {
       const verdicts = new Map<string, Verdict | undefined>();
-      const verdictOn = (qualifiers: string[]) =>
-        remember(verdicts, qualifiers.join(), () =>
-          qualifiers.length > 0 ? judge(context, qualifiers, losses, beside) : undefined,
+      const verdictOn = (qualifiers: string[], path: string) => {
+        // In a Rust file, `crate` is the crate of that file.
+        const inCrate = qualifiers[0] === "crate" && path.endsWith(".rs") ? path : undefined;
+        const near = ({ before }: Loss) =>
+          inCrate ? before.unit.language.id === "rust" : addressOf(before).has(essenceOf(qualifiers[0] ?? ""));
+        const from = (old: Entity) => (inCrate && context.head.unit(inCrate)) || beside(old);
+        return remember(verdicts, `${qualifiers.join()} ${inCrate && folderOf(inCrate)}`, () =>
+          qualifiers.length > 0 ? judge(context, qualifiers, losses.filter(near), from) : undefined,
         );
+      };
       // Source files are parsed only when their text holds a stale name.
       const isWanted = (path: string) => {
         const text = context.head.tree.text(path) ?? "";
         const held = roleAt(path) === "docs" ? remember(holders, path, () => holdersIn(text)) : [];
         return (
-          held.some(verdictOn) || [...occurrences(text, name)].some(({ start }) => verdictOn(qualifiersAt(text, start)))
+          held.some((holder) => verdictOn(holder, path)) ||
+          [...occurrences(text, name)].some(({ start }) => verdictOn(qualifiersAt(text, start), path))
         );
       };
       for (const mention of await searchMentions(context, name, isWanted)) {
         const qualifiers = qualifiersOf(mention);
         const verdict =
-          mention.form === "code" || FILE_ENDING.test(`.${name}${mention.after}`) ? undefined : verdictOn(qualifiers);
+          mention.form === "code" || FILE_ENDING.test(`.${name}${mention.after}`)
+            ? undefined
+            : verdictOn(qualifiers, mention.path);
         if (!verdict || /^-\w/.test(mention.after) || isNewlyWritten(context, mention)) continue;
         const { loss, isResolved } = verdict;
         const isSure =
@@ -74,13 +84,10 @@ const isLinkerFlag = ({ before }: Mention) => /-X[ =]?["']?[\w./-]+$/.test(befor
 function judge(
   context: Context,
   qualifiers: string[],
-  losses: Loss[],
+  near: Loss[],
   beside: (entity: Entity) => Unit,
 ): Verdict | undefined {
   const { base, head } = context;
-  const [root = ""] = qualifiers;
-  const essence = essenceOf(root);
-  const near = losses.filter(({ before }) => addressOf(before).has(essence));
   const [first] = near;
   if (!first) return undefined;
   const { name } = first.before;
