@@ -2,6 +2,7 @@ import { expect, test, vi } from "vitest";
 import { namedErrors } from "../src/triage/diagnosis/error-names.js";
 import { work } from "../src/triage/running/worker.js";
 import type { Outcome } from "../src/triage/runs/outcome.js";
+import { errorLines } from "../src/triage/runs/test-output.js";
 import type { Trajectory } from "../src/triage/trajectories/trajectory.js";
 import { TestRepository } from "./support/repository.js";
 import { patchFrom } from "./support/triage.js";
@@ -11,6 +12,8 @@ const BASE = {
   "shop/tax.py": "def total(net):\n    return net * 1.2\n\n\ndef rounded(price):\n    return round(price)\n",
   "shop/cart.py": "from shop import tax\n\n\ndef due(prices):\n    return tax.total(sum(prices))\n",
   "shop/label.py": "def label(price):\n    return str(price)\n",
+  "shop/stock.py": "def units_left(count):\n    return count - 1\n",
+  "shop/order.py": "from shop import stock\n\n\ndef place(count):\n    return stock.units_left(count)\n",
   "tests/test_shop.py": "from shop import tax\n",
 };
 type Edits = Record<string, string>;
@@ -55,6 +58,24 @@ function triage({ agent, gold, tests, task = "Prices are wrong.", outcome = FAIL
   };
   return work({ attempt, clone: repository.root });
 }
+
+const OFF_BY_A_BIT = { agent: rate("1.4"), gold: rate("1.3") };
+const OLD_TEST = "tests/test_feed.py::test_old";
+/** The fix works, and one older test, with this body, fails. */
+const breaking = (body: string, decorator = "", outcome: Outcome = {}): Case => ({
+  ...OFF_BY_A_BIT,
+  tests: {
+    "tests/test_feed.py": `HOST = "https://rates.acme.org"\n\n\ndef feed(path):\n    return HOST + path\n\n\n${decorator}\ndef test_old():\n    ${body}\n`,
+  },
+  outcome: { ...results([], [OLD_TEST]), ...outcome },
+});
+const logging = (...log: string[]): Case => ({
+  ...OFF_BY_A_BIT,
+  outcome: { ...results([], [OLD_TEST]), errors: errorLines(log) },
+});
+const REFUSED = "E   requests.exceptions.ConnectionError: Max retries exceeded";
+const ALL_FAIL = { tests: { fixed: 0, stillFailing: ["test_new"], kept: 1, broken: [..."abcdef"] } };
+const SHARED = { brokenElsewhere: [{ test: OLD_TEST, instance: "acme__shop-2" }] };
 
 const MISFIT = "--- a/shop/tax.py\n+++ b/shop/tax.py\n@@ -1 +1 @@\n-no such line\n+other\n";
 
@@ -247,6 +268,51 @@ test.for<[cause: string, when: string, Case, evidence: string]>([
     "it differs from the gold patch and has no result",
     { agent: LABEL, gold: rate("1.3"), outcome: { resolved: undefined } },
     "No result",
+  ],
+  ["infrastructure", "the broken test calls a remote host", breaking('http.get(feed("/eu"))'), "network"],
+  ["infrastructure", "it is marked as remote", breaking("pass", "@pytest.mark.remote_data"), "network"],
+  ["regression", "it only parses an address", breaking('parse(feed("/eu")).get("host")'), "test_old"],
+  ["regression", "its host is a reserved one", breaking('http.get("http://example.com/eu")'), "test_old"],
+  ["regression", "its host is mocked", breaking("http.get(HOST)", '@mock.patch("http.get")'), "test_old"],
+  ["regression", "the gold patch passes it", breaking("http.get(HOST)", "", { isControlled: true }), "test_old"],
+  [
+    "wrong-logic",
+    "a target test fails beside one that needs the network",
+    breaking("http.get(HOST)", "", results(["test_new"], [OLD_TEST])),
+    "`total`",
+  ],
+  ["infrastructure", "an unrelated patch breaks the same test", breaking("pass", "", SHARED), "acme__shop-2"],
+  ["infrastructure", "the output has only an outage", logging(REFUSED), "ConnectionError"],
+  ["infrastructure", "the image lacks a library", logging("E   ModuleNotFoundError: No module named 'six'"), "six"],
+  ["regression", "an assertion fails beside the outage", logging(REFUSED, "E   assert 1.4 == 1.2"), "test_old"],
+  [
+    "regression",
+    "the patch imports the missing library",
+    { ...logging("E   ModuleNotFoundError: No module named 'six'"), agent: rate('__import__("six").RATE') },
+    "test_old",
+  ],
+  ["infrastructure", "all fails after an edit within the fix", { ...OFF_BY_A_BIT, outcome: ALL_FAIL }, "cannot start"],
+  [
+    "regression",
+    "all fails after an edit that runs on import",
+    { agent: edit("shop/tax.py", "def rounded", "total(None)\ndef rounded"), gold: rate("1.3"), outcome: ALL_FAIL },
+    "6 of 7",
+  ],
+  [
+    "wrong-logic",
+    "the failing test is named after the edited file, and not the missed ones",
+    {
+      agent: rate("1.4"),
+      gold: { ...rate("1.3"), ...LABEL, ...edit("shop/cart.py", "sum", "max") },
+      outcome: results(["tests/test_tax.py::test_new"]),
+    },
+    "`total`",
+  ],
+  [
+    "wrong-logic",
+    "the patch mends a function that the gold patch stops calling",
+    { agent: edit("shop/stock.py", "- 1", "- 2"), gold: edit("shop/order.py", "stock.units_left(count)", "count") },
+    "`place` in shop/order.py",
   ],
   ["undetermined", "there is no gold patch", { agent: rate("1.4") }, "no gold patch"],
 ])("%s, when %s", async ([cause, , given, evidence]) => {

@@ -97,6 +97,33 @@ test("shards merge into the very files of one machine, and a merge with a gap is
   expect(bench.outputs("merged")).toEqual(bench.outputs("whole"));
 });
 
+test("a test that unrelated patches both break is put down to the environment, whichever shard has them", () => {
+  const bench = new Bench(plain(4));
+  const patchTo = (path: keyof typeof BASE) => patchFrom(BASE, { [path]: `${BASE[path]}rate = 2\n` });
+  const attempts = [
+    ["tax.py", "test_clock"],
+    ["cart.py", "test_clock"],
+    ["tax.py", "test_total"],
+    ["tax.py", "test_total"],
+  ] as const;
+  for (const [index, [path, broken]] of attempts.entries()) {
+    const tests_status = {
+      FAIL_TO_PASS: { success: ["new"] },
+      PASS_TO_PASS: { success: ["a", "b"], failure: [broken] },
+    };
+    writeFiles(bench.folder, {
+      [`logs/acme__shop-${index + 1}/report.json`]: JSON.stringify({ resolved: false, tests_status }),
+      [`logs/acme__shop-${index + 1}/patch.diff`]: patchTo(path),
+    });
+  }
+  const inputs = "--dataset dataset.jsonl --results logs --repos repos --jobs 1 --shard 1/2 --out part";
+  bench.repository.run(["triage", "-C", bench.folder, ...inputs.split(" ")]);
+  expect(bench.instances("part")).toMatchObject([
+    { cause: "infrastructure", evidence: expect.arrayContaining([expect.stringContaining("acme__shop-2")]) },
+    { cause: "regression" },
+  ]);
+});
+
 test("a killed run resumes with nothing lost or doubled, and redoes only what changed", async () => {
   const bench = new Bench(plain(12));
   const journal = join(bench.folder, "out/journal.jsonl");

@@ -5,6 +5,7 @@ import { mentions } from "../../model/text.js";
 import { SIGNAL_RULES } from "../../rules/signal-rules.js";
 import { endingOf } from "../trajectories/trajectory.js";
 import { type Diagnosis, type Dossier, inferred, listed, shown, testEvidence, undetermined } from "./dossier.js";
+import { environment } from "./environment.js";
 import { namedErrors, syntaxErrorIn } from "./error-names.js";
 import { isPackaging, roleAt } from "./files.js";
 import type { GoldName } from "./gold-names.js";
@@ -174,7 +175,16 @@ const unmetTask: Judge = (dossier) => {
 const ON_SIGHT: Judge[] = [brokenTask, nothingSubmitted, notApplied, syntaxError, loggedName];
 const confirmedCascade: Judge = (dossier) => cascade(dossier, "confirmed");
 const suspectedCascade: Judge = (dossier) => cascade(dossier, "suspected");
-const AFTER_FAILURE: Judge[] = [onlyTheImage, neededName, likeGold, brokenTests, unmetTask, suspectedCascade, byPlace];
+const AFTER_FAILURE: Judge[] = [
+  onlyTheImage,
+  neededName,
+  environment,
+  likeGold,
+  brokenTests,
+  unmetTask,
+  suspectedCascade,
+  byPlace,
+];
 
 export function diagnose(dossier: Dossier): Diagnosis {
   const hasFailed = dossier.outcome.resolved === false;

@@ -34,6 +34,8 @@ export interface Comparison {
   gold: Site[];
   goldNames: GoldName[];
   tests: WrittenTests[];
+  /** The ids of the failing tests that talk to another machine. */
+  networkTests: string[];
 }
 
 export interface Diagnosis {

@@ -10,7 +10,7 @@ import { extensionOf, folderOf, nameOf, stemOf } from "../../model/paths.js";
 import { isHistory } from "../../model/roles.js";
 import { contains, mentions } from "../../model/text.js";
 import type { Tree } from "../../snapshot/tree.js";
-import { roleAt } from "./files.js";
+import { isPackaging, roleAt } from "./files.js";
 
 const LEFTOVER = /\.(bak|orig|rej|tmp|log|out|patch|diff|swp)$|~$/;
 const PROBE = /(^|[/_])(repro\w*|debug|verify|scratch|tmp|temp)([/_.]|$)/i;
@@ -26,11 +26,28 @@ export interface Site {
   text: string;
   /** The base has no such declaration. */
   isNew: boolean;
+  isFunction: boolean;
 }
 
 export const describe = ({ path, name }: Site): string => (name ? `\`${name}\` in ${path}` : path);
 
 export const shortName = ({ name }: Site): string => name.slice(name.lastIndexOf(".") + 1);
+
+const ownerOf = ({ name }: Site): string => name.slice(0, Math.max(0, name.lastIndexOf(".")));
+
+/** Packaging files get into a patch when the benchmark's image had them edited, so they count only beside gold ones. */
+export function productSites({ agent, gold }: Record<"agent" | "gold", Site[]>): Site[] {
+  return agent.filter(({ path }) => !isPackaging(path) || gold.some((site) => site.path === path));
+}
+
+/** One declaration, or two of a file of which one uses the other, or a new member and its neighbour. */
+export function isNear(a: Site, b: Site): boolean {
+  if (a.path !== b.path) return false;
+  if (a.name === b.name) return true;
+  const uses = (user: Site, used: Site) => used.name !== "" && mentions(user.text, shortName(used));
+  const isSibling = ownerOf(a) === ownerOf(b) && ownerOf(a) !== "" && (a.isNew || b.isNew);
+  return uses(a, b) || uses(b, a) || isSibling;
+}
 
 /** A new file that an agent made to try things out, and that nothing else in its patch names. */
 export function isScratch(path: string, base: Tree, head: Tree, edited: readonly string[]): boolean {
@@ -72,6 +89,7 @@ export function sitesOf(base: Graph, head: Graph, counts: (path: string) => bool
           lines: [],
           text: owner?.text ?? text,
           isNew,
+          isFunction: !!owner && isCallable(owner.declaration),
         }));
         site.lines.push(sign + text.replace(/\s+/g, ""));
       }

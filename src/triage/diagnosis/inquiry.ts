@@ -15,6 +15,7 @@ import type { Comparison, Dossier } from "./dossier.js";
 import { isScratch, sitesOf } from "./edits.js";
 import { changedLinesBetween, changedLinesIn, filesIn } from "./files.js";
 import { goldNames } from "./gold-names.js";
+import { networkTests } from "./network.js";
 import { writtenTests } from "./tests.js";
 
 /** The task's repository, with both snapshots at its base commit. */
@@ -134,11 +135,14 @@ async function compare(
   const base = await workspace.graph(trees.base);
   const head = await workspace.graph(trees.head);
   const gold = await workspace.graph(trees.gold);
-  const tests = writtenTests(trees.gold, await workspace.graph(trees.tested), outcome.tests?.stillFailing);
+  const tested = await workspace.graph(trees.tested);
+  const tests = writtenTests(trees.gold, tested, outcome.tests?.stillFailing);
+  const { stillFailing = [], broken = [] } = outcome.tests ?? {};
   return {
     agent: sitesOf(base, head, (path) => !scratch.includes(path)),
     gold: sitesOf(base, gold, () => true),
     goldNames: goldNames({ base, head, gold }, tests),
     tests,
+    networkTests: broken.length > 0 ? networkTests([...stillFailing, ...broken], tested, tests) : [],
   };
 }

@@ -1,7 +1,7 @@
 /** Judges a failure by where the patch edits, beside where the gold patch does and where the failing tests look. */
 
 import { unique } from "../../model/collections.js";
-import { isDistinctive, mentions } from "../../model/text.js";
+import { isDistinctive } from "../../model/text.js";
 import type { TestResults } from "../runs/outcome.js";
 import {
   type Comparison,
@@ -13,8 +13,9 @@ import {
   testEvidence,
   undetermined,
 } from "./dossier.js";
-import { describe, type Site, shortName } from "./edits.js";
-import { isPackaging, roleAt } from "./files.js";
+import { describe, isNear, productSites, type Site, shortName } from "./edits.js";
+import { doubtsAbout } from "./environment.js";
+import { roleAt } from "./files.js";
 import { fileOfTest, isNamedAfter } from "./tests.js";
 
 /** With less of the gold patch's lines than this in the places that it edits, a patch only brushes the fix. */
@@ -28,21 +29,6 @@ const sizeOf = (sites: readonly Site[]): number => sites.reduce((sum, { lines })
 const filesOf = (sites: readonly Site[]): string[] => unique(sites.map(({ path }) => path));
 const named = (sites: readonly Site[]): string =>
   listed(sites.toSorted((a, b) => b.lines.length - a.lines.length).map(describe));
-const ownerOf = ({ name }: Site): string => name.slice(0, Math.max(0, name.lastIndexOf(".")));
-
-/** Packaging files get into a patch when the benchmark's image had them edited, so they count only beside gold ones. */
-function productSites({ agent, gold }: Comparison): Site[] {
-  return agent.filter(({ path }) => !isPackaging(path) || gold.some((site) => site.path === path));
-}
-
-/** One declaration, or two of a file of which one uses the other, or a new member and its neighbour. */
-function isNear(a: Site, b: Site): boolean {
-  if (a.path !== b.path) return false;
-  if (a.name === b.name) return true;
-  const uses = (user: Site, used: Site) => used.name !== "" && mentions(user.text, shortName(used));
-  const isSibling = ownerOf(a) === ownerOf(b) && ownerOf(a) !== "" && (a.isNew || b.isNew);
-  return uses(a, b) || uses(b, a) || isSibling;
-}
 
 const changesOf = (sites: readonly Site[]): string[] =>
   sites.flatMap(({ path, name, lines }) => lines.map((line) => `${path}\0${name}\0${line}`));
@@ -73,9 +59,10 @@ export function likeGold({ comparison, outcome, edited = [], goldFiles = [] }: D
 const isMainlyBroken = ({ stillFailing, broken, kept }: TestResults): boolean =>
   broken.length > 0 && (stillFailing.length === 0 || broken.length > Math.max(kept, stillFailing.length));
 
-export function brokenTests({ outcome, comparison }: Dossier): Diagnosis | undefined {
+export function brokenTests(dossier: Dossier): Diagnosis | undefined {
+  const { outcome, comparison } = dossier;
   const { tests } = outcome;
-  if (!tests || !isMainlyBroken(tests)) return undefined;
+  if (!tests || !isMainlyBroken(tests) || doubtsAbout(tests.broken, dossier).length > 0) return undefined;
   if (comparison) {
     const goldFiles = filesOf(comparison.gold);
     const agentFiles = filesOf(productSites(comparison));
@@ -123,12 +110,20 @@ export function mayBeTested(path: string, { comparison, outcome: { tests }, edit
     );
 }
 
-export function byPlace({ comparison, outcome }: Dossier): Diagnosis | undefined {
+/** The gold patch stops calling a function that the agent mended instead, which is the same fix from the other end. */
+function dropsCallTo({ lines }: Site, callee: Site): boolean {
+  const call = `${shortName(callee)}(`;
+  const signs = lines.filter((line) => line.includes(call)).map((line) => line[0]);
+  return callee.isFunction && isDistinctive(shortName(callee)) && signs.includes("-") && !signs.includes("+");
+}
+
+export function byPlace(dossier: Dossier): Diagnosis | undefined {
+  const { comparison, outcome } = dossier;
   if (!comparison || comparison.gold.length === 0) return undefined;
   const { gold } = comparison;
   const agent = productSites(comparison);
   const failures = testEvidence(outcome);
-  const hit = gold.filter((site) => agent.some((other) => isNear(site, other)));
+  const hit = gold.filter((site) => agent.some((other) => isNear(site, other) || dropsCallTo(site, other)));
   const missed = gold.filter((site) => !hit.includes(site));
   const share = sizeOf(hit) / sizeOf(gold);
   const isPartlyFixed = (outcome.tests?.fixed ?? 0) > 0;
@@ -144,8 +139,8 @@ export function byPlace({ comparison, outcome }: Dossier): Diagnosis | undefined
   const agentFiles = filesOf(agent);
   const missedFiles = filesOf(missed).filter((path) => !agentFiles.includes(path));
   // Only where the failing tests are known can a missed file be ruled out.
-  if (missedFiles.length === 0 || (share >= CORE_SHARE && outcome.tests))
-    return inferred("wrong-logic", both, ...failures);
+  const isRuledOut = share >= CORE_SHARE || !missedFiles.some((path) => mayBeTested(path, dossier));
+  if (missedFiles.length === 0 || (isRuledOut && outcome.tests)) return inferred("wrong-logic", both, ...failures);
   const doubt = `Only the gold patch edits ${listed(missedFiles)}, and nothing shows whether the tests need that.`;
   return undetermined(both, doubt, ...failures);
 }

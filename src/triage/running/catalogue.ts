@@ -9,13 +9,14 @@ import { readDataset } from "../datasets/read-dataset.js";
 import type { Task } from "../datasets/task.js";
 import { listed } from "../diagnosis/dossier.js";
 import type { Reading } from "../records/reading.js";
-import { controlledBy, mergeOutcomes, type Outcome } from "../runs/outcome.js";
+import { controlledBy, mergeOutcomes, type Outcome, type SharedFailure } from "../runs/outcome.js";
 import { type Prediction, readPredictions } from "../runs/predictions.js";
 import { EVERY_OTHER } from "../runs/result-shapes.js";
 import { readResults } from "../runs/results.js";
 import { readTrajectories } from "../trajectories/read-trajectories.js";
 import type { Trajectory } from "../trajectories/trajectory.js";
 import type { RunInputs } from "./run-inputs.js";
+import { type Patched, sharedFailures } from "./shared-failures.js";
 import { digestOf, type Spool, type Spooled } from "./spool.js";
 
 const MAX_NOTES_OF_AN_INPUT = 10;
@@ -131,33 +132,51 @@ export class Catalogue {
       "in the dataset, and not in the run",
     );
     const otherwise = attempts.get(EVERY_OTHER)?.outcomes ?? [];
-    for (const [id, parts] of attempts)
-      if (parts.isAttempted)
-        this.entries.push(
-          this.entry(id, run, { ...parts, outcomes: parts.outcomes.length > 0 ? parts.outcomes : otherwise }),
-        );
+    // Every shard reads the whole run, so all of them find the same.
+    const shared = sharedFailures(this.withBrokenTests(attempts));
+    for (const [id, parts] of attempts) {
+      const outcomes = parts.outcomes.length > 0 ? parts.outcomes : otherwise;
+      if (parts.isAttempted) this.entries.push(this.entry(id, run, { ...parts, outcomes }, shared.get(id) ?? []));
+    }
     this.entries.sort((a, b) => compareText(a.id, b.id));
   }
 
-  private entry(id: string, run: string, { prediction, trajectory, outcomes, unreadable }: Parts): Entry {
+  private merged(outcomes: readonly Spooled<Outcome>[]): Outcome | undefined {
+    return mergeOutcomes(outcomes.map((outcome) => this.spool.get(outcome)));
+  }
+
+  private *withBrokenTests(attempts: ReadonlyMap<string, Parts>): Generator<Patched> {
+    for (const [id, { prediction, outcomes }] of attempts) {
+      const [task, outcome] = [this.tasks.get(id), this.merged(outcomes)];
+      if (typeof task !== "object" || !outcome?.tests?.broken.length) continue;
+      const patch = prediction ? this.spool.get(prediction).patch : outcome.patch;
+      if (patch !== undefined) yield { id, repo: this.spool.get(task).repo, patch, tests: outcome.tests };
+    }
+  }
+
+  private entry(id: string, run: string, parts: Parts, brokenElsewhere: SharedFailure[]): Entry {
+    const { prediction, trajectory, outcomes, unreadable } = parts;
     const task = this.tasks.get(id) ?? "No dataset has a row for it. Give one with --dataset.";
     const gold = this.goldOutcomes.get(id) ?? [];
     const digests = [task, prediction, trajectory, ...outcomes, "gold", ...gold].map((part) =>
       typeof part === "object" ? part.digest : part,
     );
     const { spool } = this;
-    const merged = (parts: Spooled<Outcome>[]) => mergeOutcomes(parts.map((part) => spool.get(part)));
+    const outcome = () => {
+      const controlled = controlledBy(this.merged(outcomes), this.merged(gold));
+      return controlled && { ...controlled, brokenElsewhere };
+    };
     return {
       id,
       run,
-      digest: digestOf(JSON.stringify([id, run, digests, unreadable])),
+      digest: digestOf(JSON.stringify([id, run, digests, unreadable, brokenElsewhere])),
       load: () => ({
         id,
         run,
         task: typeof task === "string" ? undefined : spool.get(task),
         prediction: prediction && spool.get(prediction),
         trajectory: trajectory && spool.get(trajectory),
-        outcome: controlledBy(merged(outcomes), merged(gold)),
+        outcome: outcome(),
         unreadable: typeof task === "string" ? [task, ...unreadable] : unreadable,
       }),
     };

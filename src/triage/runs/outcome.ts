@@ -8,8 +8,16 @@ export interface Outcome {
   errors?: string[];
   /** The gold patch is known to pass the tests that are listed as failing. */
   isControlled?: boolean;
+  /** The broken tests that an unrelated patch of the same run breaks too. */
+  brokenElsewhere?: SharedFailure[];
   /** The patch that the harness kept. */
   patch?: string;
+}
+
+export interface SharedFailure {
+  test: string;
+  /** The other patch's instance. */
+  instance: string;
 }
 
 export interface Mishap {

@@ -6,7 +6,7 @@ import { linesOf, openBytes } from "../records/bytes.js";
 const MAX_LINES = 200;
 const MAX_LINE_LENGTH = 400;
 const ERROR =
-  /^(E\s+|\s*)[\w.]*(Error|Exception)\b:|\berror(\[E\d+\]| TS\d+)?:|^\[ERROR\] |\.go:\d+:\d+: |^\s*(\[ERROR\])?\s*symbol:|undefined reference to|^FAILED .* - \w+Error/;
+  /^(E\s+|\s*)[\w.]*(Error|Exception|gaierror)\b:|^E\s+assert |\berror(\[E\d+\]| TS\d+)?:|^\[ERROR\] |\.go:\d+:\d+: |^\s*(\[ERROR\])?\s*symbol:|undefined reference to|^FAILED .* - \w+Error/;
 const PYTHON_FRAME = /File "([^"]+)", line (\d+)/;
 /** SWE-bench's log has the patch and the installation before the tests. */
 const TESTS_START = ">>>>> Start Test Output";
