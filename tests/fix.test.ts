@@ -85,6 +85,40 @@ test("an import is not pointed at a file that lacks what it names", async () => 
   expect(files.map(({ path }) => path)).toEqual(["till.ts"]);
 });
 
+test("a Go function that went to another package is reached through that package's import", async () => {
+  const body = "(net int) int {\n\trounded := net * 12 / 10\n\treturn rounded\n}\n";
+  const cart = 'package shop\n\nimport "example.com/shop/tax"\n\nvar due = total(tax.Least)\n';
+  const repo = new TestRepository({
+    "go.mod": "module example.com/shop\n",
+    "tax/least.go": "package tax\n\nconst Least = 1\n",
+    "total.go": `package shop\n\nfunc total${body}`,
+    "cart.go": cart,
+  }).write({ "total.go": null, "tax/total.go": `package tax\n\nfunc Total${body}` });
+  await fix({ cwd: repo.root, write: true });
+  expect(repo.read("cart.go")).toBe(cart.replace("total(", "tax.Total("));
+});
+
+test("a class that left its hierarchy is not swapped in by name", async () => {
+  const body = "{\n  rate = 1.2;\n  apply(net: number) { return net * this.rate; }\n}\n";
+  const repo = new TestRepository({
+    "tax.ts": `export class Fee {}\nexport class SalesFee extends Fee ${body}`,
+    "cart.ts":
+      'import { type Fee, SalesFee } from "./tax";\nexport const isTax = (fee: Fee) => fee instanceof SalesFee;\n',
+  }).write({ "tax.ts": `export class Fee {}\nexport class SalesTax ${body}` });
+  const { files, report } = await fix({ cwd: repo.root });
+  expect([files, report.findings[0].message]).toEqual([[], expect.stringContaining("renamed")]);
+});
+
+test("a source list does not follow a file into a folder that has its own", async () => {
+  const repo = new TestRepository({
+    "base/CMakeLists.txt": "add_library(base log.c level.h)\n",
+    "base/log.c": "int log_count;\n",
+    "base/level.h": "enum level { LOW, HIGH };\n",
+    "common/CMakeLists.txt": "add_library(common INTERFACE)\n",
+  }).write({ "base/level.h": null, "common/level.h": "enum level { LOW, HIGH };\n" });
+  expect(await fix({ cwd: repo.root })).toMatchObject({ files: [], report: { verdict: "incomplete" } });
+});
+
 test("a use is not renamed to the name of a local", async () => {
   const repo = new TestRepository(SHOP).write({ "tax.py": "def gross(net):\n    return net * 1.2\n" });
   repo

@@ -12,7 +12,7 @@ import {
 } from "../artifacts/paths/setting.js";
 import { isGlob } from "../artifacts/paths/spelling.js";
 import { type Mention, type Trace, Tracer } from "../artifacts/paths/trace.js";
-import { folderOf, nameOf } from "../model/paths.js";
+import { folderOf, joinPath, nameOf } from "../model/paths.js";
 import { type Lines, mentions } from "../model/text.js";
 import { type Context, defineRule, type Proposal } from "./rule.js";
 
@@ -62,7 +62,10 @@ function propose(context: Context, tracer: Tracer, mention: Mention, trace: Trac
     cause: patch.causeForPath(isGone ? target : basePath),
     doubt: doubt === undefined ? undefined : { gate: "reachable", reason: doubt },
     role: setting === "comment" ? "comment" : undefined,
-    edit: successor === undefined ? undefined : respell(lines.text, mention, trace, successor),
+    edit:
+      successor === undefined || belongsInAnotherList(context, path, target, successor)
+        ? undefined
+        : respell(lines.text, mention, trace, successor),
   };
 }
 
@@ -80,6 +83,13 @@ function startsElsewhereNow({ patch }: Context, { spelling, headPath }: Mention,
       added.some((text) => text.split(/[\s"'():=]/).some((word) => nameOf(word.replace(/\/$/, "")) === folder))
     );
   });
+}
+
+/** A file that moved to a folder with a build list of its own is listed there, and not reached from the old list. */
+function belongsInAnotherList({ head }: Context, list: string, target: string, successor: string): boolean {
+  const leavesFolder = folderOf(target) === folderOf(list) && folderOf(successor) !== folderOf(list);
+  const other = joinPath(folderOf(successor), nameOf(list));
+  return leavesFolder && nameOf(list) === "CMakeLists.txt" && head.tree.has(other);
 }
 
 /** Why the place may be right as it is, though the path is gone. */

@@ -6,6 +6,7 @@ import { receiverOf } from "../../model/facts.js";
 import { stemOf } from "../../model/paths.js";
 import type { Cause } from "../../model/report.js";
 import type { Context, Proposal } from "../rule.js";
+import { viaOf } from "./causes.js";
 import { destinationOfImports, retarget } from "./import-edits.js";
 
 /** What to say about a name that no longer resolves, and the edit that mends it where one is certain. */
@@ -23,11 +24,13 @@ export function describeLoss(
       before.name === use.unit.lines.slice(use.reference) &&
       (keepsPlace || !before.isMember) &&
       !isShorthand(use) &&
-      !isCaptured(use, after.name);
+      !isCaptured(use, after.name) &&
+      !leftItsHierarchy(before, after);
+    const text = qualifiedByImport(context, use, after) ?? after.name;
     return {
       message: `\`${before.name}\` was renamed to \`${after.name}\``,
-      help: keepsPlace ? `use \`${after.name}\`` : `use \`${displayName(after)}\` from ${after.path}`,
-      edit: isPlain ? { span: use.reference, text: after.name } : undefined,
+      help: keepsPlace ? `use \`${text}\`` : `use \`${displayName(after)}\` from ${after.path}`,
+      edit: isPlain ? { span: use.reference, text } : undefined,
     };
   }
   if (change?.kind === "moved" && after) {
@@ -51,6 +54,22 @@ export function describeLoss(
     help,
     edit: renamedModule(context, use, cause),
   };
+}
+
+/** A type that lost all of its supertypes cannot stand wherever it stood, so its new name mends no use for certain. */
+const leftItsHierarchy = (before: Entity, after: Entity): boolean =>
+  (before.declaration.supertypes?.length ?? 0) > 0 && (after.declaration.supertypes?.length ?? 0) === 0;
+
+/** A bare name of the same package that went to another is reached through an import of that one, if the file has it. */
+function qualifiedByImport({ head }: Context, { unit, reference, before }: Use, after: Entity): string | undefined {
+  if (reference.receiver || reference.usage === "import" || !before || viaOf(before.meaning).length > 0)
+    return undefined;
+  const leadsThere = ({ kind, declaration }: Entity) => {
+    const meaning = kind === "import" ? head.evaluate(unit, declaration.scope, declaration.value) : undefined;
+    return meaning?.kind === "module" && meaning.module.files.includes(after.path);
+  };
+  const imported = unit.language.family === "go" ? unit.entities.find(leadsThere) : undefined;
+  return imported && `${imported.name}.${after.name}`;
 }
 
 /** Whether something else in this file has the new name, and would take the reference for itself. */
