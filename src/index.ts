@@ -15,3 +15,10 @@ export { formatSarif, type SarifOptions } from "./report/sarif.js";
 export { formatText } from "./report/text.js";
 export type { Progress } from "./review/review.js";
 export { type CheckOptions, check, Workspace } from "./review/workspace.js";
+export {
+  type FailureCause,
+  type TriagedInstance,
+  type TriageOptions,
+  type TriageSummary,
+  triage,
+} from "./triage/index.js";

@@ -124,6 +124,27 @@ test("a test that unrelated patches both break is put down to the environment, w
   ]);
 });
 
+test("the library writes what the command does, and refuses a count of jobs that would do nothing", () => {
+  const bench = new Bench(plain(1));
+  const options = {
+    dataset: ["dataset.jsonl"],
+    predictions: ["preds.jsonl"],
+    results: ["results.json"],
+    repos: "repos",
+  };
+  writeFiles(bench.folder, {
+    "use.mjs": `import { triage } from ${JSON.stringify(pathToFileURL(join(PROJECT, "dist/index.js")))};
+      const options = { ...${JSON.stringify(options)}, out: "library" };
+      console.log((await triage(options)).instances);
+      await triage({ ...options, jobs: 0 }).catch(({ message }) => console.log(message));`,
+  });
+  const env = { ...process.env, XDG_CACHE_HOME: bench.repository.cache };
+  const { stdout } = spawnSync(process.execPath, ["use.mjs"], { cwd: bench.folder, encoding: "utf8", env });
+  expect(stdout).toBe("1\n`jobs` must be a whole number, from 1.\n");
+  bench.run("command");
+  expect(bench.outputs("library")).toEqual(bench.outputs("command"));
+});
+
 test("a killed run resumes with nothing lost or doubled, and redoes only what changed", async () => {
   const bench = new Bench(plain(12));
   const journal = join(bench.folder, "out/journal.jsonl");

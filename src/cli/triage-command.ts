@@ -1,17 +1,12 @@
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { InputError } from "../model/errors.js";
 import { printable } from "../report/printable.js";
+import { DEFAULT_TIMEOUT_SECONDS, MAX_DEFAULT_JOBS, type TriageOptions, triage } from "../triage/index.js";
 import type { Shard, Summary } from "../triage/output/summary.js";
-import type { TriageOptions } from "../triage/running/run-triage.js";
 import { triageProgress } from "./triage-progress.js";
 
-/** Each worker holds a repository in memory, so a large machine is not filled unasked. */
-const MAX_DEFAULT_JOBS = 8;
-const DEFAULT_TIMEOUT_SECONDS = 300;
-
-type TriageFlags = Partial<Omit<TriageOptions, "version">> & { timeout: number; C?: string };
+type TriageFlags = Partial<TriageOptions> & { C?: string };
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -32,7 +27,7 @@ function parseShard(text: string): Shard {
 }
 
 export function addTriageCommand(program: Command): void {
-  const triage = program
+  const command = program
     .command("triage")
     .description("say why each run of a benchmark failed")
     .option("-C <dir>", "the folder that other paths start from")
@@ -52,15 +47,15 @@ export function addTriageCommand(program: Command): void {
     .option("--timeout <seconds>", "the limit for one instance", parseSeconds, DEFAULT_TIMEOUT_SECONDS)
     .option("--shard <i/n>", "do the i-th of n shares, counting from 1", parseShard)
     .option("--clone", "clone missing repositories from GitHub")
-    .action((flags: TriageFlags) => runTriage(flags, program.version() ?? ""));
-  triage
+    .action(runTriage);
+  command
     .command("merge <shards...>")
     .description("join the --out folders of all shards into the folder that --out names")
     .action(async (folders: string[]) => {
-      const out = enter(triage.opts());
+      const out = enter(command.opts());
       await print(await (await import("../triage/running/merge.js")).mergeShards(folders, out), out);
     });
-  triage.command("worker", { hidden: true }).action(async () => (await import("../triage/running/worker.js")).serve());
+  command.command("worker", { hidden: true }).action(async () => (await import("../triage/running/worker.js")).serve());
 }
 
 /** Goes to the folder of `-C`, and gives that of `--out`. */
@@ -74,14 +69,12 @@ function enter({ C, out }: Pick<TriageFlags, "C" | "out">): string {
   return out;
 }
 
-async function runTriage(flags: TriageFlags, version: string): Promise<void> {
+async function runTriage(flags: TriageFlags): Promise<void> {
   const out = enter(flags);
-  const { repos, jobs = Math.min(availableParallelism(), MAX_DEFAULT_JOBS) } = flags;
+  const { repos } = flags;
   if (repos === undefined) throw new InputError("Say where the clones are, with --repos.");
-  const lists = { dataset: [], goldResults: [], predictions: [], trajectories: [], results: [], only: [] };
-  const { runTriage: run } = await import("../triage/running/run-triage.js");
   const progress = triageProgress();
-  await print(await run({ ...lists, ...flags, repos, out, jobs, version }, progress).finally(progress.clear), out);
+  await print(await triage({ ...flags, repos, out, progress }).finally(progress.clear), out);
 }
 
 async function print(summary: Summary, out: string): Promise<void> {

@@ -14,7 +14,7 @@ import { type RunPaths, runsOf } from "./run-inputs.js";
 import { digestOf, Spool } from "./spool.js";
 import { Thread } from "./thread.js";
 
-export interface TriageOptions extends RunPaths {
+export interface TriageSettings extends RunPaths {
   dataset: string[];
   /** The harness's results for the gold patches. */
   goldResults: string[];
@@ -37,7 +37,7 @@ export interface TriageProgress {
   working(done: number, total: number, resumed: number): void;
 }
 
-export async function runTriage(options: TriageOptions, progress: TriageProgress): Promise<Summary> {
+export async function runTriage(options: TriageSettings, progress: TriageProgress): Promise<Summary> {
   const { out, shard, repos } = options;
   if (!options.clone && !statSync(repos, { throwIfNoEntry: false })?.isDirectory())
     throw new InputError(`${repos} is not a folder. Add --clone to make it and fill it.`);
@@ -71,7 +71,7 @@ export async function runTriage(options: TriageOptions, progress: TriageProgress
   });
 }
 
-async function catalogueOf(options: TriageOptions, spool: Spool, progress: TriageProgress): Promise<Catalogue> {
+async function catalogueOf(options: TriageSettings, spool: Spool, progress: TriageProgress): Promise<Catalogue> {
   const runs = runsOf(options);
   const matches = options.only.length > 0 ? (await import("picomatch")).default(options.only) : undefined;
   let rows = 0;
@@ -99,7 +99,7 @@ function shareOf(entries: readonly Entry[], shard: Shard | undefined): readonly 
 
 async function workThrough(
   entries: readonly Entry[],
-  { jobs, timeout, repos, clone }: TriageOptions,
+  { jobs, timeout, repos, clone }: TriageSettings,
   progress: TriageProgress,
   finish: (entry: Entry, instance: Instance) => void,
 ): Promise<void> {
