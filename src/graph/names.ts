@@ -3,7 +3,7 @@
 import { unique } from "../model/collections.js";
 import { hasFlag, isCallable, isType, type NameSpace, type Wildcard } from "../model/facts.js";
 import type { Graph } from "./graph.js";
-import { CIRCULAR, entitiesOf, type Meaning } from "./meaning.js";
+import { CIRCULAR, entitiesOf, type Meaning, NOT_KNOWN } from "./meaning.js";
 import type { Entity, Unit } from "./unit.js";
 
 export interface Query {
@@ -48,6 +48,8 @@ export function follow(graph: Graph, entities: readonly Entity[], space: NameSpa
   const own = entities.filter(({ kind }) => kind !== "import");
   if (own.length === entities.length) return own.length > 0 ? { kind: "declared", entities } : undefined;
   const imported = entities.flatMap((entity) => (entity.kind === "import" ? (target(graph, entity, space) ?? []) : []));
+  // What a file declares beside an outside import of the same name is only the fallback for a missing dependency.
+  if (own[0]?.unit.language.id === "python" && imported.some(({ kind }) => kind === "outside")) return NOT_KNOWN;
   const declared = imported.filter((meaning) => meaning.kind === "declared");
   if (own.length + declared.length > 0) {
     const all = unique([...own, ...declared.flatMap(entitiesOf)]);
