@@ -12,6 +12,7 @@ const BASE = {
   "shop/tax.py": "def total(net):\n    return net * 1.2\n\n\ndef rounded(price):\n    return round(price)\n",
   "shop/cart.py": "from shop import tax\n\n\ndef due(prices):\n    return tax.total(sum(prices))\n",
   "shop/label.py": "def label(price):\n    return str(price)\n",
+  "shop/zone.py": "class Zone:\n    code = 0\n",
   "shop/stock.py": "def units_left(count):\n    return count - 1\n",
   "shop/order.py": "from shop import stock\n\n\ndef place(count):\n    return stock.units_left(count)\n",
   "tests/test_shop.py": "from shop import tax\n",
@@ -72,6 +73,12 @@ const breaking = (body: string, decorator = "", outcome: Outcome = {}): Case => 
 const logging = (...log: string[]): Case => ({
   ...OFF_BY_A_BIT,
   outcome: { ...results([], [OLD_TEST]), errors: errorLines(log) },
+});
+const needingRegion = (task: string): Case => ({
+  agent: edit("shop/label.py", "price)\n", "price.region)\n"),
+  gold: edit("shop/zone.py", "code = 0", "code = 0\n    region = 0"),
+  tests: testing("zone.Zone(region=2)"),
+  task,
 });
 const REFUSED = "E   requests.exceptions.ConnectionError: Max retries exceeded";
 const ALL_FAIL = { tests: { fixed: 0, stillFailing: ["test_new"], kept: 1, broken: [..."abcdef"] } };
@@ -314,6 +321,31 @@ test.for<[cause: string, when: string, Case, evidence: string]>([
     { agent: edit("shop/stock.py", "- 1", "- 2"), gold: edit("shop/order.py", "stock.units_left(count)", "count") },
     "`place` in shop/order.py",
   ],
+  [
+    "infrastructure",
+    "the remote test fakes something other than the host",
+    breaking("http.get(HOST, auth=login_mock)"),
+    "network",
+  ],
+  [
+    "wrong-logic",
+    "the gold patch keeps its helper in another file",
+    {
+      agent: rate("1.4"),
+      gold: {
+        ...rate("current_rate()"),
+        "shop/label.py": `${BASE["shop/label.py"]}\n\ndef current_rate():\n    base = 1\n    return base + 0.3\n`,
+      },
+    },
+    "`total`",
+  ],
+  [
+    "unfair-task",
+    "task and patch have the field's name only as a word",
+    needingRegion("Rates vary by region."),
+    "never",
+  ],
+  ["requirement-missed", "the task calls that word a field", needingRegion("Add a region field."), "task mentions"],
   ["undetermined", "there is no gold patch", { agent: rate("1.4") }, "no gold patch"],
 ])("%s, when %s", async ([cause, , given, evidence]) => {
   const instance = await triage(given);

@@ -80,12 +80,27 @@ const syntaxError: Judge = (dossier) => {
   return finding && tests && tests.fixed + tests.kept === 0 ? inferred("syntax-error", cite(finding)) : undefined;
 };
 
+/** A member or parameter called `location` is a word that any task or patch may use of something else. */
+const isPlainWord = ({ name, what }: GoldName): boolean =>
+  (what === "name" || what === "parameter") && /^[a-z]+$/.test(name);
+
+/** A plain word counts only where the task sets it as code, or says what kind of name it is. */
+function isGiven(gold: GoldName, statement: string): boolean {
+  const { name } = gold;
+  if (!isPlainWord(gold))
+    return mentions(statement, name) || mentions(statement, name.replace(/^--/, "").replaceAll("_", "-"));
+  const kind = "(argument|parameter|keyword|kwarg|option|flag|field|attribute|property|method|function)";
+  const forms = [`[\`'"]${name}[\`'"]`, `--${name}\\b`, `\\b${name}(=|\\(| ${kind})`, `${kind} ${name}\\b`];
+  return new RegExp(forms.join("|"), "i").test(statement);
+}
+
 /** The task either gave the name, and the agent missed it, or did not, and no agent could know it. */
-function lackOf({ name, what, path }: GoldName, { statement }: Dossier, proof: string, judge: typeof shown): Diagnosis {
+function lackOf(gold: GoldName, { statement }: Dossier, proof: string, judge: typeof shown): Diagnosis {
+  const { name, what, path } = gold;
   const gift = `The gold patch adds the ${what} \`${name}\` to ${path}, and the agent's patch does not.`;
-  return mentions(statement, name) || mentions(statement, name.replace(/^--/, "").replaceAll("_", "-"))
+  return isGiven(gold, statement)
     ? judge("requirement-missed", proof, gift, `The task mentions \`${name}\`.`)
-    : judge("unfair-task", proof, gift, `The task never mentions \`${name}\`.`);
+    : judge("unfair-task", proof, gift, `The task never gives \`${name}\` as a name.`);
 }
 
 /** Both patches change lines with a name, and the gold one also does so in code that the agent's leaves out. */
@@ -141,7 +156,10 @@ const neededName: Judge = (dossier) => {
     .filter(({ neededBy }) => neededBy)
     .map((gold) => {
       const proof = `The test patch uses \`${gold.name}\` in ${gold.neededBy}.`;
-      const gap = dossier.edited?.includes(gold.path) ? undefined : halfDone(gold.name, dossier);
+      const gap =
+        dossier.edited?.includes(gold.path) || (gold.isMember && isPlainWord(gold))
+          ? undefined
+          : halfDone(gold.name, dossier);
       return gap ? inferred("unfinished-cascade", proof, gap) : lackOf(gold, dossier, proof, inferred);
     });
   // One name that nobody could know dooms the attempt, whatever else it lacks.

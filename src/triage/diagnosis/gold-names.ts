@@ -19,6 +19,7 @@ export interface GoldName {
   what: "module" | "dependency" | "name" | "parameter" | "key" | "message";
   /** The file in which the gold patch gives it. */
   path: string;
+  isMember?: boolean;
   /** A test file that needs it. */
   neededBy?: string;
 }
@@ -117,7 +118,7 @@ function newName(entity: Entity, { base, head }: Trees, tests: readonly WrittenT
   });
   // An import gives a name only to a test that takes it from there.
   if (isImport && !user) return [];
-  return [{ name, what: "name", path, neededBy: user?.unit.path }];
+  return [{ name, what: "name", path, isMember: entity.isMember, neededBy: user?.unit.path }];
 }
 
 /** A namesake elsewhere does not help a Python test that imports the name from the very file that the gold patch put it in. */

@@ -9,7 +9,7 @@ import { fileOfTest, functionOf, type WrittenTests } from "./tests.js";
 const MARKER = /@[\w.]*\b(remote_data|(requires?_|needs_)?(network|internet)|online)\b/;
 const ADDRESS = /["'`]https?:\/\/((?:[a-z\d-]+\.)+[a-z]{2,})/gi;
 const RESERVED_HOST = /(^|\.)(example(\.\w+)?|test|invalid|local|localhost)$/i;
-const STAND_IN = /mock|monkeypatch|\bstub|\bfake|\bresponses\.|\bnock\b|\bvcr\b|httptest/i;
+const STAND_IN = /\b(requests_|http\w*|magic)?mock|monkeypatch|\bstub|\bfake|\bresponses\.|\bnock\b|\bvcr\b|httptest/i;
 const TRANSFER = /\b(send|urlopen|urlretrieve|fetch|download\w*)\(/;
 /** Maps have these methods too, so they count only with an address for their argument. */
 const REQUEST = /\b(?:get|post|put|patch|delete|head|options)\(\s*(["'`]https?:|\w+)/gi;

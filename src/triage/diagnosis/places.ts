@@ -1,7 +1,7 @@
 /** Judges a failure by where the patch edits, beside where the gold patch does and where the failing tests look. */
 
 import { unique } from "../../model/collections.js";
-import { isDistinctive } from "../../model/text.js";
+import { isDistinctive, mentions } from "../../model/text.js";
 import type { TestResults } from "../runs/outcome.js";
 import {
   type Comparison,
@@ -117,20 +117,25 @@ function dropsCallTo({ lines }: Site, callee: Site): boolean {
   return callee.isFunction && isDistinctive(shortName(callee)) && signs.includes("-") && !signs.includes("+");
 }
 
+/** Where the gold patch keeps a new function of its own is a matter of taste, and no second place to fix. */
+const isHelperOf = (site: Site, user: Site): boolean =>
+  site.isNew && site.isFunction && isDistinctive(shortName(site)) && mentions(user.text, shortName(site));
+
 export function byPlace(dossier: Dossier): Diagnosis | undefined {
   const { comparison, outcome } = dossier;
   if (!comparison || comparison.gold.length === 0) return undefined;
   const { gold } = comparison;
   const agent = productSites(comparison);
   const failures = testEvidence(outcome);
-  const hit = gold.filter((site) => agent.some((other) => isNear(site, other) || dropsCallTo(site, other)));
+  const met = gold.filter((site) => agent.some((other) => isNear(site, other) || dropsCallTo(site, other)));
+  const hit = gold.filter((site) => met.includes(site) || met.some((user) => isHelperOf(site, user)));
   const missed = gold.filter((site) => !hit.includes(site));
   const share = sizeOf(hit) / sizeOf(gold);
   const isPartlyFixed = (outcome.tests?.fixed ?? 0) > 0;
   const tested = testedButMissed(missed, agent, comparison, outcome.tests?.stillFailing ?? []);
   const elsewhere = `The gold patch edits ${named(missed)}, and the agent's ${agent.length > 0 ? `edits ${named(agent)}` : "edits no code"}.`;
   if (hit.length === 0) return inferred("wrong-place", elsewhere, ...failures);
-  const both = `Both patches edit ${named(hit)}, or code right beside it.`;
+  const both = `Both patches edit ${named(met)}, or code right beside it.`;
   if (tested.length > 0) {
     if (share < GLANCING_SHARE && !isPartlyFixed) return inferred("wrong-place", elsewhere, ...failures);
     const gap = `The failing tests exercise ${named(tested)}, which only the gold patch edits.`;
