@@ -39,7 +39,8 @@ test("the packed tarball runs outside the checkout, as a command and as a typed 
   npm(consumer, "install", "--prefer-offline", "--no-audit", "--no-fund", join(copy, tarball));
   expect(readdirSync(join(consumer, "node_modules")).filter((name) => !name.startsWith("."))).toEqual(["leftout"]);
   const licences = readFileSync(join(consumer, "node_modules", "leftout", "dist", "vendor", "LICENCES.txt"), "utf8");
-  for (const name of ["commander", "web-tree-sitter", "typescript"]) expect(licences).toContain(`${name} (`);
+  for (const name of ["commander", "yaml", "typescript"]) expect(licences).toContain(`${name} (`);
+  expect(readdirSync(join(consumer, "node_modules", "leftout", "grammars", "licences"))).toContain("tree-sitter.txt");
 
   const repo = new TestRepository(SHOP).write(RENAMED);
   const options = { cwd: consumer, encoding: "utf8", env: { ...process.env, XDG_CACHE_HOME: repo.cache } } as const;
