@@ -97,6 +97,13 @@ test("a patch past the limit is refused", async () => {
   await expect(check({ cwd: new TestRepository().root, patch })).rejects.toThrow("larger than the limit of 128 MB");
 });
 
+test("a long run of blank lines in TypeScript that does not parse is no burden", async () => {
+  const before = { ...SHOP, "draft.ts": `let a = = 1;${"\n".repeat(100_000)}` };
+  expect(
+    stalePlaces(await reviewFiles(before, { ...before, ...RENAMED, "draft.ts": `${before["draft.ts"]}//` })),
+  ).toEqual(STALE);
+});
+
 test("a hunk that nearly fits everywhere is given up", () => {
   const [file] = parsePatch(`--- a/x\n+++ b/x\n@@ -1 +1 @@\n${" a\n".repeat(50_000)}-b\n+c\n`);
   expect(() => applyHunks("a\n".repeat(500_000), file)).toThrow("the hunks of x lie too far from their line numbers");

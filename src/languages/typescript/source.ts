@@ -8,16 +8,18 @@ export const COMPONENT_EXTENSIONS = [".vue", ".svelte"];
 
 const SCRIPT_BLOCK = /<!--[\s\S]*?-->|(<script(?=[\s>])(?:"[^"]*"|'[^']*'|[^"'>])*>)([\s\S]*?)<\/script\s*>/g;
 const OTHER_SCRIPT = /\blang=["']?(?![jt]sx?\b|typescript\b|["'])|\btype=["'](?!module|\w+\/(java|type)script)|\/>$/;
-const IMPORT_TYPE = /(?<=\btypeof\s+)import\(\s*["'][^"'\n]+["']\s*\)|\bimport\(\s*["'][^"'\n]+["']\s*\)(?=\.[A-Z])/g;
+// Each lookbehind comes after a lookahead, or it would walk back through white space from every place in it.
+const IMPORT_TYPE =
+  /(?=import)(?<=\btypeof\s+)import\(\s*["'][^"'\n]+["']\s*\)|\bimport\(\s*["'][^"'\n]+["']\s*\)(?=\.[A-Z])/g;
 /** Valid syntax that the grammar lacks, and that says nothing about names. */
 const UNREADABLE = [
-  /(?<=\bexport\s+)type(?=\s+\*)/g,
-  /(?<=[<,]\s*)(in\s+out|in|out)(?=\s+[A-Z]\w*\s*([,>=]|extends\b))/g,
-  /(?<=\bfrom\s*["'][^"'\n]+["'] *)(with|assert)\s*\{[^}]*\}/g,
-  /(?<=\bimport\s+)defer(?=\s+\*)/g,
+  /(?=type)(?<=\bexport\s+)type(?=\s+\*)/g,
+  /(?=in|out)(?<=[<,]\s*)(in\s+out|in|out)(?=\s+[A-Z]\w*\s*([,>=]|extends\b))/g,
+  /(?=with|assert)(?<=\bfrom\s*["'][^"'\n]+["'] *)(with|assert)\s*\{[^}]*\}/g,
+  /(?=defer)(?<=\bimport\s+)defer(?=\s+\*)/g,
 ];
 /** The grammar takes a generic call signature for the type arguments of the line above it. */
-const GENERIC_SIGNATURE = /(?<=[\w\]>)]\n(?:\s*\/\*(?:[^*]|\*(?!\/))*\*\/\n)?\s*) (?=<[A-Z][^\n/]*>\()/g;
+const GENERIC_SIGNATURE = /(?= <[A-Z])(?<=[\w\]>)]\n(?:\s*\/\*(?:[^*]|\*(?!\/))*\*\/\n)?\s*) (?=<[A-Z][^\n/]*>\()/g;
 
 export interface Source {
   syntax: Syntax;
