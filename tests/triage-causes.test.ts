@@ -346,6 +346,16 @@ test.for<[cause: string, when: string, Case, evidence: string]>([
     "never",
   ],
   ["requirement-missed", "the task calls that word a field", needingRegion("Add a region field."), "task mentions"],
+  [
+    "undetermined",
+    "the failing test is named after a file that is no part of the fix",
+    {
+      agent: { ...rate("1.4"), ...edit("shop/stock.py", "- 1", "- 2") },
+      gold: { ...rate("1.3"), ...LABEL, ...edit("shop/cart.py", "sum", "max") },
+      outcome: results(["tests/test_stock.py::test_new"]),
+    },
+    "nothing shows",
+  ],
   ["undetermined", "there is no gold patch", { agent: rate("1.4") }, "no gold patch"],
 ])("%s, when %s", async ([cause, , given, evidence]) => {
   const instance = await triage(given);

@@ -144,7 +144,8 @@ export function byPlace(dossier: Dossier): Diagnosis | undefined {
   const agentFiles = filesOf(agent);
   const missedFiles = filesOf(missed).filter((path) => !agentFiles.includes(path));
   // Only where the failing tests are known can a missed file be ruled out.
-  const isRuledOut = share >= CORE_SHARE || !missedFiles.some((path) => mayBeTested(path, dossier));
+  const isRuledOut =
+    share >= CORE_SHARE || !missedFiles.some((path) => mayBeTested(path, { ...dossier, edited: filesOf(met) }));
   if (missedFiles.length === 0 || (isRuledOut && outcome.tests)) return inferred("wrong-logic", both, ...failures);
   const doubt = `Only the gold patch edits ${listed(missedFiles)}, and nothing shows whether the tests need that.`;
   return undetermined(both, doubt, ...failures);
