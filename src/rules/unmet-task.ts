@@ -21,7 +21,8 @@ export const unmetTask = defineRule({
       if (verb === "add") yield* unadded(context, demand, subject);
       else if (verb === "change") yield* unchanged(context, demand);
       else {
-        const place = remainsOf(context, subject);
+        const file = verb === "remove" ? demand.file : undefined;
+        const place = file ? declaredIn(context, file, subject) : remainsOf(context, subject);
         const order = verb === "rename" ? `rename \`${subject}\` to \`${demand.newName}\`` : `remove \`${subject}\``;
         if (place) yield propose(place, demand, `the task says to ${order}, and it is still here`);
         else if (verb === "rename") yield* unadded(context, demand, demand.newName);
@@ -86,6 +87,18 @@ function remainsOf({ base, head }: Context, subject: string): Place | undefined 
   if (!entity || new Set(before.map((one) => one.qualifiedName)).size !== 1 || after.length < before.length)
     return undefined;
   return { path: entity.path, span: entity.declaration };
+}
+
+function declaredIn({ head }: Context, file: string, name: string): Place | undefined {
+  const [path, ...others] = filesCalled(head.tree, file);
+  const entity =
+    path && others.length === 0
+      ? head
+          .unit(path)
+          ?.named(name)
+          .find(({ isLocal }) => !isLocal)
+      : undefined;
+  return entity && { path: entity.path, span: entity.declaration };
 }
 
 const lastPart = (name: string): string => name.split(/\.|::|#/).at(-1) ?? name;

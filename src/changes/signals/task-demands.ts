@@ -1,7 +1,8 @@
 /** Reads what a task says to add, remove, rename or change. It reads plain orders and nothing else. */
 
 export type Demand =
-  | { verb: "add" | "remove" | "change"; subject: string; sentence: string; line: number }
+  | { verb: "add" | "change"; subject: string; sentence: string; line: number }
+  | { verb: "remove"; subject: string; file?: string; sentence: string; line: number }
   | { verb: "rename"; subject: string; newName: string; sentence: string; line: number };
 
 const VERBS: Record<Demand["verb"], string> = {
@@ -26,6 +27,7 @@ const PASSIVE = new RegExp(
   `^${anyCase(FILLER)}(${LIST})(?: ${NOUN})? (?:should|must|needs? to|has to|have to) be (${ANY_VERB})\\b(.*)$`,
 );
 const NEW_NAME = new RegExp(`^ (?:to|as|->|→) (${CODE})`);
+const FROM_FILE = /^ (?:from|in) `?([\w./-]+\.(?:pyi?|java|[cm]?[jt]sx?|go|rs|[ch]|cc|[ch]pp))`?$/;
 const NEXT_CLAUSE = new RegExp(`(?:;|,? and(?: then)?|, then|,) (?=(?:${ANY_VERB}) )`);
 /** An order under a condition, or one of several choices, is not owed. */
 const HEDGE =
@@ -57,6 +59,8 @@ function demandsOf(clause: string, sentence: string, line: number): Demand[] {
     if (!newName || !subject || (/^move/i.test(word) && !subject.includes("/"))) return [];
     return [{ verb, subject, newName: bare(newName), sentence, line }];
   }
+  const file = verb === "remove" ? FROM_FILE.exec(rest)?.[1] : undefined;
+  if (file) return subjects.map((subject) => ({ verb: "remove", subject, file, sentence, line }));
   // "Remove `a` from `b`" and "remove `a` calls" leave `a` itself standing, and "add `a` support" need not name it.
   const isWhole =
     verb === "remove"
