@@ -40,7 +40,8 @@ export function mayBeSetAtRunTime(context: Context, use: Use, missing: Missing):
   const declared = context.uses.namesakes.declaredInHead(reference.name, unit.language);
   if (!declared) return true;
   // A mixin uses what the classes that it is mixed into declare, and a declared type may have been narrowed.
-  const isExact = missing.receiver?.kind !== "instance" || isConstructedHere(use);
+  const isOnObject = missing.receiver?.kind === "instance" || missing.receiver?.kind === "super";
+  const isExact = !isOnObject || isConstructedHere(use);
   if (!isExact && declared.some(({ isMember }) => isMember) && !wasReplacedInPlace(context, use, missing)) return true;
   return context.head.tree.search(reference.name).some((path) => {
     const other = context.head.unit(path);
