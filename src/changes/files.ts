@@ -62,15 +62,17 @@ function moveCandidates(base: Tree, head: Tree, deleted: string[], added: string
     return code.length > 0 ? code : lines.filter(Boolean);
   };
   const addedLines = new Map(added.map((path) => [path, linesOf(head, path)]));
-  const [byName, byId] = [groupBy(added, nameOf), groupBy(added, (path) => head.idOf(path))];
+  // Texts are compared as decoded, since a file may move and be saved with other line ends.
+  const contentOf = (tree: Tree, path: string) => tree.text(path) ?? tree.idOf(path);
+  const [byName, byContent] = [groupBy(added, nameOf), groupBy(added, (path) => contentOf(head, path))];
   const candidates: { from: string; to: string; score: number }[] = [];
   for (const from of deleted) {
     const lines = linesOf(base, from);
-    const identical = base.text(from)?.trim() === "" ? [] : (byId.get(base.idOf(from)) ?? []);
+    const identical = base.text(from)?.trim() === "" ? [] : (byContent.get(contentOf(base, from)) ?? []);
     const others = deleted.length * added.length <= MAX_PAIRS ? added : (byName.get(nameOf(from)) ?? []);
     for (const to of identical.length > 0 ? identical : others) {
       const hasSameStem = stemOf(from) === stemOf(to);
-      const isIdentical = base.idOf(from) === head.idOf(to) && (hasSameStem || identical.length > 0);
+      const isIdentical = contentOf(base, from) === contentOf(head, to) && (hasSameStem || identical.length > 0);
       if (!isIdentical && !hasSameStem && extensionOf(from) !== extensionOf(to)) continue;
       const likeness = isIdentical ? 1 : similarity(lines, addedLines.get(to) ?? []);
       if (likeness < (hasSameStem ? SAME_NAME_SIMILARITY : MOVED_SIMILARITY)) continue;

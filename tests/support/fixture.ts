@@ -92,7 +92,7 @@ export async function reviewFiles(
       ),
   );
   await Tree.load(head, base);
-  return review({ base, head }, { facts, config: await parseConfig(after[CONFIG_FILE]) }, { task });
+  return review({ base, head }, { facts, config: await parseConfig(head.text(CONFIG_FILE)) }, { task });
 }
 
 /** Each way in which a report differs from the markers: a finding that is missed, wrong or noisy. */
