@@ -1,5 +1,5 @@
 // Copies the grammars in and bundles the source. With `--types` it also writes the library's type declarations.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -37,6 +37,15 @@ async function assembleWordFilter() {
   writeFileSync(at("dist", "word-filter.wasm"), module.toBinary({}).buffer);
 }
 
+/** It only saves time, so the build goes on where this V8 cannot do it. */
+function precompileWasm() {
+  const grammars = readdirSync(at("grammars")).filter((name) => name.endsWith(".wasm"));
+  const files = [at("dist", "word-filter.wasm"), ...grammars.map((name) => at("grammars", name))];
+  const script = "require(process.argv[1]).precompileWasm(process.argv.slice(2))";
+  const { status } = spawnSync(process.execPath, ["-e", script, at("dist", "launch.cjs"), ...files]);
+  if (status !== 0) console.error(`Node ${process.version} cannot compile wasm ahead of time, so checks will.`);
+}
+
 /** What is cached is valid for as long as the code that makes it stays the same. */
 function cacheVersions() {
   /** @param {string} folder */
@@ -71,6 +80,7 @@ await assembleWordFilter();
 execFileSync(process.execPath, ["-e", "require(process.argv[1]).precompile()", at("dist", "launch.cjs")], {
   stdio: "inherit",
 });
+precompileWasm();
 if (process.argv.includes("--types")) {
   execFileSync(process.execPath, [at("node_modules", "typescript", "bin", "tsc"), "-p", root], { stdio: "inherit" });
 }

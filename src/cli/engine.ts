@@ -16,9 +16,20 @@ export function tuneEngine(): void {
       "--no-parallel-scavenge",
       "--semi-space-growth-factor=16",
       "--wasm-tiering-budget=20000000",
+      "--allow-natives-syntax",
     );
   if (version < 11.4) flags.push("--interrupt-budget=1000000", "--no-incremental-marking");
   setFlagsFromString(flags.join(" "));
+}
+
+/** V8 optimises every function of a wasm module that `compile` makes, at once. */
+export function withFullOptimising<T>(compile: () => T): T {
+  setFlagsFromString("--no-liftoff --no-wasm-lazy-compilation");
+  try {
+    return compile();
+  } finally {
+    setFlagsFromString("--liftoff --wasm-lazy-compilation");
+  }
 }
 
 /** V8 optimises the hot functions of a wasm module that `compile` makes. */

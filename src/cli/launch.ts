@@ -13,13 +13,14 @@ import { basename, dirname, join } from "node:path";
 import "node:tty";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
+import { ENGINE, machineCodeFile, machineCodeOf } from "../config/machine-code.js";
+import { Wasm } from "../config/wasm.js";
 import { remember } from "../model/collections.js";
 import { DiskCache } from "../snapshot/disk-cache.js";
-import { tuneEngine } from "./engine.js";
+import { tuneEngine, withFullOptimising } from "./engine.js";
 
 /** Of a larger library, such as the TypeScript compiler, only the functions that ran are worth keeping. */
 const MAX_PRECOMPILED_BYTES = 4 * 1024 * 1024;
-const ENGINE = `${process.version}-${process.arch}`;
 
 const dist = __dirname;
 const modules = new Map<string, { exports: unknown }>();
@@ -86,5 +87,16 @@ export function precompile(): void {
   for (const file of [join(dist, "cli.cjs"), ...libraries.filter((name) => name.endsWith(".cjs"))]) {
     if (statSync(file).size > MAX_PRECOMPILED_BYTES || existsSync(shippedCodeOf(file))) continue;
     writeFileSync(shippedCodeOf(file), wholeCodeOf(file));
+  }
+}
+
+/** For the build: leaves the machine code of each wasm file that has changed. It throws where V8 offers none. */
+export function precompileWasm(files: readonly string[]): void {
+  tuneEngine();
+  for (const file of files) {
+    const made = statSync(machineCodeFile(file), { throwIfNoEntry: false });
+    if (made && made.mtimeMs > statSync(file).mtimeMs) continue;
+    const module = withFullOptimising(() => new Wasm.Module(readFileSync(file)));
+    writeFileSync(machineCodeFile(file), machineCodeOf(module));
   }
 }

@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { fromMachineCode } from "./machine-code.js";
 import { packageRoot } from "./package-root.js";
 
 export type WasmExports = Record<string, ((...numbers: number[]) => number) | undefined>;
@@ -34,8 +35,17 @@ export function optimiseWasmWith(wrapper: (compile: () => object) => object): vo
 
 const bytesOf = (path: string): Buffer => readFileSync(join(packageRoot(), path));
 
-export const compileWasm = (path: string): object => new Wasm.Module(bytesOf(path));
+const precompiled = new Map<string, object>();
 
-/** A module that will run for long. Nothing where `compileWasm` gives as good a one. */
+export function compileWasm(path: string): object {
+  const bytes = bytesOf(path);
+  const module = precompiled.get(path) ?? fromMachineCode(path, bytes);
+  if (module) precompiled.set(path, module);
+  return module ?? new Wasm.Module(bytes);
+}
+
+/** A module that will run for long. Nothing where the one that `compileWasm` gave is as good. */
 export const compileHotWasm = (path: string): object | undefined =>
-  optimising?.(() => new Wasm.Module(Buffer.concat([bytesOf(path), DISTINGUISHING_SECTION])));
+  precompiled.has(path)
+    ? undefined
+    : optimising?.(() => new Wasm.Module(Buffer.concat([bytesOf(path), DISTINGUISHING_SECTION])));

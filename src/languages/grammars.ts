@@ -20,15 +20,17 @@ const moduleOf = (name: GrammarName | "tree-sitter"): object =>
 
 /** The runtime for a long spell of parsing, which threads can share. Nothing until the text to come pays for it. */
 export function optimisedRuntime(bytesAhead: number): object | undefined {
-  if (!isOptimised && bytesParsed + bytesAhead > BYTES_WORTH_OPTIMISING)
-    adoptRuntime(compileHotWasm("grammars/tree-sitter.wasm") ?? moduleOf("tree-sitter"));
+  if (!isOptimised && bytesParsed + bytesAhead > BYTES_WORTH_OPTIMISING) {
+    const plain = moduleOf("tree-sitter");
+    adoptRuntime(compileHotWasm("grammars/tree-sitter.wasm") ?? plain);
+  }
   return isOptimised ? moduleOf("tree-sitter") : undefined;
 }
 
 export function adoptRuntime(module: object): void {
+  if (modules.get("tree-sitter") !== module) loaded = undefined;
   modules.set("tree-sitter", module);
   isOptimised = true;
-  loaded = undefined;
 }
 
 /** A grammar is loaded when its first file is parsed. */

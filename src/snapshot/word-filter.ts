@@ -31,8 +31,8 @@ let used = 0;
 
 function loadKernel(): NonNullable<typeof kernel> {
   const memory = new Wasm.Memory({ initial: 1 });
-  const { build } = new Wasm.Instance(compileHotWasm(KERNEL_FILE) ?? compileWasm(KERNEL_FILE), { env: { memory } })
-    .exports;
+  const plain = compileWasm(KERNEL_FILE);
+  const { build } = new Wasm.Instance(compileHotWasm(KERNEL_FILE) ?? plain, { env: { memory } }).exports;
   if (!build) throw new Error(`${KERNEL_FILE} is damaged; reinstall leftout.`);
   return { memory, build };
 }
