@@ -59,9 +59,15 @@ function cacheVersions() {
     at("grammars", "manifest.json"),
     at("src", "snapshot", "encoding.ts"),
     ...["facts.ts", "text.ts", "conflicts.ts", "collections.ts"].map((name) => at("src", "model", name)),
-    ...["builder.ts", "copy-syntax.ts", "grammars.ts", "parser-runtime.ts", "syntax.ts"].map((name) =>
-      join(languages, name),
-    ),
+    ...[
+      "bodies.ts",
+      "builder.ts",
+      "copy-syntax.ts",
+      "extract-facts.ts",
+      "grammars.ts",
+      "parser-runtime.ts",
+      "syntax.ts",
+    ].map((name) => join(languages, name)),
   ];
   const families = readdirSync(languages).filter((name) => !name.endsWith(".ts"));
   const words = ["encoding.ts", "word-filter.ts", "word-filter.wat", "saved-index.ts"].map((name) =>

@@ -62,9 +62,9 @@ test.for([
     new Map(Object.entries(SHOP).map(([path, text]) => [path, { content: store.add(Buffer.from(text)) }])),
     store,
   );
-  facts.expect({ tree, paths: tree.paths });
+  facts.expect(tree.paths.map((path) => ({ tree, path })));
   await pause(500);
-  for (const [path, text] of Object.entries(SHOP)) expect(facts.factsOf(tree, path)).toEqual(extractFacts(path, text));
+  for (const [path, text] of Object.entries(SHOP)) expect(facts.factsOf({ tree, path })).toEqual(extractFacts(path, text));
 });
 
 test("a grammar that crashes costs that file and not the run", async () => {

@@ -45,6 +45,7 @@ export class Candidates {
 
   private add(path: string, name: string): void {
     remember(this.names, path, () => new Set<string>()).add(name);
+    this.head.foresee([path], name);
   }
 
   private followPath(path: string): void {
@@ -258,10 +259,11 @@ export class Candidates {
       paths = paths.filter((path) => importers.has(path) || path.startsWith(through.replace(/(\/[^/]*|\.\w+)$/, "/")));
     }
     paths = this.affordable(entity, name, paths, ownPath);
+    head.foresee(paths, name);
     head.expect(paths);
     for (const path of unique([ownPath, ...paths])) {
       this.add(path, name);
-      const unit = entity.isMember ? undefined : head.unit(path);
+      const unit = entity.isMember ? undefined : head.unitNaming(path, name);
       for (const alias of unit ? aliasesOf(unit, name) : []) {
         this.add(path, alias.name);
         if (alias.declaration.visibility !== "file" && !alias.isLocal)

@@ -1,5 +1,6 @@
 /** Resolves names that are written out in full outside code, such as `shop.tax.total` in a string or a document. */
 
+import { Reading } from "../facts/reader.js";
 import type { Graph } from "../graph/graph.js";
 import { type Meaning, NOT_KNOWN } from "../graph/meaning.js";
 import { Unit } from "../graph/unit.js";
@@ -13,7 +14,7 @@ export function scratchUnit(language: Language, neighbour: string, text = ""): U
     ? extensionOf(neighbour)
     : (language.extensions[0] ?? "");
   const path = joinPath(folderOf(neighbour), `__scratch__${extension}`);
-  return new Unit(path, language, language.extract(text, extension), new Lines(text));
+  return new Unit(path, language, new Reading(language.extract(text, extension)), new Lines(text));
 }
 
 /** What a name means, from the longest start of it that is a module. Nothing when no start is one. */

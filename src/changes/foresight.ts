@@ -8,16 +8,16 @@ import { receiverOf } from "../model/facts.js";
 import { isDistinctive } from "../model/text.js";
 import { BREAKING_KINDS, type Patch } from "./patch.js";
 
-/** The files that mention a distinctive name that the patch changed. */
-export function likelyUsers(base: Graph, head: Graph, patch: Patch, { maxFilesPerName }: Limits): string[] {
-  return patch.symbols.flatMap(({ kind, before }) => {
+/** Each distinctive name that the patch changed, with the files that mention it. */
+export function likelyUsers(base: Graph, head: Graph, patch: Patch, { maxFilesPerName }: Limits) {
+  return patch.symbols.flatMap(({ kind, before }): [name: string, paths: string[]][] => {
     // A file that moves takes all its names along, and few of those are followed.
     if (!before || !BREAKING_KINDS.has(kind) || kind === "moved" || !isDistinctive(before.name)) return [];
     if (before.declaration.visibility === "file") return [];
     const paths = sourcesMentioning(head, before.unit.language, before.name);
     return paths.length > maxFilesPerName
       ? []
-      : paths.filter((path) => canReach(base, before, patch.basePathOf(path) ?? path));
+      : [[before.name, paths.filter((path) => canReach(base, before, patch.basePathOf(path) ?? path))]];
   });
 }
 

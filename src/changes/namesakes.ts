@@ -63,7 +63,7 @@ export class Namesakes {
     return remember(this.declarations, `${language.family} ${name}`, () => {
       const paths = sourcesMentioning(this.head, language, name);
       if (paths.length > this.limits.maxFilesPerName) return undefined;
-      const named = paths.flatMap((path) => this.head.unit(path)?.named(name) ?? []);
+      const named = paths.flatMap((path) => this.head.unitNaming(path, name)?.named(name) ?? []);
       return named.filter(
         ({ kind, isMember, isLocal }) => kind !== "import" && kind !== "extension" && (isMember || !isLocal),
       );

@@ -40,7 +40,7 @@ export function survivalOf({ name, losses }: GoneName, sides: Sides): Survival {
   if (isCommonWord && paths.length > MAX_FILES_FOR_PLAIN_WORD) return "kept";
   let survival: Survival = "gone";
   for (const path of paths.sort((a, b) => isTouched(b) - isTouched(a))) {
-    const unit = head.unit(path);
+    const unit = head.unitNaming(path, name);
     for (const sign of unit && !isAmalgamation(unit.lines.text) ? signsIn(unit, name, olds, sides) : []) {
       if (sign === "kept" || (sign === "echoed" && !isDistinctive(name))) return "kept";
       if (sign === "echoed") survival = sign;

@@ -50,7 +50,9 @@ export class Uses {
     const touched = patch.files.flatMap(({ headPath }) =>
       headPath === undefined || isVendored(headPath) ? [] : (head.unit(headPath) ?? []),
     );
-    head.expect(unique(likelyUsers(base, head, patch, limits)));
+    const users = likelyUsers(base, head, patch, limits);
+    for (const [name, paths] of users) head.foresee(paths, name);
+    head.expect(unique(users.flatMap(([, paths]) => paths)));
     this.candidates = new Candidates(base, head, patch, limits, unchecked);
     this.movingNames = this.namesThatMayMove(touched);
     if (!this.movingNames) head.expect(unique(touched.flatMap((unit) => importedFiles(head, unit))));
@@ -60,7 +62,7 @@ export class Uses {
     ]);
     const own = paths.filter((path) => !isVendored(path)).sort();
     head.expect(own);
-    this.units = own.flatMap((path) => head.unit(path) ?? []);
+    this.units = own.flatMap((path) => head.unit(path)?.read(this.candidates.names.get(path) ?? []) ?? []);
     for (const unit of this.units) this.resolveIn(unit);
     this.namesakes = new Namesakes(base, head, patch, this.all, limits);
   }

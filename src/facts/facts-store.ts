@@ -1,4 +1,5 @@
-import { endingOf, extractFacts } from "../languages/extract-facts.js";
+import { hash } from "node:crypto";
+import { type Extent, endingOf, extractFacts } from "../languages/extract-facts.js";
 import { languageOf } from "../languages/index.js";
 import { remember } from "../model/collections.js";
 import type { FileFacts } from "../model/facts.js";
@@ -18,6 +19,12 @@ export interface FactsListener {
   failed(path: string, reason: string): void;
 }
 
+export interface Request {
+  tree: Tree;
+  path: string;
+  extent?: Extent;
+}
+
 /** Facts by content: from memory, else from the disk cache, else from a parse. */
 export class FactsStore {
   /** A string says why a content has no facts. Those never reach the disk, since a time-out may not recur. */
@@ -32,19 +39,13 @@ export class FactsStore {
     this.pool = new ParsePool(cache?.folder, pool);
   }
 
-  /** Says that these files are about to be asked for, in this order, so that other cores can start on them. */
-  expect(...wanted: readonly { tree: Tree; paths: readonly string[] }[]): void {
+  /** Says that these are about to be asked for, in this order, so that other cores can start on them. */
+  expect(requests: readonly Request[]): void {
     const files = new Map<string, Parsable>();
-    for (const { tree, paths } of wanted) {
-      const unknown = paths.filter((path) => {
-        const key = keyOf(tree, path);
-        return key !== undefined && !this.known.has(key) && !this.pool.has(key);
-      });
-      tree.expect(unknown);
-      for (const path of unknown) {
-        const file = parsable(tree, path);
-        if (file && !(file.entry && this.cache?.has(file.entry))) files.set(file.key, file);
-      }
+    for (const request of requests) {
+      const file = parsable(request);
+      if (!file || this.known.has(file.key) || this.pool.has(file.key)) continue;
+      if (!(file.entry && this.cache?.has(file.entry))) files.set(file.key, file);
     }
     timed("offering files to workers", () => this.pool.offer([...files.values()]));
   }
@@ -59,8 +60,8 @@ export class FactsStore {
     if (this.known.size > MAX_REMEMBERED_FILES) this.known.clear();
   }
 
-  factsOf(tree: Tree, path: string, listener?: FactsListener): FileFacts | undefined {
-    const file = parsable(tree, path);
+  factsOf(request: Request, listener?: FactsListener): FileFacts | undefined {
+    const [{ tree, path }, file] = [request, parsable(request)];
     if (!file) {
       // Minified JavaScript is a bundle, which holds its own copy of whatever it uses.
       const family = languageOf(path)?.family;
@@ -76,12 +77,6 @@ export class FactsStore {
     if (typeof facts !== "string") return facts;
     listener?.failed(path, facts);
     return undefined;
-  }
-
-  /** Why a source file that was asked for could not be parsed. */
-  problemWith(tree: Tree, path: string): string | undefined {
-    const facts = this.known.get(keyOf(tree, path) ?? "");
-    return typeof facts === "string" ? facts : undefined;
   }
 
   private fromWorker(file: Parsable): FileFacts | undefined {
@@ -101,26 +96,29 @@ export class FactsStore {
     });
   }
 
-  private parse({ path, text, entry }: Parsable): FileFacts | string {
-    const facts = timed("parsing", () => extractFacts(path, text));
-    tally("files parsed");
-    tally("KB parsed", text.length / 1024);
+  private parse({ path, text, extent, entry }: Parsable): FileFacts | string {
+    const facts = timed("parsing", () => extractFacts(path, text, extent));
+    const skipped = extent && "skipped" in extent ? extent.skipped : typeof facts === "string" ? [] : facts.unread;
+    tally(extent && "skipped" in extent ? "files parsed again, for more of their functions" : "files parsed");
+    tally("KB parsed", (skipped ?? []).reduce((left, { start, end }) => left - end + start, text.length) / 1024);
     if (entry && typeof facts !== "string")
       timed("caching facts", () => this.cache?.write(entry, Buffer.from(JSON.stringify(facts))));
     return facts;
   }
 }
 
-function keyOf(tree: Tree, path: string): string | undefined {
+/** Equal keys mean equal facts. */
+export function contentKey(tree: Tree, path: string): string | undefined {
   const language = languageOf(path);
   return language && `${tree.idOf(path)}${endingOf(language, path)}`;
 }
 
-function parsable(tree: Tree, path: string): Parsable | undefined {
-  const [language, key] = [languageOf(path), keyOf(tree, path)];
+function parsable({ tree, path, extent }: Request): Parsable | undefined {
+  const language = languageOf(path);
   const text = language && tree.text(path);
-  if (!language || !key || text === undefined || isMinified(text)) return undefined;
-  return { path, text, key, entry: entryName(language.family, key) };
+  if (!language || text === undefined || isMinified(text)) return undefined;
+  const key = `${contentKey(tree, path)}${extent ? `-${hash("sha1", JSON.stringify(extent)).slice(0, 20)}` : ""}`;
+  return { path, text, extent, key, entry: entryName(language.family, key) };
 }
 
 export const MINIFIED = "minified, so not parsed";

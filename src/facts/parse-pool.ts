@@ -7,6 +7,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import type * as Threads from "node:worker_threads";
 import { packageRoot } from "../config/package-root.js";
+import type { Extent } from "../languages/extract-facts.js";
 import { optimisedRuntime } from "../languages/grammars.js";
 import { tally } from "../model/timings.js";
 
@@ -26,6 +27,7 @@ export const [OPEN, TAKEN, DONE] = [0, 1, 2];
 export interface Parsable {
   path: string;
   text: string;
+  extent?: Extent;
   key: string;
   /** Its name in the disk cache. */
   entry: string | undefined;

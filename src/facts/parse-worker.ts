@@ -14,9 +14,9 @@ port.on("message", ({ files, states, runtime }: Batch) => {
   if (runtime && !hasAdopted) adoptRuntime(runtime);
   hasAdopted ||= runtime !== undefined;
   // The main thread works from the front, so the two seldom want the same file.
-  for (const [index, { path, text, key, entry }] of [...files.entries()].reverse()) {
+  for (const [index, { path, text, extent, key, entry }] of [...files.entries()].reverse()) {
     if (Atomics.compareExchange(states, index, OPEN, TAKEN) !== OPEN) continue;
-    const facts = extractFacts(path, text);
+    const facts = extractFacts(path, text, extent);
     const json = typeof facts === "string" ? undefined : JSON.stringify(facts);
     if (json) port.postMessage({ key, json } satisfies Answer);
     Atomics.store(states, index, DONE);

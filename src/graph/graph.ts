@@ -1,4 +1,4 @@
-import type { FactsListener, FactsStore } from "../facts/facts-store.js";
+import type { FactsReader } from "../facts/reader.js";
 import { languageOf } from "../languages/index.js";
 import type { Language, ModuleLookup, ModuleSystem, Project } from "../languages/language.js";
 import { isDefined, remember } from "../model/collections.js";
@@ -29,32 +29,42 @@ export class Graph implements Project {
 
   constructor(
     readonly tree: Tree,
-    private readonly store: FactsStore,
-    private readonly listener?: FactsListener,
+    private readonly reader: FactsReader,
   ) {}
 
   /** Nothing for a file that is absent, not source, or not readable. */
   unit(path: string): Unit | undefined {
     return remember(this.units, path, () => {
-      const [language, facts] = [languageOf(path), this.store.factsOf(this.tree, path, this.listener)];
-      const lines = facts && this.tree.lines(path);
-      return language && facts && lines && new Unit(path, language, facts, lines);
+      const [language, reading] = [languageOf(path), this.reader.reading(this.tree, path)];
+      const lines = reading && this.tree.lines(path);
+      return language && reading && lines && new Unit(path, language, reading, lines);
     });
+  }
+
+  /** A file, read as far as its functions mention a name. */
+  unitNaming(path: string, name: string): Unit | undefined {
+    this.foresee([path], name);
+    return this.unit(path)?.read([name]);
+  }
+
+  /** Says that the functions of these files that mention a name will be asked about, which may spare a second parse. */
+  foresee(paths: Iterable<string>, name: string): void {
+    for (const path of paths) this.reader.foresee(path, name);
   }
 
   /** Says that these files are about to be asked for, in this order. It changes only how soon they are ready. */
   expect(paths: readonly string[]): void {
     const unread = paths.filter((path) => !this.units.has(path));
-    if (unread.length > 1) this.store.expect({ tree: this.tree, paths: unread });
+    if (unread.length > 1) this.reader.expect({ tree: this.tree, paths: unread });
   }
 
   /** The same for the two sides of a patch. */
   expectWith(paths: readonly string[], other: Graph, otherPaths: readonly string[]): void {
-    this.store.expect({ tree: this.tree, paths }, { tree: other.tree, paths: otherPaths });
+    this.reader.expect({ tree: this.tree, paths }, { tree: other.tree, paths: otherPaths });
   }
 
-  factsOf(path: string): FileFacts | undefined {
-    return this.unit(path)?.facts;
+  factsOf(path: string, name?: string): FileFacts | undefined {
+    return (name === undefined ? this.unit(path) : this.unitNaming(path, name))?.facts;
   }
 
   /** Those of `paths` that mention a name, parsed. */

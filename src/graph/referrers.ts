@@ -84,7 +84,7 @@ export function referrersOf(graph: Graph, entity: Entity, maxFiles: number): Ref
     const paths = [...new Set([declaredBy.path, ...mentioning])].filter((path) => canReach(graph, declaredBy, path));
     found.skipped += Math.max(0, paths.length - maxFiles);
     for (const path of paths.length > maxFiles ? likeliestFirst(graph, declaredBy, paths).slice(0, maxFiles) : paths) {
-      const unit = graph.unit(path);
+      const unit = graph.unitNaming(path, name);
       if (!unit || seen.has(`${name} ${path}`)) continue;
       seen.add(`${name} ${path}`);
       const before = found.certain.length;
@@ -126,9 +126,10 @@ export function subtypesOf(graph: Graph, type: Entity, maxFiles: number): Entity
       mayExtend(graph.tree.text(path) ?? "", current.name),
     );
     const affordable = paths.slice(0, Math.max(0, budget));
+    graph.foresee(affordable, current.name);
     graph.expect(affordable);
     for (const path of affordable) {
-      for (const entity of graph.unit(path)?.entities ?? []) {
+      for (const entity of graph.unitNaming(path, current.name)?.entities ?? []) {
         if (!entity.declaration.supertypes?.length || entity.kind === "type-parameter" || found.has(entity)) continue;
         if (graph.hierarchy.isSubtype(entity, type)) found.add(entity);
       }

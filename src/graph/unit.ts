@@ -1,5 +1,6 @@
+import type { Reading } from "../facts/reader.js";
 import type { Language } from "../languages/language.js";
-import { groupBy, remember } from "../model/collections.js";
+import { append, groupBy } from "../model/collections.js";
 import {
   type Declaration,
   type FileFacts,
@@ -67,25 +68,36 @@ export class Entity {
   }
 }
 
-/** One source file of one tree, with its facts indexed. */
+/**
+ * One source file of one tree, with its facts indexed. In a file that the patch left alone, the facts lack the
+ * references and locals of each function until `read` or `referencesTo` asks for them.
+ */
 export class Unit {
-  readonly entities: readonly Entity[];
+  readonly facts: FileFacts;
+  private readonly all: Entity[] = [];
   private readonly byScope = new Map<number, Entity[]>();
-  private readonly byName: Map<string, Entity[]>;
-  private wildcardsByScope?: Map<number, Wildcard[]>;
-  private referencesByName?: Map<string, Reference[]>;
+  private readonly byName = new Map<string, Entity[]>();
+  private wildcards?: { count: number; byScope: Map<number, Wildcard[]> };
+  private references?: { count: number; byName: Map<string, Reference[]> };
 
   constructor(
     readonly path: string,
     readonly language: Language,
-    readonly facts: FileFacts,
+    private readonly reading: Reading,
     readonly lines: Lines,
   ) {
-    this.entities = facts.declarations.map((declaration, index) => new Entity(this, declaration, index));
-    this.byName = groupBy(this.entities, (entity) => entity.name);
-    for (const entity of this.entities) {
-      for (const scope of this.holders(entity)) remember(this.byScope, scope, (): Entity[] => []).push(entity);
-    }
+    this.facts = reading.facts;
+  }
+
+  get entities(): readonly Entity[] {
+    if (this.all.length < this.facts.declarations.length) this.indexDeclarations();
+    return this.all;
+  }
+
+  /** Brings the functions that mention one of some names into the facts, or without any, every function. */
+  read(names?: Iterable<string>): this {
+    this.reading.read(names);
+    return this;
   }
 
   scope(index: number): Scope {
@@ -111,12 +123,12 @@ export class Unit {
   }
 
   declaredIn(scope: number): readonly Entity[] {
-    return this.byScope.get(scope) ?? NONE;
+    return (this.entities.length > 0 && this.byScope.get(scope)) || NONE;
   }
 
   /** The declarations of a name, in one scope or in any. */
   named(name: string, scope?: number): readonly Entity[] {
-    const all = this.byName.get(name) ?? NONE;
+    const all = (this.entities.length > 0 && this.byName.get(name)) || NONE;
     if (scope === undefined || all.length === 0) return all;
     const inScope = this.declaredIn(scope);
     if (inScope.length < all.length) return inScope.filter((entity) => entity.name === name);
@@ -124,13 +136,17 @@ export class Unit {
   }
 
   referencesTo(name: string): readonly Reference[] {
-    this.referencesByName ??= groupBy(this.facts.references, (reference) => reference.name);
-    return this.referencesByName.get(name) ?? NONE;
+    const { references } = (this.facts.unread?.length ? this.read([name]) : this).facts;
+    if (this.references?.count !== references.length)
+      this.references = { count: references.length, byName: groupBy(references, (reference) => reference.name) };
+    return this.references.byName.get(name) ?? NONE;
   }
 
   wildcardsIn(scope: number): readonly Wildcard[] {
-    this.wildcardsByScope ??= groupBy(this.facts.wildcards, (wildcard) => wildcard.scope);
-    return this.wildcardsByScope.get(scope) ?? NONE;
+    const { wildcards } = this.facts;
+    if (this.wildcards?.count !== wildcards.length)
+      this.wildcards = { count: wildcards.length, byScope: groupBy(wildcards, (wildcard) => wildcard.scope) };
+    return this.wildcards.byScope.get(scope) ?? NONE;
   }
 
   /** Whether a name stands in unreadable text within a scope, where it might be declared. */
@@ -144,6 +160,16 @@ export class Unit {
     return this.entities.findLast(
       (entity) => contains(entity.declaration.extent, offset) && entity.kind !== "extension" && !entity.isLocal,
     );
+  }
+
+  private indexDeclarations(): void {
+    const { declarations } = this.facts;
+    for (let index = this.all.length; index < declarations.length; index += 1) {
+      const entity = new Entity(this, declarations[index] as Declaration, index);
+      this.all.push(entity);
+      append(this.byName, entity.name, entity);
+      for (const scope of this.holders(entity)) append(this.byScope, scope, entity);
+    }
   }
 
   /** The scope of a declaration, and those that it shows through to. */

@@ -1,6 +1,7 @@
 import { MAX_PARSE_MS } from "../config/limits.js";
 import { compileHotWasm, compileWasm } from "../config/wasm.js";
 import { remember } from "../model/collections.js";
+import type { Span } from "../model/text.js";
 import { copySyntax, GrammarTables } from "./copy-syntax.js";
 import { ParserRuntime } from "./parser-runtime.js";
 import { ParseFailure, type Syntax } from "./syntax.js";
@@ -33,8 +34,15 @@ export function adoptRuntime(module: object): void {
   isOptimised = true;
 }
 
+export interface ParseOptions {
+  /** What the parser passes over, in order. */
+  skipped?: readonly Span[];
+  /** The text that nodes give as theirs, where the grammar needs another of the same length. */
+  source?: string;
+}
+
 /** A grammar is loaded when its first file is parsed. */
-export function parse(name: GrammarName, text: string): Syntax {
+export function parse(name: GrammarName, text: string, { skipped = [], source = text }: ParseOptions = {}): Syntax {
   bytesParsed += text.length;
   optimisedRuntime(0);
   loaded ??= { runtime: new ParserRuntime(moduleOf("tree-sitter")), grammars: new Map() };
@@ -42,7 +50,9 @@ export function parse(name: GrammarName, text: string): Syntax {
   const tables = remember(grammars, name, () => new GrammarTables(runtime, runtime.link(moduleOf(name), name)));
   let syntax: Syntax | undefined;
   try {
-    syntax = runtime.parse(tables.address, text, MAX_PARSE_MS, (tree) => copySyntax(runtime.heap, tree, tables, text));
+    syntax = runtime.parse(tables.address, text, skipped, MAX_PARSE_MS, (tree) =>
+      copySyntax(runtime.heap, tree, tables, source),
+    );
   } catch (error) {
     if (error instanceof ParseFailure) throw error;
     // Its memory may be in any state now, so the next text gets a new runtime.

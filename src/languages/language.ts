@@ -3,6 +3,7 @@
 import type { Declaration, FileFacts, LanguageId, Reference } from "../model/facts.js";
 import type { Span } from "../model/text.js";
 import type { Tree } from "../snapshot/tree.js";
+import type { LexedBody } from "./bodies.js";
 
 /** Something that can be imported: a file, or a package of several. */
 export interface Module {
@@ -25,7 +26,8 @@ export type ModuleLookup =
 /** What a module system may read. Facts cost a parse, so prefer the text where a pattern will do. */
 export interface Project {
   tree: Tree;
-  factsOf(path: string): FileFacts | undefined;
+  /** Functions may be left unread, but for those that mention `name`. */
+  factsOf(path: string, name?: string): FileFacts | undefined;
 }
 
 /** How the files of one tree find each other. Every `from` is the path of the file that asks. */
@@ -114,7 +116,9 @@ export interface Language {
   extensions: readonly string[];
   traits: Traits;
   /** The facts may depend on the path's extension, and on nothing else of the path. */
-  extract(text: string, extension: string): FileFacts;
+  extract(text: string, extension: string, skipped?: readonly Span[]): FileFacts;
+  /** The bodies that `extract` can skip and still give the same facts of all else, in order. */
+  bodiesIn?(text: string): LexedBody[];
   modules(project: Project): ModuleSystem;
   /** Whether a wildcard import of a file takes a name. By default it takes all that are visible. */
   wildcardTakes?(name: string, facts: FileFacts): boolean;

@@ -6,6 +6,7 @@
 
 import { PAGE_BYTES, Wasm, type WasmExports } from "../config/wasm.js";
 import { remember } from "../model/collections.js";
+import type { Span } from "../model/text.js";
 
 const INITIAL_PAGES = 512;
 const MAX_PAGES = 16_384;
@@ -16,6 +17,8 @@ const RUNTIME_TABLE_SIZE = 31;
 /** How many UTF-16 units the parser takes at a time. */
 const INPUT_UNITS = 5119;
 const GRAMMAR_ALIGNMENT = 16;
+/** A row and a column for each end of a range, and then its two offsets. */
+const RANGE_WORDS = 6;
 
 const global = (value: number, mutable: boolean) => new Wasm.Global({ value: "i32", mutable }, value);
 
@@ -86,7 +89,13 @@ export class ParserRuntime {
   }
 
   /** Parses a text and lends `read` the address of its tree. Nothing if that takes too long. */
-  parse<T>(grammar: number, text: string, limitMs: number, read: (tree: number) => T): T | undefined {
+  parse<T>(
+    grammar: number,
+    text: string,
+    skipped: readonly Span[],
+    limitMs: number,
+    read: (tree: number) => T,
+  ): T | undefined {
     const { parser, input } = remember(this.parsers, grammar, () => {
       this.call("ts_parser_new_wasm");
       const made = { parser: this.heap.readInt32LE(this.results), input: this.heap.readInt32LE(this.results + 4) };
@@ -96,7 +105,8 @@ export class ParserRuntime {
     });
     this.text = text;
     this.deadline = Date.now() + limitMs;
-    const tree = this.call("ts_parser_parse_wasm", parser, input, 0, 0, 0);
+    const [ranges, count] = skipped.length > 0 ? [this.rangesAround(skipped), skipped.length + 1] : [0, 0];
+    const tree = this.call("ts_parser_parse_wasm", parser, input, 0, ranges, count);
     this.text = "";
     if (tree === 0) {
       this.call("ts_parser_reset", parser);
@@ -107,6 +117,17 @@ export class ParserRuntime {
     } finally {
       this.call("ts_tree_delete", tree);
     }
+  }
+
+  /** The parts of the text between some spans, which the parser frees. Rows only have to rise, so offsets serve. */
+  private rangesAround(skipped: readonly Span[]): number {
+    const address = this.call("calloc", skipped.length + 1, 4 * RANGE_WORDS);
+    const words = new Int32Array(this.heap.buffer, address, (skipped.length + 1) * RANGE_WORDS);
+    for (let index = 0; index <= skipped.length; index += 1) {
+      const [start, end] = [skipped[index - 1]?.end ?? 0, skipped[index]?.start ?? this.text.length];
+      words.set([start, 0, end, 0, start, end], index * RANGE_WORDS);
+    }
+    return address;
   }
 
   private call(name: string, ...addresses: number[]): number {

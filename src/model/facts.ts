@@ -214,7 +214,15 @@ export interface Assignment extends Span {
   target: Expression;
 }
 
+/** The inside of a function's body. It declares nothing that code outside it can name. */
+export interface Body extends Span {
+  /** Where the function's heading starts, at the latest. */
+  from: number;
+}
+
 export interface FileFacts {
+  /** The bodies that were not parsed. Of what they hold, only the strings and comments are among these facts. */
+  unread?: Body[];
   /** The name in a `package` clause. */
   package?: string;
   scopes: Scope[];

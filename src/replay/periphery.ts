@@ -4,6 +4,7 @@ import { differingPaths } from "../changes/files.js";
 import type { FileChange, Patch, SymbolChangeKind } from "../changes/patch.js";
 import { readPatch } from "../changes/read-patch.js";
 import { FactsStore } from "../facts/facts-store.js";
+import { FactsReader } from "../facts/reader.js";
 import { Graph } from "../graph/graph.js";
 import { isSourcePath } from "../languages/index.js";
 import { nameOf, stemOf } from "../model/paths.js";
@@ -45,7 +46,7 @@ export async function outlineOf(trees: Snapshots): Promise<{ isRefactor: boolean
     new Tree(new Map([...entries].filter(([path]) => touched.has(path))), store);
   const [base, head] = [slice(trees.base), slice(trees.head)];
   await Tree.load(head, base);
-  const facts = new FactsStore();
+  const facts = new FactsReader(new FactsStore());
   const patch = readPatch(new Graph(base, facts), new Graph(head, facts));
   const leads = leadsOf(patch);
   return {

@@ -2,6 +2,7 @@ import { readPatch } from "../changes/read-patch.js";
 import { Uses } from "../changes/uses.js";
 import { CONFIG_FILE, type Config, type ConfigSide } from "../config/config.js";
 import type { FactsStore } from "../facts/facts-store.js";
+import { FactsReader } from "../facts/reader.js";
 import { Graph } from "../graph/graph.js";
 import { groupBy } from "../model/collections.js";
 import { InputError } from "../model/errors.js";
@@ -79,7 +80,9 @@ async function reviewWithin(
     read: (path: string) => void (parsed.add(path) && enter(stage)),
     failed: (path: string, reason: string) => void unchecked.push({ path, reason }),
   };
-  const [base, head] = [new Graph(snapshots.base, facts, listener), new Graph(snapshots.head, facts, listener)];
+  const touched = new Set(snapshots.head.differingFrom(snapshots.base));
+  const reader = new FactsReader(facts, { listener, mayBePartial: (path) => !touched.has(path) });
+  const [base, head] = [new Graph(snapshots.base, reader), new Graph(snapshots.head, reader)];
   const wantsHistory =
     history &&
     snapshots.head.differingFrom(snapshots.base).length > 0 &&

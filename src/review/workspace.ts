@@ -1,6 +1,7 @@
 import { differingPaths } from "../changes/files.js";
 import type { Config } from "../config/config.js";
 import { FactsStore } from "../facts/facts-store.js";
+import { FactsReader } from "../facts/reader.js";
 import { Graph } from "../graph/graph.js";
 import type { Report } from "../model/report.js";
 import { enterStage } from "../model/timings.js";
@@ -64,7 +65,7 @@ export class Workspace {
     this.source.store.setFileLimit((await this.config(tree)).limits.maxFileBytes);
     this.facts.trim();
     await Tree.load(tree);
-    return new Graph(tree, this.facts);
+    return new Graph(tree, new FactsReader(this.facts));
   }
 
   config(tree: Tree): Promise<Config> {

@@ -2,7 +2,6 @@
 
 import { isSourcePath } from "../../languages/index.js";
 import type { Project } from "../../languages/language.js";
-import { remember } from "../../model/collections.js";
 import type { FileFacts } from "../../model/facts.js";
 import { folderOf, isInside } from "../../model/paths.js";
 import type { Role } from "../../model/report.js";
@@ -71,7 +70,7 @@ export function isMaintained({ tree }: Project, path: string): boolean {
 /** Every place where `term` stands in a file, or follows `-D`, but for sentences that tell of the past. */
 export async function mentionsIn(project: Project, path: string, term: string): Promise<Mention[]> {
   const lines = project.tree.lines(path);
-  const placeOf = lines && (await placesOf(project, path, lines));
+  const placeOf = lines && (await placesOf(project, path, lines, term));
   if (!lines || !placeOf) return [];
   const document = await documentAt(project.tree, path);
   const found: Mention[] = [];
@@ -97,10 +96,18 @@ const linksToTheWeb = (text: string, term: string): boolean =>
 
 type PlaceFinder = (offset: number, before: string, after: string) => Place;
 
-async function placesOf(project: Project, path: string, lines: Lines): Promise<PlaceFinder | undefined> {
+async function placesOf(project: Project, path: string, lines: Lines, term: string): Promise<PlaceFinder | undefined> {
   if (isSourcePath(path)) {
     const facts = project.factsOf(path);
-    return facts && ((offset, before, after) => placeInSource(facts, path, offset, before, after));
+    // An interpolation, a forward reference or a module specifier is code within a string.
+    const isCode = (offset: number) => project.factsOf(path, term)?.references.some(({ start }) => start === offset);
+    return (
+      facts &&
+      ((offset, before, after) => {
+        const place = placeInSource(facts, path, offset, before, after);
+        return place.form === "string" && isCode(offset) ? { form: "code" } : place;
+      })
+    );
   }
   const document = await documentAt(project.tree, path);
   if (document) return (offset) => placeInDocument(document, offset);
@@ -118,18 +125,14 @@ async function placesOf(project: Project, path: string, lines: Lines): Promise<P
 const holding = <T extends Span>(spans: readonly T[], offset: number) =>
   spans.findLast((span) => contains(span, offset));
 
-const referenceStarts = new WeakMap<FileFacts, ReadonlySet<number>>();
-
 function placeInSource(facts: FileFacts, path: string, offset: number, before: string, after: string): Place {
-  // An interpolation, a forward reference or a module specifier is code within a string.
-  const starts = remember(referenceStarts, facts, () => new Set(facts.references.map(({ start }) => start)));
   const comment = holding(facts.comments, offset);
   if (comment) {
     const form = /^\s*(>>>|\.\.\.) /.test(before) ? "example" : formInWriting(path, before, after);
     return { form, within: comment, isComment: true };
   }
   const string = holding(facts.strings, offset);
-  return string && !starts.has(offset) ? { form: "string", within: string } : { form: "code" };
+  return string ? { form: "string", within: string } : { form: "code" };
 }
 
 function formInWriting(path: string, before: string, after: string): Form {

@@ -40,7 +40,7 @@ export function mayMeanTheSame(
   const word = from.findLast(isWord) ?? "";
   if (
     head
-      .unit(path)
+      .unitNaming(path, word)
       ?.named(word)
       .some((entity) => entity.line === line && entity.kind !== "import")
   )

@@ -101,7 +101,7 @@ export function* methodFamilies(graphs: Graphs): Generator<Family> {
     const paths = isNamed ? head.tree.search(contract) : head.tree.search(name);
     const candidates = isNew ? paths : head.tree.searchIn(paths, name);
     if (candidates.length > MAX_FAMILY || (isNew && !isNamed)) continue;
-    const entities = candidates.flatMap((path) => head.unit(path)?.entities ?? []);
+    const entities = candidates.flatMap((path) => head.unitNaming(path, isNamed ? contract : name)?.entities ?? []);
     const lacksIt = (type: Entity) =>
       (type.kind === "class" || type.kind === "extension") &&
       !hasFlag(type.declaration, "abstract") &&

@@ -1,4 +1,5 @@
 import { type Expression, type FileFacts, type Scope, UNKNOWN } from "../../model/facts.js";
+import type { Span } from "../../model/text.js";
 import { FactsBuilder, flagsWhere, outside } from "../builder.js";
 import type { SyntaxNode } from "../syntax.js";
 import { CDeclarations, unnamedAt } from "./declarations.js";
@@ -11,8 +12,8 @@ import { isName, TokenList } from "./tokens.js";
 /** Test macros whose body is a method of the class that their first argument names. */
 const FIXTURE_TEST = /^(TEST_[FP]|TYPED_TEST(_P)?|TEST_CASE_METHOD|TEST_CASE_FIXTURE|BENCHMARK(_DEFINE)?_F)$/;
 
-export function extractC(text: string, extension: string): FileFacts {
-  const source = new Source(text, extension);
+export function extractC(text: string, extension: string, skipped: readonly Span[] = []): FileFacts {
+  const source = new Source(text, extension, skipped);
   const out = new FactsBuilder(source.syntax, text.length);
   const reader = new CStatements(out, source);
   reader.visit(source.syntax.root);

@@ -1,5 +1,6 @@
 import { wordSet } from "../builder.js";
 import type { Language, Traits } from "../language.js";
+import { cBodies } from "./bodies.js";
 import { extractC } from "./extract.js";
 import { cModules } from "./modules.js";
 import { HEADER_EXTENSIONS, SOURCE_EXTENSIONS } from "./source.js";
@@ -35,7 +36,7 @@ const traits: Traits = {
   primitives: new Map([...[...NUMBERS].map((name): [string, string] => [name, "number"]), ["bool", "boolean"]]),
 };
 
-const shared = { family: "c", extract: extractC, modules: cModules };
+const shared = { family: "c", extract: extractC, bodiesIn: cBodies, modules: cModules };
 
 const c: Language = {
   ...shared,

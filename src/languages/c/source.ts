@@ -18,14 +18,15 @@ export class Source {
   constructor(
     readonly text: string,
     extension: string,
+    skipped: readonly Span[],
   ) {
-    const lexed = lex(text);
+    const lexed = lex(text, skipped);
     this.branches = readBranches(lexed, text.length);
     this.code = new TokenList(this.branches.kept);
     this.masked = mask(this.code);
     this.isHeader = !SOURCE_EXTENSIONS.includes(extension);
     this.isCpp = extension === ".h" ? usesCpp(this.code) : extension !== ".c";
-    const { root, errors } = parse(this.isCpp ? "cpp" : "c", this.readableText());
+    const { root, errors } = parse(this.isCpp ? "cpp" : "c", this.readableText(), { skipped: this.longGaps() });
     this.syntax = { root, errors, comments: [...lexed.comments, ...this.branches.disabled] };
     this.directivePositions = new TokenList(
       lexed.directives.map(({ start, end }): Token => ({ kind: "mark", text: "#", start, end, startsLine: true })),
@@ -64,6 +65,17 @@ export class Source {
     return this.text.slice(this.code.tokens[first]?.start ?? offset, offset);
   }
 
+  /** The parser reads blanks one by one, so it is spared the longest runs, but for a blank to keep tokens apart. */
+  private longGaps(): Span[] {
+    const gaps: Span[] = [];
+    let from = 0;
+    for (const { start, end } of this.code.tokens) {
+      if (start - from > LONG_GAP) gaps.push({ start: from + 1, end: start - 1 });
+      from = end;
+    }
+    return gaps;
+  }
+
   private readableText(): string {
     const parts: string[] = [];
     let end = 0;
@@ -79,6 +91,7 @@ export class Source {
 export const SOURCE_EXTENSIONS = [".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".mm"];
 export const HEADER_EXTENSIONS = [".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc", ".cppm", ".cuh"];
 const LONGEST_PREFIX = 30;
+const LONG_GAP = 200;
 
 function usesCpp(code: TokenList): boolean {
   return code.tokens.some(({ text }, index) => {

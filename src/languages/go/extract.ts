@@ -1,4 +1,5 @@
 import { type Expression, type FileFacts, type Parameter, UNKNOWN } from "../../model/facts.js";
+import type { Span } from "../../model/text.js";
 import { FactsBuilder, flagsWhere, type Name, wordSet } from "../builder.js";
 import { parse } from "../grammars.js";
 import type { SyntaxNode } from "../syntax.js";
@@ -16,8 +17,8 @@ interface Repeated {
   typeText?: string;
 }
 
-export function extractGo(text: string): FileFacts {
-  const syntax = parse("go", text);
+export function extractGo(text: string, _extension: string, skipped?: readonly Span[]): FileFacts {
+  const syntax = parse("go", text, { skipped });
   const out = new FactsBuilder(syntax, text.length);
   new GoStatements(out).visit(syntax.root);
   // The grammar wants a line end after the last item of `var (a = 1)`, and Go does not.

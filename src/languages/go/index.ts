@@ -1,5 +1,6 @@
 import { wordSet } from "../builder.js";
 import type { Language } from "../language.js";
+import { goBodies } from "./bodies.js";
 import { extractGo } from "./extract.js";
 import { goModules } from "./modules.js";
 import { COMMON_MEMBERS, NUMBER_TYPES } from "./standard-library.js";
@@ -9,6 +10,7 @@ const go: Language = {
   family: "go",
   extensions: [".go"],
   extract: extractGo,
+  bodiesIn: goBodies,
   modules: goModules,
   wildcardTakes: (name) => /^\p{Lu}/u.test(name),
   traits: {

@@ -98,6 +98,9 @@ export function goModules(project: Project): ModuleSystem {
   /** An import whose package is not named as its path suggests. Go forbids unused imports, so such a guess goes unused. */
   function misnamedImport(name: string, from: string): ModuleLookup | undefined {
     const { references = [], declarations = [] } = project.factsOf(from) ?? {};
+    const isQualifier = (word: string) => new RegExp(`(?<![\\w.])${word}\\.\\p{Lu}`, "u").test(tree.text(from) ?? "");
+    const isUsed = (guess: string) =>
+      project.factsOf(from, guess)?.references.some((use) => use.name === guess && !use.receiver && !use.usage);
     let fallback: ModuleLookup | undefined;
     for (const { kind, start, value, name: guess } of declarations) {
       const source = kind === "import" && value?.kind === "reference" ? references[value.index] : undefined;
@@ -105,10 +108,7 @@ export function goModules(project: Project): ModuleSystem {
       const lookup = resolve(source.name, from);
       if (lookup.kind === "module") {
         if (lookup.module.files.some((path) => headerOf(path).name === name)) return lookup;
-      } else if (!references.some((use) => use.name === guess && !use.receiver && !use.usage)) {
-        const isQualifier = new RegExp(`(?<![\\w.])${name}\\.\\p{Lu}`, "u").test(tree.text(from) ?? "");
-        if (isQualifier && !isStandard(source.name)) fallback = { kind: "unknown" };
-      }
+      } else if (!isStandard(source.name) && isQualifier(name) && !isUsed(guess)) fallback = { kind: "unknown" };
     }
     return fallback;
   }

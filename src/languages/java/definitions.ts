@@ -158,6 +158,8 @@ export abstract class JavaDefinitions extends JavaExpressions {
         deprecated: modifiers.annotation("Deprecated"),
       }),
     });
+    const outerTypes = this.variableTypes;
+    this.variableTypes = new Map(outerTypes);
     out.within("block", node, index, () => {
       this.typeParameters(node);
       const [declaration, type] = [out.declarationAt(index), node.field("type")];
@@ -168,6 +170,7 @@ export abstract class JavaDefinitions extends JavaExpressions {
       for (const part of [node.child("throws"), node.field("value"), ...(body?.children ?? [])]) this.visit(part);
       this.returning.pop();
     });
+    this.variableTypes = outerTypes;
   }
 
   protected lambda(node: SyntaxNode, implied: Expression[]): Expression {

@@ -17,7 +17,7 @@ const MOCKITO_STUBBING =
 /** Reads Java expressions. Statements and declarations are left to the subclasses. */
 export abstract class JavaExpressions extends JavaTypes {
   /** The written type of the latest variable or field of each name. */
-  protected readonly variableTypes = new Map<string, string>();
+  protected variableTypes = new Map<string, string>();
   /** The names that the file imports statically, with the import's text. */
   protected readonly staticImports = new Map<string, string>();
   protected usesMockito = false;

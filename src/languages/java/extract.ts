@@ -1,5 +1,5 @@
 import { type Expression, type FileFacts, UNKNOWN } from "../../model/facts.js";
-import { withoutSpace } from "../../model/text.js";
+import { type Span, withoutSpace } from "../../model/text.js";
 import { FactsBuilder, outside, wordSet } from "../builder.js";
 import type { SyntaxNode } from "../syntax.js";
 import { JavaDefinitions, TYPE_KINDS } from "./definitions.js";
@@ -10,8 +10,8 @@ import { packageLength, partsOf, typeTextOf, withDimensions } from "./types.js";
 const BLOCKS = wordSet("block for_statement try_with_resources_statement catch_clause");
 const IGNORED = wordSet("break_statement continue_statement requires_module_directive");
 
-export function extractJava(text: string): FileFacts {
-  const syntax = parseJava(text);
+export function extractJava(text: string, _extension: string, skipped?: readonly Span[]): FileFacts {
+  const syntax = parseJava(text, skipped);
   const out = new FactsBuilder(syntax, text.length);
   new JavaStatements(out).visit(syntax.root);
   return out.finish();

@@ -1,5 +1,6 @@
 import { wordSet } from "../builder.js";
 import type { Language } from "../language.js";
+import { javaBodies } from "./bodies.js";
 import { extractJava } from "./extract.js";
 import { javaModules } from "./modules.js";
 import { COMMON_MEMBERS, NUMBER_TYPES, OBJECT_MEMBERS } from "./standard-library.js";
@@ -11,6 +12,7 @@ const java: Language = {
   family: "java",
   extensions: [".java"],
   extract: extractJava,
+  bodiesIn: javaBodies,
   modules: javaModules,
   traits: {
     bareMembers: "everywhere",

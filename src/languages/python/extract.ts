@@ -1,6 +1,6 @@
 import { isDefined } from "../../model/collections.js";
 import { type Expression, type FileFacts, UNKNOWN } from "../../model/facts.js";
-import { contains, withoutSpace } from "../../model/text.js";
+import { contains, type Span, withoutSpace } from "../../model/text.js";
 import { FactsBuilder } from "../builder.js";
 import { parse } from "../grammars.js";
 import type { SyntaxNode } from "../syntax.js";
@@ -11,8 +11,11 @@ const TOLERATES_ABSENCE = /ImportError|ModuleNotFoundError|AttributeError|NameEr
 const SILENCES_CHECKER =
   /\bF82[12]\b|ignore\[.*\b(name-defined|attr-defined|call-arg|import-not-found)\b|disable=.*\b(no-member|undefined-variable)\b/;
 
-export function extractPython(text: string): FileFacts {
-  const syntax = parse("python", text);
+export function extractPython(text: string, _extension: string, bodies: readonly Span[] = []): FileFacts {
+  // A number in place of a body's last character gives its function a statement, and the right end.
+  const pieces = bodies.map(({ end }, index) => `${text.slice(bodies[index - 1]?.end ?? 0, end - 1)}0`);
+  const skipped = bodies.map(({ start, end }) => ({ start, end: end - 1 }));
+  const syntax = parse("python", pieces.join("") + text.slice(bodies.at(-1)?.end ?? 0), { skipped, source: text });
   const out = new FactsBuilder(syntax, text.length);
   new PythonStatements(out).visit(syntax.root);
   excuseSilencedLines(out.facts, text);

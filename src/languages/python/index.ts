@@ -1,5 +1,6 @@
 import { wordSet } from "../builder.js";
 import type { Language } from "../language.js";
+import { pythonBodies } from "./bodies.js";
 import { extractPython } from "./extract.js";
 import { pythonModules } from "./modules.js";
 import { COMMON_MEMBERS } from "./standard-library.js";
@@ -9,6 +10,7 @@ const python: Language = {
   family: "python",
   extensions: [".py", ".pyi"],
   extract: extractPython,
+  bodiesIn: pythonBodies,
   modules: pythonModules,
   wildcardTakes: (name, { publicNames }) => publicNames?.includes(name) ?? !name.startsWith("_"),
   traits: {

@@ -1,4 +1,5 @@
 import { type Expression, type FileFacts, UNKNOWN } from "../../model/facts.js";
+import type { Span } from "../../model/text.js";
 import { FactsBuilder } from "../builder.js";
 import type { SyntaxNode } from "../syntax.js";
 import { Attributed, withAttributes } from "./attributes.js";
@@ -28,8 +29,8 @@ const NAMED_ITEMS = new Map<string, NamedItemReader>([
   ["mod_item", readModule],
 ]);
 
-export function extractRust(text: string): FileFacts {
-  const syntax = parseFile(text);
+export function extractRust(text: string, _extension: string, skipped?: readonly Span[]): FileFacts {
+  const syntax = parseFile(text, skipped);
   const out = new FactsBuilder(syntax, text.length);
   new RustStatements(out, text).visit(syntax.root);
   return out.finish();

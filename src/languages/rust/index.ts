@@ -1,5 +1,6 @@
 import { wordSet } from "../builder.js";
 import type { Language } from "../language.js";
+import { rustBodies } from "./bodies.js";
 import { extractRust } from "./extract.js";
 import { rustModules } from "./modules.js";
 import { COMMON_MEMBERS, EMPTY_TRAITS, NUMBER_TYPES, UNIVERSAL_MEMBERS } from "./standard-library.js";
@@ -11,6 +12,7 @@ const rust: Language = {
   family: "rust",
   extensions: [".rs"],
   extract: extractRust,
+  bodiesIn: rustBodies,
   modules: rustModules,
   traits: {
     bareMembers: "nowhere",

@@ -29,18 +29,18 @@ function relocate(
   return moved;
 }
 
-export function parseFile(source: string): Syntax {
-  let text = bridgeGaps(source);
-  let syntax = parse("rust", text);
+export function parseFile(source: string, skipped?: readonly Span[]): Syntax {
+  const text = bridgeGaps(source);
+  const syntax = parse("rust", text, { skipped, source });
+  if (syntax.errors.length === 0) return syntax;
   // The grammar allows no attribute within a pattern, a tuple or a closure's parameters.
   const isNearError = (offset: number, length: number) =>
     syntax.errors.some(({ start, end }) => offset + length + ERROR_REACH > start && offset - ERROR_REACH < end);
   const bare = text.replace(CFG_ATTRIBUTE, (found, at: number) =>
     isNearError(at, found.length) ? blank(found) : found,
   );
-  const retried = bare === text ? syntax : parse("rust", bare);
-  if (retried.errors.length < syntax.errors.length) [text, syntax] = [bare, retried];
-  return text === source ? syntax : { ...syntax, root: relocate(syntax.root, source, (offset) => offset) };
+  const retried = bare === text ? syntax : parse("rust", bare, { skipped, source });
+  return retried.errors.length < syntax.errors.length ? retried : syntax;
 }
 
 /**

@@ -6,7 +6,7 @@ import { clashes, primitiveOf, shapeOfFunction } from "../../graph/type-fit.js";
 import type { Entity, Unit } from "../../graph/unit.js";
 import type { Traits } from "../../languages/language.js";
 import { remember } from "../../model/collections.js";
-import type { Assignment, Expression, FileFacts, Reference } from "../../model/facts.js";
+import type { Assignment, Expression, Reference } from "../../model/facts.js";
 import type { Context } from "../rule.js";
 import { isSameType } from "./types.js";
 
@@ -19,10 +19,11 @@ export interface AffectedFlow {
 /** How many locals a value is followed through. */
 const MAX_HOPS = 3;
 
-const known = new WeakMap<FileFacts, Assignment[]>();
+/** By the functions of a file that are still unread, a list that is replaced whenever its facts grow. */
+const known = new WeakMap<object, Assignment[]>();
 
 export function flowsIn({ facts }: Unit): Assignment[] {
-  return remember(known, facts, () => [
+  return remember(known, facts.unread ?? facts, () => [
     ...facts.assignments,
     ...facts.references.flatMap(({ call, scope }, index) =>
       (call?.arguments ?? []).flatMap(({ start, end, value, spread }, position): Assignment[] => {

@@ -149,7 +149,7 @@ function conversionOf(
   const names = [type.name, ...makers.filter(({ isMember }) => !isMember).map(({ name }) => name)];
   const paths = unique([type.path, ...names.flatMap((name) => sourcesMentioning(head, type.unit.language, name))]);
   for (const path of paths.slice(0, config.limits.maxFilesPerName)) {
-    const unit = head.unit(path);
+    const unit = head.unit(path)?.read();
     const flow =
       unit &&
       flowsIn(unit).find(

@@ -44,7 +44,7 @@ export function mayBeSetAtRunTime(context: Context, use: Use, missing: Missing):
   const isExact = !isOnObject || isConstructedHere(use);
   if (!isExact && declared.some(({ isMember }) => isMember) && !wasReplacedInPlace(context, use, missing)) return true;
   return context.head.tree.search(reference.name).some((path) => {
-    const other = context.head.unit(path);
+    const other = context.head.unitNaming(path, reference.name);
     if (other?.referencesTo(reference.name).some(({ usage }) => usage === "write")) return true;
     return other?.facts.strings.some(
       (span) => other.lines.slice(span) === reference.name && !other.facts.publicNames?.includes(reference.name),

@@ -1,0 +1,108 @@
+/**
+ * What one piece of work has read of each file. Most files are needed only for their declarations, or for the few
+ * functions that mention a changed name, so the others are parsed when something asks about them. What is read depends
+ * only on what was asked, never on the cache or the workers.
+ */
+
+import { type Extent, isMentionedBy } from "../languages/extract-facts.js";
+import { languageOf } from "../languages/index.js";
+import { remember } from "../model/collections.js";
+import type { Body, FileFacts } from "../model/facts.js";
+import type { Tree } from "../snapshot/tree.js";
+import { contentKey, type FactsListener, type FactsStore } from "./facts-store.js";
+import { graft } from "./graft.js";
+
+/** Each further parse of a file repeats its declarations, so after this many the rest is read. */
+const MOST_PARTIAL_PARSES = 4;
+
+/** The facts of one content. They grow as more of its functions are read. */
+export class Reading {
+  readonly facts: FileFacts;
+  private readonly bodies: readonly Body[];
+  private readonly namesRead = new Set<string>();
+  private parses = 1;
+
+  constructor(
+    first: FileFacts,
+    private readonly text = "",
+    private readonly parseWithout?: (skipped: Body[]) => FileFacts | undefined,
+  ) {
+    this.bodies = first.unread ?? [];
+    this.facts = first.unread ? growableCopyOf(first) : first;
+  }
+
+  /** Reads the functions that mention one of these names, or without any, all that are left. */
+  read(names?: Iterable<string>): void {
+    const { unread = [] } = this.facts;
+    if (unread.length === 0) return;
+    const fresh = names && [...names].filter((name) => this.namesRead.size < this.namesRead.add(name).size);
+    const wanted = fresh ? unread.filter((body) => isMentionedBy(this.text, body, fresh)) : unread;
+    if (wanted.length === 0) return;
+    const bodies = ++this.parses > MOST_PARTIAL_PARSES ? unread : wanted;
+    const chosen = new Set(bodies);
+    this.facts.unread = unread.filter((body) => !chosen.has(body));
+    const donor = this.parseWithout?.(this.bodies.filter((body) => !chosen.has(body)));
+    if (donor) graft(this.facts, donor, bodies);
+  }
+}
+
+const growableCopyOf = (facts: FileFacts): FileFacts => ({
+  ...facts,
+  scopes: [...facts.scopes],
+  declarations: [...facts.declarations],
+  references: [...facts.references],
+  wildcards: [...facts.wildcards],
+  constructions: [...facts.constructions],
+  assignments: [...facts.assignments],
+  errors: [...facts.errors],
+});
+
+export interface ReaderOptions {
+  listener?: FactsListener;
+  /** Whether a file may be read in part. By default none is. */
+  mayBePartial?(path: string): boolean;
+}
+
+/** The graphs of both trees share one, so that a file that is the same in both is read once. */
+export class FactsReader {
+  private readonly readings = new Map<string, Reading | undefined>();
+  private readonly foreseen = new Map<string, Set<string>>();
+  private readonly plans = new Map<string, Extent | undefined>();
+
+  constructor(
+    private readonly store: FactsStore,
+    private readonly options: ReaderOptions = {},
+  ) {}
+
+  /** Says that the functions which mention a name will be asked about, so that a file's first parse takes them along. */
+  foresee(path: string, name: string): void {
+    remember(this.foreseen, path, () => new Set<string>()).add(name);
+  }
+
+  /** Says that these files are about to be asked for, in this order, so that other cores can start on them. */
+  expect(...wanted: readonly { tree: Tree; paths: readonly string[] }[]): void {
+    for (const { tree, paths } of wanted) tree.expect(paths.filter(languageOf));
+    this.store.expect(
+      wanted.flatMap(({ tree, paths }) => paths.map((path) => ({ tree, path, extent: this.planFor(path) }))),
+    );
+  }
+
+  /** Nothing for a file that is absent, not source, or not readable. */
+  reading(tree: Tree, path: string): Reading | undefined {
+    const { store, options } = this;
+    const extent = this.planFor(path);
+    const first = store.factsOf({ tree, path, extent }, options.listener);
+    const parseWithout = (skipped: Body[]) => store.factsOf({ tree, path, extent: { skipped } }, options.listener);
+    const key = `${contentKey(tree, path)} ${extent ? path : ""}`;
+    return first && remember(this.readings, key, () => new Reading(first, tree.text(path), parseWithout));
+  }
+
+  /** It is settled when the file is first expected, since a worker may start on it then. */
+  private planFor(path: string): Extent | undefined {
+    return remember(this.plans, path, () =>
+      languageOf(path)?.bodiesIn && this.options.mayBePartial?.(path)
+        ? { names: [...(this.foreseen.get(path) ?? [])].sort() }
+        : undefined,
+    );
+  }
+}

@@ -1,0 +1,166 @@
+/**
+ * Finds the bodies of functions without a parse, in languages that put them in braces. Where the text does not lex or
+ * balance it finds none, and the whole file is parsed.
+ */
+
+import type { Body } from "../model/facts.js";
+import type { Span } from "../model/text.js";
+
+/** A body with the strings and comments in it, which the parser will not see if it skips it. */
+export interface LexedBody extends Body {
+  strings: Span[];
+  comments: Span[];
+}
+
+/** A `body` can be skipped. An `opaque` block cannot, nor can anything in it. An `open` one may hold functions. */
+export type Block = "body" | "opaque" | "open";
+
+export interface BraceSyntax {
+  /** The string whose first quote is at an offset: its contents, and where it ends. Nothing if it does not end. */
+  stringAt(text: string, quote: number): (Span & { next: number }) | undefined;
+  /** What a brace opens, told from the code since the last declaration ended. */
+  blockAfter(head: string): Block;
+  /** Matches a body that means a name without spelling it. */
+  impliesNames?: RegExp;
+  nestsComments?: boolean;
+  hasPreprocessor?: boolean;
+}
+
+const IN_DECLARATIONS = /[{}()[\];"'`#]|\/[/*]/g;
+const IN_BODY = /[{}"'`#]|\/[/*]/g;
+const COMMENT_MARK = /\/\*|\*\//g;
+const CHARACTER = /'(?:\\.[^'\n]{0,9}|[^'\\\n]|[\ud800-\udfff]{2})'/y;
+const ONE_LINE_STRING = /"[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"/y;
+const DIRECTIVE = /#[ \t]*(\w*)(?:[^\n\\/"]+|\\[\s\S]|"(?:[^"\\\n]|\\.)*"|\/\*[\s\S]*?\*\/|\/\/.*|[/"])*/y;
+
+/** For `stringAt`: a string that a sticky pattern matches, between quotes of these lengths. */
+export function quoted(text: string, at: number, pattern = ONE_LINE_STRING, opening = 1, closing = opening) {
+  pattern.lastIndex = at;
+  if (!pattern.test(text)) return undefined;
+  return { start: at + opening, end: pattern.lastIndex - closing, next: pattern.lastIndex };
+}
+
+/** For `stringAt`: a string without escapes, whose contents run from `start` to a closing mark. */
+export function raw(text: string, start: number, closing: string) {
+  const end = text.indexOf(closing, start);
+  return end === -1 ? undefined : { start, end, next: end + closing.length };
+}
+
+export const bodiesInBraces = (text: string, syntax: BraceSyntax): LexedBody[] => new Scanner(text, syntax).run() ?? [];
+
+class Scanner {
+  private at = 0;
+  private depth = 0;
+  /** The depth at each `#if` that is open. */
+  private readonly conditions: number[] = [];
+  private strings: Span[] = [];
+  private comments: Span[] = [];
+  private isSkippable = true;
+
+  constructor(
+    private readonly text: string,
+    private readonly syntax: BraceSyntax,
+  ) {}
+
+  run(): LexedBody[] | undefined {
+    const { text } = this;
+    const bodies: LexedBody[] = [];
+    let [from, head, copied, brackets] = [0, "", 0, 0];
+    for (let start = this.next(IN_DECLARATIONS); start >= 0; start = this.next(IN_DECLARATIONS)) {
+      const mark = text[start];
+      if (mark === "(" || mark === "[") brackets += 1;
+      else if (mark === ")" || mark === "]") brackets -= 1;
+      else if (mark !== "{" && mark !== "}" && mark !== ";") {
+        if (!this.passLiteral(start)) return undefined;
+        if (this.at === start + 1) continue;
+        head += `${text.slice(copied, start)} `;
+        copied = this.at;
+      } else if (brackets === 0) {
+        const block = mark === "{" ? this.syntax.blockAfter(head + text.slice(copied, start)) : undefined;
+        if (mark === "}") this.depth -= 1;
+        else if (block === "open") this.depth += 1;
+        else if (block) {
+          if (!this.passBlock()) return undefined;
+          const [end, { strings, comments }] = [this.at - 1, this];
+          if (block === "body" && this.isSkippable && !this.syntax.impliesNames?.test(text.slice(start, end)))
+            bodies.push({ from, start: start + 1, end, strings, comments });
+          [this.strings, this.comments] = [[], []];
+        }
+        from = copied = this.at;
+        head = "";
+      }
+    }
+    return this.depth === 0 && brackets === 0 ? bodies : undefined;
+  }
+
+  /** Moves past the first character of the next match, and gives its offset or -1. */
+  private next(marks: RegExp): number {
+    marks.lastIndex = this.at;
+    if (!marks.test(this.text)) return -1;
+    const last = this.text[marks.lastIndex - 1];
+    this.at = marks.lastIndex - Number(last === "/" || last === "*");
+    return this.at - 1;
+  }
+
+  private passBlock(): boolean {
+    const [outer, conditions] = [this.depth, this.conditions.length];
+    this.strings = [];
+    this.comments = [];
+    this.isSkippable = true;
+    for (this.depth += 1; this.depth > outer; ) {
+      const start = this.next(IN_BODY);
+      const mark = this.text[start];
+      if (mark === "{") this.depth += 1;
+      else if (mark === "}") this.depth -= 1;
+      else if (start < 0 || !this.passLiteral(start)) return false;
+      if (this.conditions.length < conditions) this.isSkippable = false;
+    }
+    this.isSkippable &&= this.conditions.length === conditions;
+    return true;
+  }
+
+  /** Moves past the comment, string, character or directive that may start at an offset. False if it does not lex. */
+  private passLiteral(start: number): boolean {
+    const { text } = this;
+    const mark = text[start];
+    if (mark === "#") return !this.syntax.hasPreprocessor || this.passDirective(start);
+    if (mark === "'") {
+      CHARACTER.lastIndex = start;
+      if (CHARACTER.test(text)) this.at = CHARACTER.lastIndex;
+    } else if (mark === "/") {
+      const end = text[start + 1] === "/" ? text.indexOf("\n", start) : this.endOfBlockComment(start);
+      if (end === -1 && text[start + 1] === "*") return false;
+      this.at = end === -1 ? text.length : end;
+      this.comments.push({ start, end: this.at });
+    } else {
+      const string = this.syntax.stringAt(text, start);
+      if (!string) return false;
+      this.strings.push({ start: string.start, end: string.end });
+      this.at = string.next;
+    }
+    return true;
+  }
+
+  private endOfBlockComment(start: number): number {
+    if (!this.syntax.nestsComments) return raw(this.text, start + 2, "*/")?.next ?? -1;
+    COMMENT_MARK.lastIndex = start + 2;
+    for (let open = 1; COMMENT_MARK.test(this.text); ) {
+      open += this.text[COMMENT_MARK.lastIndex - 1] === "*" ? 1 : -1;
+      if (open === 0) return COMMENT_MARK.lastIndex;
+    }
+    return -1;
+  }
+
+  /** False where the branches of a condition open braces differently, so that counting them says nothing. */
+  private passDirective(start: number): boolean {
+    DIRECTIVE.lastIndex = start;
+    const [line = "", keyword = ""] = DIRECTIVE.exec(this.text) ?? [];
+    this.at = start + line.length;
+    const [opens, continues] = [keyword.startsWith("if"), keyword.startsWith("el")];
+    // Any other directive belongs to the file, and one of these may hold a comment or turn code into one.
+    if (!(opens || continues || keyword === "endif") || /\/[/*]|if\s+0/.test(line)) this.isSkippable = false;
+    if (opens) this.conditions.push(this.depth);
+    else if (keyword === "endif") this.conditions.pop();
+    return !continues || this.conditions.at(-1) === this.depth;
+  }
+}
