@@ -1,9 +1,7 @@
 #!/usr/bin/env node
-import { createRequire } from "node:module";
-
 // Exit status 1 means findings, so a failure to even load must not end with it. Nor with 2 in a hook, where 2 blocks.
 try {
-  createRequire(import.meta.url)("../dist/launch.cjs").launch();
+  require("../dist/launch.cjs").launch();
 } catch (error) {
   console.error(`leftout: could not start (${error instanceof Error ? error.message : error}). Run \`npm ci\`.`);
   process.exitCode = process.argv.includes("hook") ? 1 : 2;

@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { differingPaths } from "../src/changes/files.js";
 import { ContentStore } from "../src/snapshot/contents.js";
 import { Tree } from "../src/snapshot/tree.js";
 import { Explored } from "../src/triage/trajectories/exploration.js";
@@ -24,7 +23,7 @@ function follow(trajectory: Trajectory) {
   const rebuilt =
     typeof tree === "string"
       ? tree
-      : Object.fromEntries(differingPaths(BASE, tree).map((path) => [path, tree.text(path)]));
+      : Object.fromEntries(tree.differingFrom(BASE).map((path) => [path, tree.text(path)]));
   const explored = new Explored(steps, isFile);
   return { explored, rebuilt, story: explored.timeline.map(({ actions, files }) => [...actions, ...files].join(" ")) };
 }

@@ -64,7 +64,8 @@ test.for([
   );
   facts.expect(tree.paths.map((path) => ({ tree, path })));
   await pause(500);
-  for (const [path, text] of Object.entries(SHOP)) expect(facts.factsOf({ tree, path })).toEqual(extractFacts(path, text));
+  for (const [path, text] of Object.entries(SHOP))
+    expect(facts.factsOf({ tree, path })).toEqual(extractFacts(path, text));
 });
 
 test("a grammar that crashes costs that file and not the run", async () => {

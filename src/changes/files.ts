@@ -22,11 +22,8 @@ function fileChange(base: Tree, head: Tree, basePath: string | undefined, headPa
   };
 }
 
-/** The paths whose content id differs between two trees, or that only one has. */
-export const differingPaths = (base: Tree, head: Tree): string[] => [...head.differingFrom(base)];
-
 export function compareFiles(base: Tree, head: Tree): FileChange[] {
-  const paths = differingPaths(base, head);
+  const paths = head.differingFrom(base);
   const deleted = new Set(paths.filter((path) => !head.has(path)));
   const added = new Set(paths.filter((path) => !base.has(path)));
   for (const tree of [base, head]) tree.expect(paths);

@@ -5,8 +5,18 @@ import type { Graph } from "../graph/graph.js";
 import { canReach, sourcesMentioning } from "../graph/referrers.js";
 import type { Unit } from "../graph/unit.js";
 import { receiverOf } from "../model/facts.js";
+import { isVendored } from "../model/roles.js";
 import { isDistinctive } from "../model/text.js";
 import { BREAKING_KINDS, type Patch } from "./patch.js";
+
+/** It needs no search, so it can be done while git reads the other files. */
+export function parseTouchedFiles(base: Graph, head: Graph): void {
+  const paths = head.tree.differingFrom(base.tree);
+  base.tree.store.expect(paths.flatMap((path) => [base, head].flatMap(({ tree }) => tree.contentOf(path) ?? [])));
+  const own = paths.filter((path) => !isVendored(path));
+  base.expectWith(own, head);
+  for (const graph of [base, head]) for (const path of own) graph.unit(path);
+}
 
 /** Each distinctive name that the patch changed, with the files that mention it. */
 export function likelyUsers(base: Graph, head: Graph, patch: Patch, { maxFilesPerName }: Limits) {

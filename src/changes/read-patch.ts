@@ -29,11 +29,6 @@ class TreePatch implements Patch {
     this.byHeadPath = new Map(this.files.map((file) => [file.headPath, file]));
     this.byBasePath = new Map(this.files.map((file) => [file.basePath, file]));
     const own = this.files.filter(({ basePath, headPath }) => !isVendored(headPath ?? basePath ?? ""));
-    base.expectWith(
-      own.flatMap(({ basePath }) => basePath ?? []),
-      head,
-      own.flatMap(({ headPath }) => headPath ?? []),
-    );
     // A file that cannot be read on one side has not lost or gained its declarations.
     const unitAt = (graph: Graph, path: string | undefined) => (path === undefined ? undefined : graph.unit(path));
     const readable = own.filter(

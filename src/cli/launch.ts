@@ -1,90 +1,35 @@
-/**
- * Loads the bundle from V8's compiled code, which Node 20 offers only through `vm.Script`. The build leaves that code
- * beside each file. It fits one version of V8, so under any other it is made on first use and kept in the cache folder.
- */
+/** What `bin/leftout.js` and the build call. */
 
-// Node's own modules lose their compiled code once a flag has changed, so those that a check needs are loaded first.
-import "node:async_hooks";
-import "node:child_process";
-import { hash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename, dirname, join } from "node:path";
-import "node:tty";
-import { setFlagsFromString } from "node:v8";
-import { Script } from "node:vm";
-import { ENGINE, machineCodeFile, machineCodeOf } from "../config/machine-code.js";
+import { join } from "node:path";
+import { machineCodeFile, machineCodeOf } from "../config/machine-code.js";
 import { Wasm } from "../config/wasm.js";
-import { remember } from "../model/collections.js";
 import { DiskCache } from "../snapshot/disk-cache.js";
+import { load, MAX_PRECOMPILED_BYTES, shippedCodeOf, wholeCodeOf } from "./compiled-code.js";
 import { tuneEngine, withFullOptimising } from "./engine.js";
 
-/** Of a larger library, such as the TypeScript compiler, only the functions that ran are worth keeping. */
-const MAX_PRECOMPILED_BYTES = 4 * 1024 * 1024;
+const BUNDLES = ["cli.cjs", "check.cjs", "parse-worker.cjs"];
 
 const dist = __dirname;
-const modules = new Map<string, { exports: unknown }>();
-
-const sourceOf = (file: string): string =>
-  `(function (exports, require, module, __filename, __dirname) {${readFileSync(file, "utf8")}\n})`;
-
-const shippedCodeOf = (file: string): string => `${file}.${ENGINE}.code`;
-
-/** Nothing if the build left no code that fits this V8 and its flags. */
-function fromShippedCode(file: string, source: string): Script | undefined {
-  if (!existsSync(shippedCodeOf(file))) return undefined;
-  const script = new Script(source, { filename: file, cachedData: readFileSync(shippedCodeOf(file)) });
-  return script.cachedDataRejected ? undefined : script;
-}
-
-/**
- * The code keeps its script's name for stack traces, so that holds no path of this machine. It also differs from the
- * name of the partly compiled script that may be loaded, which V8 would otherwise hand back.
- */
-function wholeCodeOf(file: string): Buffer {
-  setFlagsFromString("--no-lazy");
-  const script = new Script(sourceOf(file), { filename: `leftout/${basename(file)}` });
-  setFlagsFromString("--lazy");
-  return script.createCachedData();
-}
-
-function compile(file: string, cache: DiskCache | undefined): Script {
-  const source = sourceOf(file);
-  const shipped = fromShippedCode(file, source);
-  if (shipped) return shipped;
-  const name = `code-${ENGINE}-${hash("sha1", source)}`;
-  const cachedData = cache?.read(name);
-  const script = new Script(source, { filename: file, cachedData });
-  if (cache && (!cachedData || script.cachedDataRejected))
-    process.once("exit", () => {
-      cache.write(name, script.createCachedData());
-      // This run may have used little of it. Compiling the rest is worth it only where the cache takes writes.
-      if (source.length <= MAX_PRECOMPILED_BYTES && cache.has(name)) cache.write(name, wholeCodeOf(file));
-    });
-  return script;
-}
-
-function load(file: string, cache: DiskCache | undefined): unknown {
-  const known = modules.get(file);
-  if (known) return known.exports;
-  const module = remember(modules, file, () => ({ exports: {} }));
-  const [folder, builtIn] = [dirname(file), createRequire(file)];
-  const require = (name: string) => (name.startsWith(".") ? load(join(folder, name), cache) : builtIn(name));
-  compile(file, cache).runInThisContext()(module.exports, require, module, file, folder);
-  return module.exports;
-}
 
 export function launch(): void {
+  // Node's own modules lose their compiled code once a flag has changed, so those that a check needs are loaded first.
+  for (const name of ["async_hooks", "child_process", "os", "tty"]) createRequire(__filename)(`node:${name}`);
   tuneEngine();
   process.setMaxListeners(64);
-  load(join(dist, "cli.cjs"), process.argv.includes("--no-cache") ? undefined : new DiskCache());
+  const bundle = process.argv[2] === "check" ? "check.cjs" : "cli.cjs";
+  load(join(dist, bundle), process.argv.includes("--no-cache") ? undefined : new DiskCache());
 }
 
 /** For the build: compiles every function ahead of time, under the flags that `launch` will set. */
 export function precompile(): void {
   tuneEngine();
   const libraries = readdirSync(join(dist, "vendor")).map((name) => join(dist, "vendor", name));
-  for (const file of [join(dist, "cli.cjs"), ...libraries.filter((name) => name.endsWith(".cjs"))]) {
+  for (const file of [
+    ...BUNDLES.map((name) => join(dist, name)),
+    ...libraries.filter((name) => name.endsWith(".cjs")),
+  ]) {
     if (statSync(file).size > MAX_PRECOMPILED_BYTES || existsSync(shippedCodeOf(file))) continue;
     writeFileSync(shippedCodeOf(file), wholeCodeOf(file));
   }

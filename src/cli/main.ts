@@ -1,49 +1,9 @@
-import { readFileSync } from "node:fs";
-import { Command, CommanderError } from "commander";
-import { optimiseWasmWith } from "../config/wasm.js";
-import { codeOf, InputError } from "../model/errors.js";
-import { printable } from "../report/printable.js";
 import { addAgentCommands } from "./agent-commands.js";
 import { addCheckCommand } from "./check-command.js";
-import { withWasmTiering } from "./engine.js";
 import { addExplainCommand } from "./explain-command.js";
 import { addFixCommand } from "./fix-command.js";
+import { run } from "./program.js";
 import { addReplayCommand } from "./replay-command.js";
 import { addTriageCommand } from "./triage-command.js";
 
-optimiseWasmWith(withWasmTiering);
-
-/** To an agent's hook, exit status 2 means "block", which our own failure must never do. */
-const COULD_NOT_CHECK = process.argv[2] === "hook" ? 1 : 2;
-
-function fail(error: unknown): void {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT_CHECK;
-    return;
-  }
-  const text =
-    error instanceof InputError
-      ? printable(error.message)
-      : `internal error: ${error instanceof Error ? error.stack : error}`;
-  process.stderr.write(`leftout: ${text}\n`);
-  process.exitCode = COULD_NOT_CHECK;
-}
-
-process.on("uncaughtException", (error) => {
-  fail(error);
-  process.exit();
-});
-// A reader that stops early, as `head` does, is no failure.
-process.stdout.on("error", (error) => codeOf(error) === "EPIPE" || fail(error));
-
-const { version } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8")) as {
-  version: string;
-};
-const program = new Command("leftout").description("Finds what a refactor left out.").version(version).exitOverride();
-addCheckCommand(program);
-addFixCommand(program);
-addExplainCommand(program);
-addReplayCommand(program);
-addTriageCommand(program);
-addAgentCommands(program);
-void program.parseAsync().catch(fail);
+run([addCheckCommand, addFixCommand, addExplainCommand, addReplayCommand, addTriageCommand, addAgentCommands]);

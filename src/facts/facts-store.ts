@@ -12,6 +12,8 @@ import { type Parsable, ParsePool, type PoolOptions } from "./parse-pool.js";
 const MINIFIED_LINE_LENGTH = 500;
 const MINIFIED_BYTES = 20_000;
 const MAX_REMEMBERED_FILES = 5000;
+/** A new cache is often that of a CI job, and never read again. Its first check keeps the facts of no more than this. */
+const FIRST_CHECK_CACHED_BYTES = 256 * 1024;
 
 export interface FactsListener {
   /** The facts of a file were needed. */
@@ -31,12 +33,14 @@ export class FactsStore {
   private readonly known = new Map<string, FileFacts | string>();
 
   private readonly pool: ParsePool;
+  private cacheableBytes: number;
 
   constructor(
     private readonly cache?: DiskCache,
     pool?: PoolOptions,
   ) {
     this.pool = new ParsePool(cache?.folder, pool);
+    this.cacheableBytes = cache?.isNew ? FIRST_CHECK_CACHED_BYTES : Infinity;
   }
 
   /** Says that these are about to be asked for, in this order, so that other cores can start on them. */
@@ -44,14 +48,20 @@ export class FactsStore {
     const files = new Map<string, Parsable>();
     for (const request of requests) {
       const file = parsable(request);
-      if (!file || this.known.has(file.key) || this.pool.has(file.key)) continue;
-      if (!(file.entry && this.cache?.has(file.entry))) files.set(file.key, file);
+      if (file && !this.known.has(file.key) && !this.pool.has(file.key)) files.set(file.key, file);
+    }
+    if ([...files.values()].reduce((sum, { text }) => sum + text.length, 0) > this.cacheableBytes)
+      this.cacheableBytes = 0;
+    for (const file of files.values()) {
+      if (this.cacheableBytes <= 0) file.entry = undefined;
+      else if (file.entry && this.cache?.has(file.entry)) files.delete(file.key);
     }
     timed("offering files to workers", () => this.pool.offer([...files.values()]));
   }
 
-  /** Ends the workers that `expect` started. */
+  /** Says that a check is over, which ends the workers that `expect` started. */
   rest(): void {
+    this.cacheableBytes = Infinity;
     this.pool.stop();
   }
 
@@ -69,6 +79,7 @@ export class FactsStore {
       return undefined;
     }
     listener?.read(path);
+    if (this.cacheableBytes <= 0) file.entry = undefined;
     const facts = remember(
       this.known,
       file.key,
@@ -101,6 +112,7 @@ export class FactsStore {
     const skipped = extent && "skipped" in extent ? extent.skipped : typeof facts === "string" ? [] : facts.unread;
     tally(extent && "skipped" in extent ? "files parsed again, for more of their functions" : "files parsed");
     tally("KB parsed", (skipped ?? []).reduce((left, { start, end }) => left - end + start, text.length) / 1024);
+    this.cacheableBytes -= text.length;
     if (entry && typeof facts !== "string")
       timed("caching facts", () => this.cache?.write(entry, Buffer.from(JSON.stringify(facts))));
     return facts;

@@ -137,7 +137,7 @@ export class ParsePool {
       while (this.workers.length < count && !this.cannotStart) {
         const { port1, port2 } = new (threads().MessageChannel)();
         const setup: WorkerSetup = { port: port2, cacheFolder: this.cacheFolder };
-        const script = this.options.script ?? join(packageRoot(), "dist", "parse-worker.cjs");
+        const script = this.options.script ?? join(packageRoot(), "dist", "launch-worker.cjs");
         const worker = new (threads().Worker)(script, {
           workerData: setup,
           transferList: [port2],

@@ -59,8 +59,8 @@ export class Graph implements Project {
   }
 
   /** The same for the two sides of a patch. */
-  expectWith(paths: readonly string[], other: Graph, otherPaths: readonly string[]): void {
-    this.reader.expect({ tree: this.tree, paths }, { tree: other.tree, paths: otherPaths });
+  expectWith(paths: readonly string[], other: Graph): void {
+    this.reader.expect({ tree: this.tree, paths }, { tree: other.tree, paths });
   }
 
   factsOf(path: string, name?: string): FileFacts | undefined {

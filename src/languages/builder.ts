@@ -7,7 +7,11 @@ export interface Name extends Span {
   text: string;
 }
 
-export type DeclarationDetails = Partial<Declaration> & Pick<Declaration, "kind">;
+export type DeclarationDetails = Partial<Omit<Declaration, "name" | keyof Span>> & Pick<Declaration, "kind">;
+export type ReferenceDetails = Partial<Omit<Reference, "name" | keyof Span>>;
+
+/** Has every field of a fact, set or not. V8 reads objects of one shape much faster. */
+type Shaped<T> = { [K in keyof Required<T>]: T[K] };
 
 /** Collects the facts of one file while a language walks its syntax, and keeps track of the current scope. */
 export class FactsBuilder {
@@ -16,7 +20,7 @@ export class FactsBuilder {
 
   constructor({ comments, errors }: Syntax, length: number) {
     this.facts = {
-      scopes: [{ kind: "file", parent: -1, start: 0, end: length }],
+      scopes: [{ kind: "file", parent: -1, owner: undefined, start: 0, end: length, open: undefined }],
       declarations: [],
       references: [],
       wildcards: [],
@@ -47,20 +51,46 @@ export class FactsBuilder {
 
   /** Declares a name, by default in the current scope, and returns its index. */
   declare({ text, start, end }: Name, details: DeclarationDetails): number {
-    const extent = { start: details.extent?.start ?? start, end: details.extent?.end ?? end };
-    const flags = details.flags?.length ? details.flags : undefined;
-    return this.facts.declarations.push({ name: text, start, end, scope: this.scope, ...details, extent, flags }) - 1;
+    const { extent, flags } = details;
+    const declaration: Shaped<Declaration> = {
+      name: text,
+      kind: details.kind,
+      start,
+      end,
+      scope: details.scope ?? this.scope,
+      body: details.body,
+      extent: { start: extent?.start ?? start, end: extent?.end ?? end },
+      flags: flags?.length ? flags : undefined,
+      visibility: details.visibility,
+      visibleFrom: details.visibleFrom,
+      parameters: details.parameters,
+      value: details.value,
+      typeText: details.typeText,
+      results: details.results,
+      supertypes: details.supertypes,
+    };
+    return this.facts.declarations.push(declaration) - 1;
   }
 
-  refer({ text, start, end }: Name, details?: Partial<Reference>): Expression {
-    const index = this.facts.references.push({ name: text, start, end, scope: this.scope, ...details }) - 1;
-    return { kind: "reference", index };
+  refer({ text, start, end }: Name, details?: ReferenceDetails): Expression {
+    const reference: Shaped<Reference> = {
+      name: text,
+      start,
+      end,
+      scope: details?.scope ?? this.scope,
+      receiver: details?.receiver,
+      space: details?.space,
+      usage: details?.usage,
+      lenient: details?.lenient,
+      call: details?.call,
+    };
+    return { kind: "reference", index: this.facts.references.push(reference) - 1 };
   }
 
   /** Runs `visit` in a new scope, which is the body of the declaration `owner` if one is given. */
   within<T>(kind: Scope["kind"], { start, end }: Span, owner: number | undefined, visit: () => T): T {
     const parent = this.scope;
-    this.scope = this.facts.scopes.push({ kind, parent, owner, start, end }) - 1;
+    this.scope = this.facts.scopes.push({ kind, parent, owner, start, end, open: undefined }) - 1;
     if (owner !== undefined) this.declarationAt(owner).body = this.scope;
     const result = visit();
     this.scope = parent;
@@ -75,7 +105,9 @@ export class FactsBuilder {
 
 /** The flags whose condition holds. */
 export function flagsWhere(conditions: Partial<Record<Flag, unknown>>): Flag[] {
-  return (Object.keys(conditions) as Flag[]).filter((flag) => conditions[flag]);
+  const flags: Flag[] = [];
+  for (const flag in conditions) if (conditions[flag as Flag]) flags.push(flag as Flag);
+  return flags;
 }
 
 export const instanceOf = (of: Expression, typeArguments?: Expression[]): Expression =>

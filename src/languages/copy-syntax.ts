@@ -10,6 +10,7 @@ import { ParseFailure, type Syntax, SyntaxNode, TOO_DEEP } from "./syntax.js";
 const LANGUAGE = {
   symbolCount: 4,
   aliasCount: 8,
+  productionCount: 28,
   fieldCount: 32,
   aliasesPerProduction: 36,
   symbolNames: 56,
@@ -52,13 +53,14 @@ const ERROR: Kind = { type: "ERROR", isNamed: true, isComment: false };
 /** The names in a linked grammar, each read on first use. */
 export class GrammarTables {
   private readonly kinds: (Kind | undefined)[];
-  private readonly productions = new Map<number, Production>();
+  private readonly productions: (Production | undefined)[];
 
   constructor(
     private readonly memory: { readonly heap: Buffer },
     readonly address: number,
   ) {
     this.kinds = new Array(this.field("symbolCount") + this.field("aliasCount")).fill(undefined);
+    this.productions = new Array(this.field("productionCount")).fill(undefined);
   }
 
   kind(symbol: number): Kind {
@@ -66,7 +68,7 @@ export class GrammarTables {
   }
 
   production(id: number): Production {
-    return this.productions.get(id) ?? this.readProduction(id);
+    return this.productions[id] ?? this.readProduction(id);
   }
 
   private readKind(symbol: number): Kind {
@@ -93,7 +95,7 @@ export class GrammarTables {
       const isInherited = heap[entry + 3] === 1;
       if (!isInherited) roles[heap.readUInt8(entry + 2)] ??= this.name("fieldNames", heap.readUInt16LE(entry));
     }
-    this.productions.set(id, { aliases, roles });
+    this.productions[id] = { aliases, roles };
     return { aliases, roles };
   }
 
@@ -174,6 +176,7 @@ class Copier {
       if (kind === ERROR || isMissing) this.errors.push({ start, end });
       const node = new SyntaxNode(kind.type, kind.isNamed, role, start, end, parent, this.source);
       if (hasChildren && kind.isNamed) this.fill(node, child);
+      if (kind.isNamed) parent.namedCount += 1;
       this.pending[this.count++] = node;
     }
   }

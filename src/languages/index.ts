@@ -1,3 +1,4 @@
+import { memoised } from "../model/collections.js";
 import { extensionOf } from "../model/paths.js";
 import { languages as c } from "./c/index.js";
 import { languages as go } from "./go/index.js";
@@ -11,6 +12,6 @@ export const LANGUAGES: readonly Language[] = [python, java, typescript, go, c, 
 
 const BY_EXTENSION = new Map(LANGUAGES.flatMap((language) => language.extensions.map((ending) => [ending, language])));
 
-export const languageOf = (path: string): Language | undefined => BY_EXTENSION.get(extensionOf(path));
+export const languageOf = memoised((path) => BY_EXTENSION.get(extensionOf(path)));
 
 export const isSourcePath = (path: string): boolean => languageOf(path) !== undefined;

@@ -4,11 +4,13 @@ const NO_CHILDREN: readonly SyntaxNode[] = [];
 
 /**
  * A syntax tree node as plain data. Each question put to a tree-sitter node crosses into wasm, so the tree is copied
- * out once and read from here.
+ * out once and read from here. Most runs end before V8 optimises these methods, and until then a plain loop is quickest.
  */
 export class SyntaxNode implements Span {
   /** Every child but comments, keywords and punctuation included. */
   all: readonly SyntaxNode[] = NO_CHILDREN;
+  /** How many of those are named. */
+  namedCount = 0;
 
   constructor(
     readonly type: string,
@@ -27,7 +29,13 @@ export class SyntaxNode implements Span {
 
   /** The named children, without comments. */
   get children(): SyntaxNode[] {
-    return this.all.filter((child) => child.isNamed);
+    const { all } = this;
+    const named = new Array<SyntaxNode>(this.namedCount);
+    for (let at = 0, count = 0; count < named.length; at += 1) {
+      const child = all[at] as SyntaxNode;
+      if (child.isNamed) named[count++] = child;
+    }
+    return named;
   }
 
   get span(): Span {
@@ -35,7 +43,9 @@ export class SyntaxNode implements Span {
   }
 
   field(role: string): SyntaxNode | undefined {
-    return this.all.find((child) => child.role === role);
+    const { all } = this;
+    for (let at = 0; at < all.length; at += 1) if ((all[at] as SyntaxNode).role === role) return all[at];
+    return undefined;
   }
 
   fields(role: string): SyntaxNode[] {
@@ -44,7 +54,9 @@ export class SyntaxNode implements Span {
 
   /** The first child of a type, which may be a keyword such as `async`. */
   child(type: string): SyntaxNode | undefined {
-    return this.all.find((child) => child.type === type);
+    const { all } = this;
+    for (let at = 0; at < all.length; at += 1) if ((all[at] as SyntaxNode).type === type) return all[at];
+    return undefined;
   }
 }
 

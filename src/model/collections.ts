@@ -11,6 +11,21 @@ export function remember<K, V>(
   return made;
 }
 
+const MAX_MEMOISED = 200_000;
+
+/** For a question that a check asks of one path or name many times. */
+export function memoised<V>(answer: (key: string) => V): (key: string) => V {
+  const known = new Map<string, V>();
+  return (key) => {
+    const found = known.get(key);
+    if (found !== undefined || known.has(key)) return found as V;
+    if (known.size >= MAX_MEMOISED) known.clear();
+    const made = answer(key);
+    known.set(key, made);
+    return made;
+  };
+}
+
 export function groupBy<K, V>(items: Iterable<V>, keyOf: (item: V) => K): Map<K, V[]> {
   const groups = new Map<K, V[]>();
   for (const item of items) append(groups, keyOf(item), item);

@@ -8,9 +8,10 @@ export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/")
 
 /** With its dot, or empty. */
 export function extensionOf(path: string): string {
-  const dot = path.lastIndexOf(".");
-  if (path.endsWith("/") || dot === path.length - 1) return posix.extname(path);
-  return dot <= 0 || path[dot - 1] === "/" || path.includes("/", dot) ? "" : path.slice(dot);
+  let dot = path.length - 1;
+  while (dot > 0 && path[dot] !== "." && path[dot] !== "/") dot -= 1;
+  if (dot === path.length - 1) return posix.extname(path);
+  return dot <= 0 || path[dot] === "/" || path[dot - 1] === "/" ? "" : path.slice(dot);
 }
 
 export const stemOf = (path: string): string => posix.basename(path, extensionOf(path));

@@ -1,6 +1,7 @@
 /** What a file is for, and whether it is the repository's to keep current, judged by its path and first lines. */
 
 import { AsyncLocalStorage } from "node:async_hooks";
+import { memoised } from "./collections.js";
 import type { Role } from "./report.js";
 
 /** What a repository declares of its own paths. Where it says nothing, the conventions below decide. */
@@ -59,7 +60,7 @@ export function roleOf(path: string, isSource: boolean): Role {
   return DOCS.test(path) || DOCS_TEXT.test(path) ? "docs" : "config";
 }
 
-export const isVendoredByName = (path: string): boolean => VENDORED.test(path);
+export const isVendoredByName = memoised((path) => VENDORED.test(path));
 
 export const isVendored = (path: string): boolean => isVendoredByName(path) && !current.getStore()?.isOwn(path);
 

@@ -14,10 +14,17 @@ export const contains = (span: Span, offset: number): boolean => offset >= span.
 
 /** A text, with conversion between offsets and lines. */
 export class Lines {
-  private readonly starts = [0];
+  private knownStarts: number[] | undefined = undefined;
 
-  constructor(readonly text: string) {
-    for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) this.starts.push(at + 1);
+  constructor(readonly text: string) {}
+
+  private get starts(): readonly number[] {
+    if (this.knownStarts) return this.knownStarts;
+    const { text } = this;
+    const starts = [0];
+    for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
+    this.knownStarts = starts;
+    return starts;
   }
 
   get count(): number {
@@ -25,11 +32,12 @@ export class Lines {
   }
 
   lineAt(offset: number): number {
+    const { starts } = this;
     let low = 0;
-    let high = this.starts.length - 1;
+    let high = starts.length - 1;
     while (low < high) {
       const middle = (low + high + 1) >> 1;
-      if ((this.starts[middle] ?? 0) <= offset) low = middle;
+      if ((starts[middle] ?? 0) <= offset) low = middle;
       else high = middle - 1;
     }
     return low + 1;

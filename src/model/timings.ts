@@ -9,9 +9,11 @@ let since = 0;
 
 /** Charges the time from now on to `stage`, and gives the stage that ends. */
 export function enterStage(stage: string): string {
-  const [previous, now] = [current, process.uptime() * 1000];
+  const previous = current;
+  const now = process.uptime() * 1000;
   spent.set(previous, (spent.get(previous) ?? 0) + now - since);
-  [current, since] = [stage, now];
+  current = stage;
+  since = now;
   return previous;
 }
 

@@ -1,6 +1,5 @@
 /** Tells a refactor from other commits, and splits it into the core and the files that only follow. */
 
-import { differingPaths } from "../changes/files.js";
 import type { FileChange, Patch, SymbolChangeKind } from "../changes/patch.js";
 import { readPatch } from "../changes/read-patch.js";
 import { FactsStore } from "../facts/facts-store.js";
@@ -41,7 +40,7 @@ const roleOfPath = (path: string) => roleOf(path, isSourcePath(path));
 
 /** Reads only the files that differ, so that passing over a commit costs little. */
 export async function outlineOf(trees: Snapshots): Promise<{ isRefactor: boolean; periphery(): Follower[] }> {
-  const touched = new Set(differingPaths(trees.base, trees.head).filter((path) => !isVendored(path)));
+  const touched = new Set(trees.head.differingFrom(trees.base).filter((path) => !isVendored(path)));
   const slice = ({ entries, store }: Tree) =>
     new Tree(new Map([...entries].filter(([path]) => touched.has(path))), store);
   const [base, head] = [slice(trees.base), slice(trees.head)];

@@ -1,7 +1,6 @@
 /** Holds files back from a commit, as an agent that stops early would, and sees whether the check asks for them. */
 
 import { createHash } from "node:crypto";
-import { differingPaths } from "../changes/files.js";
 import { remember } from "../model/collections.js";
 import type { Finding } from "../model/report.js";
 import { compareText } from "../model/text.js";
@@ -31,7 +30,7 @@ function halfOf(files: readonly Follower[], seed: string): Follower[] {
 
 export async function trialsOf(past: Past, step: Step, periphery: readonly Follower[], seed: string): Promise<Trial[]> {
   const { base, head } = step.trees;
-  const changed = new Set(differingPaths(base, head));
+  const changed = new Set(head.differingFrom(base));
   const edits = new Map<string, { start: number; end: number }[]>();
   const isNearRealEdit = ({ path, line }: Finding) =>
     remember(edits, path, () => editedLines(past.repository, step.base, step.head, path)).some(
@@ -46,7 +45,7 @@ export async function trialsOf(past: Past, step: Step, periphery: readonly Follo
       if (entry) entries.set(path, entry);
     }
     const partial = new Tree(entries, head.store);
-    if (withheld.length === 0 || differingPaths(base, partial).length === 0) continue;
+    if (withheld.length === 0 || partial.differingFrom(base).length === 0) continue;
     const { report, problem } = await past.check({ ...step.trees, head: partial });
     const tally = tallyOf(report?.findings ?? [], { withheld, changed, isNearRealEdit });
     trials.push({ scenario, withheld: withheld.map(({ path }) => path), ...tally, problem });

@@ -1,3 +1,4 @@
+import { parseTouchedFiles } from "../changes/foresight.js";
 import { readPatch } from "../changes/read-patch.js";
 import { Uses } from "../changes/uses.js";
 import { CONFIG_FILE, type Config, type ConfigSide } from "../config/config.js";
@@ -42,6 +43,8 @@ export interface ReviewOptions {
 
 export interface Setting extends Pick<Context, "config" | "history"> {
   facts: FactsStore;
+  /** The trees cannot be searched quickly until it settles. */
+  indexing?: Promise<void>;
 }
 
 const HISTORY_RULES = ["missed-co-change", "untouched-dependent"];
@@ -65,7 +68,7 @@ export function review(snapshots: Snapshots, setting: Setting, options: ReviewOp
 async function reviewWithin(
   scope: Scope,
   snapshots: Snapshots,
-  { facts, config, history }: Setting,
+  { facts, config, history, indexing }: Setting,
   options: ReviewOptions,
 ): Promise<Report> {
   const rules = enabledRules(config, options.disable);
@@ -88,6 +91,10 @@ async function reviewWithin(
     snapshots.head.differingFrom(snapshots.base).length > 0 &&
     rules.some(({ id }) => HISTORY_RULES.includes(id));
   const historyRead = wantsHistory && readHistoryAhead(history.repository, history.baseCommit, config.historyCommits);
+  parseTouchedFiles(base, head);
+  enter("indexing words");
+  await indexing;
+  enter("reading the patch");
   const patch = readPatch(base, head);
   enter("resolving references");
   const note = (item: Unchecked) => void unchecked.push(item);

@@ -1,4 +1,3 @@
-import { differingPaths } from "../changes/files.js";
 import type { Config } from "../config/config.js";
 import { FactsStore } from "../facts/facts-store.js";
 import { FactsReader } from "../facts/reader.js";
@@ -46,7 +45,10 @@ export class Workspace {
     this.facts.trim();
     enterStage("indexing words");
     // An empty patch needs no search, which keeps a hook quick when nothing was edited.
-    if (options.task !== undefined || differingPaths(base, head).length > 0) await Tree.load(head, base);
+    const indexing =
+      options.task !== undefined || head.differingFrom(base).length > 0 ? Tree.load(head, base) : undefined;
+    // The review waits for it, unless that fails first.
+    indexing?.catch(() => {});
     const history = repository && baseCommit ? { repository, baseCommit } : undefined;
     const onProgress = (progress: Progress) => {
       enterStage(progress.stage);
@@ -55,7 +57,7 @@ export class Workspace {
     enterStage("reading the patch");
     return review(
       withoutOwnReports(snapshots),
-      { facts: this.facts, config, history },
+      { facts: this.facts, config, history, indexing },
       { ...options, onProgress },
     ).finally(() => this.facts.rest());
   }

@@ -9,6 +9,10 @@ const HEADER_ROOM = 32;
 /** The path may have become a link or a pipe since git listed it. */
 const PLAIN_FILE = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
 
+const BYTES_WORTH_TWO_READERS = 6 * 1024 * 1024;
+/** More would take too much of the temporary folder, which may be in memory. */
+const MAX_BYTES_AHEAD = 64 * 1024 * 1024;
+
 let scratch = Buffer.alloc(0);
 
 export const objectId = (bytes: Buffer): string =>
@@ -40,23 +44,13 @@ export function readCheckedOut(file: string, id: string, maxBytes: number): Buff
 const requestFor = (ids: readonly string[]): string => `${ids.join("\n")}\n`;
 
 /** Nothing stands for an object that is missing. */
-export async function sizesOf(git: Git, ids: readonly string[]): Promise<(number | undefined)[]> {
-  const chunks: Buffer[] = [];
-  const ask = (wanted: readonly string[]) =>
-    git.stream(["cat-file", "--batch-check=%(objectsize)", "--buffer"], requestFor(wanted), (chunk) =>
-      chunks.push(chunk),
-    );
-  const present = await ask(ids).then(
-    () => undefined,
-    async () => {
-      // In a partial clone, git may stop at the first object that it lacks.
-      const found = git.present(ids);
-      chunks.length = 0;
-      await ask(ids.filter((id) => found.has(id)));
-      return found;
-    },
-  );
-  const lines = Buffer.concat(chunks).toString("latin1").split("\n");
+export function sizesOf(git: Git, ids: readonly string[]): (number | undefined)[] {
+  const command = ["cat-file", "--batch-check=%(objectsize)", "--buffer"];
+  const { ok, output } = git.attempt(command, requestFor(ids));
+  // In a partial clone, git may stop at the first object that it lacks.
+  const present = ok ? undefined : git.present(ids);
+  const listing = present ? git.text(command, requestFor(ids.filter((id) => present.has(id)))) : output.toString();
+  const lines = listing.split("\n");
   let next = 0;
   return ids.map((id) => {
     const size = present?.has(id) === false ? Number.NaN : Number(lines[next++]);
@@ -64,15 +58,35 @@ export async function sizesOf(git: Git, ids: readonly string[]): Promise<(number
   });
 }
 
+interface Blob {
+  id: string;
+  size: number;
+}
+
 /** Hands over each blob as it arrives. They must all exist, with these sizes. */
-export function streamBlobs<T extends { id: string; size: number }>(
+export async function streamBlobs<T extends Blob>(
   git: Git,
   blobs: readonly T[],
   receive: (blob: T, bytes: Buffer) => void,
 ): Promise<void> {
+  const total = blobs.reduce((sum, { size }) => sum + size, 0);
+  let before = 0;
+  const half = blobs.findIndex(({ size }) => {
+    before += size;
+    return before > total / 2;
+  });
+  const shares = total < BYTES_WORTH_TWO_READERS ? [blobs] : [blobs.slice(0, half), blobs.slice(half)];
+  const read = (share: readonly T[]) => {
+    // With an empty header, each blob stands between two line ends.
+    const [command, request] = [["cat-file", "--batch=", "--buffer"], requestFor(share.map(({ id }) => id))];
+    return git[total > MAX_BYTES_AHEAD ? "stream" : "streamAhead"](command, request, splitter(share, receive));
+  };
+  await Promise.all(shares.filter(({ length }) => length > 0).map(read));
+}
+
+function splitter<T extends Blob>(blobs: readonly T[], receive: (blob: T, bytes: Buffer) => void) {
   let [next, held, chunks] = [0, 0, [] as Buffer[]];
-  // With an empty header, each blob stands between two line ends.
-  return git.stream(["cat-file", "--batch=", "--buffer"], requestFor(blobs.map(({ id }) => id)), (chunk) => {
+  return (chunk: Buffer): void => {
     let at = 0;
     for (let blob = blobs[next]; blob && held + chunk.length - at >= blob.size + 2; blob = blobs[++next]) {
       const end = at + blob.size + 2 - held;
@@ -84,5 +98,5 @@ export function streamBlobs<T extends { id: string; size: number }>(
     }
     chunks.push(chunk.subarray(at));
     held += chunk.length - at;
-  });
+  };
 }

@@ -12,7 +12,6 @@ import type { Git } from "./git.js";
 import { decodeIndex, encodeIndex } from "./saved-index.js";
 import { filterOf, type WordFilter } from "./word-filter.js";
 
-const BLOBS_WORTH_TWO_READERS = 500;
 /** The saved index is rewritten once indexing what it lacks costs about as much as that. */
 const UNSAVED_SHARE = 0.02;
 /** Opening a file costs about as much as indexing this many bytes. */
@@ -45,13 +44,15 @@ export interface Content {
   place: number;
 }
 
-const mayBeText = ({ state }: Content): boolean => state === "text" || state === "unread";
+export const mayBeText = ({ state }: Content): boolean => state === "text" || state === "unread";
 
 /**
  * The files of a repository by object id. Each version is read once for its word filter, which the disk cache keeps,
  * and again only when a search or a rule needs its text.
  */
 export class ContentStore {
+  /** It rises whenever contents may have gained filters. */
+  indexings = 0;
   private readonly contents = new Map<string, Content>();
   /** Oldest first. */
   private readonly resident = new Set<Content>();
@@ -173,7 +174,7 @@ export class ContentStore {
     if (absent.length > 1) this.readFromGit(absent);
   }
 
-  /** Finds out which of these are text, and gives those their filters. */
+  /** Finds out which of these are text, and gives those their filters. Their texts can be asked for meanwhile. */
   async index(contents: readonly Content[]): Promise<void> {
     this.restore();
     this.verdicts.clear();
@@ -190,31 +191,25 @@ export class ContentStore {
       totalBytes += Math.max(0, content.size) + FILE_COST_BYTES;
     });
     if (this.git && fromGit.size > 0) await this.indexFromGit(this.git, [...fromGit]);
+    this.indexings += 1;
     if (this.unsavedBytes > Math.max(START_COST_BYTES, UNSAVED_SHARE * totalBytes)) this.save();
   }
 
   private async indexFromGit(git: Git, contents: readonly Content[]): Promise<void> {
-    const readers = contents.length < BLOBS_WORTH_TWO_READERS ? 1 : 2;
-    const length = Math.ceil(contents.length / readers);
     this.unsavedBytes += START_COST_BYTES;
-    const read = async (share: readonly Content[]) => {
-      const sizes = await sizesOf(
-        git,
-        share.map(({ id }) => id),
-      );
-      share.forEach((content, index) => {
-        content.size = sizes[index] ?? -1;
-        if (content.size < 0) skip(content, MISSING);
-        else if (content.size > this.maxFileBytes) skip(content, TOO_LARGE);
-      });
-      const wanted = share.filter(mayBeText);
-      if (wanted.length === 0) return;
-      await streamBlobs(git, wanted, (content, bytes) => {
-        this.indexBytes(content, bytes);
-        if (content.state === "text") this.hold(content, bytes);
-      });
-    };
-    await Promise.all(Array.from({ length: readers }, (_, at) => read(contents.slice(at * length, (at + 1) * length))));
+    const sizes = sizesOf(
+      git,
+      contents.map(({ id }) => id),
+    );
+    contents.forEach((content, index) => {
+      content.size = sizes[index] ?? -1;
+      if (content.size < 0) skip(content, MISSING);
+      else if (content.size > this.maxFileBytes) skip(content, TOO_LARGE);
+    });
+    await streamBlobs(git, contents.filter(mayBeText), (content, bytes) => {
+      this.indexBytes(content, bytes);
+      if (content.state === "text") this.hold(content, bytes);
+    });
   }
 
   private indexBytes(content: Content, bytes: Buffer): void {

@@ -39,6 +39,11 @@ export class DiskCache {
     this.temporary = join(folder, `${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
   }
 
+  /** Whether no run has written to it yet. */
+  get isNew(): boolean {
+    return !this.has(TALLY);
+  }
+
   has(name: string): boolean {
     try {
       return statSync(`${this.folder}/${name}`, { throwIfNoEntry: false })?.isFile() === true;

@@ -3,6 +3,7 @@ import { accessSync, constants, realpathSync, statSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { codeOf, InputError } from "../model/errors.js";
 import type { DiskCache } from "./disk-cache.js";
+import { spool } from "./spool.js";
 
 /** A git hook exports these for its own repository. They must not reach git in any other. */
 const LOCAL_VARIABLES = [
@@ -19,7 +20,7 @@ const SAFE_OPTIONS = ["-c", "core.fsmonitor=false", "-c", "core.quotepath=false"
 const SAFE_VARIABLES = { GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none", LC_ALL: "C" };
 /** Many small writes fill a pipe far sooner than their bytes would, which stalls git while we are busy. */
 const UNFLUSHED = { GIT_FLUSH: "0" };
-/** These may run a repository's clean filters, to compare a file with the index. */
+/** These may run a repository's clean filters, to compare a file with the index. With `--cached` they read no file. */
 const FILTERING_COMMANDS = new Set(["status", "diff", "diff-files", "diff-index"]);
 
 export interface GitResult {
@@ -85,6 +86,20 @@ export class Git {
     return new Set(listing.match(/^[0-9a-f]+/gm));
   }
 
+  /** Like `stream`, but git goes on while we are busy. The output takes room in the temporary folder meanwhile. */
+  async streamAhead(args: readonly string[], input: string, receive: (chunk: Buffer) => void): Promise<void> {
+    let received = 0;
+    const count = (chunk: Buffer) => {
+      received += chunk.length;
+      receive(chunk);
+    };
+    if (await spool(this.program, this.guarded(args), { cwd: this.folder, env: this.env, input }, count)) return;
+    await this.stream(args, input, (chunk) => {
+      if (chunk.length > received) receive(chunk.subarray(received));
+      received = Math.max(0, received - chunk.length);
+    });
+  }
+
   /** Hands over the output in chunks as it comes, for output too large to hold at once. */
   stream(args: readonly string[], input: string, receive: (chunk: Buffer) => void): Promise<void> {
     return new Promise((done, fail) => {
@@ -108,7 +123,7 @@ export class Git {
   private guarded(args: readonly string[]): string[] {
     return [
       ...SAFE_OPTIONS,
-      ...(args.some((arg) => FILTERING_COMMANDS.has(arg)) ? this.withoutFilters() : []),
+      ...(args.some((arg) => FILTERING_COMMANDS.has(arg)) && args[1] !== "--cached" ? this.withoutFilters() : []),
       ...args,
     ];
   }

@@ -31,7 +31,7 @@ export async function readHistoryAhead(repository: Repository, commit: string, c
   if (count === 0 || (name && repository.cache?.has(name))) return;
   const chunks: Buffer[] = [];
   await repository.git
-    .stream(logCommand(commit, count), "", (chunk) => chunks.push(chunk))
+    .streamAhead(logCommand(commit, count), "", (chunk) => chunks.push(chunk))
     .then(
       () => readAhead.set(repository, { commit, count, log: Buffer.concat(chunks) }),
       () => {},

@@ -5,9 +5,13 @@ import type { Git, Repository } from "./git.js";
 import { Tree, type TreeEntry } from "./tree.js";
 
 const SUBMODULE_MODE = "160000";
+const ABSENT_MODE = "000000";
 const MODE_LENGTH = 6;
 
-const isLinkMode = (mode: string): boolean => mode === "120000" || mode === SUBMODULE_MODE;
+const entryOf = (store: ContentStore, mode: string, id: string): TreeEntry => ({
+  content: store.get(id),
+  isLink: mode === "120000" || mode === SUBMODULE_MODE,
+});
 
 /**
  * Calls `receive` with each "FIELDS<tab>PATH" that a command lists. One wide character would make every path cut from
@@ -37,10 +41,26 @@ export function commitTree({ git }: Repository, commit: string, store: ContentSt
   // The fields are "MODE TYPE ID", and only a submodule's type is not "blob".
   list(git, ["ls-tree", "-r", "-z", "--full-tree", commit], (fields, path) => {
     const id = fields.slice(fields.indexOf(" ", MODE_LENGTH + 1) + 1);
-    entries.set(path, { content: store.get(id), isLink: isLinkMode(fields.slice(0, MODE_LENGTH)) });
+    entries.set(path, entryOf(store, fields.slice(0, MODE_LENGTH), id));
   });
   return new Tree(entries, store);
 }
+
+/** What the first side of a raw diff has at each path where the two differ. */
+function firstSideOf(git: Git, args: readonly string[], store: ContentStore): Map<string, TreeEntry | undefined> {
+  const records = git.records([...args, "-r", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none", "--"]);
+  const entries = new Map<string, TreeEntry | undefined>();
+  // Each path follows ":MODE MODE ID ID STATUS".
+  for (let at = 0; at < records.length; at += 2) {
+    const [mode = "", , id = ""] = (records[at] ?? "").slice(1).split(" ");
+    entries.set(records[at + 1] ?? "", mode === ABSENT_MODE ? undefined : entryOf(store, mode, id));
+  }
+  return entries;
+}
+
+/** A commit's tree, made from that of another, which is much quicker than listing it. */
+export const commitTreeBeside = ({ git }: Repository, commit: string, other: string, otherTree: Tree): Tree =>
+  otherTree.with(firstSideOf(git, ["diff-tree", commit, other], otherTree.store));
 
 interface IndexRecord {
   path: string;
@@ -70,33 +90,46 @@ export function indexTree({ git }: Repository, store: ContentStore): Tree {
   const entries = new Map<string, TreeEntry>();
   eachInIndex(git, ({ path, mode, id, isUnmerged }) => {
     if (isUnmerged) throw new InputError(`${path} has an unresolved merge conflict, so the index is not one tree.`);
-    entries.set(path, { content: store.get(id), isLink: isLinkMode(mode) });
+    entries.set(path, entryOf(store, mode, id));
   });
   return new Tree(entries, store);
 }
 
 /** Tracked and untracked files as they are on disk. Files outside a sparse checkout come from the index. */
-export function workTree({ root, git }: Repository, store: ContentStore): Tree {
+export const workTree = (repository: Repository, store: ContentStore): Tree => readWorkTree(repository, store).tree;
+
+/** The commit's tree is made from the index, which is much quicker than listing it. */
+export function workTreeAndCommit(repository: Repository, commit: string, store: ContentStore) {
+  const { tree, inIndex } = readWorkTree(repository, store);
+  const inCommit = firstSideOf(repository.git, ["diff-index", "--cached", commit], store);
+  return { base: tree.with(new Map([...inIndex, ...inCommit])), head: tree };
+}
+
+/** `inIndex` is what the index has at each path that was not taken from it. */
+function readWorkTree({ root, git }: Repository, store: ContentStore) {
   const entries = new Map<string, TreeEntry>();
+  const inIndex = new Map<string, TreeEntry | undefined>();
   const dirty = new Set(git.records(["diff-files", "--name-only", "--ignore-submodules", "-z"]));
   const disk = new Disk(root, store);
   const readFromDisk = (path: string | undefined) => {
     const entry = path !== undefined && disk.entry(path);
+    if (entry && !inIndex.has(path)) inIndex.set(path, entries.get(path));
     return entry && entries.set(path, entry);
   };
   eachInIndex(git, ({ path, mode, id, isUnmerged, isTrusted, isSparse }) => {
-    if (leavesRoot(path)) return;
-    if (mode !== SUBMODULE_MODE && (isUnmerged || !isTrusted || dirty.has(path))) {
-      if (readFromDisk(path)) return;
-      if (!isSparse) {
+    const entry = entryOf(store, mode, id);
+    const isOutside = leavesRoot(path);
+    if (isOutside || entries.has(path) || isUnmerged || !isTrusted || dirty.has(path)) {
+      inIndex.set(path, entry);
+      if (isOutside || (mode !== SUBMODULE_MODE && readFromDisk(path))) return;
+      if (mode !== SUBMODULE_MODE && !isSparse) {
         readFromDisk(disk.respelled(path));
         return;
       }
     }
-    const content = store.get(id);
-    if (!isSparse && !isLinkMode(mode)) content.file = `${root}/${path}`;
-    entries.set(path, { content, isLink: isLinkMode(mode) });
+    if (!isSparse && !entry.isLink) entry.content.file = `${root}/${path}`;
+    entries.set(path, entry);
   });
   for (const path of git.records(["ls-files", "--others", "--exclude-standard", "-z"])) readFromDisk(path);
-  return new Tree(entries, store);
+  return { tree: new Tree(entries, store), inIndex };
 }

@@ -7,7 +7,7 @@ import { folderTree } from "./folder-tree.js";
 import { findCommit, findRepository, isUnborn, type Repository, requireCommit } from "./git.js";
 import { mergeBase } from "./merge-base.js";
 import { applyPatch, parsePatch } from "./patch/index.js";
-import { commitTree, indexTree, workTree } from "./read-tree.js";
+import { commitTree, commitTreeBeside, indexTree, workTree, workTreeAndCommit } from "./read-tree.js";
 import { Tree } from "./tree.js";
 
 /** Which two trees to compare. By default, the work tree with `HEAD`. */
@@ -76,8 +76,12 @@ export class Source {
     if (!baseCommit && (headCommit || !isUnborn(repository))) {
       throw new InputError(`${this.root} has no commit at HEAD, so there is nothing to compare with.`);
     }
+    if (baseCommit && headCommit) {
+      const head = commitTree(repository, headCommit, store);
+      return { base: commitTreeBeside(repository, baseCommit, headCommit, head), head, baseCommit };
+    }
+    if (baseCommit && !inputs.staged) return { ...workTreeAndCommit(repository, baseCommit, store), baseCommit };
     const base = baseCommit ? commitTree(repository, baseCommit, store) : new Tree(new Map(), store);
-    if (headCommit) return { base, head: commitTree(repository, headCommit, store), baseCommit };
     return { base, head: inputs.staged ? indexTree(repository, store) : workTree(repository, store), baseCommit };
   }
 

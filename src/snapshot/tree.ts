@@ -1,12 +1,12 @@
 import { isDefined, remember } from "../model/collections.js";
 import { Lines } from "../model/text.js";
 import { enterStage, timed } from "../model/timings.js";
-import type { Content, ContentStore } from "./contents.js";
+import { type Content, type ContentStore, mayBeText } from "./contents.js";
 import { Layout } from "./layout.js";
-import { mayHold, type Probe, probeFor } from "./word-filter.js";
+import { FilterTable, mayHold, type Probe, probeFor, type WordFilter } from "./word-filter.js";
 
 const BINARY_EXTENSION =
-  /\.(png|jpe?g|gif|ico|icns|bmp|webp|avif|tiff?|psd|pdf|zip|gz|tgz|bz2|xz|zst|7z|tar|jar|war|whl|class|pyc|mo|o|a|so|dll|dylib|exe|lib|bin|wasm|woff2?|ttf|otf|eot|mp[34]|mov|wav|ogg|webm|pt|pth|onnx|npy|npz|pkl|parquet|h5|sqlite3?|db|docx?|xlsx?|pptx?)$/i;
+  /\.(png|jpe?g|gif|ico|icns|bmp|webp|avif|tiff?|psd|pdf|zip|gz|tgz|bz2|xz|zst|7z|tar|jar|war|whl|class|pyc|mo|o|a|so|dll|dylib|exe|lib|bin|wasm|woff2?|ttf|otf|eot|mp[34]|mov|wav|ogg|webm|pt|pth|onnx|npy|npz|pkl|parquet|h5|sqlite3?|db|docx?|xlsx?|pptx?)$/iy;
 
 /** A search reads files in batches, which bounds its memory and lets it stop early. */
 const SMALLEST_BATCH = 64;
@@ -22,6 +22,14 @@ export interface TreeEntry {
   isLink?: boolean;
 }
 
+interface Filters {
+  indexings: number;
+  table: FilterTable;
+  /** The path of each row. */
+  paths: string[];
+  unfiltered: number;
+}
+
 /** A read-only set of files: a commit, the index, the work tree, or a patch laid over one. */
 export class Tree {
   private layout: Layout;
@@ -30,12 +38,27 @@ export class Tree {
   private readonly likelyHits = new Map<string, string[]>();
   private readonly lineIndexes = new Map<string, Lines | undefined>();
   private textFiles?: { paths: string[]; contents: Content[] };
+  private knownFilters?: Filters;
+  /** The tree that this one was made from, and the only paths at which the two may differ. */
+  private origin?: { entries: ReadonlyMap<string, TreeEntry>; paths: readonly string[] };
 
   constructor(
     readonly entries: ReadonlyMap<string, TreeEntry>,
     readonly store: ContentStore,
   ) {
     this.layout = new Layout(entries);
+  }
+
+  /** This tree with other entries at some paths, or with none. */
+  with(changes: ReadonlyMap<string, TreeEntry | undefined>): Tree {
+    const entries = new Map(this.entries);
+    for (const [path, entry] of changes) {
+      if (entry) entries.set(path, entry);
+      else entries.delete(path);
+    }
+    const tree = new Tree(entries, this.store);
+    tree.origin = { entries: this.entries, paths: [...changes.keys()] };
+    return tree;
   }
 
   get paths(): readonly string[] {
@@ -112,6 +135,11 @@ export class Tree {
   /** The paths of `base` that this tree lacks or has other content at, and then those that only this tree has. */
   differingFrom(base: Tree): readonly string[] {
     return remember(this.differences, base, () => {
+      const origin = this.origin?.entries === base.entries ? this.origin : base.origin;
+      if (origin?.entries === base.entries || origin?.entries === this.entries) {
+        const paths = origin.paths.filter((path) => this.idOf(path) !== base.idOf(path)).sort();
+        return [...paths.filter((path) => base.has(path)), ...paths.filter((path) => !base.has(path))];
+      }
       const changed: string[] = [];
       let shared = 0;
       base.entries.forEach(({ content }, path) => {
@@ -155,15 +183,11 @@ export class Tree {
   /** Whether so many filters pass a word that over `count` files must hold it. It reads none, and `false` says nothing. */
   isCommon(term: string, count: number): boolean {
     if (!/^\w+$/.test(term)) return false;
-    const { paths, contents } = this.searchable();
-    const needed = count + STRAY_HITS + STRAY_SHARE * paths.length;
-    const probe = probeFor(term);
-    let passed = 0;
-    for (let at = 0; at < contents.length && passed <= needed; at += 1) {
-      const filter = contents[at]?.filter;
-      if (filter && mayHold(filter, probe)) passed += 1;
-    }
-    return passed > needed;
+    const { table, unfiltered } = this.filters();
+    return (
+      table.passing(probeFor(term)).length - unfiltered >
+      count + STRAY_HITS + STRAY_SHARE * this.searchable().paths.length
+    );
   }
 
   /** Whether any file holds `term`. */
@@ -183,13 +207,29 @@ export class Tree {
   private candidates(term: string): string[] {
     return remember(this.likelyHits, term, () =>
       timed("searching", () => {
-        const [{ paths, contents }, words] = [this.searchable(), probeFor(term)];
-        const found: string[] = [];
-        for (let at = 0; at < contents.length; at += 1)
-          if (isCandidate(contents[at], words)) found.push(paths[at] ?? "");
+        const { table, paths } = this.filters();
+        const rows = table.passing(probeFor(term));
+        const found = new Array<string>(rows.length);
+        for (let at = 0; at < rows.length; at += 1) found[at] = paths[rows[at] as number] as string;
         return found;
       }),
     );
+  }
+
+  private filters(): Filters {
+    const { indexings } = this.store;
+    if (this.knownFilters?.indexings === indexings) return this.knownFilters;
+    const searchable = this.searchable();
+    const [paths, filters]: [string[], (WordFilter | undefined)[]] = [[], []];
+    let unfiltered = 0;
+    searchable.contents.forEach((content, at) => {
+      if (!content.filter && !mayBeText(content)) return;
+      if (!content.filter) unfiltered += 1;
+      paths.push(searchable.paths[at] as string);
+      filters.push(content.filter);
+    });
+    this.knownFilters = { indexings, table: new FilterTable(filters), paths, unfiltered };
+    return this.knownFilters;
   }
 
   private holders(paths: readonly string[], term: string, isWanted?: (path: string) => boolean, limit = paths.length) {
@@ -212,9 +252,12 @@ export class Tree {
     return found;
   }
 
-  private contentOf(path: string): Content | undefined {
+  /** Nothing for a link, or a file that is absent or named as a binary one. */
+  contentOf(path: string): Content | undefined {
     const entry = this.entries.get(path);
-    return entry && !entry.isLink && !BINARY_EXTENSION.test(path) ? entry.content : undefined;
+    if (!entry || entry.isLink) return undefined;
+    BINARY_EXTENSION.lastIndex = path.lastIndexOf(".");
+    return BINARY_EXTENSION.test(path) ? undefined : entry.content;
   }
 
   private searchable(): { paths: string[]; contents: Content[] } {
@@ -232,5 +275,5 @@ export class Tree {
 
 function isCandidate(content: Content | undefined, words: Probe): boolean {
   if (!content) return false;
-  return content.filter ? mayHold(content.filter, words) : content.state === "text" || content.state === "unread";
+  return content.filter ? mayHold(content.filter, words) : mayBeText(content);
 }

@@ -74,6 +74,45 @@ export function probeFor(term: string): Probe {
   );
 }
 
+/** The filters of many files, laid out to be tested in one tight loop. A file without a filter passes every test. */
+export class FilterTable {
+  private readonly slabs: Int32Array[] = [Int32Array.of(-1)];
+  /** For each file, three numbers: its slab, where it starts there, and its number of slots. */
+  private readonly rows: Int32Array;
+  private readonly passed: Int32Array;
+
+  constructor(filters: readonly (WordFilter | undefined)[]) {
+    this.rows = new Int32Array(3 * filters.length);
+    this.passed = new Int32Array(filters.length);
+    const numbers = new Map<Int32Array, number>();
+    filters.forEach((filter, row) => {
+      if (!filter) return;
+      if (!numbers.has(filter.slab)) numbers.set(filter.slab, this.slabs.push(filter.slab) - 1);
+      this.rows[3 * row] = numbers.get(filter.slab) ?? 0;
+      this.rows[3 * row + 1] = filter.at;
+      this.rows[3 * row + 2] = filter.slots;
+    });
+  }
+
+  /** The rows of the files that may hold all the words, good until the next call. */
+  passing(probe: Probe): Int32Array {
+    const { slabs, rows, passed } = this;
+    let count = passed.length;
+    for (let index = 0; index === 0 || index < probe.length; index += 2) {
+      const choice = probe[index] ?? 0;
+      const bits = probe[index + 1] ?? 0;
+      const tested = count;
+      count = 0;
+      for (let at = 0; at < tested; at += 1) {
+        const row = index === 0 ? at : (passed[at] as number);
+        const slot = (rows[3 * row + 1] as number) + (Math.imul(choice, rows[3 * row + 2] as number) >>> 16);
+        if ((bits & ~((slabs[rows[3 * row] as number] as Int32Array)[slot] as number)) === 0) passed[count++] = row;
+      }
+    }
+    return passed.subarray(0, count);
+  }
+}
+
 /** False only when the text lacks one of the words. */
 export function mayHold(filter: WordFilter, probe: Probe): boolean {
   for (let index = 0; index < probe.length; index += 2) {

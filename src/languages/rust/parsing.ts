@@ -5,7 +5,9 @@ import { type Syntax, SyntaxNode } from "../syntax.js";
 /** Valid Rust that the grammar cannot read, each with a stand-in of the same length. */
 const GAPS: readonly (readonly [RegExp, (text: string) => string])[] = [
   [/\b(?:str|try|bool|char|[uif]\d+)!(?=\s*[([{])/g, (text) => `_${text.slice(1)}`],
-  [/\bsafe(?= +(?:fn|static)\b)|~const\b|(?<=\b(?:dyn|impl) )'\w+ *\+|(?<=::<)-(?=\d)/g, blank],
+  [/\bsafe(?= +(?:fn|static)\b)|~const\b/g, blank],
+  [/\b(?:dyn|impl) '\w+ *\+/g, (text) => text.replace(/'.*/, blank)],
+  [/::<-(?=\d)/g, () => "::< "],
   [/~/g, () => "+"],
 ];
 const CFG_ATTRIBUTE = /#\[cfg\([^\]]*\)\]/g;
@@ -25,6 +27,7 @@ function relocate(
   parent?: SyntaxNode,
 ): SyntaxNode {
   const moved = new SyntaxNode(node.type, node.isNamed, node.role, place(node.start), place(node.end), parent, source);
+  moved.namedCount = node.namedCount;
   if (node.all.length > 0) moved.all = node.all.map((child) => relocate(child, source, place, moved));
   return moved;
 }

@@ -1,6 +1,7 @@
 /** The data of `git diff --binary`. It matters because git takes a source file in UTF-16 for binary. */
 
-import { inflateSync } from "node:zlib";
+import { createRequire } from "node:module";
+import type * as Zlib from "node:zlib";
 import type { BinaryData } from "./model.js";
 
 const DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
@@ -8,6 +9,7 @@ const DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#
 /** The new file, or nothing if it would be longer than `limit`. Damaged data throws. */
 export function applyBinary({ kind, size, lines }: BinaryData, old: Buffer, limit: number): Buffer | undefined {
   if (size > limit) return undefined;
+  const { inflateSync } = createRequire(import.meta.url)("node:zlib") as typeof Zlib;
   const data = inflateSync(Buffer.concat(lines.map(fromBase85)), { maxOutputLength: size + 1 });
   if (data.length !== size) throw new Error("its length is wrong");
   return kind === "literal" ? data : applyDelta(data, old, limit);

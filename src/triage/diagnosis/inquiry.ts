@@ -1,6 +1,5 @@
 /** Gathers what there is to know of an attempt: its patch, what `check` finds in it, and the gold patch beside it. */
 
-import { differingPaths } from "../../changes/files.js";
 import type { Workspace } from "../../review/workspace.js";
 import { applyPatch, HARNESS_FUZZ, PatchError } from "../../snapshot/patch/index.js";
 import type { Snapshots } from "../../snapshot/snapshots.js";
@@ -99,7 +98,7 @@ export async function inquire(attempt: Attempt, checkout: Checkout | undefined):
   // A patch must not be able to switch off the check that judges it.
   const options = { task: statement || undefined, configFrom: "base" } as const;
   dossier.report = await checkout.workspace.review({ ...checkout.snapshots, head }, options);
-  const touched = differingPaths(base, head).sort();
+  const touched = head.differingFrom(base).toSorted();
   inquiry.touched = touched;
   dossier.scratch = touched.filter((path) => !goldFiles?.includes(path) && isScratch(path, base, head, touched));
   dossier.edited = touched.filter((path) => !dossier.scratch.includes(path));

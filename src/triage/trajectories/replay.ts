@@ -1,6 +1,5 @@
 /** Replays an agent's edits on the base tree, to get the files of a run that stored no patch. */
 
-import { differingPaths } from "../../changes/files.js";
 import { remember, unique } from "../../model/collections.js";
 import { isInside } from "../../model/paths.js";
 import { decodeExactly } from "../../snapshot/encoding.js";
@@ -56,7 +55,7 @@ export function turnsUpTo(head: Tree, steps: Step[], base: Tree): Step[] {
   for (const last of unique(steps.map(({ turn }) => turn)).slice(0, -1)) {
     const early = steps.filter(({ turn }) => turn <= last);
     const tree = replay(early, base);
-    if (typeof tree !== "string" && differingPaths(tree, head).length === 0) return early;
+    if (typeof tree !== "string" && head.differingFrom(tree).length === 0) return early;
   }
   return steps;
 }

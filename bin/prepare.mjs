@@ -41,4 +41,4 @@ if (!needed.every((dependency) => existsSync(join(root, "node_modules", dependen
   });
 }
 replaceGlobalLink();
-await import("./build.js");
+await import("./build.mjs");

@@ -74,7 +74,13 @@ export async function bundle(root, define) {
     build({
       ...shared,
       ...AS_SCRIPT,
-      entryPoints: { launch: "src/cli/launch.ts", cli: "src/cli/main.ts", "parse-worker": "src/facts/parse-worker.ts" },
+      entryPoints: {
+        launch: "src/cli/launch.ts",
+        "launch-worker": "src/cli/launch-worker.ts",
+        cli: "src/cli/main.ts",
+        check: "src/cli/main-for-check.ts",
+        "parse-worker": "src/facts/parse-worker.ts",
+      },
       outExtension: { ".js": ".cjs" },
       define: { ...define, ...AS_SCRIPT.define },
       supported: { ...AS_SCRIPT.supported, ...WITHOUT_SPREAD },
@@ -106,7 +112,7 @@ async function bundleLibraries(root, libraries) {
   for (const file of [
     fileURLToPath(import.meta.url),
     join(root, "src", "cli", "engine.ts"),
-    join(root, "src", "cli", "launch.ts"),
+    join(root, "src", "cli", "compiled-code.ts"),
     join(root, "node_modules", ".package-lock.json"),
   ])
     hash.update(existsSync(file) ? readFileSync(file) : String(Math.random()));

@@ -1,0 +1,6 @@
+/** Starts a thread that parses, from its compiled code where that fits. */
+
+import { join } from "node:path";
+import { load } from "./compiled-code.js";
+
+load(join(__dirname, "parse-worker.cjs"), undefined);

@@ -1,0 +1,64 @@
+/**
+ * Runs a program with its input and output in files that have no name. A pipe would stall it whenever we are busy, and
+ * a file lets it work ahead on another core.
+ */
+
+import { type SpawnOptions, spawn } from "node:child_process";
+import { closeSync, fstatSync, openSync, readSync, unlinkSync, writeSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+const POLL_MS = 2;
+const MAX_CHUNK_BYTES = 8 * 1024 * 1024;
+
+function namelessFile(): number {
+  const path = join(tmpdir(), `leftout-${process.pid}-${Math.random().toString(36).slice(2)}`);
+  const descriptor = openSync(path, "wx+", 0o600);
+  unlinkSync(path);
+  return descriptor;
+}
+
+/** Hands over the output as it comes, and says whether it was whole. Any failure, such as a full disk, gives `false`. */
+export async function spool(
+  program: string,
+  args: readonly string[],
+  options: SpawnOptions & { input: string },
+  receive: (chunk: Buffer) => void,
+): Promise<boolean> {
+  const files: number[] = [];
+  try {
+    let status: number | null | undefined;
+    let wake = () => {};
+    try {
+      files.push(namelessFile());
+      files.push(namelessFile());
+      if (writeSync(files[0] as number, options.input, 0) !== Buffer.byteLength(options.input)) return false;
+      const end = (code: number | null) => {
+        status = code;
+        wake();
+      };
+      spawn(program, args, { ...options, stdio: [...files, "ignore"] })
+        .on("exit", end)
+        .on("error", () => end(null));
+    } catch {
+      return false;
+    }
+    const output = files[1] as number;
+    for (let at = 0; ; ) {
+      const waiting = Math.min(MAX_CHUNK_BYTES, fstatSync(output).size - at);
+      if (waiting > 0) {
+        const chunk = Buffer.allocUnsafeSlow(waiting);
+        const length = readSync(output, chunk, 0, waiting, at);
+        at += length;
+        receive(chunk.subarray(0, length));
+      } else if (status !== undefined) return status === 0;
+      if (waiting < MAX_CHUNK_BYTES && status === undefined)
+        await new Promise<void>((done) => {
+          wake = done;
+          setTimeout(done, POLL_MS);
+        });
+    }
+  } finally {
+    for (const file of files) closeSync(file);
+  }
+}
