@@ -3,7 +3,15 @@
 import type { Limits } from "../config/limits.js";
 import type { Graph } from "../graph/graph.js";
 import { entitiesOf } from "../graph/meaning.js";
-import { aliasesOf, canReach, likeliestFirst, namingHome, sourcesMentioning, subtypesOf } from "../graph/referrers.js";
+import {
+  aliasesOf,
+  canReach,
+  likeliestFirst,
+  likelyHeirsOf,
+  namingHome,
+  sourcesMentioning,
+  subtypesOf,
+} from "../graph/referrers.js";
 import type { Entity, Unit } from "../graph/unit.js";
 import { languageOf } from "../languages/index.js";
 import type { Language } from "../languages/language.js";
@@ -11,6 +19,7 @@ import { isDefined, remember, unique } from "../model/collections.js";
 import { hasFlag } from "../model/facts.js";
 import { stemOf } from "../model/paths.js";
 import type { Unchecked } from "../model/report.js";
+import { isVendored } from "../model/roles.js";
 import { escapeRegExp, isDistinctive, mentions } from "../model/text.js";
 import { BREAKING_KINDS, type Patch, type SymbolChange } from "./patch.js";
 import { displayName } from "./symbols.js";
@@ -25,6 +34,9 @@ export class Candidates {
   /** Files whose module specifiers are worth resolving. */
   readonly importers = new Set<string>();
   private readonly followed = new Set<string>();
+  private readonly subtypes = new Map<Entity, Entity[]>();
+  /** The steps that parse files wait for those that only search, so that a file is parsed once for all its names. */
+  private readonly postponed: (() => void)[] = [];
   private present?: Language[];
 
   constructor(
@@ -41,6 +53,10 @@ export class Candidates {
       if (basePath !== undefined && !before) this.followManifest(basePath, headPath);
     }
     for (const change of patch.symbols) this.followChange(change);
+    while (this.postponed.length > 0) {
+      head.expect([...this.names.keys()].filter((path) => !isVendored(path)).sort());
+      for (const step of this.postponed.splice(0)) step();
+    }
   }
 
   private add(path: string, name: string): void {
@@ -186,11 +202,16 @@ export class Candidates {
     if (!current) return;
     const named = namedHolder(current);
     if (named && isBuiltElsewhere) this.followWithTakers(named);
-    for (const subtype of subtypesOf(this.head, current, this.limits.maxFilesPerName)) {
-      this.add(subtype.path, current.name);
-      if (isBuiltElsewhere && current.unit.language.traits.inheritsConstructors && subtype.name)
-        this.followWithTakers(subtype);
-    }
+    this.head.foresee(likelyHeirsOf(this.head, current), current.name);
+    this.postponed.push(() => {
+      for (const subtype of remember(this.subtypes, current, () =>
+        subtypesOf(this.head, current, this.limits.maxFilesPerName),
+      )) {
+        this.add(subtype.path, current.name);
+        if (isBuiltElsewhere && current.unit.language.traits.inheritsConstructors && subtype.name)
+          this.followWithTakers(subtype);
+      }
+    });
     // An implicit implementation never names its interface, but it has the interface's other methods.
     if (current.kind !== "interface" || current.unit.language.traits.interfaces !== "implicit") return;
     const methods = (this.patch.predecessorOf(current)?.members ?? []).filter(({ kind }) => kind === "method");
@@ -201,9 +222,12 @@ export class Candidates {
 
   /** A type, and the functions to which a literal of it can be passed. */
   private followWithTakers(type: Entity): void {
-    const { name, unit } = type;
-    this.follow(name, type);
-    if (type.kind !== "interface" || !unit.language.traits.contextualLiterals) return;
+    this.follow(type.name, type);
+    if (type.kind === "interface" && type.unit.language.traits.contextualLiterals)
+      this.postponed.push(() => this.followTakers(type.name));
+  }
+
+  private followTakers(name: string): void {
     const holders = [...this.names]
       .filter(([, names]) => names.has(name))
       .flatMap(([path]) => this.head.unit(path) ?? []);
@@ -253,17 +277,24 @@ export class Candidates {
           ? importing(entity.path)
           : sourcesMentioning(head, language, name);
     paths = paths.filter((path) => canReach(graph, entity, this.patch.basePathOf(path) ?? path));
+    if (!entity.isMember && language.traits.importsByHome)
+      paths = paths.filter((path) => [ownPath, entity.path].some((home) => this.mayImport(graph, path, home)));
     if (qualifier) paths = head.tree.searchIn(paths, qualifier);
     if (through !== undefined && !isDistinctive(name)) {
       const importers = new Set(importing(through));
       paths = paths.filter((path) => importers.has(path) || path.startsWith(through.replace(/(\/[^/]*|\.\w+)$/, "/")));
     }
     paths = this.affordable(entity, name, paths, ownPath);
-    head.foresee(paths, name);
-    head.expect(paths);
-    for (const path of unique([ownPath, ...paths])) {
-      this.add(path, name);
-      const unit = entity.isMember ? undefined : head.unitNaming(path, name);
+    const found = unique([ownPath, ...paths]);
+    for (const path of found) this.add(path, name);
+    if (!entity.isMember) this.postponed.push(() => this.followAliases(found, name));
+  }
+
+  private followAliases(paths: readonly string[], name: string): void {
+    const { head } = this;
+    for (const path of paths) {
+      if (languageOf(path)?.mayAlias?.(head.tree.text(path) ?? "", name) === false) continue;
+      const unit = head.unitNaming(path, name);
       for (const alias of unit ? aliasesOf(unit, name) : []) {
         this.add(path, alias.name);
         if (alias.declaration.visibility !== "file" && !alias.isLocal)

@@ -9,6 +9,15 @@ import { Pairing } from "./pairing.js";
 import type { FileChange, Patch, SymbolChange } from "./patch.js";
 import { compareSymbols, droppedExports, symbolsOf } from "./symbols.js";
 
+/** The slow part of reading a patch. It needs no search, so it can be done while git reads the other files. */
+export function parseTouchedFiles(base: Graph, head: Graph): void {
+  const paths = head.tree.differingFrom(base.tree);
+  base.tree.store.expect(paths.flatMap((path) => [base, head].flatMap(({ tree }) => tree.contentOf(path) ?? [])));
+  const own = paths.filter((path) => !isVendored(path));
+  base.expectWith(own, head);
+  for (const graph of [base, head]) for (const path of own) graph.unit(path);
+}
+
 export const readPatch = (base: Graph, head: Graph): Patch => new TreePatch(base, head);
 
 class TreePatch implements Patch {

@@ -9,7 +9,6 @@ import { type Reference, receiverOf } from "../model/facts.js";
 import type { Unchecked } from "../model/report.js";
 import { isVendored } from "../model/roles.js";
 import { Candidates } from "./candidates.js";
-import { importedFiles, likelyUsers } from "./foresight.js";
 import { Namesakes } from "./namesakes.js";
 import { BREAKING_KINDS, type Patch, type SymbolChange } from "./patch.js";
 import { Twins } from "./twins.js";
@@ -32,7 +31,7 @@ const MODULE_HOOKS = ["__all__", "__getattr__", "default"];
 
 /** The references that a patch may have affected, each resolved twice. */
 export class Uses {
-  readonly all: Use[] = [];
+  readonly all: readonly Use[];
   /** The head files that the patch touched or that mention something that it changed. */
   readonly units: readonly Unit[];
   readonly namesakes: Namesakes;
@@ -50,20 +49,21 @@ export class Uses {
     const touched = patch.files.flatMap(({ headPath }) =>
       headPath === undefined || isVendored(headPath) ? [] : (head.unit(headPath) ?? []),
     );
-    const users = likelyUsers(base, head, patch, limits);
-    for (const [name, paths] of users) head.foresee(paths, name);
-    head.expect(unique(users.flatMap(([, paths]) => paths)));
     this.candidates = new Candidates(base, head, patch, limits, unchecked);
     this.movingNames = this.namesThatMayMove(touched);
-    if (!this.movingNames) head.expect(unique(touched.flatMap((unit) => importedFiles(head, unit))));
     const paths = unique([
       ...patch.files.map(({ headPath }) => headPath).filter(isDefined),
       ...this.candidates.names.keys(),
     ]);
     const own = paths.filter((path) => !isVendored(path)).sort();
     head.expect(own);
-    this.units = own.flatMap((path) => head.unit(path)?.read(this.candidates.names.get(path) ?? []) ?? []);
-    for (const unit of this.units) this.resolveIn(unit);
+    // The touched files are at hand, so other cores get the time that those take to parse the rest.
+    const inTouched = new Map(touched.map((unit) => [unit, this.resolveIn(unit)]));
+    this.all = own.flatMap((path) => {
+      const unit = head.unit(path)?.read(this.candidates.names.get(path) ?? []);
+      return unit ? (inTouched.get(unit) ?? this.resolveIn(unit)) : [];
+    });
+    this.units = own.flatMap((path) => head.unit(path) ?? []);
     this.namesakes = new Namesakes(base, head, patch, this.all, limits);
   }
 
@@ -130,7 +130,8 @@ export class Uses {
     return MODULE_HOOKS.some((hook) => names.has(hook)) ? undefined : names;
   }
 
-  private resolveIn(unit: Unit): void {
+  private resolveIn(unit: Unit): Use[] {
+    const found: Use[] = [];
     const twins = this.twinsOf(unit);
     const file = this.patch.fileAtHead(unit.path);
     const names = new Set([...this.namesIn(unit), ...(file && twins ? lostNames(twins.before, unit) : [])]);
@@ -151,8 +152,9 @@ export class Uses {
       const old = twins?.ofReference(reference);
       const before = twins &&
         old && { unit: twins.before, reference: old, meaning: this.base.resolve(twins.before, old) };
-      this.all.push({ unit, reference, meaning: this.head.resolve(unit, reference), before, isWritten });
+      found.push({ unit, reference, meaning: this.head.resolve(unit, reference), before, isWritten });
     }
+    return found;
   }
 
   /** A file that leaves its package no longer sees its old neighbours. */

@@ -9,11 +9,10 @@ export function tuneEngine(): void {
   const version = Number.parseFloat(process.versions.v8);
   // Optimising a grammar's lexer takes longer than most checks do.
   const flags = ["--no-wasm-dynamic-tiering", "--no-wasm-tier-up"];
-  // Inlining costs the compiler more time than a run of a few seconds wins back, and so does sharing small collections.
+  // Inlining costs the compiler more time than a run of a few seconds wins back.
   if (version < LAST_TUNED_VERSION + 1)
     flags.push(
       "--no-turbo-inlining",
-      "--no-parallel-scavenge",
       "--semi-space-growth-factor=16",
       "--wasm-tiering-budget=20000000",
       "--allow-natives-syntax",

@@ -23,6 +23,7 @@ export class Graph implements Project {
   readonly hierarchy = new Hierarchy(this);
   readonly values = new Values(this);
   private readonly units = new Map<string, Unit | undefined>();
+  private readonly expected = new Set<string>();
   private readonly moduleSystems = new Map<string, ModuleSystem>();
   private readonly meanings = new Map<Unit, Map<Reference, Meaning>>();
   private depth = 0;
@@ -54,8 +55,10 @@ export class Graph implements Project {
 
   /** Says that these files are about to be asked for, in this order. It changes only how soon they are ready. */
   expect(paths: readonly string[]): void {
-    const unread = paths.filter((path) => !this.units.has(path));
-    if (unread.length > 1) this.reader.expect({ tree: this.tree, paths: unread });
+    const unread = paths.filter((path) => !this.units.has(path) && !this.expected.has(path));
+    if (unread.length < 2) return;
+    for (const path of unread) this.expected.add(path);
+    this.reader.expect({ tree: this.tree, paths: unread });
   }
 
   /** The same for the two sides of a patch. */

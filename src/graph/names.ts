@@ -45,6 +45,7 @@ export function bindsName(entity: Entity, space: NameSpace | undefined): boolean
 
 /** Follows the imports among `entities`. Nothing when none of them gives a thing of the right kind. */
 export function follow(graph: Graph, entities: readonly Entity[], space: NameSpace | undefined): Meaning | undefined {
+  if (entities.length === 0) return undefined;
   const own = entities.filter(({ kind }) => kind !== "import");
   if (own.length === entities.length) return own.length > 0 ? { kind: "declared", entities } : undefined;
   const imported = entities.flatMap((entity) => (entity.kind === "import" ? (target(graph, entity, space) ?? []) : []));

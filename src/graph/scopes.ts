@@ -109,9 +109,9 @@ export class Scopes {
 
   /** The declarations in one scope that a name at a place can mean. A later local hides an earlier one. */
   private visible(unit: Unit, scope: number, { name, space, start }: Reference): Entity[] {
-    const all = unit
-      .named(name, scope)
-      .filter((entity) => bindsName(entity, space) && !hasFlag(entity.declaration, "export-only"));
+    const named = unit.named(name, scope);
+    if (named.length === 0) return [];
+    const all = named.filter((entity) => bindsName(entity, space) && !hasFlag(entity.declaration, "export-only"));
     const from = (entity: Entity) => entity.declaration.visibleFrom ?? Number.POSITIVE_INFINITY;
     const latest = all
       .filter((entity) => from(entity) <= start)

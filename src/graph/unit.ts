@@ -1,14 +1,7 @@
 import type { Reading } from "../facts/reader.js";
 import type { Language } from "../languages/language.js";
 import { append, groupBy } from "../model/collections.js";
-import {
-  type Declaration,
-  type FileFacts,
-  hasFlag,
-  type Reference,
-  type Scope,
-  type Wildcard,
-} from "../model/facts.js";
+import type { Declaration, FileFacts, Reference, Scope, Wildcard } from "../model/facts.js";
 import { contains, type Lines, mentions } from "../model/text.js";
 
 const NONE: readonly never[] = [];
@@ -53,13 +46,16 @@ export class Entity {
 
   /** Whether it is declared within a function, where no other file can name it. */
   get isLocal(): boolean {
-    return this.unit.scopesFrom(this.declaration.scope).some((index) => this.unit.scope(index).kind === "block");
+    let scope = this.unit.scope(this.declaration.scope);
+    while (scope.kind !== "block" && scope.parent >= 0) scope = this.unit.scope(scope.parent);
+    return scope.kind === "block";
   }
 
   /** Its name after those of its owners: `Cart.total`. */
   get qualifiedName(): string {
     const { owner } = this;
-    return [owner?.qualifiedName, this.name].filter(Boolean).join(".");
+    const outer = owner?.qualifiedName;
+    return outer && this.name ? `${outer}.${this.name}` : outer || this.name;
   }
 
   /** What its body declares. */
@@ -130,9 +126,18 @@ export class Unit {
   named(name: string, scope?: number): readonly Entity[] {
     const all = (this.entities.length > 0 && this.byName.get(name)) || NONE;
     if (scope === undefined || all.length === 0) return all;
-    const inScope = this.declaredIn(scope);
-    if (inScope.length < all.length) return inScope.filter((entity) => entity.name === name);
-    return all.filter((entity) => entity.declaration.scope === scope || this.holders(entity).includes(scope));
+    const inScope = this.byScope.get(scope) ?? NONE;
+    const fewer = inScope.length < all.length ? inScope : all;
+    let found: Entity[] | undefined;
+    for (let at = 0; at < fewer.length; at += 1) {
+      const entity = fewer[at] as Entity;
+      let holder = entity.declaration.name === name ? entity.declaration.scope : -1;
+      while (holder > scope) holder = this.showsThrough(holder);
+      if (holder !== scope) continue;
+      found ??= [];
+      found.push(entity);
+    }
+    return found ?? NONE;
   }
 
   referencesTo(name: string): readonly Reference[] {
@@ -168,18 +173,14 @@ export class Unit {
       const entity = new Entity(this, declarations[index] as Declaration, index);
       this.all.push(entity);
       append(this.byName, entity.name, entity);
-      for (const scope of this.holders(entity)) append(this.byScope, scope, entity);
+      for (let scope = entity.declaration.scope; scope >= 0; scope = this.showsThrough(scope))
+        append(this.byScope, scope, entity);
     }
   }
 
-  /** The scope of a declaration, and those that it shows through to. */
-  private holders({ declaration }: Entity): number[] {
-    const scopes = [declaration.scope];
-    for (let scope = this.scope(declaration.scope); scope.owner !== undefined; scope = this.scope(scope.parent)) {
-      const owner = this.facts.declarations[scope.owner];
-      if (!owner || !hasFlag(owner, "transparent")) break;
-      scopes.push(scope.parent);
-    }
-    return scopes;
+  /** The scope around one whose declarations are its own too, or else -1. */
+  private showsThrough(index: number): number {
+    const { owner, parent } = this.scope(index);
+    return owner !== undefined && this.facts.declarations[owner]?.flags?.includes("transparent") ? parent : -1;
   }
 }

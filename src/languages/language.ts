@@ -78,6 +78,8 @@ export interface Traits {
   keywordArguments?: boolean;
   /** Whether namespaces of one name in different files are one namespace. */
   openNamespaces?: boolean;
+  /** Whether nothing is re-exported, so that a file that uses a top-level name must import the module that declares it. */
+  importsByHome?: boolean;
   /** Whether an inline module sees nothing but the macros of the module around it. */
   sealedModules?: boolean;
   /** Whether what an outside function or member gives is sure to be of an outside type too. */
@@ -119,6 +121,8 @@ export interface Language {
   extract(text: string, extension: string, skipped?: readonly Span[]): FileFacts;
   /** The bodies that `extract` can skip and still give the same facts of all else, in order. */
   bodiesIn?(text: string): LexedBody[];
+  /** Judges by its text alone whether a file may give a name another, which spares a parse. By default it may. */
+  mayAlias?(text: string, name: string): boolean;
   modules(project: Project): ModuleSystem;
   /** Whether a wildcard import of a file takes a name. By default it takes all that are visible. */
   wildcardTakes?(name: string, facts: FileFacts): boolean;

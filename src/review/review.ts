@@ -1,5 +1,4 @@
-import { parseTouchedFiles } from "../changes/foresight.js";
-import { readPatch } from "../changes/read-patch.js";
+import { parseTouchedFiles, readPatch } from "../changes/read-patch.js";
 import { Uses } from "../changes/uses.js";
 import { CONFIG_FILE, type Config, type ConfigSide } from "../config/config.js";
 import type { FactsStore } from "../facts/facts-store.js";

@@ -11,7 +11,7 @@ import { remember } from "../model/collections.js";
 import { isType } from "../model/facts.js";
 import { folderOf } from "../model/paths.js";
 
-import { isDistinctive, occurrences } from "../model/text.js";
+import { escapeRegExp, isDistinctive, occurrences } from "../model/text.js";
 import { type Context, defineRule } from "./rule.js";
 import { EXACT, isNewlyWritten, proposeFor, searchMentions, type Tie, tieInPlace } from "./support/mention-search.js";
 
@@ -79,6 +79,9 @@ export const staleQualifiedName = defineRule({
   },
 });
 
+/** A file is parsed for a type only if one of these leads up to its name, or the name starts a line as in a group. */
+const TYPE_KEYWORDS = "class|struct|union|interface|enum|record|trait|type|typedef|using";
+
 const isLinkerFlag = ({ before }: Mention) => /-X[ =]?["']?[\w./-]+$/.test(before);
 
 function judge(
@@ -120,8 +123,16 @@ function byLastQualifier({ head }: Context, qualifier: string, lost: Entity): Ti
     head.tree.searchWhere(term, (path) => languageOf(path)?.family === unit.language.family);
   if (owner && owner.kind !== "namespace") {
     if (owner.name !== qualifier) return undefined;
+    const word = `${escapeRegExp(qualifier)}\\b`;
+    const declaration = new RegExp(
+      `\\b(${TYPE_KEYWORDS})\\b[^;{}\\n]*\\b${word}|^\\s*\\}?\\s*${word}\\s*(;|=|struct|interface)`,
+      "m",
+    );
     const types = head
-      .unitsMentioning(mentioning(qualifier), qualifier)
+      .unitsMentioning(
+        mentioning(qualifier).filter((path) => declaration.test(head.tree.text(path) ?? "")),
+        qualifier,
+      )
       .flatMap((each) => each.named(qualifier).filter(({ declaration }) => isType(declaration)));
     const meanings = types.map((type) =>
       head.members.lookUp({ kind: "declared", entities: [type] }, { name, from: type.unit }),

@@ -40,7 +40,7 @@ export class Tree {
   private textFiles?: { paths: string[]; contents: Content[] };
   private knownFilters?: Filters;
   /** The tree that this one was made from, and the only paths at which the two may differ. */
-  private origin?: { entries: ReadonlyMap<string, TreeEntry>; paths: readonly string[] };
+  private origin?: { tree: Tree; paths: ReadonlySet<string> };
 
   constructor(
     readonly entries: ReadonlyMap<string, TreeEntry>,
@@ -57,7 +57,7 @@ export class Tree {
       else entries.delete(path);
     }
     const tree = new Tree(entries, this.store);
-    tree.origin = { entries: this.entries, paths: [...changes.keys()] };
+    tree.origin = { tree: this, paths: new Set(changes.keys()) };
     return tree;
   }
 
@@ -135,9 +135,9 @@ export class Tree {
   /** The paths of `base` that this tree lacks or has other content at, and then those that only this tree has. */
   differingFrom(base: Tree): readonly string[] {
     return remember(this.differences, base, () => {
-      const origin = this.origin?.entries === base.entries ? this.origin : base.origin;
-      if (origin?.entries === base.entries || origin?.entries === this.entries) {
-        const paths = origin.paths.filter((path) => this.idOf(path) !== base.idOf(path)).sort();
+      const origin = this.origin?.tree === base ? this.origin : base.origin;
+      if (origin?.tree === base || origin?.tree === this) {
+        const paths = [...origin.paths].filter((path) => this.idOf(path) !== base.idOf(path)).sort();
         return [...paths.filter((path) => base.has(path)), ...paths.filter((path) => !base.has(path))];
       }
       const changed: string[] = [];
@@ -207,6 +207,13 @@ export class Tree {
   private candidates(term: string): string[] {
     return remember(this.likelyHits, term, () =>
       timed("searching", () => {
+        if (this.origin) {
+          const { tree, paths } = this.origin;
+          const probe = probeFor(term);
+          const own = [...paths].filter((path) => isCandidate(this.contentOf(path), probe));
+          const shared = tree.candidates(term).filter((path) => !paths.has(path));
+          return own.length > 0 ? shared.concat(own).sort() : shared;
+        }
         const { table, paths } = this.filters();
         const rows = table.passing(probeFor(term));
         const found = new Array<string>(rows.length);

@@ -1,5 +1,5 @@
 import { isSourcePath } from "../../languages/index.js";
-import { groupBy, unique } from "../../model/collections.js";
+import { groupBy, memoised, unique } from "../../model/collections.js";
 import { ancestorsOf, folderOf, nameOf } from "../../model/paths.js";
 import { isHistory, isVendored, roleOf } from "../../model/roles.js";
 import { contains, escapeRegExp } from "../../model/text.js";
@@ -29,12 +29,18 @@ export async function* findMentions(
   const spacedNames = unique(gone.flatMap((path) => path.split("/"))).filter((name) => name.includes(" "));
   const isGoneName = (part: string) =>
     namesByCore.get(coreOf(part))?.some((name) => name === part || standsFor(part, name)) ?? false;
-  const namesSomethingGone = (token: string) =>
-    isPattern(token) ||
-    token.split(/\\+(?!\.\w)|[/,{}]|%~dp0/).some((part) => isGoneName(part) || isGoneName(bare(part)));
+  const namesSomethingGone = memoised(
+    (token) =>
+      isPattern(token) ||
+      token.split(/\\+(?!\.\w)|[/,{}]|%~dp0/).some((part) => isGoneName(part) || isGoneName(bare(part))),
+  );
   const hits = new Set([...namesByCore.keys()].flatMap((core) => tree.search(core.replace(/ .*/, ""))));
   const stems = [...namesByCore.keys()].map((core) => escapeRegExp(core.replace(/ .*/, "")));
-  const goneClue = new RegExp([PATTERN_CLUE.source, ...stems].join("|"), "g");
+  // A name starts a segment of its token, so one within a dotted name is no clue.
+  const goneClue = new RegExp(
+    `${PATTERN_CLUE.source}|(?:${stems.join("|")})(?![A-Za-z\\d])(?<![A-Za-z\\d]\\.[A-Za-z\\d]+)`,
+    "g",
+  );
   const urls = new ProjectUrls(tracer.base.tree);
   for (const headPath of tree.paths) {
     const isSource = isSourcePath(headPath);

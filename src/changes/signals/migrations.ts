@@ -54,7 +54,7 @@ export function* leftoversOf(graphs: Graphs, rewrite: Rewrite): Generator<Leftov
     filesLeft: Math.log(left.length),
     filesLeftPastFifteen: Math.max(0, Math.log(left.length / 15)),
     passedOver: left.length < byFile.size,
-    toNewName: to.some((token) => isName(token) && base.tree.search(token).length === 0),
+    toNewName: to.some((token) => isName(token) && !base.tree.mentions(token)),
     distinctive: before.some(isDistinctive),
     onlyAddsOrDrops: !from.some(isWord) || !to.some(isWord),
   };

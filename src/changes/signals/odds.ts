@@ -1,5 +1,6 @@
 /** Turns evidence into a chance. */
 
+import { memoised } from "../../model/collections.js";
 import { sharedDepth } from "../../model/paths.js";
 
 /** A file that needs an edit is often flagged by some rule, so one that has only a hint is less likely to. */
@@ -20,9 +21,10 @@ export function chanceOf<K extends string>(
   return 1 / (1 + Math.exp(-keys.reduce((sum, key) => sum + weights[key] * Number(measures[key] ?? 0), 0)));
 }
 
+const depthOf = memoised((path) => path.split("/").length);
+
 /** How near the nearest of some files is: 1 in the same folder, and towards 0 in another part of the tree. */
 export function nearnessTo(paths: readonly string[], path: string): number {
-  const depthOf = (one: string) => one.split("/").length;
   return paths.reduce(
     (best, other) => Math.max(best, (sharedDepth(path, other) + 1) / Math.max(depthOf(path), depthOf(other))),
     0,

@@ -2,10 +2,14 @@
 
 import { remember, unique } from "../../model/collections.js";
 import { folderOf, joinPath, nameOf, sharedDepth } from "../../model/paths.js";
+import type { Content } from "../../snapshot/contents.js";
 import type { Tree } from "../../snapshot/tree.js";
 import { STANDARD_HEADERS } from "./standard-library.js";
 
-const INCLUDE = /^[ \t]*#[ \t]*(?:include|import)[ \t]*(?:"([^"\n]+)"|(<[^>\n]+>))/gm;
+/** It starts from the word, which is much quicker to find than the start of each line. */
+const INCLUDE = /i(?:nclude|mport)(?<=^[ \t]*#[ \t]*\w+)[ \t]*(?:"([^"\n]+)"|(<[^>\n]+>))/gm;
+
+const specifiersByContent = new WeakMap<Content, readonly string[]>();
 
 export const withoutBrackets = (specifier: string): string => specifier.replace(/^<|>$/g, "");
 
@@ -24,7 +28,6 @@ export function isAnothersTestHeader(path: string, from: string): boolean {
 
 export class Includes {
   private readonly targetsByPlace = new Map<string, readonly string[]>();
-  private readonly specifiersByFile = new Map<string, readonly string[]>();
   private readonly includedByFile = new Map<string, readonly string[]>();
   private readonly closures = new Map<string, ReadonlySet<string>>();
 
@@ -55,7 +58,9 @@ export class Includes {
   }
 
   specifiersIn(path: string): readonly string[] {
-    return remember(this.specifiersByFile, path, () =>
+    const content = this.tree.contentOf(path);
+    if (!content) return [];
+    return remember(specifiersByContent, content, () =>
       [...(this.tree.text(path) ?? "").matchAll(INCLUDE)].map(([, quoted, bracketed]) => quoted ?? bracketed ?? ""),
     );
   }

@@ -1,3 +1,4 @@
+import { aliasTest } from "../alias-test.js";
 import { wordSet } from "../builder.js";
 import type { Language, Traits } from "../language.js";
 import { cBodies } from "./bodies.js";
@@ -36,7 +37,13 @@ const traits: Traits = {
   primitives: new Map([...[...NUMBERS].map((name): [string, string] => [name, "number"]), ["bool", "boolean"]]),
 };
 
-const shared = { family: "c", extract: extractC, bodiesIn: cBodies, modules: cModules };
+const shared = {
+  family: "c",
+  extract: extractC,
+  bodiesIn: cBodies,
+  mayAlias: aliasTest(/\b(typedef|using|namespace\s+\w+\s*=)[^;{]*$/),
+  modules: cModules,
+};
 
 const c: Language = {
   ...shared,

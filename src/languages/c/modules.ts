@@ -1,4 +1,4 @@
-import { remember, unique } from "../../model/collections.js";
+import { memoised, remember, unique } from "../../model/collections.js";
 import { extensionOf, folderOf, joinPath, nameOf, relativePath } from "../../model/paths.js";
 import { mentions } from "../../model/text.js";
 import type { ModuleSystem, Project } from "../language.js";
@@ -14,8 +14,8 @@ const MOST_INCLUDERS = 5;
 /** Chip vendors ship a header of this size for each model, all with the same names. */
 const LARGE_HEADER = 200_000;
 
-const isHeader = (path: string) => HEADER_EXTENSIONS.includes(extensionOf(path));
-const isSource = (path: string) => SOURCE_EXTENSIONS.includes(extensionOf(path));
+const isHeader = memoised((path) => HEADER_EXTENSIONS.includes(extensionOf(path)));
+const isSource = memoised((path) => SOURCE_EXTENSIONS.includes(extensionOf(path)));
 
 export function cModules(project: Project): ModuleSystem {
   const { tree } = project;
@@ -57,7 +57,7 @@ export function cModules(project: Project): ModuleSystem {
     ambientFiles: (from, name) =>
       remember(ambient, `${name} ${from}`, () => {
         const included = includes.closure(from);
-        const found = tree.search(name).filter((path) => included.has(path));
+        const found = tree.searchWhere(name, (path) => included.has(path));
         const needsMore = isHeader(from) && ![from, ...found].some((path) => signIn(path, name));
         return shortlist(needsMore ? [...found, ...suppliedByIncluders(from, name)] : found, name, from, MOST_INCLUDED);
       }),

@@ -1,3 +1,4 @@
+import { aliasTest } from "../alias-test.js";
 import { wordSet } from "../builder.js";
 import type { Language } from "../language.js";
 import { goBodies } from "./bodies.js";
@@ -11,10 +12,12 @@ const go: Language = {
   extensions: [".go"],
   extract: extractGo,
   bodiesIn: goBodies,
+  mayAlias: aliasTest(/(\btype\s+\w+(\[.*\])?|\n\t+\w+)\s*=?\s*[*(]*(\w+\.)?$/),
   modules: goModules,
   wildcardTakes: (name) => /^\p{Lu}/u.test(name),
   traits: {
     bareMembers: "nowhere",
+    importsByHome: true,
     overloads: false,
     dynamic: false,
     inheritsConstructors: false,

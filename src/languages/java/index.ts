@@ -13,6 +13,7 @@ const java: Language = {
   extensions: [".java"],
   extract: extractJava,
   bodiesIn: javaBodies,
+  mayAlias: () => false,
   modules: javaModules,
   traits: {
     bareMembers: "everywhere",

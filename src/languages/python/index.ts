@@ -1,3 +1,4 @@
+import { aliasTest } from "../alias-test.js";
 import { wordSet } from "../builder.js";
 import type { Language } from "../language.js";
 import { pythonBodies } from "./bodies.js";
@@ -11,6 +12,7 @@ const python: Language = {
   extensions: [".py", ".pyi"],
   extract: extractPython,
   bodiesIn: pythonBodies,
+  mayAlias: aliasTest(/\btype\s+\w.*=.*$/),
   modules: pythonModules,
   wildcardTakes: (name, { publicNames }) => publicNames?.includes(name) ?? !name.startsWith("_"),
   traits: {

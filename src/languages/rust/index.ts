@@ -1,3 +1,4 @@
+import { aliasTest } from "../alias-test.js";
 import { wordSet } from "../builder.js";
 import type { Language } from "../language.js";
 import { rustBodies } from "./bodies.js";
@@ -13,6 +14,7 @@ const rust: Language = {
   extensions: [".rs"],
   extract: extractRust,
   bodiesIn: rustBodies,
+  mayAlias: aliasTest(/\btype\b[^;]*=[^;]*$/),
   modules: rustModules,
   traits: {
     bareMembers: "nowhere",

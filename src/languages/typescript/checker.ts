@@ -1,10 +1,11 @@
 /** Asks the TypeScript compiler about members whose receiver only inference can type. Loading it is slow. */
 
-import { ts, Project as Workspace } from "ts-morph";
+import { ts } from "ts-morph";
 import { groupBy, remember } from "../../model/collections.js";
 import { extensionOf } from "../../model/paths.js";
 import type { Decision, Project, Site } from "../language.js";
 import { typeScriptModules } from "./modules.js";
+import { programOf } from "./program.js";
 import { COMPONENT_EXTENSIONS, scriptBlocks } from "./source.js";
 
 /** The slice holds the asking files, then what they import, nearest first. A type beyond it is `any`. */
@@ -49,29 +50,10 @@ function sliceAround(project: Project, roots: Iterable<string>): Slice {
 export function decide(project: Project, sites: readonly Site[]): Decision[] {
   const { texts, imports } = sliceAround(project, groupBy(sites, ({ path }) => path).keys());
   const pathOf = new Map([...texts.keys()].map((path) => [fileNameOf(path), path]));
-  const workspace = new Workspace({
-    useInMemoryFileSystem: true,
-    compilerOptions: {
-      allowJs: true,
-      esModuleInterop: true,
-      strictNullChecks: true,
-      jsx: ts.JsxEmit.Preserve,
-      lib: ["lib.es2023.d.ts"],
-      module: ts.ModuleKind.Preserve,
-      moduleDetection: ts.ModuleDetectionKind.Force,
-      target: ts.ScriptTarget.ESNext,
-      types: [],
-    },
-    resolutionHost: () => ({
-      resolveModuleNames: (specifiers, from) =>
-        specifiers.map((specifier) => {
-          const file = imports.get(pathOf.get(from) ?? "")?.get(specifier);
-          return file !== undefined && texts.has(file) ? { resolvedFileName: fileNameOf(file) } : undefined;
-        }),
-    }),
+  const program = programOf(new Map([...texts].map(([path, text]) => [fileNameOf(path), text])), (specifier, from) => {
+    const file = imports.get(pathOf.get(from) ?? "")?.get(specifier);
+    return file !== undefined && texts.has(file) ? fileNameOf(file) : undefined;
   });
-  for (const [path, text] of texts) workspace.createSourceFile(fileNameOf(path), text);
-  const program = workspace.getProgram().compilerObject;
   const checker = program.getTypeChecker();
   return sites.map((site) => {
     const file = program.getSourceFile(fileNameOf(site.path));
