@@ -56,6 +56,7 @@ export class Uses {
       ...this.candidates.names.keys(),
     ]);
     const own = paths.filter((path) => !isVendored(path)).sort();
+    if (!this.movingNames) head.expect(unique(touched.flatMap((unit) => importedFiles(head, unit))));
     head.expect(own);
     // The touched files are at hand, so other cores get the time that those take to parse the rest.
     const inTouched = new Map(touched.map((unit) => [unit, this.resolveIn(unit)]));
@@ -166,6 +167,15 @@ export class Uses {
       old.idOf(before.path) !== fresh.idOf(after.path)
     );
   }
+}
+
+/** The files that may declare what a file imports by name. */
+function importedFiles(graph: Graph, { facts, language, path }: Unit): readonly string[] {
+  return facts.references.flatMap((reference) => {
+    const source = reference.usage === "import" ? receiverOf(facts, reference) : undefined;
+    const lookup = source?.usage === "module" ? graph.modules(language).resolve(source.name, path) : undefined;
+    return lookup?.kind === "module" ? graph.scopes.filesFor(lookup.module, reference.name, language) : [];
+  });
 }
 
 /** Names that a file declares or imports less often than it did, locals included. */

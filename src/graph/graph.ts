@@ -79,8 +79,12 @@ export class Graph implements Project {
 
   /** Why a name that none of these files was found to declare may be declared in one all the same. */
   gapAmong(paths: readonly string[], name: string): string | undefined {
+    const isUnread = (path: string) =>
+      languageOf(path) &&
+      languageOf(path)?.mayDeclare?.(this.tree.text(path) ?? "", name) !== false &&
+      !this.unit(path);
     const unread =
-      this.tree.searchIn(paths, name).find((path) => languageOf(path) && !this.unit(path)) ??
+      this.tree.searchIn(paths, name).find(isUnread) ??
       paths.find((path) => this.tree.problemWith(path) || this.tree.entries.get(path)?.isLink);
     return unread && UNREAD_FILE;
   }

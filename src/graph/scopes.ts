@@ -1,4 +1,4 @@
-import type { Module } from "../languages/language.js";
+import type { Language, Module } from "../languages/language.js";
 import { hasFlag, isCallable, isType, type Reference, type Wildcard } from "../model/facts.js";
 import { stemOf } from "../model/paths.js";
 import { type Graph, meaningOf } from "./graph.js";
@@ -50,12 +50,21 @@ export class Scopes {
     return gaps.missing();
   }
 
+  /** The files of a module that are read to find a name. A sole file always is, since its wildcards may bring the name in. */
+  filesFor({ files }: Module, name: string, language: Language): readonly string[] {
+    return files.length === 1 ? files : this.likelyDeclarers(files, name, language);
+  }
+
+  private likelyDeclarers(paths: readonly string[], name: string, { mayDeclare }: Language): string[] {
+    const { tree } = this.graph;
+    const found = tree.searchIn(paths, name);
+    return mayDeclare ? found.filter((path) => mayDeclare(tree.text(path) ?? "", name)) : found;
+  }
+
   inModule(module: Module, query: Query): Meaning {
     const gaps = new Gaps();
     gaps.add(module.open);
-    // One file is read even if it lacks the name, since its wildcards may bring the name in.
-    const paths = module.files.length === 1 ? module.files : this.graph.tree.searchIn(module.files, query.name);
-    const units = paths.flatMap((path) => {
+    const units = this.filesFor(module, query.name, query.from.language).flatMap((path) => {
       const unit = this.graph.unit(path);
       if (!unit) gaps.add("a file that is not parsed");
       return unit ?? [];
@@ -178,8 +187,8 @@ export class Scopes {
     const found = this.collect(others, path, query, first);
     const complete = found.filter(({ declaration }) => !hasFlag(declaration, "forward"));
     if (complete.length > 0) return follow(this.graph, complete, query.space);
-    if (found.length === 0 && this.graph.unitsMentioning(others, name).some((unit) => unit.hasErrorNaming(name, 0)))
-      gaps.add(UNREAD_TEXT);
+    const isMisread = (file: string) => this.graph.unit(file)?.hasErrorNaming(name, 0);
+    if (found.length === 0 && this.likelyDeclarers(others, name, from.language).some(isMisread)) gaps.add(UNREAD_TEXT);
     if (found.length === 0) return path.length > 0 && !own ? this.throughSharedWildcards(path, query, gaps) : undefined;
     const definition = this.distant([path], query);
     return definition?.kind === "declared"
@@ -207,7 +216,8 @@ export class Scopes {
     const isNamedAfter = (path: string) => Number(stemOf(path) === query.name);
     const all = [...found];
     if (all.some(settles)) return all;
-    for (const path of this.graph.tree.searchIn(paths, query.name).sort((a, b) => isNamedAfter(b) - isNamedAfter(a))) {
+    const likely = this.likelyDeclarers(paths, query.name, query.from.language);
+    for (const path of likely.sort((a, b) => isNamedAfter(b) - isNamedAfter(a))) {
       const unit = this.graph.unit(path);
       if (unit) all.push(...scopesAt(unit, namespace).flatMap((scope) => this.exported(unit, scope, query)));
       if (all.some(settles)) break;

@@ -121,6 +121,8 @@ export interface Language {
   extract(text: string, extension: string, skipped?: readonly Span[]): FileFacts;
   /** The bodies that `extract` can skip and still give the same facts of all else, in order. */
   bodiesIn?(text: string): LexedBody[];
+  /** Judges by its text alone whether a file may declare a name at its top level, which spares a parse. By default it may. */
+  mayDeclare?(text: string, name: string): boolean;
   /** Judges by its text alone whether a file may give a name another, which spares a parse. By default it may. */
   mayAlias?(text: string, name: string): boolean;
   modules(project: Project): ModuleSystem;

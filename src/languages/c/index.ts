@@ -1,6 +1,6 @@
-import { aliasTest } from "../alias-test.js";
 import { wordSet } from "../builder.js";
 import type { Language, Traits } from "../language.js";
+import { aliasTest } from "../text-tests.js";
 import { cBodies } from "./bodies.js";
 import { extractC } from "./extract.js";
 import { cModules } from "./modules.js";
@@ -41,7 +41,7 @@ const shared = {
   family: "c",
   extract: extractC,
   bodiesIn: cBodies,
-  mayAlias: aliasTest(/\b(typedef|using|namespace\s+\w+\s*=)[^;{]*$/),
+  mayAlias: aliasTest(/\b(typedef|using|namespace\s+\w+\s*=)[^;{]{0,300}?/),
   modules: cModules,
 };
 

@@ -1,6 +1,6 @@
-import { aliasTest } from "../alias-test.js";
 import { wordSet } from "../builder.js";
 import type { Language } from "../language.js";
+import { aliasTest, standsAfter } from "../text-tests.js";
 import { goBodies } from "./bodies.js";
 import { extractGo } from "./extract.js";
 import { goModules } from "./modules.js";
@@ -12,7 +12,9 @@ const go: Language = {
   extensions: [".go"],
   extract: extractGo,
   bodiesIn: goBodies,
-  mayAlias: aliasTest(/(\btype\s+\w+(\[.*\])?|\n\t+\w+)\s*=?\s*[*(]*(\w+\.)?$/),
+  // A name follows its keyword, or else starts a line of a group or follows a comma there.
+  mayDeclare: standsAfter(/(\b(func|type|var|const)[\s(]+|[\n;][ \t]*)(\w+\s*,\s*)*|\*\/\s*/),
+  mayAlias: aliasTest(/(\btype\s+\w+(\[.*\])?|\n\t+\w+)\s*=?\s*[*(]*(\w+\.)?/),
   modules: goModules,
   wildcardTakes: (name) => /^\p{Lu}/u.test(name),
   traits: {

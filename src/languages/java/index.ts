@@ -1,5 +1,6 @@
 import { wordSet } from "../builder.js";
 import type { Language } from "../language.js";
+import { standsAfter } from "../text-tests.js";
 import { javaBodies } from "./bodies.js";
 import { extractJava } from "./extract.js";
 import { javaModules } from "./modules.js";
@@ -13,6 +14,7 @@ const java: Language = {
   extensions: [".java"],
   extract: extractJava,
   bodiesIn: javaBodies,
+  mayDeclare: standsAfter(/\b(class|interface|enum|record)(\s|\/\*.*?\*\/|\/\/.*\n)+/),
   mayAlias: () => false,
   modules: javaModules,
   traits: {

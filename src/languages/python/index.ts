@@ -1,6 +1,6 @@
-import { aliasTest } from "../alias-test.js";
 import { wordSet } from "../builder.js";
 import type { Language } from "../language.js";
+import { aliasTest } from "../text-tests.js";
 import { pythonBodies } from "./bodies.js";
 import { extractPython } from "./extract.js";
 import { pythonModules } from "./modules.js";
@@ -12,7 +12,7 @@ const python: Language = {
   extensions: [".py", ".pyi"],
   extract: extractPython,
   bodiesIn: pythonBodies,
-  mayAlias: aliasTest(/\btype\s+\w.*=.*$/),
+  mayAlias: aliasTest(/\btype\s+\w.*=.*/),
   modules: pythonModules,
   wildcardTakes: (name, { publicNames }) => publicNames?.includes(name) ?? !name.startsWith("_"),
   traits: {

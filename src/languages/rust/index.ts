@@ -1,6 +1,6 @@
-import { aliasTest } from "../alias-test.js";
 import { wordSet } from "../builder.js";
 import type { Language } from "../language.js";
+import { aliasTest } from "../text-tests.js";
 import { rustBodies } from "./bodies.js";
 import { extractRust } from "./extract.js";
 import { rustModules } from "./modules.js";
@@ -14,7 +14,7 @@ const rust: Language = {
   extensions: [".rs"],
   extract: extractRust,
   bodiesIn: rustBodies,
-  mayAlias: aliasTest(/\btype\b[^;]*=[^;]*$/),
+  mayAlias: aliasTest(/\btype\b[^;]{0,300}?=[^;]{0,300}?/),
   modules: rustModules,
   traits: {
     bareMembers: "nowhere",
