@@ -34,6 +34,7 @@ export class Candidates {
   /** Files whose module specifiers are worth resolving. */
   readonly importers = new Set<string>();
   private readonly followed = new Set<string>();
+  private readonly likelyImporters = new Map<string, readonly string[]>();
   private readonly subtypes = new Map<Entity, Entity[]>();
   /** The steps that parse files wait for those that only search, so that a file is parsed once for all its names. */
   private readonly postponed: (() => void)[] = [];
@@ -115,6 +116,10 @@ export class Candidates {
   /** Past the limit, a word such as `utils` counts only where it stands in something like a path. */
   private importing(files: readonly string[], term: string): readonly string[] {
     if (files.length <= this.limits.maxFilesPerName / 10) return files;
+    return remember(this.likelyImporters, `${term} ${files[0]} ${files.length}`, () => this.withPathTo(files, term));
+  }
+
+  private withPathTo(files: readonly string[], term: string): readonly string[] {
     const word = term.replace(/\W/g, ".");
     const pattern = new RegExp(
       `[./:"'<]${word}\\b|\\b${word}[./:"']|^\\s*(import|from|use|mod|pub)\\b.*\\b${word}\\b|^\\s*${word},`,
@@ -278,7 +283,7 @@ export class Candidates {
           : sourcesMentioning(head, language, name);
     paths = paths.filter((path) => canReach(graph, entity, this.patch.basePathOf(path) ?? path));
     if (!entity.isMember && language.traits.importsByHome)
-      paths = paths.filter((path) => [ownPath, entity.path].some((home) => this.mayImport(graph, path, home)));
+      paths = paths.filter((path) => this.mayImport(graph, path, entity.path) || this.mayImport(head, path, ownPath));
     if (qualifier) paths = head.tree.searchIn(paths, qualifier);
     if (through !== undefined && !isDistinctive(name)) {
       const importers = new Set(importing(through));

@@ -14,14 +14,16 @@ const MAX_EDITS = 600;
 /** Which lines of a file survive a patch. Indentation is ignored. */
 export class LineDiff {
   readonly hunks: Hunk[] = [];
-  private readonly baseOf = new Map<number, number>();
-  private readonly headOf = new Map<number, number>();
+  private readonly baseOf: (number | undefined)[] = [];
+  private readonly headOf: (number | undefined)[] = [];
 
   constructor(baseText: string, headText: string) {
     const [base, head] = [baseText, headText].map((text) =>
       text === "" ? [] : text.split("\n").map((line) => line.trim()),
     );
     if (!base || !head) return;
+    this.baseOf = new Array(head.length + 2).fill(undefined);
+    this.headOf = new Array(base.length + 2).fill(undefined);
     let [baseAt, headAt] = [0, 0];
     const keep = (baseIndex: number, headIndex: number) => {
       if (baseIndex > baseAt || headIndex > headAt) {
@@ -32,12 +34,14 @@ export class LineDiff {
           headEnd: headIndex + 1,
         });
       }
-      this.baseOf.set(headIndex + 1, baseIndex + 1);
-      this.headOf.set(baseIndex + 1, headIndex + 1);
-      [baseAt, headAt] = [baseIndex + 1, headIndex + 1];
+      baseAt = this.baseOf[headIndex + 1] = baseIndex + 1;
+      headAt = this.headOf[baseIndex + 1] = headIndex + 1;
     };
     for (const [baseAnchor, headAnchor] of [...anchors(base, head), [base.length, head.length] as const]) {
-      let [baseIndex, headIndex] = [baseAt, headAt];
+      // The differ starts with the lines that both sides begin with, so most gaps need not reach it.
+      while (baseAt < baseAnchor && headAt < headAnchor && base[baseAt] === head[headAt]) keep(baseAt, headAt);
+      let baseIndex = baseAt;
+      let headIndex = headAt;
       const gap = baseAnchor > baseAt && headAnchor > headAt;
       const parts =
         gap && diffArrays(base.slice(baseAt, baseAnchor), head.slice(headAt, headAnchor), { maxEditLength: MAX_EDITS });
@@ -52,11 +56,11 @@ export class LineDiff {
 
   /** The base line that a head line is, or nothing for a line that the patch wrote. */
   baseLine(headLine: number): number | undefined {
-    return this.baseOf.get(headLine);
+    return this.baseOf[headLine];
   }
 
   headLine(baseLine: number): number | undefined {
-    return this.headOf.get(baseLine);
+    return this.headOf[baseLine];
   }
 
   hunkAtHead(line: number): Hunk | undefined {
@@ -72,7 +76,7 @@ export class LineDiff {
 function anchors(base: string[], head: string[]): (readonly [number, number])[] {
   const uniqueIndexes = (lines: string[]) => {
     const indexes = new Map<string, number>();
-    for (const [index, line] of lines.entries()) indexes.set(line, indexes.has(line) ? -1 : index);
+    lines.forEach((line, index) => void indexes.set(line, indexes.has(line) ? -1 : index));
     return indexes;
   };
   const inHead = uniqueIndexes(head);
@@ -81,7 +85,9 @@ function anchors(base: string[], head: string[]): (readonly [number, number])[] 
   for (const [line, baseIndex] of uniqueIndexes(base)) {
     const headIndex = inHead.get(line) ?? -1;
     if (baseIndex < 0 || headIndex < 0) continue;
-    let [low, high] = [0, tails.length];
+    let high = tails.length;
+    // Most lines keep their order.
+    let low = (tails[high - 1]?.pair[1] ?? 0) < headIndex ? high : 0;
     while (low < high) {
       const middle = (low + high) >> 1;
       if ((tails[middle]?.pair[1] ?? 0) < headIndex) low = middle + 1;

@@ -1,6 +1,6 @@
 import type { Unit } from "../graph/unit.js";
 import type { Reference } from "../model/facts.js";
-import { contains, type Span, withoutSpace } from "../model/text.js";
+import { type Span, withoutSpace } from "../model/text.js";
 import type { LineDiff } from "./line-diff.js";
 
 /** Finds what a place in the head version of a file was in its base version. */
@@ -37,8 +37,10 @@ export class Twins {
     const line = this.after.lines.lineAt(item.start);
     const baseLine = this.diff.baseLine(line);
     if (baseLine === undefined) return undefined;
-    const onLine = (unit: Unit, items: readonly T[], wanted: number) =>
-      items.filter(({ start }) => contains(unit.lines.spanOf(wanted), start));
+    const onLine = (unit: Unit, items: readonly T[], wanted: number) => {
+      const span = unit.lines.spanOf(wanted);
+      return items.filter(({ start }) => start >= span.start && start < span.end);
+    };
     return onLine(this.before, olds, baseLine)[onLine(this.after, news, line).indexOf(item)];
   }
 

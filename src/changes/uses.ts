@@ -1,4 +1,3 @@
-import { documentFormatOf } from "../artifacts/documents/index.js";
 import type { Limits } from "../config/limits.js";
 import { decide } from "../graph/decide.js";
 import type { Graph } from "../graph/graph.js";
@@ -27,6 +26,8 @@ export interface Use extends Resolved {
   isWritten: boolean;
 }
 
+/** What may tell a language where its modules are. */
+const MANIFEST = /\.(json|toml|cfg|mod|work)$|(^|\/)(setup\.py|\w+\.config\.\w+)$/;
 const MODULE_HOOKS = ["__all__", "__getattr__", "default"];
 
 /** The references that a patch may have affected, each resolved twice. */
@@ -56,7 +57,8 @@ export class Uses {
       ...this.candidates.names.keys(),
     ]);
     const own = paths.filter((path) => !isVendored(path)).sort();
-    if (!this.movingNames) head.expect(unique(touched.flatMap((unit) => importedFiles(head, unit))));
+    const fullyChecked = touched.filter(({ path }) => !this.movingNames || patch.basePathOf(path) !== path);
+    head.expect(unique(fullyChecked.flatMap((unit) => importedFiles(head, unit))));
     head.expect(own);
     // The touched files are at hand, so other cores get the time that those take to parse the rest.
     const inTouched = new Map(touched.map((unit) => [unit, this.resolveIn(unit)]));
@@ -115,17 +117,17 @@ export class Uses {
 
   /**
    * The only names whose imports the patch can break, which spares parsing all else that a touched file imports.
-   * Nothing where any import may break: a file came or went, a manifest changed, or a wildcard or a module's hook did.
+   * Nothing where any import may break: a manifest changed, or a wildcard or a module's hook did.
    */
   private namesThatMayMove(touched: readonly Unit[]): Set<string> | undefined {
     const { files, symbols } = this.patch;
-    const edited = files.filter(({ basePath, headPath = "" }) => basePath !== headPath || !documentFormatOf(headPath));
-    if (edited.length !== touched.length) return undefined;
+    if (files.some(({ basePath, headPath }) => MANIFEST.test(basePath ?? headPath ?? ""))) return undefined;
     const names = new Set([...this.candidates.names.values()].flatMap((followed) => [...followed]));
     for (const { before, after } of symbols) for (const entity of [before, after]) if (entity) names.add(entity.name);
     for (const unit of touched) {
       const before = this.twinsOf(unit)?.before;
-      if (before?.path !== unit.path || losesWildcard(before, unit) || losesWildcard(unit, before)) return undefined;
+      if (!before) continue;
+      if (losesWildcard(before, unit) || losesWildcard(unit, before)) return undefined;
       for (const name of [...lostNames(before, unit), ...lostNames(unit, before)]) names.add(name);
     }
     return MODULE_HOOKS.some((hook) => names.has(hook)) ? undefined : names;
@@ -139,7 +141,9 @@ export class Uses {
     const checksImports = file !== undefined || this.candidates.importers.has(unit.path);
     const checksAll = file && twins && (losesWildcard(twins.before, unit) || this.changesPackage(twins.before, unit));
     const mayBreak = (name: string) =>
-      this.movingNames?.has(name) !== false || this.candidates.importers.has(unit.path);
+      this.movingNames?.has(name) !== false ||
+      file?.basePath !== file?.headPath ||
+      (this.candidates.importers.has(unit.path) && !unit.language.traits.importsByHome);
     const isAffected = (reference: Reference) => {
       const isImport = reference.usage === "module" || (reference.usage === "import" && mayBreak(reference.name));
       if (names.has(reference.name) || (isImport && checksImports) || (checksAll && !reference.receiver)) return true;

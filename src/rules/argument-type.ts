@@ -19,8 +19,9 @@ export const argumentType = defineRule({
     for (const examined of examinedCalls(context)) {
       const { use, after, before, isUntouched, cause, doubt } = examined;
       const fitting = after.filter(({ binding }) => binds(binding));
+      if (!isUntouched || !before.some((old) => fitting.some((now) => haveOtherTypes(old, now)))) continue;
       const was = before.find((old) => !firstClash(context.base, examined, old, true));
-      if (!isUntouched || !was || fitting.length === 0) continue;
+      if (!was) continue;
       const problems = fitting.map((now) => problemWith(context, examined, was, now));
       const [problem] = problems;
       if (!problem || problems.includes(undefined)) continue;
@@ -45,6 +46,14 @@ export const argumentType = defineRule({
     }
   },
 });
+
+/** Whether some argument of one call meets another written type. Evaluating the arguments may cost parses. */
+function haveOtherTypes(...attempts: [Attempt, Attempt]): boolean {
+  const [before, after] = attempts.map(({ binding }) =>
+    [...binding.bound].sort(([a], [b]) => a.start - b.start).map(([, { typeText }]) => typeText),
+  );
+  return before?.join("\n") !== after?.join("\n");
+}
 
 function firstClash(
   graph: Graph,

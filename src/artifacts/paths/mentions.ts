@@ -45,12 +45,12 @@ export async function* findMentions(
   for (const headPath of tree.paths) {
     const isSource = isSourcePath(headPath);
     const basePath = basePathOf(headPath) ?? headPath;
-    const hasMoved = folderOf(basePath) !== folderOf(headPath);
+    const hasMoved = basePath !== headPath && folderOf(basePath) !== folderOf(headPath);
     const isHit = hasMoved || hits.has(headPath);
-    if (!isHit && roleOf(headPath, isSource) !== "config") continue;
-    if (isVendored(headPath) || isHistory(headPath, isSource)) continue;
-    const text = tree.text(headPath) ?? "";
-    if (!(isHit || text.includes("*")) || isKeptByTool(tree, headPath)) continue;
+    if (!isHit && (tree.contentOf(headPath)?.state === "binary" || roleOf(headPath, isSource) !== "config")) continue;
+    const text = isVendored(headPath) ? undefined : tree.text(headPath);
+    if (text === undefined || !(isHit || text.includes("*"))) continue;
+    if (isHistory(headPath, isSource) || isKeptByTool(tree, headPath)) continue;
     const isOwnPath = (token: string) =>
       !isSource || token.includes("/") || tracer.base.has(`${folderOf(basePath)}/${token}`);
     const wants = (token: string) => namesSomethingGone(token) || (hasMoved && isOwnPath(token));

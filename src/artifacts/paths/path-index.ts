@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import { remember } from "../../model/collections.js";
+import { groupBy, remember } from "../../model/collections.js";
 import { ancestorsOf, extensionOf, folderOf, nameOf } from "../../model/paths.js";
 import { isVendored } from "../../model/roles.js";
 import type { Tree } from "../../snapshot/tree.js";
@@ -15,6 +15,8 @@ const SOURCES: readonly [RegExp, RegExp][] = [
 const IMPLIED =
   /^(\.[a-z]{2}-[A-Z]{2})?\.([cm]?[jt]sx?|d\.ts|vue|json|py|mdx?|markdown|rst|adoc|html|ipynb|txt|cmake)$/;
 
+const FEW_LINKS = 16;
+
 /** Whether `written` can mean a file called `name` other than by spelling it out. */
 export function standsFor(written: string, name: string): boolean {
   if (name.startsWith(written)) return IMPLIED.test(name.slice(written.length));
@@ -27,18 +29,15 @@ export function standsFor(written: string, name: string): boolean {
 /** The files and folders of a tree, looked up by the ways in which people write them. */
 export class PathIndex {
   readonly folders = new Set<string>();
+  private readonly files = new Map<string, string | undefined>();
   private readonly endings = new Map<string, string[]>();
   private readonly matches = new Map<string, string | undefined>();
-  private readonly byCore = new Map<string, string[]>();
+  private links?: string[];
+  private byCore?: Map<string, string[]>;
 
   constructor(readonly tree: Tree) {
-    for (const path of tree.paths) {
-      for (let folder = folderOf(path); folder !== "" && !this.folders.has(folder); folder = folderOf(folder)) {
-        this.folders.add(folder);
-      }
-    }
-    for (const path of [...tree.paths, ...this.folders]) {
-      if (!isVendored(path)) remember(this.byCore, coreOf(nameOf(path)), (): string[] => []).push(path);
+    for (let folder of tree.folderListing.keys()) {
+      for (; folder !== "" && !this.folders.has(folder); folder = folderOf(folder)) this.folders.add(folder);
     }
   }
 
@@ -49,12 +48,16 @@ export class PathIndex {
   /** The file or folder at a path, else the file that the path stands for. */
   at(path: string): string | undefined {
     if (this.has(path)) return path;
-    const name = nameOf(path);
-    return this.tree.filesIn(folderOf(path)).find((file) => standsFor(name, nameOf(file)));
+    return remember(this.files, path, () => {
+      const [name, start] = [nameOf(path), path.slice(0, path.length - extensionOf(path).length)];
+      return this.tree.filesIn(folderOf(path)).find((file) => file.startsWith(start) && standsFor(name, nameOf(file)));
+    });
   }
 
   /** Whether a path leads through a symbolic link or a submodule, behind which anything may be. */
   isBehindLink(path: string): boolean {
+    this.links ??= this.tree.paths.filter((each) => this.tree.entries.get(each)?.isLink).map((link) => `${link}/`);
+    if (this.links.length < FEW_LINKS) return this.links.some((link) => path.startsWith(link));
     return ancestorsOf(path).some((folder) => this.tree.entries.get(folder)?.isLink);
   }
 
@@ -66,8 +69,10 @@ export class PathIndex {
   private findEndingWith(segments: readonly string[]): string[] {
     const written = segments.at(-1) ?? "";
     const folders = segments.slice(0, -1).join("/");
+    this.byCore ??= groupBy([...this.tree.paths, ...this.folders], (path) => coreOf(nameOf(path)));
     return (this.byCore.get(coreOf(written)) ?? []).filter(
       (path) =>
+        !isVendored(path) &&
         (folders === "" || `/${folderOf(path)}`.endsWith(`/${folders}`)) &&
         (nameOf(path) === written || (this.tree.has(path) && standsFor(written, nameOf(path)))),
     );
@@ -81,7 +86,14 @@ export class PathIndex {
 
 export function firstMatch(glob: string, paths: Iterable<string>): string | undefined {
   if (glob === "") return undefined;
-  const pattern = picomatch.makeRe(glob, { dot: true });
-  for (const path of paths) if (pattern.test(path)) return path;
+  // Every match holds the glob's longest plain stretch, which rules most paths out before a pattern is compiled.
+  const plain = /[\\[(!?]/.test(glob) ? [] : glob.split(/\{.*\}|[*/]+/);
+  const [longest = ""] = plain.sort((a, b) => b.length - a.length);
+  let pattern: RegExp | undefined;
+  for (const path of paths) {
+    if (!path.includes(longest)) continue;
+    pattern ??= picomatch.makeRe(glob, { dot: true });
+    if (pattern.test(path)) return path;
+  }
   return undefined;
 }

@@ -35,7 +35,10 @@ export const isGlob = ({ segments }: Spelling): boolean => segments.some((segmen
 export const namedSegments = ({ segments }: Spelling): string[] => segments.filter((segment) => segment !== "..");
 
 /** A name up to its first extension, which is what every spelling of it has in common. */
-export const coreOf = (name: string): string => /^\.?[^.]*/.exec(name)?.[0] ?? name;
+export function coreOf(name: string): string {
+  const dot = name.indexOf(".", 1);
+  return dot === -1 ? name : name.slice(0, dot);
+}
 
 export const hasExtension = (name: string): boolean => /.\.\w*[a-z]\w*$|^\.\w/i.test(name);
 

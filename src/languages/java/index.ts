@@ -19,6 +19,7 @@ const java: Language = {
   modules: javaModules,
   traits: {
     bareMembers: "everywhere",
+    importsByHome: true,
     overloads: true,
     dynamic: false,
     inheritsConstructors: false,
