@@ -6,7 +6,7 @@ import { KEY_NOUNS } from "../artifacts/names/key-uses.js";
 import { essenceOf, type Spelling, spell } from "../artifacts/names/spellings.js";
 import { isSourcePath } from "../languages/index.js";
 import type { Project } from "../languages/language.js";
-import { groupBy, similarity, unique } from "../model/collections.js";
+import { groupBy, remember, similarity, unique } from "../model/collections.js";
 import type { Cause } from "../model/report.js";
 import { escapeRegExp, isDistinctive, type Lines, occurrences, withoutSpace, wordsOf } from "../model/text.js";
 import type { FileChange, Patch } from "./patch.js";
@@ -27,10 +27,15 @@ const TOOL_VARIABLE =
   /^(CMAKE|CPACK|CTEST|BUILD_SHARED|GITHUB|RUNNER|XDG|LC|LD)_|^(\w*FLAGS|CC|CXX|AR|LD|LDLIBS|PATH|HOME|SHELL|MAKE)$/;
 const MIN_RENAME_SIMILARITY = 0.6;
 
+const known = new WeakMap<Patch, LostKey[]>();
+
 export const isReadByCode = (kind: KeyKind): boolean => READ_BY_CODE.has(kind);
 
 /** Those that a touched file defined and no longer does. Another file may still define them. */
-export function lostKeys(base: Project, head: Project, patch: Patch): LostKey[] {
+export const lostKeys = (base: Project, head: Project, patch: Patch): readonly LostKey[] =>
+  remember(known, patch, () => findLostKeys(base, head, patch));
+
+function findLostKeys(base: Project, head: Project, patch: Patch): LostKey[] {
   const lost = patch.files.flatMap((file) => lostFrom(file, base, head));
   const byKey = groupBy(lost, ({ kind, name, path }) => (isReadByCode(kind) ? name : `${kind} ${name} ${path}`));
   const worth = ({ kind, newName }: LostKey) => Number(kind !== "literal") + 2 * Number(newName !== undefined);

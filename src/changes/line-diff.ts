@@ -59,6 +59,10 @@ export class LineDiff {
     return this.baseOf[headLine];
   }
 
+  isWritten(headLine: number): boolean {
+    return this.baseLine(headLine) === undefined;
+  }
+
   headLine(baseLine: number): number | undefined {
     return this.headOf[baseLine];
   }

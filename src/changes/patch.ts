@@ -35,9 +35,13 @@ export interface SymbolChange {
 export interface Patch {
   files: readonly FileChange[];
   symbols: readonly SymbolChange[];
+  /** For a patch with further edits imagined, the real one. */
+  original?: Patch;
   /** The change of the file at this path in the head tree, if the patch touched it. */
   fileAtHead(path: string): FileChange | undefined;
   fileAtBase(path: string): FileChange | undefined;
+  /** Whether the patch wrote a line of the head tree. */
+  wrote(path: string, line: number): boolean;
   /** Where a file of the head tree was, or nothing for a new one. */
   basePathOf(headPath: string): string | undefined;
   /** Where a file or folder of the base tree went, or nothing for one that was deleted or split up. */

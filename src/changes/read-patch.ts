@@ -68,6 +68,10 @@ class TreePatch implements Patch {
     return this.byBasePath.get(path);
   }
 
+  wrote(path: string, line: number): boolean {
+    return this.fileAtHead(path)?.diff.isWritten(line) ?? false;
+  }
+
   basePathOf(headPath: string): string | undefined {
     const file = this.fileAtHead(headPath);
     return file ? file.basePath : headPath;

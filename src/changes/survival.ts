@@ -52,8 +52,7 @@ export function survivalOf({ name, losses }: GoneName, sides: Sides): Survival {
 function* signsIn(unit: Unit, name: string, olds: readonly Entity[], sides: Sides): Generator<Survival> {
   const { base, head, patch } = sides;
   const { lines, facts, language } = unit;
-  const isWritten = ({ start }: Span) =>
-    patch.fileAtHead(unit.path)?.diff.hunkAtHead(lines.lineAt(start)) !== undefined;
+  const isWritten = ({ start }: Span) => patch.wrote(unit.path, lines.lineAt(start));
   const isEcho = (entity: Entity) => {
     if (entity.kind === "parameter") return !language.traits.keywordArguments;
     if (entity.isLocal || (entity.isMember && entity.owner?.name === "")) return true;

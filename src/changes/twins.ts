@@ -14,7 +14,7 @@ export class Twins {
 
   /** Whether the patch wrote the line that holds an offset. */
   isWritten(offset: number): boolean {
-    return this.diff !== undefined && this.diff.baseLine(this.after.lines.lineAt(offset)) === undefined;
+    return this.diff?.isWritten(this.after.lines.lineAt(offset)) ?? false;
   }
 
   /** The same reference on the same line, or one spelled the same among the lines that its own replaced. */

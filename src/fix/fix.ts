@@ -4,7 +4,7 @@ import { compareText } from "../model/text.js";
 import type { CheckOptions, Workspace } from "../review/workspace.js";
 import { SIGNAL_RULES } from "../rules/signal-rules.js";
 import type { Snapshots } from "../snapshot/snapshots.js";
-import { Tree } from "../snapshot/tree.js";
+import type { Tree } from "../snapshot/tree.js";
 import { applyEdits } from "./edits.js";
 
 /** One edit can uncover the next, as a corrected import does the names that come through it. */
@@ -29,6 +29,7 @@ type Draft = Omit<Fix, "mended"> & { attempted: Finding[] };
 type Mendable = Finding & { edit: Edit };
 
 const isConfirmed = ({ status }: Finding) => status === "confirmed";
+const isFlagged = (finding: Finding) => isConfirmed(finding) || finding.status === "suspected";
 const placeOf = ({ path, line }: Finding) => `${path}:${line}`;
 /** Edits keep line numbers, and change the ids of all the findings on their lines. */
 const defectOf = (finding: Finding) => `${placeOf(finding)} ${finding.message}`;
@@ -84,32 +85,27 @@ async function nextRound(
   return { files: edited, attempted: [...earlier, ...attempted], report: await reviewWith(edited) };
 }
 
-/**
- * The edits that did not mend their finding, or are to blame for one that was not there before. A signal does not
- * count: it learns from the edits, and so points at more that was already left out.
- */
+/** A signal's message counts the edited places, so it may change while the finding stays. */
+const identityOf = (finding: Finding) =>
+  `${finding.rule} ${SIGNAL_RULES.some(({ id }) => id === finding.rule) ? placeOf(finding) : defectOf(finding)}`;
+
+/** The edits that did not mend their finding, or are to blame for one that was not there before. */
 function harmfulEdits(first: Report, attempted: readonly Finding[], last: Report): readonly Finding[] {
   const left = new Set(last.findings.map(defectOf));
   const failed = attempted.filter((finding) => left.has(defectOf(finding)));
   if (failed.length > 0) return failed;
-  const wordingOf = (finding: Finding) => `${defectOf(finding)} ${finding.rule}`;
-  const known = new Set(first.findings.map(wordingOf));
-  const isBreakage = (finding: Finding) =>
-    isConfirmed(finding) || (finding.status === "suspected" && !SIGNAL_RULES.some(({ id }) => id === finding.rule));
-  const fresh = last.findings.filter((finding) => isBreakage(finding) && !known.has(wordingOf(finding)));
+  const known = new Set(first.findings.filter(isFlagged).map(identityOf));
+  const fresh = last.findings.filter((finding) => isFlagged(finding) && !known.has(identityOf(finding)));
   if (fresh.length === 0) return [];
   const causes = last.changes.filter(({ id }) => fresh.some(({ change }) => change === id));
   const nearestFirst = [
     (edit: Finding) => fresh.some((finding) => placeOf(finding) === placeOf(edit)),
     (edit: Finding) => fresh.some(({ path }) => path === edit.path),
-    // Harm in a file that was not edited comes from a declaration that an edit renamed.
+    // Harm in a file that was not edited comes from a declaration that an edit renamed, or a line that taught a signal.
     (edit: Finding) => causes.some(({ path }) => path === edit.path),
   ];
   return nearestFirst.map((isNear) => attempted.filter(isNear)).find(({ length }) => length > 0) ?? attempted;
 }
 
-function overlay(tree: Tree, files: readonly FixedFile[]): Tree {
-  const entries = new Map(tree.entries);
-  for (const { path, after } of files) entries.set(path, { content: tree.store.add(after) });
-  return new Tree(entries, tree.store);
-}
+const overlay = (tree: Tree, files: readonly FixedFile[]): Tree =>
+  tree.with(new Map(files.map(({ path, after }) => [path, { content: tree.store.add(after) }])));

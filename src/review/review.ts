@@ -18,6 +18,7 @@ import { ChangeList } from "./change-list.js";
 import { toFindings } from "./findings.js";
 import { capped, statusOf } from "./gates.js";
 import { looseningsIn } from "./loosenings.js";
+import { onceMended } from "./once-mended.js";
 import { applyRulings } from "./rulings.js";
 import { Scope } from "./scope.js";
 import { type Candidate, STATUS_ORDER, select } from "./selection.js";
@@ -103,14 +104,14 @@ async function reviewWithin(
   const context: Context = { base, head, patch, uses, config, history, task: options.task, unchecked: note };
   const candidates: Candidate[] = [];
   const allowingForUnread = allowanceForUnread(context);
-  for (const rule of rules) {
+  const run = async (rule: Rule) => {
     enter(rule.id);
     if (HISTORY_RULES.includes(rule.id)) await historyRead;
     for await (const found of rule.check(context)) {
       const proposed = scope.includes(found.path) ? allowingForUnread(found) : undefined;
       if (!proposed) continue;
       // Signals are about what people write.
-      if (SIGNAL_RULES.includes(rule) && scope.isGenerated(proposed.path)) continue;
+      if (SIGNAL_RULES.some(({ id }) => id === rule.id) && scope.isGenerated(proposed.path)) continue;
       const proposal = capped(proposed, config.rules[rule.id]);
       const line = head.tree.lines(proposal.path)?.lineAt(proposal.span.start) ?? 1;
       candidates.push({
@@ -121,10 +122,16 @@ async function reviewWithin(
         line,
       });
     }
+  };
+  for (const rule of rules) await run(rule);
+  let selected = onceIfGenerated(select(candidates, head.tree), scope);
+  const learners = rules.filter(({ learnsFromEdits }) => learnsFromEdits);
+  if (learners.length > 0 && selected.some(({ status, edit }) => status === "confirmed" && edit)) {
+    for (const rule of learners.map(onceMended(context, reader, selected))) await run(rule);
+    selected = onceIfGenerated(select(candidates, head.tree), scope);
   }
   enter("writing the report");
   const changes = new ChangeList(context);
-  const selected = onceIfGenerated(select(candidates, head.tree), scope);
   const { findings, addedRulings } = applyRulings(toFindings(selected, head, changes), context);
   findings.sort((a, b) => STATUS_ORDER.indexOf(a.status) - STATUS_ORDER.indexOf(b.status));
   const left = tidyUnchecked([...unchecked, ...unreadFiles(context)].filter(({ path }) => scope.includes(path)));

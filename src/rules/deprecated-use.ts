@@ -1,4 +1,4 @@
-import { editsOf, isMaintained, isWritten } from "../changes/signals/edits.js";
+import { editsOf, isMaintained } from "../changes/signals/edits.js";
 import { grade } from "../changes/signals/odds.js";
 import { isDeprecated, supersededDeclarations } from "../changes/signals/superseded.js";
 import { entitiesOf } from "../graph/meaning.js";
@@ -48,7 +48,7 @@ export const deprecatedUse = defineRule({
 
 /** Whether an old reference means the entity, from code that is not itself on its way out. */
 function isLiveUse({ head, patch }: Context, entity: Entity, unit: Unit, reference: Reference): boolean {
-  if (reference.usage === "import" || isWritten(patch, unit.path, unit.lines.lineAt(reference.start))) return false;
+  if (reference.usage === "import" || patch.wrote(unit.path, unit.lines.lineAt(reference.start))) return false;
   const [target, ...overloads] = entitiesOf(head.resolve(unit, reference));
   if (target !== entity || overloads.length > 0) return false;
   const around = unit.entities.filter(({ declaration }) => contains(declaration.extent, reference.start));

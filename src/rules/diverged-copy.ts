@@ -16,6 +16,7 @@ export const divergedCopy = defineRule({
   id: "diverged-copy",
   summary: "The patch edited some lines, and a copy of them stayed as it was.",
   limits: "A copy must match line for line, apart from indentation.",
+  learnsFromEdits: true,
   *check(context) {
     const { head, patch } = context;
     for (const { file, hunk, line, text, copies } of copiedEdits(context)) {

@@ -1,4 +1,4 @@
-import { isMaintained, isWritten } from "../changes/signals/edits.js";
+import { isMaintained } from "../changes/signals/edits.js";
 import { excerpt, looksLikeComment } from "../changes/signals/tokens.js";
 import { spellingsOf, type ValueChange, valueChanges } from "../changes/signals/values.js";
 import { isSourcePath } from "../languages/index.js";
@@ -67,7 +67,7 @@ function oldValueAfter(lines: Lines, named: Span, { before, after }: ValueChange
 function statesValue({ head, patch }: Context, path: string, lines: Lines, span: Span, value: string): boolean {
   const line = lines.lineAt(span.start);
   const text = lines.line(line);
-  if (isWritten(patch, path, line)) return false;
+  if (patch.wrote(path, line)) return false;
   if (
     /^(true|false|0|1)$/i.test(value) &&
     !DEFAULT.test(text) &&

@@ -1,5 +1,5 @@
 import { isSample } from "../artifacts/names/mentions.js";
-import { isMaintained, isProductCode, isWritten } from "../changes/signals/edits.js";
+import { isMaintained, isProductCode } from "../changes/signals/edits.js";
 import { excerpt, looksLikeComment } from "../changes/signals/tokens.js";
 import { isMessage, lostMessages } from "../changes/signals/values.js";
 import { isSourcePath } from "../languages/index.js";
@@ -42,7 +42,7 @@ export const outdatedMessage = defineRule({
           const isExpected =
             role !== "docs" || (!path.endsWith(".ipynb") && patch.headPathOf(cause.path) !== undefined);
           const isLeft = (span: Span) =>
-            !isWritten(patch, path, lines.lineAt(span.start)) &&
+            !patch.wrote(path, lines.lineAt(span.start)) &&
             (term === text || !lines.line(lines.lineAt(span.start)).includes(text));
           for (const span of [...occurrences(lines.text, term)].filter(isLeft)) {
             const { line, column } = lines.positionAt(span.start);

@@ -50,6 +50,8 @@ export interface Rule {
   summary: string;
   /** What it cannot see or will not confirm, for the docs. */
   limits: string;
+  /** It generalises from edited lines, so it also runs on the patch with the mechanical edits made. */
+  learnsFromEdits?: boolean;
   check(context: Context): Iterable<Proposal> | AsyncIterable<Proposal>;
 }
 

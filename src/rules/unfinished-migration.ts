@@ -11,6 +11,7 @@ export const unfinishedMigration = defineRule({
   id: "unfinished-migration",
   summary: "The patch repeats a rewrite, and the old form remains elsewhere.",
   limits: "It learns rewrites within one line, up to ten tokens long, and matches them as text.",
+  learnsFromEdits: true,
   *check(context) {
     // One edit may be learned in a wide and a narrow form, so each line keeps only its best.
     const best = new Map<string, { rewrite: Rewrite; leftover: Leftover }>();

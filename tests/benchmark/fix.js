@@ -80,31 +80,36 @@ function editedLines(folder, half, real, { path, before, after }) {
 async function measure(cwd, refactor, parity) {
   const { id, language, base, head } = refactor;
   const half = halfDone(cwd, refactor, parity);
-  const { files, mended } = await fix({ cwd, base, head: half });
+  const { files, mended, report } = await fix({ cwd, base, head: half });
+  const withdrawn = report.findings.filter(({ status, edit }) => status === "confirmed" && edit);
   const lines = files.flatMap((file) => editedLines(cwd, half, head, file));
   let [kept, brought] = [[], []];
   if (files.length > 0) {
     // The printed patch goes through git, and its result is checked from the start.
     git(cwd, ["apply", "--cached"], { input: patchOf(files) });
-    const before = (await check({ cwd, base, head: half })).findings;
+    const before = (await check({ cwd, base, head: half })).findings.filter(isFlagged);
     const after = (await check({ cwd, base, head: commitIndex(cwd, base) })).findings.filter(isFlagged);
     const isAmong = (others) => (finding) => others.some((other) => isSame(finding, other));
     [kept, brought] = [after.filter(isAmong(mended)), after.filter((finding) => !isAmong(before)(finding))];
   }
   const notes = [
     ...lines.filter(({ outcome }) => outcome !== "same").map((each) => `${each.outcome} ${placeOf(each)} ${each.text}`),
+    ...withdrawn.map((each) => `withdrawn ${placeOf(each)} ${each.message}`),
     ...kept.map((each) => `still there ${placeOf(each)} ${each.message}`),
     ...brought.map((each) => `new, ${each.status} ${placeOf(each)} ${each.rule}: ${each.message}`),
   ];
   const repeat = flags.keep ? `: leftout fix -C ${cwd} --base ${base} --head ${half}` : "";
   if (notes.length > 0) console.log([`${id}${repeat}`, ...notes].join("\n  "));
-  return { language, lines, mended: mended.length, kept: kept.length, brought };
+  return { language, lines, withdrawn: withdrawn.length, kept: kept.length, brought };
 }
 
 const isFlagged = ({ status }) => status === "confirmed" || status === "suspected";
 const placeOf = ({ path, line }) => `${path}:${line}`;
-/** Edits keep line numbers, and change the ids of all the findings on their lines. */
-const isSame = (a, b) => placeOf(a) === placeOf(b) && a.rule === b.rule && a.message === b.message;
+/** Edits keep line numbers, and change the ids of all the findings on their lines. These two rules count the edits. */
+const isSame = (a, b) =>
+  placeOf(a) === placeOf(b) &&
+  a.rule === b.rule &&
+  (a.message === b.message || ["unfinished-migration", "diverged-copy"].includes(a.rule));
 
 function summary(results) {
   const lines = results.flatMap((result) => result.lines);
@@ -118,6 +123,7 @@ function summary(results) {
     percentSame: percent(having("same"), lines.length),
     differs: having("differs"),
     untouched: having("untouched"),
+    withdrawn: results.reduce((sum, { withdrawn }) => sum + withdrawn, 0),
     stillThere: results.reduce((sum, { kept }) => sum + kept, 0),
     newConfirmed: brought("confirmed"),
     newSuspected: brought("suspected"),

@@ -3,7 +3,7 @@
 import { remember, unique } from "../../model/collections.js";
 import type { Lines } from "../../model/text.js";
 import type { Hunk } from "../line-diff.js";
-import { type EditedFile, editsOf, isMaintained, isWritten, type Sides } from "./edits.js";
+import { type EditedFile, editsOf, isMaintained, type Sides } from "./edits.js";
 import { looksLikeComment, looksLikeImport, namesIn } from "./tokens.js";
 
 const MAX_HUNKS = 300;
@@ -55,9 +55,7 @@ export function* copiedEdits(sides: Sides): Generator<CopiedEdit> {
       if (paths.length > MAX_FILES) continue;
       const copies = paths.flatMap((path) => {
         const lines = tree.lines(path);
-        const unedited = lines
-          ? linesEqualTo(lines, anchor.text).filter((line) => !isWritten(sides.patch, path, line))
-          : [];
+        const unedited = lines ? linesEqualTo(lines, anchor.text).filter((line) => !sides.patch.wrote(path, line)) : [];
         return unedited
           .filter((line) => path !== headPath || diff.baseLine(line) !== anchor.line)
           .flatMap((line) => (lines ? [{ path, line, ...measure(original, anchor.line, lines, line, hunk) }] : []));

@@ -85,12 +85,6 @@ export function isMaintained(tree: Tree, path: string): boolean {
 
 export const isProductCode = (path: string): boolean => isSourcePath(path) && roleOf(path, true) === "code";
 
-/** Whether a line of the head tree is one that the patch wrote. */
-export function isWritten(patch: Patch, path: string, line: number): boolean {
-  const change = patch.fileAtHead(path);
-  return change !== undefined && change.diff.baseLine(line) === undefined;
-}
-
 /** The edit of a file as a whole, placed at its first changed line. */
 export function causeOfEdit({ basePath, headPath, diff }: FileChange): Cause {
   const path = headPath ?? basePath ?? "";

@@ -3,9 +3,8 @@
 import { groupBy, unique } from "../../model/collections.js";
 import { extensionOf } from "../../model/paths.js";
 import { isDistinctive } from "../../model/text.js";
-import { isWritten } from "./edits.js";
 import { chanceOf, nearnessTo } from "./odds.js";
-import { followsRename, mayMeanTheSame, renamesLocal } from "./rewrite-meaning.js";
+import { followsPlainKey, followsRename, mayMeanTheSame, renamesLocal } from "./rewrite-meaning.js";
 import { type Remnant, type Rewrite, remnantsOf } from "./rewrites.js";
 import type { Graphs } from "./siblings.js";
 import { isName, isWord } from "./tokens.js";
@@ -42,8 +41,8 @@ export function* leftoversOf(graphs: Graphs, rewrite: Rewrite): Generator<Leftov
   const { before, from, to, done } = rewrite;
   const donePaths = unique(done.map(({ file }) => file.path));
   const isLocal = renamesLocal(graphs, rewrite);
-  if (isLocal && donePaths.length === 1) return;
-  const remnants = remnantsOf(rewrite, graphs)?.filter(({ path, line }) => !isWritten(patch, path, line)) ?? [];
+  if ((isLocal && donePaths.length === 1) || followsPlainKey(graphs, rewrite)) return;
+  const remnants = remnantsOf(rewrite, graphs)?.filter(({ path, line }) => !patch.wrote(path, line)) ?? [];
   const byFile = groupBy(remnants, ({ path }) => path);
   const left = [...byFile].filter(([path]) => !patch.fileAtHead(path));
   if (left.length === 0) return;

@@ -2,6 +2,8 @@
 
 import type { Graph } from "../../graph/graph.js";
 import { entitiesOf, type Meaning } from "../../graph/meaning.js";
+import { isDistinctive } from "../../model/text.js";
+import { lostKeys } from "../keys.js";
 import type { Remnant, Rewrite } from "./rewrites.js";
 import type { Graphs } from "./siblings.js";
 import { isWord } from "./tokens.js";
@@ -28,6 +30,14 @@ export function followsRename({ patch }: Graphs, { from, to }: Rewrite): boolean
   const [name, newName] = [from.join(""), to.join("")];
   return patch.symbols.some(
     ({ kind, before, after }) => kind === "renamed" && before?.name === name && after?.name === newName,
+  );
+}
+
+/** Whether it only follows the new name of a key that is a plain word. `stale-key` knows which files mean that key. */
+export function followsPlainKey({ base, head, patch }: Graphs, { before: [word = "", ...rest], to }: Rewrite): boolean {
+  if (rest.length > 0 || isDistinctive(word)) return false;
+  return lostKeys(base, head, patch.original ?? patch).some(
+    ({ name, newName }) => name === word && newName === to.join(""),
   );
 }
 

@@ -28,7 +28,7 @@ export async function searchMentions(
 
 /** Whether the patch wrote this line. An old name in new writing is usually there on purpose. */
 export const isNewlyWritten = ({ patch }: Context, { path, line }: Pick<Mention, "path" | "line">): boolean =>
-  patch.fileAtHead(path)?.diff.hunkAtHead(line) !== undefined;
+  patch.wrote(path, line);
 
 /** How surely a mention means the changed thing: exactly, or with a doubt. */
 export type Tie = { doubt?: string };
