@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -37,6 +37,15 @@ describe("the cache changes the time and never the answer", () => {
     expect(timed(repo, ...args)).toEqual(uncached);
     expect(timed(repo, ...args)).toEqual({ report: uncached.report, parsed: 0, indexed: input === "commit" ? 0 : 1 });
     expect(timed(repo, "--no-cache", ...args)).toEqual(uncached);
+  });
+
+  test("a new cache, which may never be read, takes the facts of a large check only on the second", () => {
+    const filler = "# filler\n".repeat(20_000);
+    const repo = new TestRepository({ ...SHOP, "tax.py": SHOP["tax.py"] + filler });
+    repo.write({ "tax.py": RENAMED["tax.py"] + filler });
+    const runs = [timed(repo), timed(repo), timed(repo)];
+    expect(runs.map(({ parsed }) => parsed > 0)).toEqual([true, true, false]);
+    expect(runs.map(({ report }) => report)).toEqual(runs.map(() => runs[0].report));
   });
 
   test("files and limits that changed since it was filled are seen", () => {
@@ -112,3 +121,28 @@ test("the cache stays within its limit over many runs, and keeps what is recent"
   const cache = new DiskCache(folder, limit);
   expect([cache.read("entry-0"), cache.read("entry-99")]).toEqual([undefined, Buffer.alloc(12_000, 99)]);
 });
+
+test.skipIf(process.platform === "win32")(
+  "commits are checked alike where the temporary folder takes no files, or few",
+  () => {
+    const repo = new TestRepository(FILES).write(RENAMED);
+    const args = [
+      "check",
+      "--format",
+      "json",
+      "--no-cache",
+      "--fail-on",
+      "never",
+      "--head",
+      repo.commit(),
+      "--base",
+      "HEAD~",
+    ];
+    const [folder, expected] = [scratchFolder(), repo.run(args).stdout];
+    expect(repo.run(args, { env: { TMPDIR: join(folder, "absent") } }).stdout).toBe(expected);
+    const limited = ["-c", 'ulimit -f 64; exec "$@"', "sh", process.execPath, BIN, ...args];
+    const env = { ...outsideCi(), TMPDIR: folder };
+    expect(execFileSync("sh", limited, { cwd: repo.root, env, encoding: "utf8" })).toBe(expected);
+    expect(readdirSync(folder)).toEqual([]);
+  },
+);

@@ -148,3 +148,20 @@ test("in every fixture, each edit mends the finding that offers it", async () =>
   }
   expect(survivors).toEqual([]);
 });
+
+test("what signals would learn from its edits is reported before them, so nothing is new after", async () => {
+  const user = "from tax import order_total\ndue = order_total(40)\n";
+  const repo = new TestRepository({
+    "tax.py": "def order_total(net):\n    return net\n",
+    ...Object.fromEntries(["cart", "till", "bill", "shelf"].map((name) => [`${name}.py`, user])),
+    "notes.py": "# The order_total of a cart is rounded.\nfrom vendor import kit\nkit.order_total(1)\n",
+  }).write({ "tax.py": "def gross_total(net):\n    return net\n" });
+  const suspected = () =>
+    repo
+      .report()
+      .findings.flatMap(({ status, rule, path, line }) => (status === "suspected" ? `${rule} ${path}:${line}` : []));
+  const before = suspected();
+  expect(before).toContain("unfinished-migration notes.py:1");
+  const { files } = await fix({ cwd: repo.root, write: true });
+  expect([files.length, suspected()]).toEqual([4, before]);
+});

@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { countWhile } from "../model/collections.js";
 
 /** Lines that differ. Both ranges count from 1 and exclude their end, so one of them may be empty. */
 export interface Hunk {
@@ -68,11 +69,13 @@ export class LineDiff {
   }
 
   hunkAtHead(line: number): Hunk | undefined {
-    return this.hunks.find(({ headStart, headEnd }) => line >= headStart && line < headEnd);
+    const hunk = this.hunks[countWhile(this.hunks, ({ headEnd }) => headEnd <= line)];
+    return hunk && hunk.headStart <= line ? hunk : undefined;
   }
 
   hunkAtBase(line: number): Hunk | undefined {
-    return this.hunks.find(({ baseStart, baseEnd }) => line >= baseStart && line < baseEnd);
+    const hunk = this.hunks[countWhile(this.hunks, ({ baseEnd }) => baseEnd <= line)];
+    return hunk && hunk.baseStart <= line ? hunk : undefined;
   }
 }
 
@@ -89,14 +92,9 @@ function anchors(base: string[], head: string[]): (readonly [number, number])[] 
   for (const [line, baseIndex] of uniqueIndexes(base)) {
     const headIndex = inHead.get(line) ?? -1;
     if (baseIndex < 0 || headIndex < 0) continue;
-    let high = tails.length;
+    const isEarlier = (tail: Link | undefined) => (tail?.pair[1] ?? 0) < headIndex;
     // Most lines keep their order.
-    let low = (tails[high - 1]?.pair[1] ?? 0) < headIndex ? high : 0;
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((tails[middle]?.pair[1] ?? 0) < headIndex) low = middle + 1;
-      else high = middle;
-    }
+    const low = isEarlier(tails.at(-1)) ? tails.length : countWhile(tails, isEarlier);
     tails[low] = { pair: [baseIndex, headIndex], previous: tails[low - 1] };
   }
   const pairs: (readonly [number, number])[] = [];

@@ -1,7 +1,7 @@
 /** Works out which declaration of the base became which of the head: by name, then by body and position. */
 
 import type { Entity } from "../graph/unit.js";
-import { groupBy, remember, similarity } from "../model/collections.js";
+import { groupBy, memoised, remember, similarity } from "../model/collections.js";
 import { isCallable, isData, isType } from "../model/facts.js";
 import { isDistinctive, wordsOf } from "../model/text.js";
 import type { FileChange } from "./patch.js";
@@ -21,6 +21,16 @@ export const signatureText = ({ declaration }: Entity): string =>
   (declaration.parameters ?? []).map(({ name, typeText }) => typeText ?? name).join();
 
 const depthOf = (entity: Entity): number => (entity.owner ? depthOf(entity.owner) + 1 : 0);
+
+/** The new declarations to compare an old one with: all, or where that makes too many pairs, those near its place. */
+function rivalsOf(index: number, olds: readonly Entity[], news: readonly Entity[]): readonly Entity[] {
+  if (olds.length * news.length <= MAX_RENAME_PAIRS) return news;
+  const reach = Math.ceil(MAX_RENAME_PAIRS / olds.length / 2);
+  const middle = Math.round((index * news.length) / olds.length);
+  return news.slice(Math.max(0, middle - reach), middle + reach + 1);
+}
+
+const wordsOfName = memoised(wordsOf);
 
 export class Pairing {
   readonly successors = new Map<Entity, Entity>();
@@ -80,8 +90,8 @@ export class Pairing {
     for (const [name, group] of waiting) {
       const namesakes = open.get(name) ?? [];
       const isPlain = withinFile && group.length === 1 && namesakes.length === 1;
-      const candidates = group.flatMap((old) =>
-        namesakes.flatMap((fresh) => {
+      const candidates = group.flatMap((old, index) =>
+        rivalsOf(index, group, namesakes).flatMap((fresh) => {
           const likeness = isPlain ? 1 : this.likeness(old, fresh);
           if (!withinFile && likeness < 0.3 && !isDistinctive(old.name) && !old.owner) return [];
           const agreement =
@@ -108,12 +118,15 @@ export class Pairing {
     const key = (entity: Entity, path: string | undefined) =>
       `${kindGroup(entity)} ${isSmall ? entity.unit.language.family : path}`;
     const groups = groupBy(fresh, (entity) => key(entity, entity.path));
+    const waiting = groupBy(gone, (old) => key(old, this.fileAtBase(old.path)?.headPath));
     this.pairBest(
-      gone.flatMap((old) =>
-        (groups.get(key(old, this.fileAtBase(old.path)?.headPath)) ?? []).flatMap((candidate) => {
-          const score = this.renameScore(old, candidate);
-          return score > 0 ? [{ old, fresh: candidate, score }] : [];
-        }),
+      [...waiting].flatMap(([name, group]) =>
+        group.flatMap((old, index) =>
+          rivalsOf(index, group, groups.get(name) ?? []).flatMap((candidate) => {
+            const score = this.renameScore(old, candidate);
+            return score > 0 ? [{ old, fresh: candidate, score }] : [];
+          }),
+        ),
       ),
     );
   }
@@ -127,7 +140,7 @@ export class Pairing {
     const isInPlace = hasSameOwner && hunk !== undefined && fresh.line >= hunk.headStart && fresh.line < hunk.headEnd;
     const [size, otherSize] = [this.tokensOf(old).length, this.tokensOf(fresh).length];
     const isTelling = Math.min(size, otherSize) >= TELLING_TOKENS;
-    const names = similarity(wordsOf(old.name), wordsOf(fresh.name));
+    const names = similarity(wordsOfName(old.name), wordsOfName(fresh.name));
     if (!isInPlace && ((!isTelling && names < 0.5) || Math.max(size, otherSize) > 3 * Math.min(size, otherSize) + 3))
       return 0;
     const body = size + otherSize === 0 ? 1 : this.likeness(old, fresh);

@@ -1,7 +1,11 @@
 import type { Unit } from "../graph/unit.js";
+import { groupBy, remember } from "../model/collections.js";
 import type { Reference } from "../model/facts.js";
 import { type Span, withoutSpace } from "../model/text.js";
 import type { LineDiff } from "./line-diff.js";
+
+/** Each list of facts that was searched, by line. */
+const byLine = new WeakMap<readonly Span[], Map<number, Span[]>>();
 
 /** Finds what a place in the head version of a file was in its base version. */
 export class Twins {
@@ -37,11 +41,9 @@ export class Twins {
     const line = this.after.lines.lineAt(item.start);
     const baseLine = this.diff.baseLine(line);
     if (baseLine === undefined) return undefined;
-    const onLine = (unit: Unit, items: readonly T[], wanted: number) => {
-      const span = unit.lines.spanOf(wanted);
-      return items.filter(({ start }) => start >= span.start && start < span.end);
-    };
-    return onLine(this.before, olds, baseLine)[onLine(this.after, news, line).indexOf(item)];
+    const onLine = ({ lines }: Unit, items: readonly T[], wanted: number) =>
+      remember(byLine, items, () => groupBy(items, ({ start }) => lines.lineAt(start))).get(wanted) as T[] | undefined;
+    return onLine(this.before, olds, baseLine)?.[onLine(this.after, news, line)?.indexOf(item) ?? -1];
   }
 
   /** Whether two spans have the same text, white space aside. */

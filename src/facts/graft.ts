@@ -1,6 +1,6 @@
 /** Adds what some bodies hold to the facts of a file that was parsed without them. */
 
-import { remember } from "../model/collections.js";
+import { countWhile, groupBy, remember } from "../model/collections.js";
 import { type Body, type Declaration, type Expression, type FileFacts, type Scope, UNKNOWN } from "../model/facts.js";
 import type { Span } from "../model/text.js";
 
@@ -9,7 +9,8 @@ import type { Span } from "../model/text.js";
  * index that was handed out still holds.
  */
 export function graft(facts: FileFacts, donor: FileFacts, bodies: readonly Body[]): void {
-  const isInside = ({ start }: Span) => holdsOffset(bodies, start);
+  const isInside = ({ start }: Span) =>
+    (bodies[countWhile(bodies, ({ end }) => end <= start)]?.start ?? Infinity) <= start;
   const scopes = new Places(facts.scopes, donor.scopes, isInside, ({ kind }) => kind);
   const declarations = new Places(facts.declarations, donor.declarations, isInside, ({ kind, name }) => kind + name);
   const references = new Places(facts.references, donor.references, isInside, ({ name }) => name);
@@ -73,19 +74,12 @@ export function graft(facts: FileFacts, donor: FileFacts, bodies: readonly Body[
   for (const error of donor.errors.filter(isInside)) facts.errors.push(error);
 }
 
-function holdsOffset(ordered: readonly Span[], offset: number): boolean {
-  let [low, high] = [0, ordered.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((ordered[middle]?.end ?? 0) <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return (ordered[low]?.start ?? Infinity) <= offset;
-}
+const indexesByStart = (items: readonly Span[]) => groupBy(items.keys(), (index) => items[index]?.start);
 
 /** Where the donor's items of one kind stand among ours: after them if they are new, or else as their twins. */
 class Places<T extends Span> {
   readonly added: T[] = [];
+  private byStart?: Record<"ours" | "theirs", Map<number | undefined, number[]>>;
   private readonly indexes = new Map<number, number | undefined>();
 
   constructor(
@@ -103,11 +97,12 @@ class Places<T extends Span> {
     return remember(this.indexes, theirIndex, () => {
       const item = this.theirs[theirIndex];
       if (!item) return undefined;
-      const isTwin = (other: T) => other.start === item.start && this.keyOf(other) === this.keyOf(item);
+      this.byStart ??= { ours: indexesByStart(this.ours), theirs: indexesByStart(this.theirs) };
+      const twinsIn = (items: readonly T[], indexes: number[] = []) =>
+        indexes.filter((index) => this.keyOf(items[index] as T) === this.keyOf(item));
       // Several may share a place, as the scopes of a template and of its function do.
-      let earlier = this.theirs.slice(0, theirIndex).filter(isTwin).length;
-      const index = this.ours.findIndex((other) => isTwin(other) && earlier-- === 0);
-      return index === -1 ? undefined : index;
+      const rank = twinsIn(this.theirs, this.byStart.theirs.get(item.start)).indexOf(theirIndex);
+      return twinsIn(this.ours, this.byStart.ours.get(item.start))[rank];
     });
   }
 }

@@ -74,6 +74,7 @@ export class Unit {
   private readonly byScope = new Map<number, Entity[]>();
   private readonly byName = new Map<string, Entity[]>();
   private wildcards?: { count: number; byScope: Map<number, Wildcard[]> };
+  private lineIndex?: { count: number; byLine: Map<number, Reference[]> };
   private references?: { count: number; byName: Map<string, Reference[]> };
 
   constructor(
@@ -145,6 +146,21 @@ export class Unit {
     if (this.references?.count !== references.length)
       this.references = { count: references.length, byName: groupBy(references, (reference) => reference.name) };
     return this.references.byName.get(name) ?? NONE;
+  }
+
+  /** The references on the line of an offset, and those whose calls run over that line, among the functions read. */
+  referencesNear(offset: number): readonly Reference[] {
+    const { references } = this.facts;
+    if (this.lineIndex?.count !== references.length) {
+      this.lineIndex = { count: references.length, byLine: new Map() };
+      for (const reference of references) {
+        const { start, end } = reference.call ?? reference;
+        const last = this.lines.lineAt(Math.max(end, reference.start));
+        for (let line = this.lines.lineAt(Math.min(start, reference.start)); line <= last; line += 1)
+          append(this.lineIndex.byLine, line, reference);
+      }
+    }
+    return this.lineIndex.byLine.get(this.lines.lineAt(offset)) ?? NONE;
   }
 
   wildcardsIn(scope: number): readonly Wildcard[] {

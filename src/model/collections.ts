@@ -38,6 +38,18 @@ export function append<K, V>(groups: Map<K, V[]>, key: K, item: V): void {
   else groups.set(key, [item]);
 }
 
+/** How many items pass a test, where all that do come first. */
+export function countWhile<T>(ordered: readonly T[], passes: (item: T) => boolean): number {
+  let low = 0;
+  let high = ordered.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(ordered[middle] as T)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
 
 export const isDefined = <T>(item: T | undefined): item is T => item !== undefined;

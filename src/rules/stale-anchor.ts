@@ -4,6 +4,7 @@ import { linksToFragments, linksToLabel } from "../artifacts/paths/anchor-links.
 import { anchorKey, anchorsByKey, slugOf } from "../artifacts/paths/anchors.js";
 import type { FileChange } from "../changes/patch.js";
 import type { Cause } from "../model/report.js";
+import type { Lines } from "../model/text.js";
 import { type Context, defineRule, type Proposal } from "./rule.js";
 
 /** An anchor that a document had in the base tree and lacks in the head tree. */
@@ -22,6 +23,7 @@ export const staleAnchor = defineRule({
     for (const file of patch.files) {
       const { basePath, headPath } = file;
       if (basePath === undefined || !documentFormatOf(basePath) || file.diff.hunks.length === 0) continue;
+      if (!mayLoseAnchors(context, file, basePath)) continue;
       const before = await documentAt(base.tree, basePath);
       const after = headPath === undefined ? undefined : await documentAt(head.tree, headPath);
       const lost = before ? lostAnchors(context, file, basePath, before, after) : new Map<string, LostAnchor>();
@@ -48,6 +50,22 @@ export const staleAnchor = defineRule({
     }
   },
 });
+
+/** A line of Markdown that may make an anchor, or may make code or a comment of the lines after it. */
+const SHAPES_ANCHORS = /#|\b(id|name)\s*=|\)=|```|~~~|:::|\+\+\+|<|-->|^[\s>]*[=-]+\s*$|^\s*\.\. /;
+
+/** Markdown is slow to parse, and most edits are far from any heading. The next line may be a heading's underline. */
+function mayLoseAnchors({ base, head }: Context, { headPath, diff }: FileChange, basePath: string): boolean {
+  const [before, after] = [base.tree.lines(basePath), head.tree.lines(headPath ?? "")];
+  if (!before || !after || documentFormatOf(basePath) !== "markdown") return true;
+  const shapes = (lines: Lines, start: number, end: number) =>
+    Array.from({ length: end + 1 - start }, (_, at) => lines.line(start + at)).some((line) =>
+      SHAPES_ANCHORS.test(line),
+    );
+  return diff.hunks.some(
+    (hunk) => shapes(before, hunk.baseStart, hunk.baseEnd) || shapes(after, hunk.headStart, hunk.headEnd),
+  );
+}
 
 function propose(lost: LostAnchor, link: { path: string; start: number; end: number }, written: string): Proposal {
   const { anchor, successor, cause } = lost;

@@ -46,8 +46,9 @@ export const staleExample = defineRule({
       (roleAt(path) === "code" && showsInComment(head.tree.text(path) ?? "", names));
     for (const path of unique(names.flatMap(filesWith)).filter((each) => isMaintained(head, each) && isWanted(each))) {
       const [lines, document] = [head.tree.lines(path), await documentAt(head.tree, path)];
-      for (const { language, code } of await examplesIn(head, path)) {
-        const present = names.filter((name) => mentions(code.text, name));
+      const inFile = names.filter((name) => head.tree.searchIn([path], name).length > 0);
+      for (const { language, code } of await examplesIn(head, path, inFile)) {
+        const present = inFile.filter((name) => mentions(code.text, name));
         const olds = present.flatMap(oldsOf);
         const own = olds.filter(({ unit }) => unit.language.family === language.family);
         if (!lines || own.length === 0) continue;

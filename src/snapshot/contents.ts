@@ -7,7 +7,7 @@ import { mentions } from "../model/text.js";
 import { tally, timed } from "../model/timings.js";
 import { objectId, readCheckedOut, sizesOf, streamBlobs } from "./blobs.js";
 import { type DiskCache, entryName } from "./disk-cache.js";
-import { decode, detectEncoding } from "./encoding.js";
+import { decode, unitsOf } from "./encoding.js";
 import type { Git } from "./git.js";
 import { decodeIndex, encodeIndex } from "./saved-index.js";
 import { filterOf, type WordFilter } from "./word-filter.js";
@@ -213,20 +213,20 @@ export class ContentStore {
   }
 
   private indexBytes(content: Content, bytes: Buffer): void {
-    const encoding = this.classify(content, bytes);
+    const units = this.classify(content, bytes);
     if (!content.bytes) this.unsavedBytes += bytes.length + FILE_COST_BYTES;
     tally("files indexed");
-    if (encoding) content.filter = filterOf(encoding.startsWith("utf16") ? Buffer.from(decode(bytes) ?? "") : bytes);
+    if (units) content.filter = filterOf(units === "bytes" ? bytes : Buffer.from(decode(bytes) ?? ""));
   }
 
-  /** Settles its state, and gives its encoding if it is text. */
+  /** Settles its state, and gives its units if it is text. */
   private classify(content: Content, bytes: Buffer): string | undefined {
     const isTooLarge = bytes.length > this.maxFileBytes;
-    const encoding = isTooLarge ? undefined : detectEncoding(bytes)?.encoding;
+    const units = isTooLarge ? undefined : unitsOf(bytes);
     content.size = bytes.length;
-    content.state = isTooLarge ? "skipped" : encoding ? "text" : "binary";
+    content.state = isTooLarge ? "skipped" : units ? "text" : "binary";
     content.problem = isTooLarge ? TOO_LARGE : undefined;
-    return encoding;
+    return units;
   }
 
   /** Its bytes, if they can be had without git. They are good until the next call. */

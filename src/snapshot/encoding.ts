@@ -6,16 +6,24 @@ export type Encoding = "utf8" | "latin1" | "mixed" | "utf16le" | "utf16be";
 const SNIFF_BYTES = 8000;
 const UTF8_SEQUENCE = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}/g;
 
+const hasUtf16Mark = (bytes: Buffer): boolean =>
+  (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] === 0xfe && bytes[1] === 0xff);
+
+/** What a text is made of, which its opening tells. Nothing for a binary file. */
+export function unitsOf(bytes: Buffer): "bytes" | "utf16le" | "utf16be" | undefined {
+  if (hasUtf16Mark(bytes)) return bytes[0] === 0xff ? "utf16le" : "utf16be";
+  const zero = bytes.indexOf(0);
+  if (zero === -1 || zero >= SNIFF_BYTES) return "bytes";
+  const opening = bytes.subarray(0, SNIFF_BYTES);
+  if (isUnmarkedUtf16(opening, 1)) return "utf16le";
+  if (isUnmarkedUtf16(opening, 0)) return "utf16be";
+  return hasStrayZerosOnly(opening) ? "bytes" : undefined;
+}
+
 /** How a file's bytes spell text, and how long its byte order mark is. Nothing for a binary file. */
 export function detectEncoding(bytes: Buffer): { encoding: Encoding; markBytes: number } | undefined {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return { encoding: "utf16le", markBytes: 2 };
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return { encoding: "utf16be", markBytes: 2 };
-  const opening = bytes.subarray(0, SNIFF_BYTES);
-  if (opening.includes(0)) {
-    if (isUnmarkedUtf16(opening, 1)) return { encoding: "utf16le", markBytes: 0 };
-    if (isUnmarkedUtf16(opening, 0)) return { encoding: "utf16be", markBytes: 0 };
-    if (!hasStrayZerosOnly(opening)) return undefined;
-  }
+  const units = unitsOf(bytes);
+  if (units !== "bytes") return units && { encoding: units, markBytes: hasUtf16Mark(bytes) ? 2 : 0 };
   const markBytes = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
   if (isUtf8(bytes)) return { encoding: "utf8", markBytes };
   return { encoding: isMostlyUtf8(bytes.toString("latin1")) ? "mixed" : "latin1", markBytes };
@@ -24,7 +32,8 @@ export function detectEncoding(bytes: Buffer): { encoding: Encoding; markBytes: 
 /** Source code may have a zero byte in a string. A binary file has many, or other control codes. */
 function hasStrayZerosOnly(bytes: Buffer): boolean {
   let zeros = 0;
-  for (const byte of bytes) {
+  for (let at = 0; at < bytes.length; at += 1) {
+    const byte = bytes[at] as number;
     if (byte > 8) continue;
     zeros += 1;
     if (byte !== 0 || zeros > bytes.length / 40) return false;

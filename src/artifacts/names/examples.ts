@@ -3,7 +3,7 @@
 import { languageOf } from "../../languages/index.js";
 import type { Language, Project } from "../../languages/language.js";
 import { groupBy } from "../../model/collections.js";
-import { mentions } from "../../model/text.js";
+import { mentions, type Span } from "../../model/text.js";
 import { readBounded } from "../bounded.js";
 import { linesOf } from "../documents/code-block.js";
 import type { CodeBlock } from "../documents/document.js";
@@ -28,11 +28,11 @@ const EXTENSIONS: Readonly<Record<string, string>> = {
 const FENCE = /^([^`~\n]*)(`{3,}|~{3,})[^\w\n+#-]*([\w+#-]+)/gm;
 const COMMENT_MARK = /^\s*(\/\/[/!]?|\/?\*+(?!\/)) ?(# (?=use |let ))?/;
 
-/** Python examples build on each other, so those of one file make one example. */
-export async function examplesIn(project: Project, path: string): Promise<Example[]> {
+/** Those that may show one of some names. Python examples build on each other, so those of one file make one example. */
+export async function examplesIn(project: Project, path: string, names: readonly string[]): Promise<Example[]> {
   const own = languageOf(path);
   const blocks = own
-    ? await blocksInComments(project, path, own)
+    ? await blocksInComments(project, path, own, names)
     : ((await documentAt(project.tree, path))?.blocks ?? []);
   const fallback = own ?? (documentFormatOf(path) === "rst" ? languageOf("_.py") : undefined);
   const byLanguage = groupBy(blocks, ({ language }) => languageCalled(language, fallback));
@@ -73,11 +73,31 @@ function joined(codes: readonly Excerpt[]): Excerpt {
   });
 }
 
-async function blocksInComments(project: Project, path: string, language: Language): Promise<CodeBlock[]> {
+/** The comments of each run, with nothing but space between them, that has a fence with one of the names after it. */
+function showing(text: string, comments: readonly Span[], names: readonly string[]): Span[] {
+  let run = 0;
+  const runs = groupBy(comments.entries(), ([index, { start }]) => {
+    if (text.slice(comments[index - 1]?.end ?? 0, start).trim() !== "") run += 1;
+    return run;
+  });
+  return [...runs.values()].flatMap((entries) => {
+    const spans = entries.map(([, span]) => span);
+    const [, ...fenced] = text.slice(spans[0]?.start, spans.at(-1)?.end).split("```");
+    return fenced.some((code) => names.some((name) => mentions(code, name))) ? spans : [];
+  });
+}
+
+async function blocksInComments(
+  project: Project,
+  path: string,
+  language: Language,
+  names: readonly string[],
+): Promise<CodeBlock[]> {
   const text = project.tree.text(path) ?? "";
   const isPython = language.id === "python";
   if (!(isPython ? />>> |\.\. (testcode|code)/ : /```/).test(text)) return [];
-  const pieces = (project.factsOf(path)?.comments ?? []).flatMap((comment) => {
+  const comments = project.factsOf(path)?.comments ?? [];
+  const pieces = (isPython ? comments : showing(text, comments, names)).flatMap((comment) => {
     const inner =
       isPython && text.endsWith('"""', comment.end) ? { start: comment.start + 3, end: comment.end - 3 } : comment;
     const lines = linesOf(text, { start: inner.start, end: inner.end - Number(text[inner.end - 1] === "\n") }).map(

@@ -9,6 +9,8 @@ import { looksLikeComment, looksLikeImport, namesIn } from "./tokens.js";
 const MAX_HUNKS = 300;
 /** A line in more files than this is an idiom. */
 const MAX_FILES = 40;
+/** So is one that a file has more often than this. */
+const MAX_REPEATS = 100;
 const MIN_LINE_LENGTH = 16;
 
 export interface Copy {
@@ -55,7 +57,8 @@ export function* copiedEdits(sides: Sides): Generator<CopiedEdit> {
       if (paths.length > MAX_FILES) continue;
       const copies = paths.flatMap((path) => {
         const lines = tree.lines(path);
-        const unedited = lines ? linesEqualTo(lines, anchor.text).filter((line) => !sides.patch.wrote(path, line)) : [];
+        const equal = lines ? linesEqualTo(lines, anchor.text) : [];
+        const unedited = equal.length > MAX_REPEATS ? [] : equal.filter((line) => !sides.patch.wrote(path, line));
         return unedited
           .filter((line) => path !== headPath || diff.baseLine(line) !== anchor.line)
           .flatMap((line) => (lines ? [{ path, line, ...measure(original, anchor.line, lines, line, hunk) }] : []));

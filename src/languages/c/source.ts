@@ -1,3 +1,4 @@
+import { countWhile } from "../../model/collections.js";
 import type { Span } from "../../model/text.js";
 import { parse } from "../grammars.js";
 import type { Syntax } from "../syntax.js";
@@ -39,13 +40,7 @@ export class Source {
 
   isConditional(offset: number): boolean {
     const { conditional } = this.branches;
-    let [low, high] = [0, conditional.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((conditional[middle]?.end ?? 0) <= offset) low = middle + 1;
-      else high = middle;
-    }
-    return (conditional[low]?.start ?? Infinity) <= offset;
+    return (conditional[countWhile(conditional, ({ end }) => end <= offset)]?.start ?? Infinity) <= offset;
   }
 
   /** Whether a preprocessor line lies in a list, so that its items differ between builds. */

@@ -158,8 +158,7 @@ export abstract class JavaDefinitions extends JavaExpressions {
         deprecated: modifiers.annotation("Deprecated"),
       }),
     });
-    const outerTypes = this.variableTypes;
-    this.variableTypes = new Map(outerTypes);
+    this.variableTypes.enter();
     out.within("block", node, index, () => {
       this.typeParameters(node);
       const [declaration, type] = [out.declarationAt(index), node.field("type")];
@@ -170,7 +169,7 @@ export abstract class JavaDefinitions extends JavaExpressions {
       for (const part of [node.child("throws"), node.field("value"), ...(body?.children ?? [])]) this.visit(part);
       this.returning.pop();
     });
-    this.variableTypes = outerTypes;
+    this.variableTypes.leave();
   }
 
   protected lambda(node: SyntaxNode, implied: Expression[]): Expression {

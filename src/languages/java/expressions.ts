@@ -3,6 +3,7 @@ import { instanceOf, outside, wordSet } from "../builder.js";
 import type { SyntaxNode } from "../syntax.js";
 import { GIVES_NAMED_CLASS, ITEM_CALLBACKS } from "./standard-library.js";
 import { arrayOf, isTypeNode, JavaTypes, packageLength, partsOf } from "./types.js";
+import { VariableTypes } from "./variable-types.js";
 
 const LITERALS: Record<string, string> = {
   character_literal: "number",
@@ -17,7 +18,7 @@ const MOCKITO_STUBBING =
 /** Reads Java expressions. Statements and declarations are left to the subclasses. */
 export abstract class JavaExpressions extends JavaTypes {
   /** The written type of the latest variable or field of each name. */
-  protected variableTypes = new Map<string, string>();
+  protected readonly variableTypes = new VariableTypes();
   /** The names that the file imports statically, with the import's text. */
   protected readonly staticImports = new Map<string, string>();
   protected usesMockito = false;

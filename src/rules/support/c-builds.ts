@@ -37,7 +37,7 @@ export function suppliedByBuild(
 }
 
 function isIgnoredByMacro({ head }: Context, { unit, reference }: Use): boolean {
-  return unit.facts.references.some((callee) => {
+  return unit.referencesNear(reference.start).some((callee) => {
     const position = callee.call?.arguments.findIndex((argument) => contains(argument, reference.start)) ?? -1;
     if (position < 0) return false;
     const macros = entitiesOf(head.resolve(unit, callee));

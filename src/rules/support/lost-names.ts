@@ -85,7 +85,10 @@ function isCaptured({ unit, reference }: Use, newName: string): boolean {
 function isShorthand({ unit, reference }: Use): boolean {
   const isHere = ({ start }: { start: number }) => start === reference.start;
   const local = unit.named(reference.name).some(({ declaration, kind }) => kind !== "import" && isHere(declaration));
-  return local || unit.referencesTo(reference.name).filter(isHere).length > 1;
+  return (
+    local ||
+    unit.referencesNear(reference.start).filter((other) => other.name === reference.name && isHere(other)).length > 1
+  );
 }
 
 /** A module that is named as a member of its package, and kept its folder. */
