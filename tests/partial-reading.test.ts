@@ -105,6 +105,20 @@ test.for([
   expect(unreadIn(path, text)).toEqual([]);
 });
 
+test("a macro is found among the unread ones of a large header", async () => {
+  const macros = Array.from(
+    { length: 6000 },
+    (_, index) => `#define PIN_${index} (PORT + ${index}) /* a pin of the chip */\n`,
+  );
+  const chip = `#include "port.h"\n${macros.join("").replaceAll("PORT", "0")}#define LAST_PIN(shift) (FIRST_PORT << shift)\n`;
+  expect(unreadIn("chip.h", chip).length).toBeGreaterThan(20);
+  const before = { "chip.h": chip, "port.h": "#define FIRST_PORT 1\n", "led.c": '#include "chip.h"\nint led;\n' };
+  const report = await reviewFiles(before, { ...before, "port.h": "#define BASE_PORT 1\n" });
+  expect(report.findings.map(({ path, line }) => `${path}:${line}`)).toContain("chip.h:6002");
+  const written = await reviewFiles(before, { ...before, "led.c": '#include "chip.h"\nint led = LAST_PIN(1, 2);\n' });
+  expect(written.findings).toMatchObject([{ rule: "extra-argument", path: "led.c" }]);
+});
+
 test("a use is found in a file that was first read for its declarations alone", async () => {
   const before = {
     "tax.py": "from rates import Rate\nclass Tax(Rate):\n    def total(self): pass\n",

@@ -18,6 +18,8 @@ const MOST_PARTIAL_PARSES = 4;
 /** The facts of one content. They grow as more of its functions are read. */
 export class Reading {
   readonly facts: FileFacts;
+  /** Whether a name must be read before it is looked up. */
+  readonly hidesDeclarations: boolean;
   private readonly bodies: readonly Body[];
   private readonly namesRead = new Set<string>();
   private parses = 1;
@@ -28,6 +30,7 @@ export class Reading {
     private readonly parseWithout?: (skipped: Body[]) => FileFacts | undefined,
   ) {
     this.bodies = first.unread ?? [];
+    this.hidesDeclarations = this.bodies.some(({ declares }) => declares);
     this.facts = first.unread ? growableCopyOf(first) : first;
   }
 

@@ -125,6 +125,7 @@ export class Unit {
 
   /** The declarations of a name, in one scope or in any. */
   named(name: string, scope?: number): readonly Entity[] {
+    if (this.reading.hidesDeclarations) this.reading.read([name]);
     const all = (this.entities.length > 0 && this.byName.get(name)) || NONE;
     if (scope === undefined || all.length === 0) return all;
     const inScope = this.byScope.get(scope) ?? NONE;

@@ -73,7 +73,8 @@ class Scanner {
       else if (mark !== "{" && mark !== "}" && mark !== ";") {
         if (!this.passLiteral(start)) return undefined;
         if (this.at === start + 1) continue;
-        head += `${text.slice(copied, start)} `;
+        const code = text.slice(copied, start);
+        if (head !== "" || code.trim() !== "") head += `${code} `;
         copied = this.at;
       } else if (brackets === 0) {
         const block = mark === "{" ? this.syntax.blockAfter(head + text.slice(copied, start)) : undefined;

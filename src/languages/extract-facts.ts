@@ -49,6 +49,6 @@ function extractAround(language: Language, text: string, ending: string, names: 
     facts.comments,
     skipped.flatMap(({ comments }) => comments),
   );
-  facts.unread = skipped.map(({ from, start, end }) => ({ from, start, end }));
+  facts.unread = skipped.map(({ from, start, end, declares }) => ({ from, start, end, declares }));
   return facts;
 }

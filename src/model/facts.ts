@@ -214,10 +214,12 @@ export interface Assignment extends Span {
   target: Expression;
 }
 
-/** The inside of a function's body. It declares nothing that code outside it can name. */
+/** A stretch that the parser can skip. As a rule it is the inside of a function, and declares nothing for outside use. */
 export interface Body extends Span {
   /** Where the function's heading starts, at the latest. */
   from: number;
+  /** It is a run of declarations instead, which is read when one of its words is looked up. */
+  declares?: boolean;
 }
 
 export interface FileFacts {

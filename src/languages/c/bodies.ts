@@ -1,4 +1,4 @@
-import { type BraceSyntax, bodiesInBraces, quoted, raw } from "../bodies.js";
+import { type BraceSyntax, bodiesInBraces, type LexedBody, quoted, raw } from "../bodies.js";
 
 const RAW_OPENING = /(?<=R)"([^\s()\\]{0,16})\(/y;
 const AFTER_PARAMETERS = /^(\s|\b(const|noexcept|override|final)\b)*$/;
@@ -19,4 +19,24 @@ const SYNTAX: BraceSyntax = {
   hasPreprocessor: true,
 };
 
-export const cBodies = (text: string) => bodiesInBraces(text, SYNTAX);
+/** Chip vendors ship a header of this size for each model, nearly all of it macros, and all with the same names. */
+export const LARGE_HEADER = 200_000;
+const PLAIN_LINE = /(?:#define\b(?:[^\n\\"'/]|\/(?![/*]))*|[ \t]*)(?:\/\*(?:[^\n*]|\*(?!\/))*\*\/[ \t]*)?\n/;
+const MACRO_RUN = new RegExp(`(?<=[^\\\\]\\n)(?=#define)(?:${PLAIN_LINE.source}){8,200}`, "g");
+/** The include guard is among the first lines. */
+const OPENING = 4000;
+
+const macroRunsIn = (text: string): LexedBody[] =>
+  [...text.matchAll(MACRO_RUN)].flatMap(({ 0: run, index: start }) => {
+    if (start < OPENING) return [];
+    const comments = [...run.matchAll(/\/\*.*\*\//g)].map(({ 0: { length }, index }) => ({
+      start: start + index,
+      end: start + index + length,
+    }));
+    return { from: start, start, end: start + run.length, declares: true, strings: [], comments };
+  });
+
+export function cBodies(text: string): LexedBody[] {
+  const bodies = bodiesInBraces(text, SYNTAX);
+  return text.length < LARGE_HEADER ? bodies : bodies.concat(macroRunsIn(text)).sort((a, b) => a.start - b.start);
+}

@@ -2,6 +2,7 @@ import { memoised, remember, unique } from "../../model/collections.js";
 import { extensionOf, folderOf, joinPath, nameOf, relativePath } from "../../model/paths.js";
 import { mentions } from "../../model/text.js";
 import type { ModuleSystem, Project } from "../language.js";
+import { LARGE_HEADER } from "./bodies.js";
 import { type Sign, signOfDeclaration } from "./declared-names.js";
 import { Includes, isAnothersTestHeader, nearestFirst, withoutBrackets } from "./includes.js";
 import { HEADER_EXTENSIONS, SOURCE_EXTENSIONS } from "./source.js";
@@ -11,8 +12,6 @@ import { isStandardName } from "./standard-library.js";
 const MOST_INCLUDED = 12;
 const MOST_DISTANT = 4;
 const MOST_INCLUDERS = 5;
-/** Chip vendors ship a header of this size for each model, all with the same names. */
-const LARGE_HEADER = 200_000;
 
 const isHeader = memoised((path) => HEADER_EXTENSIONS.includes(extensionOf(path)));
 const isSource = memoised((path) => SOURCE_EXTENSIONS.includes(extensionOf(path)));
