@@ -37,13 +37,12 @@ async function assembleWordFilter() {
   writeFileSync(at("dist", "word-filter.wasm"), module.toBinary({}).buffer);
 }
 
-/** It only saves time, so the build goes on where this V8 cannot do it. */
+/** It only saves time, so the build goes on where V8 cannot do it, as in Node 26. */
 function precompileWasm() {
   const grammars = readdirSync(at("grammars")).filter((name) => name.endsWith(".wasm"));
   const files = [at("dist", "word-filter.wasm"), ...grammars.map((name) => at("grammars", name))];
   const script = "require(process.argv[1]).precompileWasm(process.argv.slice(2))";
-  const { status } = spawnSync(process.execPath, ["-e", script, at("dist", "launch.cjs"), ...files]);
-  if (status !== 0) console.error(`Node ${process.version} cannot compile wasm ahead of time, so checks will.`);
+  spawnSync(process.execPath, ["-e", script, at("dist", "launch.cjs"), ...files]);
 }
 
 /** What is cached is valid for as long as the code that makes it stays the same. */
