@@ -2,7 +2,6 @@
 
 import { appendFileSync, existsSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { supportsColor } from "chalk";
 import { CONFIG_FILE } from "../config/config.js";
 import { InputError } from "../model/errors.js";
 import type { Report } from "../model/report.js";
@@ -99,7 +98,8 @@ export async function writeOutputs(report: Report, outputs: Output[], settings: 
   const annotates = outputs.some(({ format }) => format === "github");
   for (const output of outputs) {
     const { format, file } = output;
-    const colour = file === undefined && !process.env.NO_COLOR && supportsColor !== false;
+    const mayColour = format === "text" && file === undefined && !process.env.NO_COLOR;
+    const colour = mayColour && (await import("chalk")).supportsColor !== false;
     const text = await RENDERERS[format](report, { ...settings, colour });
     if (file !== undefined) attempt(file, () => writeFileSync(file, text));
     else if (isPlainText(output) && (annotates || process.env.GITHUB_ACTIONS)) {

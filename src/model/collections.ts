@@ -11,6 +11,15 @@ export function remember<K, V>(
   return made;
 }
 
+/** A value that is made on first use. */
+export function once<V>(make: () => V): () => V {
+  let made: { value: V } | undefined;
+  return () => {
+    made ??= { value: make() };
+    return made.value;
+  };
+}
+
 const MAX_MEMOISED = 200_000;
 
 /** For a question that a check asks of one path or name many times. */

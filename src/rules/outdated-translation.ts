@@ -1,6 +1,6 @@
 import { causeOfEdit, type EditedFile, editsOf, isMaintained } from "../changes/signals/edits.js";
 import { grade } from "../changes/signals/odds.js";
-import { translationGroups } from "../changes/signals/relatives.js";
+import { mayBeTranslated, translationGroups } from "../changes/signals/relatives.js";
 import { commonEdit } from "../changes/signals/siblings.js";
 import { contentOf, namesIn } from "../changes/signals/tokens.js";
 import { isDefined, unique } from "../model/collections.js";
@@ -17,6 +17,7 @@ export const outdatedTranslation = defineRule({
   limits: "Translations are told by a locale in the path. An edit of prose alone gives only a hint.",
   *check(context) {
     const edits = editsOf(context);
+    if (!edits.files.some(({ path }) => mayBeTranslated(path))) return;
     for (const group of translationGroups(context.head.tree)) {
       const changed = group.map((path) => edits.at(path)).filter(isDefined);
       const edited = changed.filter(
@@ -36,6 +37,7 @@ function* leftBehind({ base, head, patch }: Context, group: string[], edited: Ed
   const terms = [...shared, ...verbatimIn([...first.removed, ...first.added])]
     .map((term) => ({ term, was: countOf(term, before), is: countOf(term, after) }))
     .filter(({ was, is }) => was !== is);
+  head.tree.expect(group);
   for (const path of group) {
     const lines = patch.fileAtHead(path) || !isMaintained(head.tree, path) ? undefined : head.tree.lines(path);
     if (!lines) continue;

@@ -7,7 +7,7 @@ import { mentions } from "../model/text.js";
 import { tally, timed } from "../model/timings.js";
 import { objectId, readCheckedOut, sizesOf, streamBlobs } from "./blobs.js";
 import { type DiskCache, entryName } from "./disk-cache.js";
-import { decode, unitsOf } from "./encoding.js";
+import { decode, mentionsUndecoded, unitsOf } from "./encoding.js";
 import type { Git } from "./git.js";
 import { decodeIndex, encodeIndex } from "./saved-index.js";
 import { filterOf, type WordFilter } from "./word-filter.js";
@@ -142,9 +142,7 @@ export class ContentStore {
   }
 
   text(content: Content): string | undefined {
-    if (content.held === undefined && mayBeText(content) && !this.readNearby(content)) {
-      this.readFromGit(this.gitReads++ < LONE_READS ? [content] : this.withNeighbours(content));
-    }
+    this.fetch(content);
     if (content.state !== "text") return undefined;
     if (typeof content.held === "object") content.held = decode(content.held);
     return content.held;
@@ -155,7 +153,10 @@ export class ContentStore {
     const known = remember(this.verdicts, term, () => new Map<Content, boolean>());
     let holds = known.get(content);
     if (holds === undefined) {
-      holds = mentions(this.text(content) ?? "", term);
+      this.fetch(content);
+      // Decoding costs many times what searching does, and most files that are searched are never read.
+      const bytes = typeof content.held === "object" && content.state === "text" ? content.held : undefined;
+      holds = (bytes && mentionsUndecoded(bytes, term)) ?? mentions(this.text(content) ?? "", term);
       known.set(content, holds);
     }
     return holds;
@@ -206,7 +207,13 @@ export class ContentStore {
       if (content.size < 0) skip(content, MISSING);
       else if (content.size > this.maxFileBytes) skip(content, TOO_LARGE);
     });
-    await streamBlobs(git, contents.filter(mayBeText), (content, bytes) => {
+    const wanted = contents.filter(mayBeText);
+    if (wanted.length <= LONE_READS) {
+      this.readFromGit(wanted.filter(({ held }) => held === undefined));
+      for (const content of wanted) if (typeof content.held === "object") this.indexBytes(content, content.held);
+      return;
+    }
+    await streamBlobs(git, wanted, (content, bytes) => {
       this.indexBytes(content, bytes);
       if (content.state === "text") this.hold(content, bytes);
     });
@@ -237,11 +244,12 @@ export class ContentStore {
     return bytes;
   }
 
-  private readNearby(content: Content): boolean {
+  private fetch(content: Content): void {
+    if (content.held !== undefined || !mayBeText(content)) return;
     const bytes = this.bytesNearby(content);
-    if (!bytes) return false;
-    if (content.state === "text" || this.classify(content, bytes)) this.hold(content, decode(bytes) ?? "");
-    return true;
+    if (!bytes) this.readFromGit(this.gitReads++ < LONE_READS ? [content] : this.withNeighbours(content));
+    else if (content.state === "text" || this.classify(content, bytes))
+      this.hold(content, content.bytes ?? Buffer.from(bytes));
   }
 
   /** The first is read last, so that it is held whatever the others displace. */

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { isWordCode } from "../model/text.js";
 
 /** `mixed` is UTF-8 into which some Latin-1 has been pasted. */
 export type Encoding = "utf8" | "latin1" | "mixed" | "utf16le" | "utf16be";
@@ -77,6 +78,18 @@ export function decodeExactly(bytes: Buffer): string | undefined {
 export function decode(bytes: Buffer): string | undefined {
   const text = decodeExactly(bytes);
   return text?.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+}
+
+/** Whether a text holds a term as a whole word, where its bytes tell: for printable ASCII, in any encoding but UTF-16. */
+export function mentionsUndecoded(bytes: Buffer, term: string): boolean | undefined {
+  if (!/^[ -~]+$/.test(term) || unitsOf(bytes) !== "bytes") return undefined;
+  const opensWord = isWordCode(term.charCodeAt(0));
+  const closesWord = isWordCode(term.charCodeAt(term.length - 1));
+  for (let at = bytes.indexOf(term, 0, "latin1"); at !== -1; at = bytes.indexOf(term, at + 1, "latin1")) {
+    if (opensWord && isWordCode(bytes[at - 1] ?? 0)) continue;
+    if (!(closesWord && isWordCode(bytes[at + term.length] ?? 0))) return true;
+  }
+  return false;
 }
 
 /** A text in the encoding of `model`, with its byte order mark. Nothing if that encoding cannot spell the text. */

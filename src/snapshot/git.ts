@@ -168,6 +168,8 @@ export interface Repository {
   /** The top of the work tree, or the git folder of a bare repository. */
   root: string;
   isBare: boolean;
+  /** Whether it lacked some history when it was opened. */
+  wasShallow: boolean;
   git: Git;
   cache?: DiskCache;
 }
@@ -175,15 +177,21 @@ export interface Repository {
 /** The repository that holds a folder, or nothing where the folder is in none. */
 export function findRepository(folder: string): Repository | undefined {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`${folder} is not a folder.`);
-  const probe = new Git(folder).attempt(["rev-parse", "--is-inside-work-tree", "--absolute-git-dir", "--show-cdup"]);
+  const probe = new Git(folder).attempt([
+    "rev-parse",
+    "--is-inside-work-tree",
+    "--is-shallow-repository",
+    "--absolute-git-dir",
+    "--show-cdup",
+  ]);
   if (!probe.ok) {
     if (probe.problem.startsWith("not a git repository")) return undefined;
     throw new InputError(`git could not open ${folder}: ${probe.problem}.`);
   }
-  const [inWorkTree, gitFolder = folder, up = ""] = probe.output.toString().split("\n");
+  const [inWorkTree, shallow, gitFolder = folder, up = ""] = probe.output.toString().split("\n");
   const isBare = inWorkTree !== "true";
   const root = isBare ? gitFolder : resolve(realpathSync(folder), up);
-  return { root, isBare, git: new Git(root, hookIndex(gitFolder)) };
+  return { root, isBare, wasShallow: shallow === "true", git: new Git(root, hookIndex(gitFolder)) };
 }
 
 /** During `git commit -a` the staged content is in a temporary index, which a hook is told about. */

@@ -20,7 +20,7 @@ export function recentCommits(repository: Repository, commit: string, count: num
       ? { ok: true, output: early.log }
       : git.attempt(logCommand(commit, count));
   // Where an object is missing git stops early, and the commits that it printed are still right.
-  if (name && ok && reachesBack(output, count)) cache?.write(name, output);
+  if (name && ok && (!repository.wasShallow || reachesBack(output, count))) cache?.write(name, output);
   return commitsIn(output);
 }
 

@@ -1,4 +1,4 @@
-import { groupBy, remember } from "../model/collections.js";
+import { countWhile, groupBy, remember } from "../model/collections.js";
 import { folderOf, nameOf } from "../model/paths.js";
 
 /** Grouping the paths by name costs about as much as this many passes over them. */
@@ -31,6 +31,13 @@ export class Layout {
       for (; !this.folderSet.has(folder); folder = folderOf(folder)) this.folderSet.add(folder);
     }
     return this.folderSet;
+  }
+
+  below(folder: string): readonly string[] {
+    if (folder === "") return this.paths;
+    // In the order of paths, `0` comes straight after `/`.
+    const [start, end] = ["/", "0"].map((mark) => countWhile(this.paths, (path) => path < folder + mark));
+    return this.paths.slice(start, end);
   }
 
   named(name: string): readonly string[] {

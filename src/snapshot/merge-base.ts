@@ -1,6 +1,7 @@
 /** Where a head left its base. A clone may lack that history, and then the error gives the command that fetches it. */
 
 import { InputError } from "../model/errors.js";
+import { isShallow } from "./commits.js";
 import { findCommit, type Repository } from "./git.js";
 
 const FULL_ID = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
@@ -8,7 +9,6 @@ const FULL_ID = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
 export const isCommitId = (text: string): boolean => FULL_ID.test(text) && !/^0+$/.test(text);
 
 const linesOf = (output: string) => output.split("\n").filter(Boolean);
-const isShallow = ({ git }: Repository) => git.text(["rev-parse", "--is-shallow-repository"]).trim() === "true";
 const quoted = (word: string) => (/^[\w+:/.=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 const remotesOf = ({ git }: Repository) => linesOf(git.text(["remote"]));
 

@@ -6,6 +6,7 @@ import { Tree, type TreeEntry } from "./tree.js";
 
 const SUBMODULE_MODE = "160000";
 const ABSENT_MODE = "000000";
+const UNTRACKED = "?";
 const MODE_LENGTH = 6;
 
 const entryOf = (store: ContentStore, mode: string, id: string): TreeEntry => ({
@@ -28,7 +29,8 @@ function list(git: Git, args: readonly string[], receive: (fields: string, path:
       wide.lastIndex = start;
       nextWide = wide.exec(listing)?.index ?? listing.length;
     }
-    const tab = listing.indexOf("\t", start);
+    // An untracked file has only its tag before it.
+    const tab = listing[start] === UNTRACKED ? start + 1 : listing.indexOf("\t", start);
     receive(
       listing.slice(start, tab),
       nextWide < end ? output.toString("utf8", tab + 1, end) : listing.slice(tab + 1, end),
@@ -71,10 +73,17 @@ interface IndexRecord {
   isSparse: boolean;
 }
 
-function eachInIndex(git: Git, receive: (record: IndexRecord) => void): void {
+/** With `receiveUntracked`, it also lists the files that are neither tracked nor ignored. */
+function eachInIndex(
+  git: Git,
+  receive: (record: IndexRecord) => void,
+  receiveUntracked?: (path: string) => void,
+): void {
+  const others = receiveUntracked ? ["--others", "--exclude-standard"] : [];
   // The fields are "TAG MODE ID STAGE", and the tag and the stage are one character each.
-  list(git, ["ls-files", "--stage", "-v", "-z"], (fields, path) => {
+  list(git, ["ls-files", "--stage", "-v", "-z", ...others], (fields, path) => {
     const tag = fields[0];
+    if (tag === UNTRACKED) return receiveUntracked?.(path);
     receive({
       path,
       mode: fields.slice(2, 2 + MODE_LENGTH),
@@ -116,7 +125,7 @@ function readWorkTree({ root, git }: Repository, store: ContentStore) {
     if (entry && !inIndex.has(path)) inIndex.set(path, entries.get(path));
     return entry && entries.set(path, entry);
   };
-  eachInIndex(git, ({ path, mode, id, isUnmerged, isTrusted, isSparse }) => {
+  const readTracked = ({ path, mode, id, isUnmerged, isTrusted, isSparse }: IndexRecord) => {
     const entry = entryOf(store, mode, id);
     const isOutside = leavesRoot(path);
     if (isOutside || entries.has(path) || isUnmerged || !isTrusted || dirty.has(path)) {
@@ -129,7 +138,9 @@ function readWorkTree({ root, git }: Repository, store: ContentStore) {
     }
     if (!isSparse && !entry.isLink) entry.content.file = `${root}/${path}`;
     entries.set(path, entry);
-  });
-  for (const path of git.records(["ls-files", "--others", "--exclude-standard", "-z"])) readFromDisk(path);
+  };
+  const untracked: string[] = [];
+  eachInIndex(git, readTracked, (path) => untracked.push(path));
+  for (const path of untracked) readFromDisk(path);
   return { tree: new Tree(entries, store), inIndex };
 }

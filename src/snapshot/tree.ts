@@ -14,7 +14,7 @@ const LARGEST_BATCH = 2048;
 
 /** Several times the number of filters that pass a word which their files lack. */
 const STRAY_HITS = 20;
-const STRAY_SHARE = 0.04;
+const STRAY_SHARE = 0.015;
 
 export interface TreeEntry {
   content: Content;
@@ -81,6 +81,11 @@ export class Tree {
   /** The files directly in a folder. */
   filesIn(folder: string): readonly string[] {
     return this.layout.byFolder.get(folder) ?? [];
+  }
+
+  /** The files in a folder, at any depth. */
+  filesBelow(folder: string): readonly string[] {
+    return this.layout.below(folder);
   }
 
   /** The files with this name, in any folder. */
@@ -210,7 +215,7 @@ export class Tree {
         if (this.origin) {
           const { tree, paths } = this.origin;
           const probe = probeFor(term);
-          const own = [...paths].filter((path) => isCandidate(this.contentOf(path), probe));
+          const own = [...paths].filter((path) => isCandidate(this.searchableAt(path), probe));
           const shared = tree.candidates(term).filter((path) => !paths.has(path));
           return own.length > 0 ? shared.concat(own).sort() : shared;
         }
@@ -267,15 +272,22 @@ export class Tree {
     return BINARY_EXTENSION.test(path) ? undefined : entry.content;
   }
 
+  private searchableAt(path: string): Content | undefined {
+    return path.endsWith(".po") || path.endsWith(".pot") ? undefined : this.contentOf(path);
+  }
+
+  /** Gettext's tools rewrite its catalogues from the source, so no search reads them. They can be half of a tree's text. */
   private searchable(): { paths: string[]; contents: Content[] } {
     if (this.textFiles) return this.textFiles;
-    this.textFiles = { paths: [], contents: [] };
-    for (const path of this.paths) {
-      const content = this.contentOf(path);
-      if (!content) continue;
-      this.textFiles.paths.push(path);
-      this.textFiles.contents.push(content);
-    }
+    const paths: string[] = [];
+    const contents: Content[] = [];
+    this.paths.forEach((path) => {
+      const content = this.searchableAt(path);
+      if (!content) return;
+      paths.push(path);
+      contents.push(content);
+    });
+    this.textFiles = { paths, contents };
     return this.textFiles;
   }
 }

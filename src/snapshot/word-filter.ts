@@ -53,7 +53,9 @@ function build(bytes: Uint8Array, slots: number): number {
 
 /** The filter of a text in any encoding that spells ASCII as itself. */
 export function filterOf(bytes: Uint8Array): WordFilter {
-  const slots = Math.min(MAX_SLOTS, MIN_SLOTS + Math.floor(bytes.length / TEXT_BYTES_PER_SLOT));
+  // A slot for each distinct word lets about one absent word in 300 pass, and a short text has more of those for its length.
+  const words = Math.max(0.6 * bytes.length ** 0.7, bytes.length / TEXT_BYTES_PER_SLOT);
+  const slots = Math.min(MAX_SLOTS, MIN_SLOTS + Math.floor(words));
   if (used + slots > slab.length) [slab, used] = [new Int32Array(SLAB_SLOTS), 0];
   build(bytes, slots);
   slab.set(built.subarray(0, slots), used);
@@ -80,6 +82,7 @@ export class FilterTable {
   /** For each file, three numbers: its slab, where it starts there, and its number of slots. */
   private readonly rows: Int32Array;
   private readonly passed: Int32Array;
+  private last?: { probe: Probe; rows: Int32Array };
 
   constructor(filters: readonly (WordFilter | undefined)[]) {
     this.rows = new Int32Array(3 * filters.length);
@@ -96,6 +99,11 @@ export class FilterTable {
 
   /** The rows of the files that may hold all the words, good until the next call. */
   passing(probe: Probe): Int32Array {
+    if (this.last?.probe !== probe) this.last = { probe, rows: this.test(probe) };
+    return this.last.rows;
+  }
+
+  private test(probe: Probe): Int32Array {
     const { slabs, rows, passed } = this;
     let count = passed.length;
     for (let index = 0; index === 0 || index < probe.length; index += 2) {

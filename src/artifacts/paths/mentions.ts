@@ -48,7 +48,7 @@ export async function* findMentions(
     const hasMoved = basePath !== headPath && folderOf(basePath) !== folderOf(headPath);
     const isHit = hasMoved || hits.has(headPath);
     if (!isHit && (tree.contentOf(headPath)?.state === "binary" || roleOf(headPath, isSource) !== "config")) continue;
-    const text = isVendored(headPath) ? undefined : tree.text(headPath);
+    const text = isVendored(headPath) || TOOL_KEPT_NAME.test(headPath) ? undefined : tree.text(headPath);
     if (text === undefined || !(isHit || text.includes("*"))) continue;
     if (isHistory(headPath, isSource) || isKeptByTool(tree, headPath)) continue;
     const isOwnPath = (token: string) =>
@@ -78,7 +78,7 @@ function isKeptByTool(tree: Tree, path: string): boolean {
         .map((folder) => `${folder}/index.html`)
     : [];
   const isMarked = (file: string) => TOOL_KEPT_TEXT.test(tree.text(file)?.slice(0, TOOL_MARK_REACH) ?? "");
-  return TOOL_KEPT_NAME.test(path) || [path, ...frontPages].some(isMarked);
+  return [path, ...frontPages].some(isMarked);
 }
 
 const isPattern = (token: string): boolean => /[*{]/.test(token) && /[./]/.test(token) && /\w/.test(token);

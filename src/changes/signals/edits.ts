@@ -5,6 +5,7 @@ import { remember, similarity } from "../../model/collections.js";
 import type { Cause } from "../../model/report.js";
 import { isGenerated, isHistory, isVendored, roleOf } from "../../model/roles.js";
 import type { Lines } from "../../model/text.js";
+import type { Content } from "../../snapshot/contents.js";
 import type { Tree } from "../../snapshot/tree.js";
 import type { FileChange, Patch } from "../patch.js";
 import { namesIn, tokensOf } from "./tokens.js";
@@ -72,6 +73,7 @@ export class Edits {
   }
 }
 
+const generated = new WeakMap<Content, boolean>();
 const EDITS = new WeakMap<Patch, Edits>();
 
 export const editsOf = (sides: Sides): Edits => remember(EDITS, sides.patch, () => new Edits(sides));
@@ -79,8 +81,8 @@ export const editsOf = (sides: Sides): Edits => remember(EDITS, sides.patch, () 
 /** Whether a file is written by hand and describes the present. Others neither teach a signal nor receive one. */
 export function isMaintained(tree: Tree, path: string): boolean {
   if (isVendored(path) || isHistory(path, isSourcePath(path))) return false;
-  const text = tree.text(path);
-  return text !== undefined && !isGenerated(text);
+  const [content, text] = [tree.contentOf(path), tree.text(path)];
+  return content !== undefined && text !== undefined && !remember(generated, content, () => isGenerated(text));
 }
 
 export const isProductCode = (path: string): boolean => isSourcePath(path) && roleOf(path, true) === "code";

@@ -28,6 +28,8 @@ export function stubTwinOf(tree: Tree, path: string): string | undefined {
     .find((twin) => tree.has(twin));
 }
 
+export const mayBeTranslated = (path: string): boolean => TRANSLATED.test(path);
+
 /** The groups of files whose paths differ only in a locale. */
 export function translationGroups(tree: Tree): string[][] {
   const neutral = (path: string) => path.replace(LOCALE, "").replace(/^\//, "");

@@ -1,4 +1,4 @@
-import { remember, unique } from "../../model/collections.js";
+import { once, remember, unique } from "../../model/collections.js";
 import {
   ancestorsOf,
   folderOf,
@@ -22,22 +22,26 @@ const withoutExtension = (path: string) => path.replace(/(^|\/)__init__\.pyi?$|\
 
 export function pythonModules({ tree }: Project): ModuleSystem {
   const isPackage = (folder: string) => tree.has(joinPath(folder, "__init__.py"));
-  const pythonFolders = new Set(
-    [...tree.folderListing.values()]
-      .flatMap((files) => files.find((path) => /\.pyi?$/.test(path)) ?? [])
-      .flatMap(ancestorsOf),
+  const knownFolders = new Map<string, boolean>();
+  const holdsPython = (folder: string) =>
+    remember(knownFolders, folder, () => tree.filesBelow(folder).some((path) => /\.pyi?$/.test(path)));
+  const projectRoots = once(() =>
+    unique(["", ...MANIFESTS.flatMap((name) => tree.filesNamed(name).map(folderOf))]).flatMap((project) =>
+      SOURCE_FOLDERS.map((folder) => joinPath(project, folder)),
+    ),
   );
-  const projects = unique(["", ...MANIFESTS.flatMap((name) => tree.filesNamed(name).map(folderOf))]);
-  const packageParents = tree.filesNamed("__init__.py").map((path) => folderOf(folderOf(path)));
-  const projectRoots = projects.flatMap((project) => SOURCE_FOLDERS.map((folder) => joinPath(project, folder)));
-  const otherRoots = unique(packageParents).filter((folder) => !ancestorsOf(joinPath(folder, "_")).some(isPackage));
+  const otherRoots = once(() =>
+    unique(tree.filesNamed("__init__.py").map((path) => folderOf(folderOf(path)))).filter(
+      (folder) => !ancestorsOf(joinPath(folder, "_")).some(isPackage),
+    ),
+  );
   const rootsByFolder = new Map<string, string[]>();
 
   /** Where absolute imports start from: nearest first, then folders that only hold a package. */
   const rootsFor = (from: string) =>
     remember(rootsByFolder, folderOf(from), () => {
       const nearness = (root: string) => sharedDepth(joinPath(root, "_"), from);
-      const shared = projectRoots.filter((root) => pythonFolders.has(root) && (root === "" || !isPackage(root)));
+      const shared = projectRoots().filter((root) => holdsPython(root) && (root === "" || !isPackage(root)));
       const own = ancestorsOf(from).filter((folder) => folder === "" || !isPackage(folder));
       return unique([...own, ...shared.sort((a, b) => nearness(b) - nearness(a))]);
     });
@@ -48,7 +52,7 @@ export function pythonModules({ tree }: Project): ModuleSystem {
       if (file) return { id, files: [file] };
     }
     if (COMPILED_EXTENSIONS.some((ending) => tree.has(id + ending))) return { id, files: [], open: "compiled code" };
-    return pythonFolders.has(id) ? { id, files: [] } : undefined;
+    return holdsPython(id) ? { id, files: [] } : undefined;
   }
 
   function below(root: string, parts: string[]): ModuleLookup {
@@ -70,7 +74,7 @@ export function pythonModules({ tree }: Project): ModuleSystem {
       return module !== undefined && (module.files[0] !== from || stemOf(from) === "__init__");
     };
     const near = rootsFor(from).filter(holds);
-    const roots = near.length > 0 ? near : otherRoots.filter((root) => isPackage(joinPath(root, top)));
+    const roots = near.length > 0 ? near : otherRoots().filter((root) => isPackage(joinPath(root, top)));
     const lookups = roots.map((root) => below(root, parts));
     const found = lookups.filter((lookup) => lookup.kind === "module");
     const regular = found.find(({ module }) => module.files.length > 0);
