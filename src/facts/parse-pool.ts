@@ -13,6 +13,7 @@ import { tally } from "../model/timings.js";
 
 /** Starting a worker and warming it up costs about as much as parsing this much. */
 const BYTES_WORTH_A_WORKER = 400_000;
+const SHARE_READ_IN_PART = 0.5;
 /** Each worker holds its own heap and grammars. */
 const MAX_WORKERS = 4;
 /** A worker's death cannot be seen while we wait for it, so the wait ends at several times what a parse takes. */
@@ -88,7 +89,7 @@ export class ParsePool {
   /** Returns at once. Workers start when the files offered so far are enough to pay for them. */
   offer(files: readonly Parsable[]): void {
     if (files.length < 2) return;
-    const bytes = files.reduce((sum, { text }) => sum + text.length, 0);
+    const bytes = files.reduce((sum, { text, extent }) => sum + text.length * (extent ? SHARE_READ_IN_PART : 1), 0);
     const runtime = optimisedRuntime(bytes);
     this.bytesSeen += bytes;
     // What is behind us only hints at what is to come, so it counts for half.
