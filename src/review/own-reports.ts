@@ -1,7 +1,6 @@
 /** A report that an earlier check left among the files quotes every stale line, and must not be taken for a doc. */
 
 import type { Snapshots } from "../snapshot/snapshots.js";
-import { Tree } from "../snapshot/tree.js";
 
 const REPORT_NAME = /(\.(json|sarif|md|html?|txt|log|out)|(^|\/)[^./]+)$/i;
 const ENDS = 1000;
@@ -33,7 +32,6 @@ export function withoutOwnReports(snapshots: Snapshots): Snapshots {
   head.store.expect(added.map(([, { content }]) => content));
   const reports = added.filter(([path]) => isReport(head.text(path)));
   if (reports.length === 0) return snapshots;
-  const entries = new Map(head.entries);
-  for (const [path, entry] of reports) entries.set(path, { ...entry, isLink: true });
-  return { ...snapshots, head: new Tree(entries, head.store) };
+  const links = new Map(reports.map(([path, entry]) => [path, { ...entry, isLink: true }]));
+  return { ...snapshots, head: head.with(links) };
 }

@@ -1,20 +1,11 @@
-import { isDefined, remember } from "../model/collections.js";
+import { remember } from "../model/collections.js";
 import { Lines } from "../model/text.js";
-import { enterStage, timed } from "../model/timings.js";
-import { type Content, type ContentStore, mayBeText } from "./contents.js";
+import type { Content, ContentStore } from "./contents.js";
 import { Layout } from "./layout.js";
-import { FilterTable, mayHold, type Probe, probeFor, type WordFilter } from "./word-filter.js";
+import { WordSearch } from "./word-search.js";
 
 const BINARY_EXTENSION =
   /\.(png|jpe?g|gif|ico|icns|bmp|webp|avif|tiff?|psd|pdf|zip|gz|tgz|bz2|xz|zst|7z|tar|jar|war|whl|class|pyc|mo|o|a|so|dll|dylib|exe|lib|bin|wasm|woff2?|ttf|otf|eot|mp[34]|mov|wav|ogg|webm|pt|pth|onnx|npy|npz|pkl|parquet|h5|sqlite3?|db|docx?|xlsx?|pptx?)$/iy;
-
-/** A search reads files in batches, which bounds its memory and lets it stop early. */
-const SMALLEST_BATCH = 64;
-const LARGEST_BATCH = 2048;
-
-/** Several times the number of filters that pass a word which their files lack. */
-const STRAY_HITS = 20;
-const STRAY_SHARE = 0.015;
 
 export interface TreeEntry {
   content: Content;
@@ -22,23 +13,12 @@ export interface TreeEntry {
   isLink?: boolean;
 }
 
-interface Filters {
-  indexings: number;
-  table: FilterTable;
-  /** The path of each row. */
-  paths: string[];
-  unfiltered: number;
-}
-
 /** A read-only set of files: a commit, the index, the work tree, or a patch laid over one. */
 export class Tree {
   private layout: Layout;
-  private readonly hits = new Map<string, readonly string[]>();
+  private words: WordSearch;
   private readonly differences = new WeakMap<Tree, readonly string[]>();
-  private readonly likelyHits = new Map<string, string[]>();
   private readonly lineIndexes = new Map<string, Lines | undefined>();
-  private textFiles?: { paths: string[]; contents: Content[] };
-  private knownFilters?: Filters;
   /** The tree that this one was made from, and the only paths at which the two may differ. */
   private origin?: { tree: Tree; paths: ReadonlySet<string> };
 
@@ -47,6 +27,7 @@ export class Tree {
     readonly store: ContentStore,
   ) {
     this.layout = new Layout(entries);
+    this.words = new WordSearch(this);
   }
 
   /** This tree with other entries at some paths, or with none. */
@@ -58,6 +39,7 @@ export class Tree {
     }
     const tree = new Tree(entries, this.store);
     tree.origin = { tree: this, paths: new Set(changes.keys()) };
+    tree.words = new WordSearch(tree, { search: this.words, paths: tree.origin.paths });
     return tree;
   }
 
@@ -129,7 +111,7 @@ export class Tree {
 
   /** The files that may be text and were not read, each with the reason. */
   problems(): { path: string; reason: string }[] {
-    const { paths, contents } = this.searchable();
+    const { paths, contents } = this.words.searchable();
     const found: { path: string; reason: string }[] = [];
     contents.forEach(({ problem }, at) => {
       if (problem) found.push({ path: paths[at] ?? "", reason: problem });
@@ -160,7 +142,7 @@ export class Tree {
   /** Indexes every text file of these trees. Without this, a search works but reads them all. */
   static async load(...trees: [Tree, ...Tree[]]): Promise<void> {
     const [first, ...others] = trees;
-    const contents = [...first.searchable().contents];
+    const contents = [...first.words.searchable().contents];
     for (const tree of others) {
       if (first.differingFrom(tree).every((path) => first.has(path) && tree.has(path))) tree.layout = first.layout;
       for (const path of first.differingFrom(tree)) {
@@ -173,7 +155,7 @@ export class Tree {
 
   /** The files that hold `term`, case-sensitively and not as part of a longer word. It may hold punctuation. */
   search(term: string): readonly string[] {
-    return remember(this.hits, term, () => this.holders(this.candidates(term), term));
+    return this.words.holdersOf(term);
   }
 
   /**
@@ -181,18 +163,12 @@ export class Tree {
    * common word affordable.
    */
   searchWhere(term: string, isWanted: (path: string) => boolean, limit?: number): string[] {
-    const known = this.hits.get(term);
-    return known?.filter(isWanted).slice(0, limit) ?? this.holders(this.candidates(term), term, isWanted, limit);
+    return this.words.someHoldersOf(term, isWanted, limit);
   }
 
-  /** Whether so many filters pass a word that over `count` files must hold it. It reads none, and `false` says nothing. */
-  isCommon(term: string, count: number): boolean {
-    if (!/^\w+$/.test(term)) return false;
-    const { table, unfiltered } = this.filters();
-    return (
-      table.passing(probeFor(term)).length - unfiltered >
-      count + STRAY_HITS + STRAY_SHARE * this.searchable().paths.length
-    );
+  /** Those of `paths` that hold `term`. It costs far less than `search` for a few paths. */
+  searchIn(paths: readonly string[], term: string): string[] {
+    return this.words.holdersAmong(paths, term);
   }
 
   /** Whether any file holds `term`. */
@@ -200,68 +176,9 @@ export class Tree {
     return this.searchWhere(term, () => true, 1).length > 0;
   }
 
-  /** Those of `paths` that hold `term`. It costs far less than `search` for a few paths. */
-  searchIn(paths: readonly string[], term: string): string[] {
-    const words = probeFor(term);
-    return this.holders(
-      paths.filter((path) => isCandidate(this.entries.get(path)?.content, words)),
-      term,
-    );
-  }
-
-  private candidates(term: string): string[] {
-    return remember(this.likelyHits, term, () =>
-      timed("searching", () => {
-        if (this.origin) {
-          const { tree, paths } = this.origin;
-          const probe = probeFor(term);
-          const own = [...paths].filter((path) => isCandidate(this.searchableAt(path), probe));
-          const shared = tree.candidates(term).filter((path) => !paths.has(path));
-          return own.length > 0 ? shared.concat(own).sort() : shared;
-        }
-        const { table, paths } = this.filters();
-        const rows = table.passing(probeFor(term));
-        const found = new Array<string>(rows.length);
-        for (let at = 0; at < rows.length; at += 1) found[at] = paths[rows[at] as number] as string;
-        return found;
-      }),
-    );
-  }
-
-  private filters(): Filters {
-    const { indexings } = this.store;
-    if (this.knownFilters?.indexings === indexings) return this.knownFilters;
-    const searchable = this.searchable();
-    const [paths, filters]: [string[], (WordFilter | undefined)[]] = [[], []];
-    let unfiltered = 0;
-    searchable.contents.forEach((content, at) => {
-      if (!content.filter && !mayBeText(content)) return;
-      if (!content.filter) unfiltered += 1;
-      paths.push(searchable.paths[at] as string);
-      filters.push(content.filter);
-    });
-    this.knownFilters = { indexings, table: new FilterTable(filters), paths, unfiltered };
-    return this.knownFilters;
-  }
-
-  private holders(paths: readonly string[], term: string, isWanted?: (path: string) => boolean, limit = paths.length) {
-    const found: string[] = [];
-    if (paths.length === 0) return found;
-    const outer = enterStage("searching");
-    for (let at = 0; at < paths.length && found.length < limit; ) {
-      const size = Math.min(LARGEST_BATCH, Math.max(SMALLEST_BATCH, limit, at));
-      const stretch = paths.slice(at, at + size);
-      const batch = isWanted ? stretch.filter(isWanted) : stretch;
-      const contents = batch.map((path) => this.contentOf(path));
-      this.store.expect(contents.filter(isDefined));
-      for (let index = 0; index < batch.length && found.length < limit; index += 1) {
-        const content = contents[index];
-        if (content && this.store.mentions(content, term)) found.push(batch[index] ?? "");
-      }
-      at += size;
-    }
-    enterStage(outer);
-    return found;
+  /** Whether so many filters pass a word that over `count` files must hold it. It reads none, and `false` says nothing. */
+  isCommon(term: string, count: number): boolean {
+    return this.words.isCommon(term, count);
   }
 
   /** Nothing for a link, or a file that is absent or named as a binary one. */
@@ -271,28 +188,4 @@ export class Tree {
     BINARY_EXTENSION.lastIndex = path.lastIndexOf(".");
     return BINARY_EXTENSION.test(path) ? undefined : entry.content;
   }
-
-  private searchableAt(path: string): Content | undefined {
-    return path.endsWith(".po") || path.endsWith(".pot") ? undefined : this.contentOf(path);
-  }
-
-  /** Gettext's tools rewrite its catalogues from the source, so no search reads them. They can be half of a tree's text. */
-  private searchable(): { paths: string[]; contents: Content[] } {
-    if (this.textFiles) return this.textFiles;
-    const paths: string[] = [];
-    const contents: Content[] = [];
-    this.paths.forEach((path) => {
-      const content = this.searchableAt(path);
-      if (!content) return;
-      paths.push(path);
-      contents.push(content);
-    });
-    this.textFiles = { paths, contents };
-    return this.textFiles;
-  }
-}
-
-function isCandidate(content: Content | undefined, words: Probe): boolean {
-  if (!content) return false;
-  return content.filter ? mayHold(content.filter, words) : mayBeText(content);
 }

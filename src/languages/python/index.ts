@@ -12,7 +12,7 @@ const python: Language = {
   extensions: [".py", ".pyi"],
   extract: extractPython,
   bodiesIn: pythonBodies,
-  mayAlias: aliasTest(/\btype\s+\w.*=.*/),
+  mayAlias: aliasTest(/\btype\s+\w.{0,200}?=.{0,200}?/),
   modules: pythonModules,
   wildcardTakes: (name, { publicNames }) => publicNames?.includes(name) ?? !name.startsWith("_"),
   traits: {
