@@ -40,7 +40,7 @@ describe("the cache changes the time and never the answer", () => {
   });
 
   test("a new cache, which may never be read, takes the facts of a large check only on the second", () => {
-    const filler = "# filler\n".repeat(20_000);
+    const filler = `notes = """${"filler\n".repeat(30_000)}"""\n`;
     const repo = new TestRepository({ ...SHOP, "tax.py": SHOP["tax.py"] + filler });
     repo.write({ "tax.py": RENAMED["tax.py"] + filler });
     const runs = [timed(repo), timed(repo), timed(repo)];
