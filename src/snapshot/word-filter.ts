@@ -53,7 +53,7 @@ function build(bytes: Uint8Array, slots: number): number {
 
 /** The filter of a text in any encoding that spells ASCII as itself. */
 export function filterOf(bytes: Uint8Array): WordFilter {
-  // A slot for each distinct word lets about one absent word in 300 pass, and a short text has more of those for its length.
+  // About a slot for each distinct word, of which a short text has more for its length.
   const words = Math.max(0.6 * bytes.length ** 0.7, bytes.length / TEXT_BYTES_PER_SLOT);
   const slots = Math.min(MAX_SLOTS, MIN_SLOTS + Math.floor(words));
   if (used + slots > slab.length) [slab, used] = [new Int32Array(SLAB_SLOTS), 0];
