@@ -5,7 +5,6 @@ import type { Graph } from "../graph/graph.js";
 import { entitiesOf } from "../graph/meaning.js";
 import {
   aliasesOf,
-  canReach,
   likeliestFirst,
   likelyHeirsOf,
   namingHome,
@@ -15,12 +14,14 @@ import {
 import type { Entity, Unit } from "../graph/unit.js";
 import { languageOf } from "../languages/index.js";
 import type { Language } from "../languages/language.js";
-import { isDefined, remember, unique } from "../model/collections.js";
+import { append, isDefined, remember, unique } from "../model/collections.js";
 import { hasFlag } from "../model/facts.js";
-import { stemOf } from "../model/paths.js";
+import { folderOf, stemOf } from "../model/paths.js";
 import type { Unchecked } from "../model/report.js";
-import { isVendored } from "../model/roles.js";
+import { isVendored, roleOf } from "../model/roles.js";
 import { escapeRegExp, isDistinctive, mentions } from "../model/text.js";
+import { FEW_FILES, isTraceable, MemberUsers, type Sought } from "./member-users.js";
+import { Mentioners, type Narrowing } from "./mentioners.js";
 import { BREAKING_KINDS, type Patch, type SymbolChange } from "./patch.js";
 import { displayName } from "./symbols.js";
 
@@ -33,6 +34,11 @@ export class Candidates {
   readonly names = new Map<string, Set<string>>();
   /** Files whose module specifiers are worth resolving. */
   readonly importers = new Set<string>();
+  /** For the name of each changed member, the files that mention it and cannot mean it. */
+  readonly passedOver = new Map<string, Set<string>>();
+  private readonly mentioners: Mentioners;
+  private readonly members: MemberUsers;
+  private readonly untraced = new Map<Entity, Sought[]>();
   private readonly followed = new Set<string>();
   private readonly likelyImporters = new Map<string, readonly string[]>();
   private readonly subtypes = new Map<Entity, Entity[]>();
@@ -47,8 +53,10 @@ export class Candidates {
     private readonly limits: Limits,
     private readonly unchecked: (item: Unchecked) => void,
   ) {
+    this.mentioners = new Mentioners(base, head, patch);
+    this.members = new MemberUsers(base, head, patch);
     for (const { basePath, headPath } of patch.files) {
-      if (basePath !== undefined && basePath !== headPath) this.followPath(basePath);
+      if (basePath !== undefined && basePath !== headPath && !this.leavesPackage(basePath)) this.followPath(basePath);
       const [before, after] = [basePath && base.unit(basePath), headPath && head.unit(headPath)];
       if (before && after) this.followWildcards(before, after);
       if (basePath !== undefined && !before) this.followManifest(basePath, headPath);
@@ -65,6 +73,18 @@ export class Candidates {
     this.head.foresee([path], name);
   }
 
+  /** Whether a file is one of a package that lives on, so that only its declarations can be missed. */
+  private leavesPackage(path: string): boolean {
+    const language = this.base.unit(path)?.language;
+    if (!language?.traits.importsByHome) return false;
+    const id = this.base.modules(language).idOf(path);
+    const isPeer = (other: string) =>
+      languageOf(other) === language &&
+      (roleOf(other, true) !== "test" || roleOf(path, true) === "test") &&
+      this.head.modules(language).idOf(other) === id;
+    return this.head.tree.filesIn(folderOf(path)).some(isPeer);
+  }
+
   private followPath(path: string): void {
     const language = languageOf(path);
     // Code imports stylesheets and data too, so any family may hold the name of a file that is not source.
@@ -73,7 +93,9 @@ export class Candidates {
       const files = language
         ? sourcesMentioning(this.head, language, term)
         : this.head.tree.search(term).filter(languageOf);
-      for (const file of this.importing(files, term).filter((file) => this.mayImport(this.base, file, path))) {
+      for (const file of this.importing(files, term).filter((file) =>
+        this.mentioners.mayImport(this.base, file, path),
+      )) {
         this.importers.add(file);
         this.add(file, term);
       }
@@ -101,16 +123,6 @@ export class Candidates {
   private languages(): Language[] {
     this.present ??= unique(this.base.tree.paths.map(languageOf)).filter(isDefined);
     return this.present;
-  }
-
-  /** A file that the patch touched may have imported it in either tree. */
-  private mayImport(graph: Graph, from: string, path: string): boolean {
-    const language = languageOf(from);
-    return (
-      !language ||
-      this.patch.fileAtHead(from) !== undefined ||
-      graph.modules(language).mayImport?.(from, path) !== false
-    );
   }
 
   /** Past the limit, a word such as `utils` counts only where it stands in something like a path. */
@@ -141,7 +153,7 @@ export class Candidates {
       ];
       for (const entity of brought)
         if (entity.kind !== "import" || entity.declaration.visibility !== "file")
-          this.follow(entity.name, entity, before.path);
+          this.follow(entity, { through: before.path });
     }
   }
 
@@ -153,18 +165,16 @@ export class Candidates {
       this.followType(owner, !hasFlag(after.declaration, "abstract") || owner.unit.language.traits.contextualLiterals);
     if (subject.kind === "constructor") {
       if (owner && (before || this.patch.predecessorOf(owner))) this.followType(owner);
-      if (before) this.follow(subject.name, subject, undefined, owner?.name);
+      if (before) this.follow(subject, { qualifier: owner?.name });
     } else if (kind === "supertypes" && before && after) this.followSupertypes(before, after);
     else if (before && this.isWorthFollowing(kind, before, after)) {
       if (kind === "signature" && before.declaration.body !== undefined && before.kind === "class")
         this.followType(before);
       const isStatic = before.isMember && hasFlag(before.declaration, "static") && !isDistinctive(before.name);
-      this.follow(
-        before.name,
-        before,
-        before.kind === "import" ? before.path : undefined,
-        isStatic ? owner?.name : undefined,
-      );
+      this.follow(before, {
+        through: before.kind === "import" ? before.path : undefined,
+        qualifier: isStatic ? owner?.name : undefined,
+      });
     }
   }
 
@@ -197,6 +207,7 @@ export class Candidates {
     if (isOrphan) return isDistinctive(before.name);
     if (kind !== "moved" || this.patch.headPathOf(before.path) !== after?.path || before.path === after?.path)
       return true;
+    if (this.leavesPackage(before.path)) return true;
     // Where a file is a module, its importers are found by its path.
     return !this.base.modules(before.unit.language).idOf(before.path).includes(stemOf(before.path));
   }
@@ -222,12 +233,12 @@ export class Candidates {
     const methods = (this.patch.predecessorOf(current)?.members ?? []).filter(({ kind }) => kind === "method");
     const spread = (method: Entity) => this.head.tree.search(method.name).length;
     const [rarest] = methods.sort((a, b) => spread(a) - spread(b));
-    if (rarest) this.follow(rarest.name, rarest);
+    if (rarest) this.follow(rarest);
   }
 
   /** A type, and the functions to which a literal of it can be passed. */
   private followWithTakers(type: Entity): void {
-    this.follow(type.name, type);
+    this.follow(type, { isBuilt: true });
     if (type.kind === "interface" && type.unit.language.traits.contextualLiterals)
       this.postponed.push(() => this.followTakers(type.name));
   }
@@ -243,7 +254,7 @@ export class Candidates {
       const heading = entity.unit.lines.slice({ start: extent.start, end: entity.unit.scope(body ?? 0).start });
       const types = [heading, body === undefined ? typeText : "", ...parameters.map((each) => each.typeText ?? "")];
       const taker = entity.kind === "constructor" ? entity.owner : entity;
-      if (taker && types.some((text) => mentions(text, name))) this.follow(taker.name, taker);
+      if (taker && types.some((text) => mentions(text, name))) this.follow(taker);
     }
   }
 
@@ -253,46 +264,52 @@ export class Candidates {
     for (const lost of this.base.hierarchy.ancestry(before).ancestors) {
       if (kept.has(this.patch.successorOf(lost)?.name ?? lost.name)) continue;
       for (const member of lost.members)
-        this.follow(member.name, member, undefined, isDistinctive(member.name) ? undefined : before.name);
+        this.follow(member, { qualifier: isDistinctive(member.name) ? undefined : before.name });
     }
   }
 
-  /**
-   * Adds the files that mention a name. With `through`, only those that may import that file, and with `qualifier`,
-   * only those that also mention it.
-   */
-  private follow(name: string, entity: Entity, through?: string, qualifier?: string): void {
-    const { head, base } = this;
-    const { language } = entity.unit;
-    const graph = base.unit(entity.path) === entity.unit ? base : head;
-    const key = [name, entity.path, entity.declaration.visibility, through, qualifier].join("\0");
+  /** Adds the files that may mean a declaration by its name. */
+  private follow(entity: Entity, narrowing: Narrowing = {}): void {
+    const { name, declaration, owner } = entity;
+    const holder = entity.isMember ? owner?.declaration.start : undefined;
+    const key = [name, entity.path, declaration.visibility, holder, JSON.stringify(narrowing)].join("\0");
     if (name === "" || this.followed.has(key)) return;
     this.followed.add(key);
-    const ownPath = (graph === base ? this.patch.headPathOf(entity.path) : entity.path) ?? entity.path;
-    const importing = (path: string) =>
-      graph
-        .modules(language)
-        .importTerms(path)
-        .flatMap((term) => sourcesMentioning(head, language, term))
-        .filter((file) => this.mayImport(graph, file, path));
-    let paths =
-      entity.declaration.visibility === "file"
-        ? []
-        : name === "default" && !entity.isMember && language.family === "typescript"
-          ? importing(entity.path)
-          : sourcesMentioning(head, language, name);
-    paths = paths.filter((path) => canReach(graph, entity, this.patch.basePathOf(path) ?? path));
-    if (!entity.isMember && language.traits.importsByHome)
-      paths = paths.filter((path) => this.mayImport(graph, path, entity.path) || this.mayImport(head, path, ownPath));
-    if (qualifier) paths = head.tree.searchIn(paths, qualifier);
-    if (through !== undefined && !isDistinctive(name)) {
-      const importers = new Set(importing(through));
-      paths = paths.filter((path) => importers.has(path) || path.startsWith(through.replace(/(\/[^/]*|\.\w+)$/, "/")));
+    const paths = this.mentioners.of(entity, narrowing);
+    if (!owner || !isTraceable(entity) || paths.length < FEW_FILES) {
+      const found = this.addAffordable(entity, paths);
+      if (!entity.isMember) this.postponed.push(() => this.followAliases(found, name));
+      return;
     }
-    paths = this.affordable(entity, name, paths, ownPath);
-    const found = unique([ownPath, ...paths]);
-    for (const path of found) this.add(path, name);
-    if (!entity.isMember) this.postponed.push(() => this.followAliases(found, name));
+    const obvious = this.members.obviousAmong(paths, entity);
+    const others = paths.filter((path) => !obvious.has(path));
+    this.addAffordable(
+      entity,
+      paths.filter((path) => obvious.has(path)),
+    );
+    this.head.foresee(others, name);
+    if (!this.untraced.has(owner)) this.postponed.push(() => this.trace(owner));
+    append(this.untraced, owner, { member: entity, paths: others });
+  }
+
+  /** Settles the files that mention a type's changed members and not the type. */
+  private trace(holder: Entity): void {
+    const sought = this.untraced.get(holder) ?? [];
+    this.untraced.delete(holder);
+    const isFree = (path: string) => this.names.has(path) || this.patch.fileAtBase(path) !== undefined;
+    const narrowed = this.members.narrow(this.mentioners.graphOf(holder), holder, sought, isFree);
+    sought.forEach(({ member, paths }, at) => {
+      const kept = new Set(this.addAffordable(member, narrowed[at] ?? []));
+      const passedOver = remember(this.passedOver, member.name, () => new Set<string>());
+      for (const path of paths) if (!kept.has(path)) passedOver.add(path);
+    });
+  }
+
+  private addAffordable(entity: Entity, paths: string[]): string[] {
+    const ownPath = this.mentioners.headPathOf(entity);
+    const found = unique([ownPath, ...this.affordable(entity, paths, ownPath)]);
+    for (const path of found) this.add(path, entity.name);
+    return found;
   }
 
   private followAliases(paths: readonly string[], name: string): void {
@@ -303,7 +320,7 @@ export class Candidates {
       for (const alias of unit ? aliasesOf(unit, name) : []) {
         this.add(path, alias.name);
         if (alias.declaration.visibility !== "file" && !alias.isLocal)
-          this.follow(alias.name, alias, alias.kind === "import" ? path : undefined);
+          this.follow(alias, { through: alias.kind === "import" ? path : undefined });
       }
     }
   }
@@ -312,10 +329,10 @@ export class Candidates {
    * The limit on files is for names that most of their files mean something else by. A changed declaration is followed
    * into every file if its name is distinctive, and outside a type, into every file that also names its module.
    */
-  private affordable(entity: Entity, name: string, paths: string[], ownPath: string): string[] {
+  private affordable(entity: Entity, paths: string[], ownPath: string): string[] {
     if (paths.length <= this.limits.maxFilesPerName) return paths;
     const isChanged = this.patch.changesTo(entity).some(({ kind }) => BREAKING_KINDS.has(kind));
-    if (isChanged && isDistinctive(name)) return paths;
+    if (isChanged && isDistinctive(entity.name)) return paths;
     const likely = isChanged && !entity.isMember ? namingHome(this.head, entity, paths).size : 0;
     const count = Math.max(likely, this.limits.maxFilesPerName);
     const reason = `\`${displayName(entity)}\` is too common a name to follow everywhere: ${count} of ${paths.length} files were read`;

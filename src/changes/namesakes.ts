@@ -1,27 +1,31 @@
 /** What a reference must have meant when its receiver cannot be typed, because nothing else has its name. */
 
 import type { Limits } from "../config/limits.js";
+import { declarationsIn, likeliestDeclarers, possibleDeclarers } from "../graph/declarers.js";
 import type { Graph } from "../graph/graph.js";
 import { entitiesOf, type Meaning } from "../graph/meaning.js";
 import { canReach, sourcesMentioning } from "../graph/referrers.js";
 import type { Entity } from "../graph/unit.js";
 import type { Language } from "../languages/language.js";
-import { groupBy, remember } from "../model/collections.js";
+import { groupBy, memoised, once, remember } from "../model/collections.js";
 import { hasFlag, isCallable, receiverOf } from "../model/facts.js";
 import { folderOf } from "../model/paths.js";
 import { contains, isDistinctive, mentions, wordsOf } from "../model/text.js";
 import type { Patch, SymbolChange } from "./patch.js";
 import type { Use } from "./uses.js";
 
+/** Each answer may cost many parses, so it is worked out when it is asked for. */
 export interface Guess {
   /** The changes to declarations that the reference may have meant. */
   changes: SymbolChange[];
   /** Every declaration in the head that it could mean now. */
-  remaining: Entity[];
+  remaining(): Entity[];
+  /** Whether one of those passes a test. */
+  hasRemaining(test?: (entity: Entity) => boolean): boolean;
   /** Why it may mean something else. Nothing when nothing else could be meant. */
-  doubt?: string;
+  doubt(): string | undefined;
   /** Nothing but the bare name ties it to the change. */
-  isWeak: boolean;
+  isWeak(): boolean;
 }
 
 const UNKNOWN_RECEIVER = "the type of its receiver is not known";
@@ -34,6 +38,7 @@ export class Namesakes {
   private readonly changesByName: Map<string | undefined, SymbolChange[]>;
   private readonly usesByName: Map<string, Use[]>;
   private readonly declarations = new Map<string, Entity[] | undefined>();
+  private readonly declarers = new Map<string, string[] | undefined>();
   private readonly outsideNames = new Map<Entity, boolean>();
   private readonly updatedSpellings = new Map<string, boolean>();
 
@@ -43,6 +48,8 @@ export class Namesakes {
     private readonly patch: Patch,
     uses: readonly Use[],
     private readonly limits: Limits,
+    /** The files that mention a changed member, and were passed over since they cannot mean it. */
+    private readonly passedOver: ReadonlyMap<string, ReadonlySet<string>>,
   ) {
     this.changesByName = groupBy(patch.symbols, ({ before }) => before?.name);
     this.usesByName = groupBy(uses, ({ reference }) => reference.name);
@@ -63,10 +70,18 @@ export class Namesakes {
     return remember(this.declarations, `${language.family} ${name}`, () => {
       const paths = sourcesMentioning(this.head, language, name);
       if (paths.length > this.limits.maxFilesPerName) return undefined;
-      const named = paths.flatMap((path) => this.head.unitNaming(path, name)?.named(name) ?? []);
-      return named.filter(
-        ({ kind, isMember, isLocal }) => kind !== "import" && kind !== "extension" && (isMember || !isLocal),
-      );
+      const likely = possibleDeclarers(this.head, paths, name, language);
+      this.head.foresee(likely, name);
+      this.head.expect(likely);
+      return likely.flatMap((path) => declarationsIn(this.head, path, name));
+    });
+  }
+
+  private declarersOf(name: string, language: Language): string[] | undefined {
+    return remember(this.declarers, `${language.family} ${name}`, () => {
+      const paths = sourcesMentioning(this.head, language, name);
+      const isCommon = paths.length > this.limits.maxFilesPerName;
+      return isCommon ? undefined : likeliestDeclarers(this.head, paths, name, language);
     });
   }
 
@@ -87,26 +102,36 @@ export class Namesakes {
     );
     const olds = changes.flatMap((change) => change.before ?? []);
     if (olds.length === 0 || traits.commonMembers.has(name) || traits.universalMembers.has(name)) return undefined;
-    const all = this.declaredInHead(name, unit.language)?.filter(
-      (entity) => couldMean(use, entity) && canReach(this.head, entity, unit.path),
-    );
-    if (!all) return undefined;
+    const declarers = this.declarersOf(name, unit.language);
+    if (!declarers) return undefined;
     const isNear = olds.some(
       ({ path, owner }) => folderOf(path) === folderOf(unit.path) || (owner && mentions(unit.lines.text, owner.name)),
     );
     const isNamedAfterType = olds.some((old) => namesOwner(use, old));
+    const isPossible = (entity: Entity) => couldMean(use, entity) && canReach(this.head, entity, unit.path);
     // Other types have the name too, but the receiver is named after the one that changed.
-    const remaining = isNamedAfterType ? all.filter((entity) => namesOwner(use, entity)) : all;
-    const isOnlyChoice =
-      remaining.length === all.length && this.isTelling(use, olds, isNear) && this.isInSight(use, olds);
-    const isShared = olds.some((old) => this.isUsedOutside(old));
-    const doubt = isShared ? `a dependency may also have a \`${name}\`` : isOnlyChoice ? undefined : UNKNOWN_RECEIVER;
-    const isOnlyOurs = reference.receiver !== undefined && isDistinctive(name) && all.length === 0;
-    const hasSupport =
-      isNamedAfterType ||
-      (!isShared && ((isNear && reference.usage !== "key") || isOnlyOurs)) ||
-      this.wasUpdatedAlike(use);
-    return { changes, remaining, doubt, isWeak: doubt !== undefined && !hasSupport };
+    const isLeft = (entity: Entity) => isPossible(entity) && (!isNamedAfterType || namesOwner(use, entity));
+    const has = (test: (entity: Entity) => boolean) =>
+      declarers.some((path) => declarationsIn(this.head, path, name).some(test));
+    const isOnlyChoice = once(
+      () =>
+        this.isTelling(use, olds, isNear) &&
+        this.isInSight(use, olds) &&
+        !(isNamedAfterType && has((entity) => isPossible(entity) && !isLeft(entity))),
+    );
+    const isOnlyOurs = () => reference.receiver !== undefined && isDistinctive(name) && !has(isPossible);
+    const isShared = () => olds.some((old) => this.isUsedOutside(old));
+    return {
+      changes,
+      remaining: () => this.declaredInHead(name, unit.language)?.filter(isLeft) ?? [],
+      hasRemaining: (test) => has((entity) => isLeft(entity) && (test?.(entity) ?? true)),
+      doubt: () =>
+        isShared() ? `a dependency may also have a \`${name}\`` : isOnlyChoice() ? undefined : UNKNOWN_RECEIVER,
+      isWeak: () => {
+        if (isNamedAfterType || this.wasUpdatedAlike(use)) return false;
+        return !((isNear && reference.usage !== "key") || isOnlyChoice() || isOnlyOurs()) || isShared();
+      },
+    };
   }
 
   /** Whether the name by itself shows that one of the changed declarations is meant. */
@@ -150,9 +175,16 @@ export class Namesakes {
         .filter(({ start }) => start > declaration.end && contains(declaration.extent, start));
       if (inside.some((inner) => this.base.resolve(unit, inner).kind !== "declared")) return true;
       const isGone = this.patch.successorOf(old)?.name !== name;
-      return this.usesOf(name).some(
-        ({ meaning, isWritten }) => meaning.kind === "outside" || (isGone && isWritten && isUndecided(meaning)),
-      );
+      const showsIt = ({ meaning, isWritten }: Use) =>
+        meaning.kind === "outside" || (isGone && isWritten && isUndecided(meaning));
+      return this.usesOf(name).some(showsIt) || this.isOutsideWherePassedOver(name);
+    });
+  }
+
+  private isOutsideWherePassedOver(name: string): boolean {
+    return [...(this.passedOver.get(name) ?? [])].slice(0, this.limits.maxFilesPerName).some((path) => {
+      const unit = this.head.unitNaming(path, name);
+      return unit?.referencesTo(name).some((reference) => this.head.resolve(unit, reference).kind === "outside");
     });
   }
 
@@ -179,7 +211,12 @@ function couldMean({ unit, reference }: Use, { declaration, isMember, kind }: En
 
 /** Whether a receiver is named after the type that has a member, as `frozen_trial` is after `FrozenTrial`. */
 function namesOwner({ unit, reference }: Use, { owner, isMember }: Entity): boolean {
-  const [receiver, type] = [receiverOf(unit.facts, reference)?.name, owner?.name].map((name) => wordsOf(name ?? ""));
-  const [spelled, wanted] = [` ${receiver?.join(" ")}`, ` ${type?.join(" ")}`];
-  return isMember && spelled.length > 4 && wanted.length > 4 && (spelled.endsWith(wanted) || wanted.endsWith(spelled));
+  return isMember && isNamedAfter(receiverOf(unit.facts, reference)?.name ?? "", owner?.name ?? "");
+}
+
+const spokenAs = memoised((name) => ` ${wordsOf(name).join(" ")}`);
+
+export function isNamedAfter(receiver: string, type: string): boolean {
+  const [spelled, wanted] = [spokenAs(receiver), spokenAs(type)];
+  return spelled.length > 4 && wanted.length > 4 && (spelled.endsWith(wanted) || wanted.endsWith(spelled));
 }

@@ -67,7 +67,7 @@ export class Uses {
       return unit ? (inTouched.get(unit) ?? this.resolveIn(unit)) : [];
     });
     this.units = own.flatMap((path) => head.unit(path) ?? []);
-    this.namesakes = new Namesakes(base, head, patch, this.all, limits);
+    this.namesakes = new Namesakes(base, head, patch, this.all, limits, this.candidates.passedOver);
   }
 
   /** Asks a language's type checker about the members that the facts could not place. */
@@ -140,12 +140,12 @@ export class Uses {
     const names = new Set([...this.namesIn(unit), ...(file && twins ? lostNames(twins.before, unit) : [])]);
     const checksImports = file !== undefined || this.candidates.importers.has(unit.path);
     const checksAll = file && twins && (losesWildcard(twins.before, unit) || this.changesPackage(twins.before, unit));
-    const mayBreak = (name: string) =>
-      this.movingNames?.has(name) !== false ||
+    const mayBreak = (reference: Reference) =>
       file?.basePath !== file?.headPath ||
-      (this.candidates.importers.has(unit.path) && !unit.language.traits.importsByHome);
+      (this.movingNames?.has(reference.name) ?? file !== undefined) ||
+      (this.candidates.importers.has(unit.path) && this.comesThroughChange(unit, reference, names));
     const isAffected = (reference: Reference) => {
-      const isImport = reference.usage === "module" || (reference.usage === "import" && mayBreak(reference.name));
+      const isImport = reference.usage === "module" || (reference.usage === "import" && mayBreak(reference));
       if (names.has(reference.name) || (isImport && checksImports) || (checksAll && !reference.receiver)) return true;
       // A member is affected by a change to the type of what it is read from.
       return names.has(receiverOf(unit.facts, reference)?.name ?? "");
@@ -160,6 +160,19 @@ export class Uses {
       found.push({ unit, reference, meaning: this.head.resolve(unit, reference), before, isWritten });
     }
     return found;
+  }
+
+  /** Whether an import is from a module that has one of some names, or that is other files than it was. */
+  private comesThroughChange({ facts, language, path }: Unit, imported: Reference, names: Set<string>): boolean {
+    if (language.traits.importsByHome) return false;
+    for (let source = receiverOf(facts, imported); source; source = receiverOf(facts, source)) {
+      if (names.has(source.name)) return true;
+      if (source.usage !== "module") continue;
+      const { name } = source;
+      const [before, after] = [this.base, this.head].map((graph) => graph.modules(language).resolve(name, path));
+      return JSON.stringify(before) !== JSON.stringify(after);
+    }
+    return false;
   }
 
   /** A file that leaves its package no longer sees its old neighbours. */

@@ -56,6 +56,8 @@ export interface ModuleSystem {
   prefixesFrom?(manifest: string): string[];
   /** Judges by its text alone whether `from` may import `path`, which spares a parse. By default it may. */
   mayImport?(from: string, path: string): boolean;
+  /** Judges by text alone which files can mean a top-level declaration, of all that mention it. By default each can. */
+  whoMaySee?(declaration: Declaration, path: string, among: readonly string[]): string[];
   /** How `from` would import `path`, in the style of the reference that it replaces. */
   specifierFor?(path: string, from: string, old: Reference): string | undefined;
 }
@@ -80,6 +82,8 @@ export interface Traits {
   openNamespaces?: boolean;
   /** Whether nothing is re-exported, so that a file that uses a top-level name must import the module that declares it. */
   importsByHome?: boolean;
+  /** Whether every declaration outside a function states its type, so that none takes it from a value. */
+  spellsOutTypes?: boolean;
   /** Whether an inline module sees nothing but the macros of the module around it. */
   sealedModules?: boolean;
   /** Whether what an outside function or member gives is sure to be of an outside type too. */
@@ -125,6 +129,10 @@ export interface Language {
   mayDeclare?(text: string, name: string): boolean;
   /** Judges by its text alone whether a file may give a name another, which spares a parse. By default it may. */
   mayAlias?(text: string, name: string): boolean;
+  /** Judges by its text alone whether a file that mentions a name may do so in code. By default it may. */
+  mayUse?(text: string, name: string): boolean;
+  /** Judges by its text alone whether a file may construct a type of this name. By default it may. */
+  mayBuild?(text: string, name: string): boolean;
   modules(project: Project): ModuleSystem;
   /** Whether a wildcard import of a file takes a name. By default it takes all that are visible. */
   wildcardTakes?(name: string, facts: FileFacts): boolean;

@@ -6,6 +6,7 @@ import { changeTo, unreachable } from "./support/causes.js";
 
 const SIGNATURE = new Set(["signature"] as const);
 const isMethod = ({ declaration }: Entity) => isCallable(declaration) && !hasFlag(declaration, "property");
+const isProperty = ({ declaration }: Entity) => hasFlag(declaration, "property");
 const mayHoldFunction = ({ declaration }: Entity) =>
   /Callable|=>|Func|[fF]n\b|Handler|Callback/.test(declaration.typeText ?? "") ||
   (isData(declaration) && (declaration.typeText === undefined || declaration.value?.kind !== "outside"));
@@ -20,26 +21,22 @@ export const calledProperty = defineRule({
       const { unit, reference, before } = use;
       const guess = context.uses.namesakes.guess(use, SIGNATURE);
       const olds = guess ? guess.changes.flatMap((change) => change.before ?? []) : entitiesOf(before?.meaning);
-      const news = guess ? guess.remaining : entitiesOf(use.meaning);
       const change = changeTo(context, olds, ["signature"]);
-      if (!before || !change || news.length === 0 || guess?.isWeak || !reference.call !== !before.reference.call)
-        continue;
+      if (!before || !change || !reference.call !== !before.reference.call) continue;
+      const wasUsedSo = olds.every(reference.call ? isMethod : isProperty);
+      if (!wasUsedSo || guess?.hasRemaining((now) => isMethod(now) === !!reference.call)) continue;
+      const news = guess ? guess.remaining() : entitiesOf(use.meaning);
+      if (news.length === 0 || guess?.isWeak()) continue;
       const common = { path: unit.path, span: reference, cause: change.cause, weight: 0.85 };
       if (
         reference.call &&
-        olds.every(isMethod) &&
         !news.some(isMethod) &&
         !news.some(mayHoldFunction) &&
         news.every(({ isMember }) => isMember)
       ) {
         const message = `\`${reference.name}\` is now a property, and is still called`;
-        yield { ...common, message, help: "drop the parentheses", doubt: unreachable(guess?.doubt) };
-      } else if (
-        !reference.call &&
-        !use.isWritten &&
-        olds.every(({ declaration }) => hasFlag(declaration, "property")) &&
-        news.every(isMethod)
-      ) {
+        yield { ...common, message, help: "drop the parentheses", doubt: unreachable(guess?.doubt()) };
+      } else if (!reference.call && !use.isWritten && news.every(isMethod)) {
         const message = `\`${reference.name}\` is now a method, and is still read like a property`;
         yield {
           ...common,

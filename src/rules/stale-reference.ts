@@ -120,8 +120,8 @@ const anyGap = ({ reference }: Use, { open }: Missing) =>
 function guessed(context: Context, use: Use): Proposal | undefined {
   const guess = context.uses.namesakes.guess(use, GUESSED_KINDS);
   const [change] = guess?.changes.toSorted((a, b) => Number(b.kind === "renamed") - Number(a.kind === "renamed")) ?? [];
-  if (!guess || !change || guess.remaining.length > 0) return undefined;
-  if (guess.isWeak || use.isWritten) {
+  if (!guess || !change || guess.hasRemaining()) return undefined;
+  if (use.isWritten || guess.isWeak()) {
     const reason = `\`${use.reference.name}\` is used on a receiver of unknown type, and the patch ${change.cause.summary}`;
     if (!use.isWritten)
       context.unchecked({ path: use.unit.path, line: use.unit.lines.lineAt(use.reference.start), reason });
@@ -133,7 +133,7 @@ function guessed(context: Context, use: Use): Proposal | undefined {
     use,
     change.cause,
     change,
-    guess.doubt ?? (use.reference.lenient ? "the code may expect the name to be absent" : undefined),
+    guess.doubt() ?? (use.reference.lenient ? "the code may expect the name to be absent" : undefined),
   );
   return isAmbiguous ? { ...proposal, edit: undefined } : proposal;
 }

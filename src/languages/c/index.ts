@@ -1,6 +1,6 @@
 import { wordSet } from "../builder.js";
 import type { Language, Traits } from "../language.js";
-import { aliasTest } from "../text-tests.js";
+import { aliasTest, standsInCode } from "../text-tests.js";
 import { cBodies } from "./bodies.js";
 import { extractC } from "./extract.js";
 import { cModules } from "./modules.js";
@@ -19,6 +19,7 @@ const traits: Traits = {
   interfaces: "declared",
   overrides: "exact",
   openNamespaces: true,
+  spellsOutTypes: true,
   universalMembers: wordSet("operator="),
   commonMembers: COMMON_MEMBERS,
   // `->` is read as a dereference, which tells `pointer.reset()` from `pointer->reset()` and needs no list of types.
@@ -42,6 +43,7 @@ const shared = {
   extract: extractC,
   bodiesIn: cBodies,
   mayAlias: aliasTest(/\b(typedef|using|namespace\s+\w+\s*=)[^;{]{0,300}?/),
+  mayUse: standsInCode,
   modules: cModules,
 };
 

@@ -1,6 +1,6 @@
 import { wordSet } from "../builder.js";
 import type { Language } from "../language.js";
-import { aliasTest, standsAfter } from "../text-tests.js";
+import { aliasTest, standsAfter, standsBefore, standsInCode } from "../text-tests.js";
 import { goBodies } from "./bodies.js";
 import { extractGo } from "./extract.js";
 import { goModules } from "./modules.js";
@@ -15,6 +15,8 @@ const go: Language = {
   // A name follows its keyword, or else starts a line of a group or follows a comma there.
   mayDeclare: standsAfter(/(\b(func|type|var|const)[\s(]+|[\n;][ \t]*)(\w+\s*,\s*)*|\*\/\s*/),
   mayAlias: aliasTest(/(\btype\s+\w+(\[.*\])?|\n\t+\w+)\s*=?\s*[*(]*(\w+\.)?/),
+  mayUse: standsInCode,
+  mayBuild: standsBefore(/\s*[{[]/),
   modules: goModules,
   wildcardTakes: (name) => /^\p{Lu}/u.test(name),
   traits: {

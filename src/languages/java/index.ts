@@ -1,6 +1,6 @@
 import { wordSet } from "../builder.js";
 import type { Language } from "../language.js";
-import { standsAfter } from "../text-tests.js";
+import { standsAfter, standsBefore, standsInCode } from "../text-tests.js";
 import { javaBodies } from "./bodies.js";
 import { extractJava } from "./extract.js";
 import { javaModules } from "./modules.js";
@@ -16,10 +16,13 @@ const java: Language = {
   bodiesIn: javaBodies,
   mayDeclare: standsAfter(/\b(class|interface|enum|record)(\s|\/\*.*?\*\/|\/\/.*\n)+/),
   mayAlias: () => false,
+  mayUse: standsInCode,
+  mayBuild: standsBefore(/\s*(\(|<|::|\/[/*])/),
   modules: javaModules,
   traits: {
     bareMembers: "everywhere",
     importsByHome: true,
+    spellsOutTypes: true,
     overloads: true,
     dynamic: false,
     inheritsConstructors: false,

@@ -10,6 +10,7 @@ import {
   stemOf,
 } from "../../model/paths.js";
 import type { Module, ModuleLookup, ModuleSystem, Project } from "../language.js";
+import { standsBefore } from "../text-tests.js";
 import { BUILTINS, STANDARD_MODULES } from "./standard-library.js";
 
 const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg"];
@@ -18,13 +19,21 @@ const SOURCE_FOLDERS = ["", "src", "lib", "python"];
 const BUILT_MODULE = /^_*version_*$|_pb2(_grpc)?$|^_[A-Z]|^_(lib|ext|native|core|c)\w*$|(^|_)local(_|$)/;
 const COMPILED_EXTENSIONS = [".pyx", ".c", ".cpp", ".py.in", ".pyx.in", ".pyx.tp"];
 
+const PYTHON_FILE = /\.pyi?$/;
+/** A name that more modules pass on is in wide use, and few of the files that mention it could be ruled out. */
+const MOST_SUPPLIERS = 12;
+
+const endsInStar = standsBefore(/\s+import\s*\*/);
+const takesAllOf = (text: string, term: string) => endsInStar(text, term) || /\.\s+import\s*\*/.test(text);
+const renames = standsBefore(/\s+as\s/);
+
 const withoutExtension = (path: string) => path.replace(/(^|\/)__init__\.pyi?$|\.pyi?$/, "");
 
 export function pythonModules({ tree }: Project): ModuleSystem {
   const isPackage = (folder: string) => tree.has(joinPath(folder, "__init__.py"));
   const knownFolders = new Map<string, boolean>();
   const holdsPython = (folder: string) =>
-    remember(knownFolders, folder, () => tree.filesBelow(folder).some((path) => /\.pyi?$/.test(path)));
+    remember(knownFolders, folder, () => tree.filesBelow(folder).some((path) => PYTHON_FILE.test(path)));
   const projectRoots = once(() =>
     unique(["", ...MANIFESTS.flatMap((name) => tree.filesNamed(name).map(folderOf))]).flatMap((project) =>
       SOURCE_FOLDERS.map((folder) => joinPath(project, folder)),
@@ -87,6 +96,30 @@ export function pythonModules({ tree }: Project): ModuleSystem {
     return { kind: "outside" };
   }
 
+  const termOf = (path: string) => (stemOf(path) === "__init__" ? nameOf(folderOf(path)) : stemOf(path));
+
+  /** A package's own files reach it by dots alone. */
+  function likelyImportersOf(path: string): string[] {
+    const inside = stemOf(path) === "__init__" ? tree.filesBelow(folderOf(path)) : [];
+    return [...inside, ...tree.search(termOf(path))].filter((file) => PYTHON_FILE.test(file));
+  }
+
+  /** Any module that imports a name also has it, for others to import in turn. */
+  function whoMaySee(home: string, among: readonly string[]): string[] {
+    const mentioning = new Set(among);
+    const [suppliers, importers] = [new Set([home]), new Set([home])];
+    for (const supplier of suppliers) {
+      if (suppliers.size > MOST_SUPPLIERS) return [...among];
+      const term = termOf(supplier);
+      for (const path of likelyImportersOf(supplier)) {
+        const text = tree.text(path) ?? "";
+        importers.add(path);
+        if (mentioning.has(path) || takesAllOf(text, term) || renames(text, term)) suppliers.add(path);
+      }
+    }
+    return among.filter((path) => importers.has(path));
+  }
+
   return {
     resolve(specifier, from) {
       // The empty specifier is the module itself, of which the names in `__all__` are members.
@@ -102,7 +135,8 @@ export function pythonModules({ tree }: Project): ModuleSystem {
         ? { id: joinPath(id, name), files: [], open: "the build" }
         : undefined),
     global: (name) => (BUILTINS.has(name) || /^__\w+__$/.test(name) ? { kind: "outside" } : undefined),
-    importTerms: (path) => [stemOf(path) === "__init__" ? nameOf(folderOf(path)) : stemOf(path)],
+    importTerms: (path) => [termOf(path)],
+    whoMaySee: (_declaration, path, among) => whoMaySee(path, among),
     specifierFor(path, from, old) {
       const id = withoutExtension(path);
       if (old.name.startsWith(".")) {

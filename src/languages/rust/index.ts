@@ -1,6 +1,6 @@
 import { wordSet } from "../builder.js";
 import type { Language } from "../language.js";
-import { aliasTest } from "../text-tests.js";
+import { aliasTest, standsBefore, standsInCode } from "../text-tests.js";
 import { rustBodies } from "./bodies.js";
 import { extractRust } from "./extract.js";
 import { rustModules } from "./modules.js";
@@ -15,6 +15,9 @@ const rust: Language = {
   extract: extractRust,
   bodiesIn: rustBodies,
   mayAlias: aliasTest(/\btype\b[^;]{0,300}?=[^;]{0,300}?/),
+  mayUse: standsInCode,
+  // `Self { … }` stands in an `impl` block, whose heading ends in one of these too.
+  mayBuild: standsBefore(/\s*([{(<]|::\s*<|where\b|\/[/*])/),
   modules: rustModules,
   traits: {
     bareMembers: "nowhere",
@@ -25,6 +28,7 @@ const rust: Language = {
     overrides: "exact",
     extendsOutsideTypes: true,
     sealedModules: true,
+    spellsOutTypes: true,
     universalMembers: UNIVERSAL_MEMBERS,
     commonMembers: COMMON_MEMBERS,
     wrappers: wordSet("Box Arc Rc Cow Pin Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard LazyLock Lazy"),

@@ -28,13 +28,17 @@ const crateName = (name: string): string => name.replaceAll("-", "_");
 export class Manifests {
   private readonly tables = new Map<string, Table | undefined>();
   private readonly packages = new Map<string, Package | undefined>();
+  private readonly needs = new Map<Package, Set<Package>>();
+  private readonly owners = new Map<string, Package | undefined>();
 
   constructor(private readonly tree: Tree) {}
 
   /** The package that holds a file. Nothing where there is no manifest, or it is not valid TOML. */
   packageOf(path: string): Package | undefined {
-    const folder = ancestorsOf(path).find((candidate) => this.tree.has(joinPath(candidate, "Cargo.toml")));
-    return folder === undefined ? undefined : this.packageAt(folder);
+    return remember(this.owners, path, () => {
+      const folder = ancestorsOf(path).find((candidate) => this.tree.has(joinPath(candidate, "Cargo.toml")));
+      return folder === undefined ? undefined : this.packageAt(folder);
+    });
   }
 
   packageAt(folder: string): Package | undefined {
@@ -42,6 +46,20 @@ export class Manifests {
       const manifest = this.tableAt(folder);
       return manifest?.package ? this.readPackage(folder, manifest) : undefined;
     });
+  }
+
+  /** Whether one package is the other, or needs it, directly or not. */
+  dependsOn(user: Package, library: Package): boolean {
+    return remember(this.needs, user, () => {
+      const found = new Set([user]);
+      for (const { dependencies } of found) {
+        for (const { folder } of dependencies.values()) {
+          const needed = folder === undefined ? undefined : this.packageAt(folder);
+          if (needed) found.add(needed);
+        }
+      }
+      return found;
+    }).has(library);
   }
 
   private tableAt(folder: string): Table | undefined {

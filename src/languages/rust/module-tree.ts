@@ -20,6 +20,7 @@ export interface Parent {
 /** Which file is a module of which. It is worked out upwards from each file that asks, from text alone. */
 export class ModuleTree {
   private readonly parents = new Map<string, Parent | undefined>();
+  private readonly privacy = new Map<string, boolean>();
   private redirected?: Map<string, string>;
 
   constructor(
@@ -54,6 +55,15 @@ export class ModuleTree {
   rootOf(path: string): string | undefined {
     const top = this.lineageOf(path).at(-1) ?? path;
     return this.isTarget(top) ? top : undefined;
+  }
+
+  /** Whether its `mod` line lacks a `pub`, so that only the file with that line and those below can name it. */
+  isPrivate(path: string): boolean {
+    return remember(this.privacy, path, () => {
+      const parent = this.parentOf(path);
+      const shared = new RegExp(`\\bpub\\b[^;]{0,80}?\\bmod\\s+(r#)?${escapeRegExp(nameOf(moduleIdOf(path)))}\\s*;`);
+      return parent?.link === "direct" && !shared.test(this.tree.text(parent.file) ?? "");
+    });
   }
 
   /** The files in which a `mod` line may find its module. */

@@ -123,6 +123,15 @@ export function rustModules({ tree }: Project): ModuleSystem {
         return owners.at(-1) === users.at(-1) || (isSamePackage(path, from) && !isLibrary(owners.at(-1)));
       return users.includes((visibility === "protected" ? owners[1] : undefined) ?? path);
     },
+    mayImport(from, path) {
+      const [owners, users] = [modules.lineageOf(path), modules.lineageOf(from)];
+      const [root, home, user] = [modules.rootOf(path), manifests.packageOf(path), manifests.packageOf(from)];
+      if (root === undefined || modules.rootOf(from) === undefined || !home || !user) return true;
+      // Programs and tests often share modules, so that one file is part of several crates.
+      if (!isLibrary(root)) return home === user && !isLibrary(users.at(-1));
+      if (!modules.isPrivate(path)) return manifests.dependsOn(user, home);
+      return users.includes(owners[1] ?? path) || (home === user && !isLibrary(users.at(-1)));
+    },
     importTerms(path) {
       const library = manifests.packageOf(path)?.library;
       return [library?.root === path ? library.name : nameOf(moduleIdOf(path))];

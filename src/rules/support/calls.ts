@@ -1,5 +1,6 @@
 /** The calls that a patch may have broken, each with the ways to call its callee before and after. */
 
+import type { Guess } from "../../changes/namesakes.js";
 import type { Use } from "../../changes/uses.js";
 import { type Binding, bind, binds } from "../../graph/binding.js";
 import type { Graph } from "../../graph/graph.js";
@@ -65,10 +66,10 @@ function examine(context: Context, use: Use): ExaminedCall | undefined {
   if (given?.kind === "outside" && given.name === "tuple") return undefined;
   if (given && given.kind !== "instance" && use.isWritten) return undefined;
   const guess = uses.namesakes.guess(use, SIGNATURE);
-  if (guess?.isWeak) return undefined;
+  if (guess && (fitsNamesake(context, guess, call) || guess.isWeak())) return undefined;
   const [best, ...others] = attempts(
     call,
-    guess ? signaturesOfAll(head, guess.remaining) : signaturesOf(head, use.meaning),
+    guess ? signaturesOfAll(head, guess.remaining()) : signaturesOf(head, use.meaning),
   );
   if (!best) return undefined;
   const oldCall = before?.reference.call;
@@ -92,11 +93,20 @@ function examine(context: Context, use: Use): ExaminedCall | undefined {
     changeTo(context, entitiesOf(before?.meaning), ["supertypes", "edited"])?.cause ??
     editAt(unit, call.start);
   const after: ExaminedCall["after"] = [best, ...others];
-  const doubt = guess?.doubt ?? doubtAbout(context, use, after, fitted.length > 0 && isUntouched);
+  const doubt = guess?.doubt() ?? doubtAbout(context, use, after, fitted.length > 0 && isUntouched);
   // A doubtful new call of an old function is far more often our blind spot than the author's slip.
   if (doubt !== undefined && fitted.length === 0 && change?.kind !== "signature") return undefined;
   return { use, call, after, before: fitted, isUntouched, cause, doubt: unreachable(doubt) };
 }
+
+/** Whether a call on a receiver of unknown type may well be one of a function that the patch left alone. */
+const fitsNamesake = ({ head, patch }: Context, guess: Guess, call: Call): boolean =>
+  guess.hasRemaining(
+    (entity) =>
+      patch.changesTo(entity).length === 0 &&
+      !guess.changes.some(({ after }) => after?.qualifiedName === entity.qualifiedName) &&
+      attempts(call, signaturesOfAll(head, [entity])).some(({ binding }) => binds(binding)),
+  );
 
 /** Where every class has a copy constructor, whether a call may mean that one. */
 function mayCopy({ head }: Context, { unit, reference }: Use, { entity }: Attempt, fittedAnother: boolean): boolean {

@@ -1,0 +1,114 @@
+/**
+ * Most files that mention a member such as `close` mean that of another type. This keeps the files in which a receiver
+ * can be of the changed type, and those in which `Namesakes` might take one of unknown type to be.
+ */
+
+import { filesReaching } from "../graph/carriers.js";
+import { declarationsIn, likeliestDeclarers, possibleDeclarers } from "../graph/declarers.js";
+import type { Graph } from "../graph/graph.js";
+import type { Entity } from "../graph/unit.js";
+import { receiverBefore } from "../languages/text-tests.js";
+import { unique } from "../model/collections.js";
+import { isCallable } from "../model/facts.js";
+import { folderOf } from "../model/paths.js";
+import { isDistinctive, occurrences } from "../model/text.js";
+import { isNamedAfter } from "./namesakes.js";
+import type { Patch } from "./patch.js";
+
+/** Fewer files than this are quicker to parse than to rule out. */
+export const FEW_FILES = 8;
+/** The files that are parsed to trace a type, as a share of those that the trace may rule out. */
+const TRACING_SHARE = 0.6;
+const MOST_PROBES = 5;
+
+export interface Sought {
+  member: Entity;
+  /** The files that mention it, and that nothing obvious ties to its type. */
+  paths: readonly string[];
+}
+
+/** Whether anything is gained by tracing the type of a member. A C enumerator is used without one. */
+export const isTraceable = ({ isMember, kind, unit }: Entity): boolean =>
+  isMember && kind !== "constructor" && !(kind === "enum-member" && unit.language.traits.openNamespaces);
+
+export class MemberUsers {
+  constructor(
+    private readonly base: Graph,
+    private readonly head: Graph,
+    private readonly patch: Patch,
+  ) {}
+
+  /** Those of `paths` whose text alone ties them to a member. */
+  obviousAmong(paths: readonly string[], member: Entity): Set<string> {
+    const { name, owner, path: home, unit } = member;
+    const { tree } = this.head;
+    const edited = this.editedReceiversOf(name);
+    const hasTellingReceiver = (text = "") =>
+      [...occurrences(text, name)].some(({ start }) => {
+        const receiver = receiverBefore(text, start);
+        return receiver !== undefined && (edited.has(receiver) || isNamedAfter(receiver, owner?.name ?? ""));
+      });
+    const isImplicit = unit.language.traits.interfaces === "implicit" && isCallable(member.declaration);
+    return new Set([
+      ...tree.searchIn(paths, owner?.name ?? ""),
+      ...(isImplicit ? possibleDeclarers(this.head, paths, name, unit.language) : []),
+      ...paths.filter(
+        (path) =>
+          this.patch.fileAtHead(path) || folderOf(path) === folderOf(home) || hasTellingReceiver(tree.text(path)),
+      ),
+    ]);
+  }
+
+  /** For each of the members of one type, those of its files that may mean it. */
+  narrow(graph: Graph, holder: Entity, sought: readonly Sought[], isFree: (path: string) => boolean): string[][] {
+    const guessable = sought.map(({ member, paths }) => new Set(this.openToGuessing(member, paths)));
+    const open = unique(sought.flatMap(({ paths }, at) => paths.filter((path) => !guessable[at]?.has(path))));
+    const spared = new Set(open.filter((path) => !isFree(path)));
+    const type = holder.kind === "extension" ? graph.hierarchy.extended(holder) : holder;
+    const reached =
+      type && type.kind !== "type-parameter" && spared.size >= FEW_FILES
+        ? filesReaching(graph, unique([type, holder]), open, { files: TRACING_SHARE * spared.size, isFree })
+        : undefined;
+    return sought.map(({ paths }, at) =>
+      paths.filter((path) => !reached || reached.has(path) || guessable[at]?.has(path)),
+    );
+  }
+
+  /** The files in which a use on a receiver of unknown type would be reported, since nothing else could be meant. */
+  private openToGuessing(member: Entity, paths: readonly string[]): readonly string[] {
+    const { name, unit } = member;
+    const { traits, decide } = unit.language;
+    if (traits.commonMembers.has(name) || traits.universalMembers.has(name)) return [];
+    const isReshaped = this.patch.changesTo(member).some(({ kind }) => kind === "signature");
+    if (!(traits.dynamic && isReshaped && isDistinctive(name)) && this.hasNamesake(member, paths)) return [];
+    if (traits.dynamic || decide) return paths;
+    const isAccessed = (text = "") =>
+      [...occurrences(text, name)].some(({ start }) => receiverBefore(text, start) !== undefined);
+    return paths.filter((path) => isAccessed(this.head.tree.text(path)));
+  }
+
+  /** Whether an unrelated type has such a member too. It may overlook one. */
+  private hasNamesake({ name, unit, declaration }: Entity, paths: readonly string[]): boolean {
+    const isAlike = (other: Entity) =>
+      other.isMember &&
+      (other.declaration.visibility ?? "public") === "public" &&
+      (isCallable(other.declaration) === isCallable(declaration) || unit.language.decide !== undefined);
+    return likeliestDeclarers(this.head, paths, name, unit.language)
+      .slice(0, MOST_PROBES)
+      .some((path) => declarationsIn(this.head, path, name).some(isAlike));
+  }
+
+  /** The receivers from which the patch took a use of a name. */
+  private editedReceiversOf(name: string): Set<string | undefined> {
+    const { tree } = this.base;
+    const edited = this.patch.files.flatMap(({ basePath, headPath }) => (basePath && headPath ? basePath : []));
+    return new Set(
+      tree.searchIn(edited, name).flatMap((path) => {
+        const [lines, file] = [tree.lines(path), this.patch.fileAtBase(path)];
+        if (!lines || !file) return [];
+        const lost = [...occurrences(lines.text, name)].filter(({ start }) => !file.diff.headLine(lines.lineAt(start)));
+        return lost.map(({ start }) => receiverBefore(lines.text, start));
+      }),
+    );
+  }
+}

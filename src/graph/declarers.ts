@@ -1,0 +1,49 @@
+/** Finds the declarations of a name throughout a tree, and parses only the files whose text may hold one. */
+
+import type { Language } from "../languages/language.js";
+import { isInComment, linePrefix } from "../languages/text-tests.js";
+import { occurrences } from "../model/text.js";
+import type { Graph } from "./graph.js";
+import type { Entity } from "./unit.js";
+
+const ACCESS = /((^|[^.])\.|->)$/;
+/** No deeper than a member stands, and with nothing before it but keywords and a type. Or else set on an object. */
+const LIKE_A_MEMBER =
+  /^(?: {0,4}|\t)(?!return\b|let\b|else\b|await\b|use\b|import\b|from\b)(?:[\w:<>[\],*&?()]+ ){0,8}[*&]*$|\b(?:self|this)\.$/;
+
+const [NO_SIGN, POSSIBLE, LIKELY] = [0, 1, 2];
+
+function signIn(text: string, name: string, { traits, mayUse, decide }: Language): number {
+  let sign = NO_SIGN;
+  for (const { start, end } of occurrences(text, name)) {
+    const before = linePrefix(text, start);
+    // Where objects can gain members, an access may be an assignment that declares one.
+    const mayAssign = (traits.dynamic || decide !== undefined) && text[end] !== "(";
+    if ((ACCESS.test(before.slice(-2)) && !mayAssign) || (mayUse && isInComment(text, start))) continue;
+    if (LIKE_A_MEMBER.test(before)) return LIKELY;
+    sign = POSSIBLE;
+  }
+  return sign;
+}
+
+/** Those of `paths` that may declare a name, at any depth. */
+export const possibleDeclarers = (graph: Graph, paths: readonly string[], name: string, language: Language): string[] =>
+  paths.filter((path) => signIn(graph.tree.text(path) ?? "", name, language) !== NO_SIGN);
+
+/** The same, ordered so that a search for one member is likely to end soon. */
+export function likeliestDeclarers(graph: Graph, paths: readonly string[], name: string, language: Language): string[] {
+  return paths
+    .map((path) => {
+      const text = graph.tree.text(path) ?? "";
+      return { path, sign: signIn(text, name, language), size: text.length };
+    })
+    .filter(({ sign }) => sign !== NO_SIGN)
+    .sort((a, b) => b.sign - a.sign || a.size - b.size)
+    .map(({ path }) => path);
+}
+
+/** Other than imports and locals. */
+export const declarationsIn = (graph: Graph, path: string, name: string): Entity[] =>
+  (graph.unitNaming(path, name)?.named(name) ?? []).filter(
+    ({ kind, isMember, isLocal }) => kind !== "import" && kind !== "extension" && (isMember || !isLocal),
+  );
