@@ -79,7 +79,7 @@ export async function bundle(root, define) {
         "launch-worker": "src/cli/launch-worker.ts",
         cli: "src/cli/main.ts",
         check: "src/cli/main-for-check.ts",
-        "parse-worker": "src/facts/parse-worker.ts",
+        worker: "src/review/worker.ts",
       },
       outExtension: { ".js": ".cjs" },
       define: { ...define, ...AS_SCRIPT.define },

@@ -5,9 +5,8 @@ import { entitiesOf, type Meaning, NOT_KNOWN } from "../graph/meaning.js";
 import type { Unit } from "../graph/unit.js";
 import { groupBy, isDefined, remember, unique } from "../model/collections.js";
 import { type Reference, receiverOf } from "../model/facts.js";
-import type { Unchecked } from "../model/report.js";
 import { isVendored } from "../model/roles.js";
-import { Candidates } from "./candidates.js";
+import type { Candidates } from "./candidates.js";
 import { Namesakes } from "./namesakes.js";
 import { BREAKING_KINDS, type Patch, type SymbolChange } from "./patch.js";
 import { Twins } from "./twins.js";
@@ -36,7 +35,6 @@ export class Uses {
   /** The head files that the patch touched or that mention something that it changed. */
   readonly units: readonly Unit[];
   readonly namesakes: Namesakes;
-  private readonly candidates: Candidates;
   private readonly movingNames: ReadonlySet<string> | undefined;
   private readonly knownTwins = new Map<Unit, Twins | undefined>();
 
@@ -44,13 +42,12 @@ export class Uses {
     private readonly base: Graph,
     private readonly head: Graph,
     private readonly patch: Patch,
+    private readonly candidates: Candidates,
     limits: Limits,
-    unchecked: (item: Unchecked) => void,
   ) {
     const touched = patch.files.flatMap(({ headPath }) =>
       headPath === undefined || isVendored(headPath) ? [] : (head.unit(headPath) ?? []),
     );
-    this.candidates = new Candidates(base, head, patch, limits, unchecked);
     this.movingNames = this.namesThatMayMove(touched);
     const paths = unique([
       ...patch.files.map(({ headPath }) => headPath).filter(isDefined),

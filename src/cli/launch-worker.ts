@@ -1,6 +1,6 @@
-/** Starts a thread that parses, from its compiled code where that fits. */
+/** Starts a worker thread, from its compiled code where that fits. */
 
 import { join } from "node:path";
 import { load } from "./compiled-code.js";
 
-load(join(__dirname, "parse-worker.cjs"), undefined);
+load(join(__dirname, "worker.cjs"), undefined);

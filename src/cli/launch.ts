@@ -9,7 +9,7 @@ import { DiskCache } from "../snapshot/disk-cache.js";
 import { load, MAX_PRECOMPILED_BYTES, shippedCodeOf, wholeCodeOf } from "./compiled-code.js";
 import { tuneEngine, withFullOptimising } from "./engine.js";
 
-const BUNDLES = ["cli.cjs", "check.cjs", "parse-worker.cjs"];
+const BUNDLES = ["cli.cjs", "check.cjs", "worker.cjs"];
 
 const dist = __dirname;
 

@@ -5,7 +5,7 @@ import { didYouMean } from "../model/nearest.js";
 import { CODE_RULES, RULES } from "../rules/index.js";
 import { MENTION_RULES } from "../rules/mention-rules.js";
 import { PATH_RULES } from "../rules/path-rules.js";
-import type { Rule } from "../rules/rule.js";
+import type { CodeContext, Rule } from "../rules/rule.js";
 import { SIGNAL_RULES } from "../rules/signal-rules.js";
 import { findingsIn } from "./example.js";
 import type { Guide, Guides } from "./guide.js";
@@ -15,7 +15,7 @@ import { SIGNAL_GUIDES } from "./guides/signals.js";
 
 export const GUIDES: Guides = { ...CODE_GUIDES, ...MENTION_GUIDES, ...SIGNAL_GUIDES };
 
-export const RULE_GROUPS: Record<string, readonly Rule[]> = {
+export const RULE_GROUPS: Record<string, readonly Rule<CodeContext>[]> = {
   Code: CODE_RULES,
   "Paths and links": PATH_RULES,
   "Names and keys outside code": MENTION_RULES,
@@ -37,7 +37,7 @@ export async function explainRule(id: string): Promise<string> {
   throw new InputError(`No rule is called \`${id}\`${didYouMean(id, ids)}; \`leftout explain\` lists them.`);
 }
 
-export async function describeRule({ id, summary, limits }: Rule): Promise<string> {
+export async function describeRule({ id, summary, limits }: Rule<CodeContext>): Promise<string> {
   const guide = GUIDES[id];
   const advice = guide ? [...(await exampleOf(id, guide)), `To mend it: ${guide.mend}`] : [];
   return [summary, ...advice, `Limits: ${limits}`].join("\n\n");

@@ -6,7 +6,8 @@ import type { FileFacts } from "../model/facts.js";
 import { tally, timed } from "../model/timings.js";
 import { type DiskCache, entryName } from "../snapshot/disk-cache.js";
 import type { Tree } from "../snapshot/tree.js";
-import { type Parsable, ParsePool, type PoolOptions } from "./parse-pool.js";
+import { type Parsable, ParsePool } from "./parse-pool.js";
+import { type ThreadOptions, Threads } from "./threads.js";
 
 /** Code that is bundled or minified has lines far longer than anyone writes. */
 const MINIFIED_LINE_LENGTH = 500;
@@ -27,20 +28,58 @@ export interface Request {
   extent?: Extent;
 }
 
+/** Facts for another thread's store: as JSON, or else why there are none. */
+export interface SharedFacts {
+  json: Map<string, string>;
+  failures: Map<string, string>;
+  usesCache: boolean;
+}
+
 /** Facts by content: from memory, else from the disk cache, else from a parse. */
 export class FactsStore {
   /** A string says why a content has no facts. Those never reach the disk, since a time-out may not recur. */
   private readonly known = new Map<string, FileFacts | string>();
 
+  readonly threads: Threads;
   private readonly pool: ParsePool;
   private cacheableBytes: number;
+  /** The keys to share, each with its JSON where that has been at hand. */
+  private readonly toShare = new Map<string, string | undefined>();
+  private gathersShare = true;
+  private received?: Map<string, string>;
 
   constructor(
     private readonly cache?: DiskCache,
-    pool?: PoolOptions,
+    { bytesPerWorker, ...threads }: ThreadOptions & { bytesPerWorker?: number } = {},
   ) {
-    this.pool = new ParsePool(cache?.folder, pool);
+    this.threads = new Threads(cache?.folder, threads);
+    this.pool = new ParsePool(this.threads, bytesPerWorker);
     this.cacheableBytes = cache?.isNew ? FIRST_CHECK_CACHED_BYTES : Infinity;
+  }
+
+  /** A store for a worker, which starts with what the main thread has read. */
+  static sharing({ json, failures, usesCache }: SharedFacts, cache: DiskCache | undefined): FactsStore {
+    const store = new FactsStore(usesCache ? cache : undefined, { workers: 0 });
+    store.received = json;
+    store.gathersShare = false;
+    for (const [key, reason] of failures) store.known.set(key, reason);
+    return store;
+  }
+
+  /** Says that the facts which this check has asked for up to now are the ones that `shared` gives. */
+  shareSoFar(): void {
+    this.gathersShare = false;
+  }
+
+  shared(): SharedFacts {
+    const shared: SharedFacts = { json: new Map(), failures: new Map(), usesCache: this.cacheableBytes === Infinity };
+    for (const [key, json] of this.toShare) {
+      const facts = this.known.get(key);
+      if (typeof facts === "string") shared.failures.set(key, facts);
+      else if (facts) shared.json.set(key, json ?? JSON.stringify(facts));
+    }
+    this.toShare.clear();
+    return shared;
   }
 
   /** Says that these are about to be asked for, in this order, so that other cores can start on them. */
@@ -62,7 +101,10 @@ export class FactsStore {
   /** Says that a check is over, which ends the workers that `expect` started. */
   rest(): void {
     this.cacheableBytes = Infinity;
-    this.pool.stop();
+    this.gathersShare = true;
+    this.toShare.clear();
+    this.pool.clear();
+    this.threads.stop();
   }
 
   /** Bounds the memory of a long-running process. Facts compare by identity, so call it only between checks. */
@@ -80,41 +122,47 @@ export class FactsStore {
     }
     listener?.read(path);
     if (this.cacheableBytes <= 0) file.entry = undefined;
-    const facts = remember(
-      this.known,
-      file.key,
-      () => this.fromWorker(file) ?? this.fromCache(file) ?? this.parse(file),
-    );
+    if (this.gathersShare && !this.toShare.has(file.key)) this.toShare.set(file.key, undefined);
+    const facts = remember(this.known, file.key, () => {
+      const json = this.received?.get(file.key) ?? this.fromWorker(file) ?? this.fromCache(file);
+      if (json === undefined) return this.parse(file);
+      if (this.gathersShare) this.toShare.set(file.key, json);
+      return timed("loading facts", () => JSON.parse(json) as FileFacts);
+    });
     if (typeof facts !== "string") return facts;
     listener?.failed(path, facts);
     return undefined;
   }
 
-  private fromWorker(file: Parsable): FileFacts | undefined {
+  private fromWorker(file: Parsable): string | undefined {
     if (!this.pool.has(file.key)) return undefined;
     return timed("receiving facts from workers", () => {
       const json = this.pool.take(file);
       if (json) tally("files parsed by workers");
-      return json ? (JSON.parse(json) as FileFacts) : undefined;
+      return json;
     });
   }
 
-  private fromCache({ entry }: Parsable): FileFacts | undefined {
+  private fromCache({ entry }: Parsable): string | undefined {
     return timed("reading cached facts", () => {
       const stored = entry && this.cache?.read(entry);
       if (stored) tally("files whose facts were cached");
-      return stored ? (JSON.parse(stored.toString()) as FileFacts) : undefined;
+      return stored ? stored.toString() : undefined;
     });
   }
 
-  private parse({ path, text, extent, entry }: Parsable): FileFacts | string {
+  private parse({ path, text, extent, key, entry }: Parsable): FileFacts | string {
     const facts = timed("parsing", () => extractFacts(path, text, extent));
     const skipped = extent && "skipped" in extent ? extent.skipped : typeof facts === "string" ? [] : facts.unread;
     tally(extent && "skipped" in extent ? "files parsed again, for more of their functions" : "files parsed");
     tally("KB parsed", (skipped ?? []).reduce((left, { start, end }) => left - end + start, text.length) / 1024);
     this.cacheableBytes -= text.length;
-    if (entry && typeof facts !== "string")
-      timed("caching facts", () => this.cache?.write(entry, Buffer.from(JSON.stringify(facts))));
+    if (!entry || !this.cache || typeof facts === "string") return facts;
+    timed("caching facts", () => {
+      const json = JSON.stringify(facts);
+      if (this.gathersShare) this.toShare.set(key, json);
+      this.cache?.write(entry, Buffer.from(json));
+    });
     return facts;
   }
 }

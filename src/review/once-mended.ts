@@ -10,11 +10,15 @@ import { groupBy } from "../model/collections.js";
 import type { Context, Proposal, Rule } from "../rules/rule.js";
 import type { Candidate } from "./selection.js";
 
+export type Mend = Pick<Proposal, "path" | "edit">;
+
+export const mendsAmong = (found: readonly Candidate[]): Mend[] =>
+  found.flatMap(({ status, path, edit }) => (status === "confirmed" && edit ? { path, edit } : []));
+
 /** The rule that reports what is suspected once the mechanical edits are made, in files that those leave alone. */
-export function onceMended(context: Context, reader: FactsReader, found: readonly Candidate[]): (rule: Rule) => Rule {
+export function onceMended(context: Context, reader: FactsReader, mends: readonly Mend[]): (rule: Rule) => Rule {
   const { base, head, patch } = context;
-  const mendable = found.filter(({ status, edit }) => status === "confirmed" && edit);
-  const byPath = groupBy(mendable, ({ path }) => path);
+  const byPath = groupBy(mends, ({ path }) => path);
   const entries = [...byPath].map(([path, proposals]) => {
     const text = withEdits(head.tree.text(path) ?? "", proposals);
     return [path, { content: head.tree.store.add(Buffer.from(text)) }] as const;
@@ -36,7 +40,7 @@ export function onceMended(context: Context, reader: FactsReader, found: readonl
   });
 }
 
-function withEdits(text: string, proposals: readonly Proposal[]): string {
+function withEdits(text: string, proposals: readonly Mend[]): string {
   const edits = proposals.flatMap(({ edit }) => edit ?? []).sort((a, b) => a.span.start - b.span.start);
   let [result, at, last] = ["", 0, -1];
   for (const { span, text: replacement } of edits) {

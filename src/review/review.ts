@@ -1,16 +1,15 @@
+import { Candidates } from "../changes/candidates.js";
 import { parseTouchedFiles, readPatch } from "../changes/read-patch.js";
 import { Uses } from "../changes/uses.js";
 import { CONFIG_FILE, type Config, type ConfigSide } from "../config/config.js";
 import type { FactsStore } from "../facts/facts-store.js";
-import { FactsReader } from "../facts/reader.js";
-import { Graph } from "../graph/graph.js";
-import { groupBy } from "../model/collections.js";
+import { groupBy, once } from "../model/collections.js";
 import { InputError } from "../model/errors.js";
 import { didYouMean } from "../model/nearest.js";
-import { type Report, type Unchecked, verdictOf } from "../model/report.js";
+import { type Report, verdictOf } from "../model/report.js";
 import { withDeclared } from "../model/roles.js";
-import { RULES } from "../rules/index.js";
-import type { Context, Rule } from "../rules/rule.js";
+import { CODE_RULES, PATCH_RULES, RULES } from "../rules/index.js";
+import { type CodeContext, type Context, type Proposal, proposalsOf, type Rule } from "../rules/rule.js";
 import { SIGNAL_RULES } from "../rules/signal-rules.js";
 import { readHistoryAhead } from "../snapshot/history.js";
 import type { Snapshots } from "../snapshot/snapshots.js";
@@ -18,11 +17,13 @@ import { ChangeList } from "./change-list.js";
 import { toFindings } from "./findings.js";
 import { capped, statusOf } from "./gates.js";
 import { looseningsIn } from "./loosenings.js";
-import { onceMended } from "./once-mended.js";
+import { mendsAmong, onceMended } from "./once-mended.js";
+import { RuleRunner } from "./rule-runner.js";
 import { applyRulings } from "./rulings.js";
 import { Scope } from "./scope.js";
 import { type Candidate, STATUS_ORDER, select } from "./selection.js";
 import { configOfBase } from "./settings.js";
+import { Sides } from "./sides.js";
 import { allowanceForUnread, tidyUnchecked, unreadFiles } from "./unchecked.js";
 
 export interface Progress {
@@ -45,18 +46,20 @@ export interface Setting extends Pick<Context, "config" | "history"> {
   facts: FactsStore;
   /** The trees cannot be searched quickly until it settles. */
   indexing?: Promise<void>;
+  /** A worker runs every rule that it can, even where that takes longer. */
+  insistsOnWorker?: boolean;
 }
 
 const HISTORY_RULES = ["missed-co-change", "untouched-dependent"];
 const DEFAULT_WEIGHT = 0.5;
 
-function enabledRules(config: Config, disabled: readonly string[] = []): Rule[] {
+function enabling(config: Config, disabled: readonly string[] = []): (rule: { id: string }) => boolean {
   const ids = RULES.map(({ id }) => id);
   const unknown = disabled.find((id) => !ids.includes(id));
   if (unknown !== undefined) {
     throw new InputError(`\`${unknown}\` cannot be disabled, since no rule has that id${didYouMean(unknown, ids)}.`);
   }
-  return RULES.filter(({ id }) => config.rules[id] !== "off" && !disabled.includes(id));
+  return ({ id }) => config.rules[id] !== "off" && !disabled.includes(id);
 }
 
 /** The pipeline of a check, from two loaded trees to a report. */
@@ -68,68 +71,57 @@ export function review(snapshots: Snapshots, setting: Setting, options: ReviewOp
 async function reviewWithin(
   scope: Scope,
   snapshots: Snapshots,
-  { facts, config, history, indexing }: Setting,
+  setting: Setting,
   options: ReviewOptions,
 ): Promise<Report> {
-  const rules = enabledRules(config, options.disable);
-  const unchecked: Unchecked[] = [];
-  const parsed = new Set<string>();
+  const { facts, config, history, indexing } = setting;
+  const isEnabled = enabling(config, options.disable);
+  const [codeRules, patchRules] = [CODE_RULES.filter(isEnabled), PATCH_RULES.filter(isEnabled)];
   let stage = "reading the patch";
   const enter = (next: string) => {
     stage = next;
-    options.onProgress?.({ stage, filesParsed: parsed.size });
+    options.onProgress?.({ stage, filesParsed: sides.parsed.size });
   };
-  const listener = {
-    read: (path: string) => void (parsed.add(path) && enter(stage)),
-    failed: (path: string, reason: string) => void unchecked.push({ path, reason }),
-  };
-  const touched = new Set(snapshots.head.differingFrom(snapshots.base));
-  const reader = new FactsReader(facts, { listener, mayBePartial: (path) => !touched.has(path) });
-  const [base, head] = [new Graph(snapshots.base, reader), new Graph(snapshots.head, reader)];
-  const wantsHistory =
-    history &&
-    snapshots.head.differingFrom(snapshots.base).length > 0 &&
-    rules.some(({ id }) => HISTORY_RULES.includes(id));
+  const sides: Sides = new Sides(snapshots, facts, () => enter(stage));
+  const { base, head, parsed, unchecked, note } = sides;
+  const touched = snapshots.head.differingFrom(snapshots.base);
+  const wantsHistory = history && touched.length > 0 && patchRules.some(({ id }) => HISTORY_RULES.includes(id));
   const historyRead = wantsHistory && readHistoryAhead(history.repository, history.baseCommit, config.historyCommits);
+  const runner = new RuleRunner(patchRules, sides, setting, options);
+  runner.expect(touched);
   parseTouchedFiles(base, head);
+  facts.shareSoFar();
   enter("indexing words");
   await indexing;
+  await runner.handOver(historyRead);
   enter("reading the patch");
   const patch = readPatch(base, head);
   enter("resolving references");
-  const note = (item: Unchecked) => void unchecked.push(item);
-  const uses = new Uses(base, head, patch, config.limits, note);
+  const mentioning = new Candidates(base, head, patch, config.limits, note);
+  runner.expectToResolve(mentioning.names.size);
+  await runner.handOver(historyRead);
+  const uses = new Uses(base, head, patch, mentioning, config.limits);
   enter("asking the type checker");
   await uses.consultCheckers();
-  const context: Context = { base, head, patch, uses, config, history, task: options.task, unchecked: note };
-  const candidates: Candidate[] = [];
-  const allowingForUnread = allowanceForUnread(context);
-  const run = async (rule: Rule) => {
+  const context: CodeContext = { base, head, patch, uses, config, history, task: options.task, unchecked: note };
+  const run = async (rule: Rule<CodeContext>) => {
     enter(rule.id);
     if (HISTORY_RULES.includes(rule.id)) await historyRead;
-    for await (const found of rule.check(context)) {
-      const proposed = scope.includes(found.path) ? allowingForUnread(found) : undefined;
-      if (!proposed) continue;
-      // Signals are about what people write.
-      if (SIGNAL_RULES.some(({ id }) => id === rule.id) && scope.isGenerated(proposed.path)) continue;
-      const proposal = capped(proposed, config.rules[rule.id]);
-      const line = head.tree.lines(proposal.path)?.lineAt(proposal.span.start) ?? 1;
-      candidates.push({
-        ...proposal,
-        rule: rule.id,
-        status: statusOf(proposal),
-        weight: proposal.weight ?? DEFAULT_WEIGHT,
-        line,
-      });
-    }
+    return proposalsOf(rule, context);
   };
-  for (const rule of rules) await run(rule);
+  const proposed = new Map<string, Proposal[]>();
+  for (const rule of codeRules) proposed.set(rule.id, await run(rule));
+  for (const [id, proposals] of await runner.finish(run)) proposed.set(id, proposals);
+  enter("choosing the findings");
+  const candidates = candidatesOf(proposed, scope, context);
   let selected = onceIfGenerated(select(candidates, head.tree), scope);
-  const learners = rules.filter(({ learnsFromEdits }) => learnsFromEdits);
-  if (learners.length > 0 && selected.some(({ status, edit }) => status === "confirmed" && edit)) {
-    for (const rule of learners.map(onceMended(context, reader, selected))) await run(rule);
-    selected = onceIfGenerated(select(candidates, head.tree), scope);
+  const mends = mendsAmong(selected);
+  if (mends.length > 0) {
+    const mended = once(() => onceMended(context, sides.reader, mends));
+    const learned = await runner.again(mends, (rule) => run(mended()(rule)));
+    selected = onceIfGenerated(select([...candidates, ...candidatesOf(learned, scope, context)], head.tree), scope);
   }
+  runner.close();
   enter("writing the report");
   const changes = new ChangeList(context);
   const { findings, addedRulings } = applyRulings(toFindings(selected, head, changes), context);
@@ -148,6 +140,22 @@ async function reviewWithin(
     loosenings: await looseningsIn(snapshots, patch, !isGovernedByBase),
     stats: { filesChanged: patch.files.length, filesParsed: parsed.size },
   };
+}
+
+/** Those proposals that are in scope, each with its status, in the order of their rules. */
+function candidatesOf(proposed: ReadonlyMap<string, Proposal[]>, scope: Scope, context: Context): Candidate[] {
+  const allowingForUnread = allowanceForUnread(context);
+  return RULES.flatMap(({ id }) => {
+    const isSignal = SIGNAL_RULES.some((signal) => signal.id === id);
+    return (proposed.get(id) ?? []).flatMap((found) => {
+      const allowed = scope.includes(found.path) ? allowingForUnread(found) : undefined;
+      // Signals are about what people write.
+      if (!allowed || (isSignal && scope.isGenerated(allowed.path))) return [];
+      const proposal = capped(allowed, context.config.rules[id]);
+      const line = context.head.tree.lines(proposal.path)?.lineAt(proposal.span.start) ?? 1;
+      return { ...proposal, rule: id, status: statusOf(proposal), weight: proposal.weight ?? DEFAULT_WEIGHT, line };
+    });
+  });
 }
 
 /** A file that its attributes mark as generated is mended by its generator, so its surest finding stands for all. */

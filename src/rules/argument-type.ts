@@ -3,7 +3,7 @@ import type { Graph } from "../graph/graph.js";
 import type { Meaning } from "../graph/meaning.js";
 import { clashes, convertsNothing } from "../graph/type-fit.js";
 import type { Argument, Parameter } from "../model/facts.js";
-import { type Context, defineRule } from "./rule.js";
+import { type CodeContext, defineCodeRule } from "./rule.js";
 import { type Attempt, type ExaminedCall, examinedCalls } from "./support/calls.js";
 import { unproven } from "./support/causes.js";
 import { isPlainlyAnotherType } from "./support/types.js";
@@ -11,7 +11,7 @@ import { isPlainlyAnotherType } from "./support/types.js";
 const expectedBy = (graph: Graph, { entity: { unit, declaration } }: Attempt, parameter: Parameter): Meaning =>
   graph.evaluate(unit, declaration.body ?? declaration.scope, parameter.value);
 
-export const argumentType = defineRule({
+export const argumentType = defineCodeRule({
   id: "argument-type",
   summary: "A parameter now has a plainly different type, and a call still passes the old one.",
   limits: "It is confirmed only where the types of both sides are known and the language enforces them.",
@@ -70,7 +70,7 @@ function firstClash(
   });
 }
 
-function problemWith(context: Context, examined: ExaminedCall, was: Attempt, now: Attempt) {
+function problemWith(context: CodeContext, examined: ExaminedCall, was: Attempt, now: Attempt) {
   const { base, head } = context;
   const { use, call } = examined;
   const oldCall = use.before?.reference.call;

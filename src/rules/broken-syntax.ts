@@ -1,7 +1,7 @@
 import type { Unit } from "../graph/unit.js";
 import { conflictsIn } from "../model/conflicts.js";
 import { contains, type Span } from "../model/text.js";
-import { defineRule } from "./rule.js";
+import { defineCodeRule } from "./rule.js";
 import { editAt, unproven } from "./support/causes.js";
 
 /** Character literals and escapes, which the facts do not list as strings, and then the brackets themselves. */
@@ -31,7 +31,7 @@ function conflictIn({ facts, lines }: Unit): Span | undefined {
     .find((opening) => !isQuoted(opening));
 }
 
-export const brokenSyntax = defineRule({
+export const brokenSyntax = defineCodeRule({
   id: "broken-syntax",
   summary: "A file that parsed before the patch no longer does.",
   limits:

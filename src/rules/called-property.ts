@@ -1,7 +1,7 @@
 import { entitiesOf } from "../graph/meaning.js";
 import type { Entity } from "../graph/unit.js";
 import { hasFlag, isCallable, isData } from "../model/facts.js";
-import { defineRule } from "./rule.js";
+import { defineCodeRule } from "./rule.js";
 import { changeTo, unreachable } from "./support/causes.js";
 
 const SIGNATURE = new Set(["signature"] as const);
@@ -11,7 +11,7 @@ const mayHoldFunction = ({ declaration }: Entity) =>
   /Callable|=>|Func|[fF]n\b|Handler|Callback/.test(declaration.typeText ?? "") ||
   (isData(declaration) && (declaration.typeText === undefined || declaration.value?.kind !== "outside"));
 
-export const calledProperty = defineRule({
+export const calledProperty = defineCodeRule({
   id: "called-property",
   summary: "A method became a property and is still called, or a property became a method and is still read.",
   limits:

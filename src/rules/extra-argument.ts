@@ -1,9 +1,9 @@
 import { plural } from "../model/text.js";
-import { defineRule } from "./rule.js";
+import { defineCodeRule } from "./rule.js";
 import { unboundCalls } from "./support/calls.js";
 import { unproven } from "./support/causes.js";
 
-export const extraArgument = defineRule({
+export const extraArgument = defineCodeRule({
   id: "extra-argument",
   summary: "A call passes an argument that its callee has no parameter for, by position or by name.",
   limits: "A callee that takes any arguments, or whose decorator may change them, is not confirmed.",

@@ -6,12 +6,12 @@ import { type Signature, signaturesOf } from "../graph/signatures.js";
 import { convertsNothing } from "../graph/type-fit.js";
 import type { Entity, Unit } from "../graph/unit.js";
 import { hasFlag } from "../model/facts.js";
-import { type Context, defineRule } from "./rule.js";
+import { type CodeContext, defineCodeRule } from "./rule.js";
 import { changeTo, editAt, unreachable, viaOf } from "./support/causes.js";
 
 /** A call names the type, so a constructor that became private is not among what it resolves to. */
 function sealedConstructor(
-  { base, head }: Context,
+  { base, head }: CodeContext,
   unit: Unit,
   before: Resolved,
   meaning: Meaning,
@@ -27,7 +27,7 @@ function sealedConstructor(
   return isSealed(base, before.meaning, before.unit.path) ? undefined : isSealed(head, meaning, unit.path);
 }
 
-export const inaccessibleMember = defineRule({
+export const inaccessibleMember = defineCodeRule({
   id: "inaccessible-member",
   summary: "A declaration is not visible from a file that uses it.",
   limits: "Access is judged file by file, so a private member that is used elsewhere in its own file is not seen.",

@@ -14,14 +14,14 @@ import { missingImplementation } from "./missing-implementation.js";
 import { orphanedOverride } from "./orphaned-override.js";
 import { PATH_RULES } from "./path-rules.js";
 import { resultCount } from "./result-count.js";
-import type { Rule } from "./rule.js";
+import type { CodeContext, Rule } from "./rule.js";
 import { shiftedArgument } from "./shifted-argument.js";
 import { SIGNAL_RULES } from "./signal-rules.js";
 import { staleImport } from "./stale-import.js";
 import { staleReference } from "./stale-reference.js";
 import { unresolvedReference } from "./unresolved-reference.js";
 
-export const CODE_RULES: readonly Rule[] = [
+export const CODE_RULES: readonly Rule<CodeContext>[] = [
   brokenSyntax,
   staleImport,
   staleReference,
@@ -42,5 +42,8 @@ export const CODE_RULES: readonly Rule[] = [
   mismatchedDefinition,
 ];
 
+/** These read the patch and the trees, and none of the resolved uses. */
+export const PATCH_RULES: readonly Rule[] = [...PATH_RULES, ...MENTION_RULES, ...SIGNAL_RULES];
+
 /** Where two rules say the same of one place, the earlier is reported. */
-export const RULES: readonly Rule[] = [...CODE_RULES, ...PATH_RULES, ...MENTION_RULES, ...SIGNAL_RULES];
+export const RULES: readonly Rule<CodeContext>[] = [...CODE_RULES, ...PATCH_RULES];

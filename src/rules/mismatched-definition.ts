@@ -3,14 +3,14 @@ import { displayName } from "../changes/symbols.js";
 import type { Entity } from "../graph/unit.js";
 import { roleOf } from "../model/roles.js";
 import { isDistinctive } from "../model/text.js";
-import { type Context, defineRule, type Proposal } from "./rule.js";
+import { type CodeContext, defineCodeRule, type Proposal } from "./rule.js";
 import { unproven } from "./support/causes.js";
 import { abandoned, arePartners, isPrototype } from "./support/partners.js";
 import { agreement, agreesFully, strictDisagreement } from "./support/shapes.js";
 
 const BREAKING: ReadonlySet<SymbolChange["kind"]> = new Set(["signature", "type", "renamed", "removed"]);
 
-export const mismatchedDefinition = defineRule({
+export const mismatchedDefinition = defineCodeRule({
   id: "mismatched-definition",
   summary: "A declaration and its definition, as in a header and its source, no longer agree.",
   limits: "A leftover prototype or stub that nothing needs is only suspected.",
@@ -27,7 +27,7 @@ export const mismatchedDefinition = defineRule({
   },
 });
 
-function* examine(context: Context, own: Entity): Generator<Proposal> {
+function* examine(context: CodeContext, own: Entity): Generator<Proposal> {
   const { patch, uses } = context;
   const { language } = own.unit;
   const old = patch.predecessorOf(own);
@@ -56,7 +56,7 @@ function matched(own: Entity, model: Entity, kind: SymbolChange["kind"]): boolea
 }
 
 function disagreeing(
-  context: Context,
+  context: CodeContext,
   own: Entity,
   old: Entity,
   change: SymbolChange,
@@ -88,5 +88,5 @@ function disagreeing(
   };
 }
 
-const sees = ({ head }: Context, from: Entity, target: Entity) =>
+const sees = ({ head }: CodeContext, from: Entity, target: Entity) =>
   head.modules(from.unit.language).ambientFiles?.(from.path, target.name).includes(target.path) === true;

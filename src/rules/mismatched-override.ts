@@ -1,13 +1,13 @@
 import { displayName } from "../changes/symbols.js";
 import { hasFlag } from "../model/facts.js";
-import { defineRule, type Proposal } from "./rule.js";
+import { defineCodeRule, type Proposal } from "./rule.js";
 import { changeTo, unproven } from "./support/causes.js";
 import { callsThatFollow } from "./support/followers.js";
 import { brokenImplicitImplementations } from "./support/implicit-interfaces.js";
 import { affectedOverrides } from "./support/overrides.js";
 import { type Couple, looseDisagreement, strictDisagreement } from "./support/shapes.js";
 
-export const mismatchedOverride = defineRule({
+export const mismatchedOverride = defineCodeRule({
   id: "mismatched-override",
   summary: "An override, implementation or mock no longer has the signature of the method that it stands for.",
   limits: "Types are compared only where the two sides spelled them alike before the patch.",

@@ -2,11 +2,11 @@ import { entitiesOf, type Meaning } from "../graph/meaning.js";
 import { clashes, convertsNothing } from "../graph/type-fit.js";
 import type { Entity } from "../graph/unit.js";
 import { isCallable } from "../model/facts.js";
-import { type Context, defineRule, type Proposal } from "./rule.js";
+import { type CodeContext, defineCodeRule, type Proposal } from "./rule.js";
 import { changeTo } from "./support/causes.js";
 import { type AffectedFlow, affectedFlows, fitsExactly, sourcesOf } from "./support/flows.js";
 
-export const mismatchedValue = defineRule({
+export const mismatchedValue = defineCodeRule({
   id: "mismatched-value",
   summary: "A value is assigned, returned or passed as a type that it had before the patch and no longer has.",
   limits:
@@ -22,7 +22,7 @@ export const mismatchedValue = defineRule({
   },
 });
 
-function examine(context: Context, { unit, flow, before }: AffectedFlow): Proposal | undefined {
+function examine(context: CodeContext, { unit, flow, before }: AffectedFlow): Proposal | undefined {
   const { base, head } = context;
   const { traits } = unit.language;
   const value = head.evaluate(unit, flow.scope, flow.value);

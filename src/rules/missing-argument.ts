@@ -1,12 +1,12 @@
 import { binds } from "../graph/binding.js";
 import type { Parameter } from "../model/facts.js";
-import { defineRule } from "./rule.js";
+import { defineCodeRule } from "./rule.js";
 import { examinedCalls } from "./support/calls.js";
 
 const listOf = (parameters: readonly Parameter[]) =>
   parameters.map(({ name, typeText }) => `\`${name || typeText}\``).join(", ");
 
-export const missingArgument = defineRule({
+export const missingArgument = defineCodeRule({
   id: "missing-argument",
   summary: "A call does not pass a parameter that its callee requires.",
   limits: "A call that spreads its arguments is listed as unchecked.",

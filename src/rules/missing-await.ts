@@ -1,5 +1,5 @@
 import { hasFlag } from "../model/facts.js";
-import { defineRule } from "./rule.js";
+import { defineCodeRule } from "./rule.js";
 import { type Attempt, examinedCalls } from "./support/calls.js";
 import { unproven } from "./support/causes.js";
 
@@ -7,7 +7,7 @@ const isAsync = ({ entity }: Attempt) => hasFlag(entity.declaration, "async");
 const returnsPromise = ({ entity }: Attempt) =>
   /Promise|Future|Awaitable|Coroutine/.test(entity.declaration.typeText ?? "");
 
-export const missingAwait = defineRule({
+export const missingAwait = defineCodeRule({
   id: "missing-await",
   summary: "A function became async, and a call does not await it.",
   limits: "A result that is handed on may be awaited elsewhere, so it is only suspected.",

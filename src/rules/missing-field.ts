@@ -2,10 +2,10 @@ import type { Graph } from "../graph/graph.js";
 import type { Entity, Unit } from "../graph/unit.js";
 import { type Construction, hasFlag } from "../model/facts.js";
 import { plural } from "../model/text.js";
-import { defineRule } from "./rule.js";
+import { defineCodeRule } from "./rule.js";
 import { changeTo, unreachable } from "./support/causes.js";
 
-export const missingField = defineRule({
+export const missingField = defineCodeRule({
   id: "missing-field",
   summary: "A literal or pattern does not give a field that its type now requires.",
   limits: "A literal with a spread or rest is taken to supply everything.",

@@ -3,14 +3,14 @@ import type { Graph } from "../graph/graph.js";
 import { instanceOfType } from "../graph/hierarchy.js";
 import type { Entity } from "../graph/unit.js";
 import { hasFlag } from "../model/facts.js";
-import { type Context, defineRule, type Proposal } from "./rule.js";
+import { type CodeContext, defineCodeRule, type Proposal } from "./rule.js";
 import { changeTo, editAt, unproven, unreachable } from "./support/causes.js";
 import { brokenImplicitImplementations } from "./support/implicit-interfaces.js";
 
 const isAbstract = ({ declaration }: Entity) => hasFlag(declaration, "abstract");
 const arity = ({ declaration }: Entity) => declaration.parameters?.length;
 
-export const missingImplementation = defineRule({
+export const missingImplementation = defineCodeRule({
   id: "missing-implementation",
   summary: "A type lacks a member that its interface, trait or abstract class now requires.",
   limits: "Where interfaces are implicit, it is confirmed only for a type that is seen to be used as the interface.",
@@ -76,7 +76,7 @@ const isUnenforced = (type: Entity, ancestors: readonly Entity[], isComplete: bo
     /ABC|Protocol|metaclass/.test(unit.lines.slice({ start: end, end: unit.lines.text.indexOf(":", end) })),
   );
 
-function examine(context: Context, type: Entity): Proposal | undefined {
+function examine(context: CodeContext, type: Entity): Proposal | undefined {
   const { base, head, patch } = context;
   const duties = unimplemented(head, type);
   if (duties.length === 0) return undefined;

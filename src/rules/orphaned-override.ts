@@ -1,12 +1,12 @@
 import { displayName } from "../changes/symbols.js";
 import { hasFlag } from "../model/facts.js";
-import { defineRule, type Proposal } from "./rule.js";
+import { defineCodeRule, type Proposal } from "./rule.js";
 import { changeTo, editAt, unproven, unreachable } from "./support/causes.js";
 import { callsThatFollow } from "./support/followers.js";
 import { affectedOverrides } from "./support/overrides.js";
 import { agreement } from "./support/shapes.js";
 
-export const orphanedOverride = defineRule({
+export const orphanedOverride = defineCodeRule({
   id: "orphaned-override",
   summary: "A method overrode one that was renamed or removed, and now overrides nothing.",
   limits: "Where the parent was removed and nothing marks the method as an override, it is only suspected.",

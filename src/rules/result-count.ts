@@ -1,8 +1,8 @@
 import { plural } from "../model/text.js";
-import { defineRule } from "./rule.js";
+import { defineCodeRule } from "./rule.js";
 import { examinedCalls } from "./support/calls.js";
 
-export const resultCount = defineRule({
+export const resultCount = defineCodeRule({
   id: "result-count",
   summary: "A call takes another number of results than its function now returns.",
   limits: "Only for languages in which a call must take every result.",

@@ -11,8 +11,6 @@ export interface Context {
   base: Graph;
   head: Graph;
   patch: Patch;
-  /** The references that the patch may have affected, each resolved in both trees. */
-  uses: Uses;
   config: Config;
   /** The text of the task that the patch answers. */
   task?: string;
@@ -20,6 +18,11 @@ export interface Context {
   history?: { repository: Repository; baseCommit: string };
   /** Records something that might matter and could not be examined. */
   unchecked(item: Unchecked): void;
+}
+
+export interface CodeContext extends Context {
+  /** The references that the patch may have affected, each resolved in both trees. */
+  uses: Uses;
 }
 
 /** What a rule found. The review gives it its status, role and id. It is confirmed unless it says otherwise. */
@@ -43,7 +46,8 @@ export interface Proposal {
   edit?: { span: Span; text: string };
 }
 
-export interface Rule {
+/** One that takes a plain `Context` may run in a worker, so it must not depend on what other rules did before it. */
+export interface Rule<C extends Context = Context> {
   /** Names the defect. The rule's file and its fixture folder have the same name. */
   id: string;
   /** One sentence, for the docs. */
@@ -52,7 +56,17 @@ export interface Rule {
   limits: string;
   /** It generalises from edited lines, so it also runs on the patch with the mechanical edits made. */
   learnsFromEdits?: boolean;
-  check(context: Context): Iterable<Proposal> | AsyncIterable<Proposal>;
+  check: (context: C) => Iterable<Proposal> | AsyncIterable<Proposal>;
 }
 
 export const defineRule = (rule: Rule): Rule => rule;
+
+export const defineCodeRule = (rule: Rule<CodeContext>): Rule<CodeContext> => rule;
+
+export async function proposalsOf<C extends Context>(rule: Rule<C>, context: C): Promise<Proposal[]> {
+  const found = rule.check(context);
+  if (Symbol.iterator in found) return [...found];
+  const proposals: Proposal[] = [];
+  for await (const proposal of found) proposals.push(proposal);
+  return proposals;
+}

@@ -1,10 +1,10 @@
 import { binds } from "../graph/binding.js";
 import { wordsOf } from "../model/text.js";
-import { defineRule } from "./rule.js";
+import { defineCodeRule } from "./rule.js";
 import { examinedCalls } from "./support/calls.js";
 import { unproven } from "./support/causes.js";
 
-export const shiftedArgument = defineRule({
+export const shiftedArgument = defineCodeRule({
   id: "shifted-argument",
   summary: "A call still binds, but an argument now goes to another parameter than it did.",
   limits: "It needs the old parameter to live on under its name, or to be removed from before the others.",

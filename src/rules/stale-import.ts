@@ -2,13 +2,13 @@ import type { Use } from "../changes/uses.js";
 import type { Module } from "../languages/language.js";
 import { unique } from "../model/collections.js";
 import { folderOf, nameOf, stemOf } from "../model/paths.js";
-import { type Context, defineRule } from "./rule.js";
+import { type CodeContext, defineCodeRule } from "./rule.js";
 import { SYSTEM_COPY, wasBundled } from "./support/c-builds.js";
 import { causeOfLoss, fileThatGained, unreachable } from "./support/causes.js";
 import { isBuildInput, wasGenerated } from "./support/counter-explanations.js";
 import { destinationOfImports, retarget } from "./support/import-edits.js";
 
-export const staleImport = defineRule({
+export const staleImport = defineCodeRule({
   id: "stale-import",
   summary: "An import, include or `mod` line names a module that moved or is gone.",
   limits: "A deleted file that the build may now generate is only suspected.",
@@ -45,7 +45,7 @@ export const staleImport = defineRule({
 });
 
 function doubtAbout(
-  context: Context,
+  context: CodeContext,
   { reference, meaning }: Use,
   module: Module,
   hasMoved: boolean,

@@ -2,14 +2,14 @@ import type { SymbolChange } from "../changes/patch.js";
 import type { Resolved, Use } from "../changes/uses.js";
 import { entitiesOf, type Missing } from "../graph/meaning.js";
 import type { Cause } from "../model/report.js";
-import { type Context, defineRule, type Proposal } from "./rule.js";
+import { type CodeContext, defineCodeRule, type Proposal } from "./rule.js";
 import { causeOfLoss, changeTo, TAKES_NAME_AWAY, unreachable, viaOf } from "./support/causes.js";
 import { counterExplanation, subtypeSupplies, wasOverride } from "./support/counter-explanations.js";
 import { describeLoss } from "./support/lost-names.js";
 
 const GUESSED_KINDS = new Set(["renamed", "removed"] as const);
 
-export const staleReference = defineRule({
+export const staleReference = defineCodeRule({
   id: "stale-reference",
   summary: "A name that resolved before the patch no longer does.",
   limits:
@@ -31,7 +31,7 @@ const isSpelledOut = ({ unit, reference }: Use) =>
   !reference.call || unit.lines.slice(reference).includes(reference.name);
 
 function propose(
-  context: Context,
+  context: CodeContext,
   use: Use,
   cause: Cause,
   change: SymbolChange | undefined,
@@ -48,7 +48,7 @@ function propose(
   };
 }
 
-function lost(context: Context, use: Use, before: Resolved): Proposal | undefined {
+function lost(context: CodeContext, use: Use, before: Resolved): Proposal | undefined {
   const { meaning, reference } = use;
   const olds = entitiesOf(before.meaning);
   const change = changeTo(context, olds, TAKES_NAME_AWAY);
@@ -81,7 +81,7 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
 
 /** Mending the import that it follows from would not mend this one. An import that the patch wrote promises the name. */
 function needsItsOwnEdit(
-  { uses }: Context,
+  { uses }: CodeContext,
   { unit, reference, before }: Use,
   origin: NonNullable<Missing["origin"]>,
   change: SymbolChange | undefined,
@@ -97,7 +97,7 @@ function needsItsOwnEdit(
 }
 
 /** The patch removed the import or re-export of something outside the repository, and a use of it remains. */
-function lostImport(context: Context, use: Use, before: Resolved): Proposal | undefined {
+function lostImport(context: CodeContext, use: Use, before: Resolved): Proposal | undefined {
   const { meaning, reference, unit } = use;
   if (before.meaning.kind !== "outside" || meaning.kind !== "missing" || meaning.origin) return undefined;
   if (reference.receiver) {
@@ -117,7 +117,7 @@ function lostImport(context: Context, use: Use, before: Resolved): Proposal | un
 const anyGap = ({ reference }: Use, { open }: Missing) =>
   reference.lenient ? "the code may expect the name to be absent" : open[0] && `${open[0]} may supply it`;
 
-function guessed(context: Context, use: Use): Proposal | undefined {
+function guessed(context: CodeContext, use: Use): Proposal | undefined {
   const guess = context.uses.namesakes.guess(use, GUESSED_KINDS);
   const [change] = guess?.changes.toSorted((a, b) => Number(b.kind === "renamed") - Number(a.kind === "renamed")) ?? [];
   if (!guess || !change || guess.hasRemaining()) return undefined;

@@ -2,14 +2,14 @@ import type { Use } from "../changes/uses.js";
 import { entitiesOf, type Missing } from "../graph/meaning.js";
 import { roleOf } from "../model/roles.js";
 import { contains } from "../model/text.js";
-import { type Context, defineRule } from "./rule.js";
+import { type CodeContext, defineCodeRule } from "./rule.js";
 import { editAt, unreachable } from "./support/causes.js";
 import { mayBeAttachedToAnyType, mayBeSetAtRunTime } from "./support/late-members.js";
 import { describeLoss } from "./support/lost-names.js";
 
 const OTHER_IMPORTERS_READ = 10;
 
-export const unresolvedReference = defineRule({
+export const unresolvedReference = defineCodeRule({
   id: "unresolved-reference",
   summary: "A name or import that the patch itself wrote resolves to nothing.",
   limits:
@@ -57,7 +57,7 @@ export const unresolvedReference = defineRule({
 });
 
 /** It has the new name, and the file's import still has the old. That import is the one thing left to mend. */
-function awaitsItsImport({ patch, uses }: Context, { unit, reference }: Use): boolean {
+function awaitsItsImport({ patch, uses }: CodeContext, { unit, reference }: Use): boolean {
   if (reference.receiver) return false;
   const isStaleImport = ({ unit: own, reference: { name, start }, meaning, before }: Use) =>
     own === unit &&
@@ -82,7 +82,7 @@ function whereIn({ receiver }: Missing): string {
 }
 
 /** Code that was moved or copied brings its old problems along, and our blind spots too. */
-function wasBrokenBefore({ base, patch }: Context, { reference }: Use): boolean {
+function wasBrokenBefore({ base, patch }: CodeContext, { reference }: Use): boolean {
   const touched = patch.files.flatMap(({ basePath }) => basePath ?? []);
   // A package may be shared with a dependency, and then other files import the same name from it.
   const others = reference.usage === "import" ? base.tree.search(reference.name).slice(0, OTHER_IMPORTERS_READ) : [];

@@ -13,6 +13,8 @@ const BYTES_WORTH_TWO_READERS = 6 * 1024 * 1024;
 /** More would take too much of the temporary folder, which may be in memory. */
 const MAX_BYTES_AHEAD = 64 * 1024 * 1024;
 
+const BLOCK_BYTES = 4 * 1024 * 1024;
+
 let scratch = Buffer.alloc(0);
 
 export const objectId = (bytes: Buffer): string =>
@@ -63,12 +65,16 @@ interface Blob {
   size: number;
 }
 
+/** Where some bytes lie in memory that threads can share. */
+export interface SharedPlace {
+  block: ArrayBufferLike;
+  at: number;
+}
+
+type Receiver<T> = (blob: T, bytes: Buffer, place: SharedPlace) => void;
+
 /** Hands over each blob as it arrives. They must all exist, with these sizes. */
-export async function streamBlobs<T extends Blob>(
-  git: Git,
-  blobs: readonly T[],
-  receive: (blob: T, bytes: Buffer) => void,
-): Promise<void> {
+export async function streamBlobs<T extends Blob>(git: Git, blobs: readonly T[], receive: Receiver<T>): Promise<void> {
   const total = blobs.reduce((sum, { size }) => sum + size, 0);
   let before = 0;
   const half = blobs.findIndex(({ size }) => {
@@ -84,19 +90,23 @@ export async function streamBlobs<T extends Blob>(
   await Promise.all(shares.filter(({ length }) => length > 0).map(read));
 }
 
-function splitter<T extends Blob>(blobs: readonly T[], receive: (blob: T, bytes: Buffer) => void) {
-  let [next, held, chunks] = [0, 0, [] as Buffer[]];
+/** Copies the output into blocks of whole blobs. A block is freed once none of its blobs is held. */
+function splitter<T extends Blob>(blobs: readonly T[], receive: Receiver<T>) {
+  let [next, start, filled, block] = [0, 0, 0, Buffer.alloc(0) as Buffer];
   return (chunk: Buffer): void => {
-    let at = 0;
-    for (let blob = blobs[next]; blob && held + chunk.length - at >= blob.size + 2; blob = blobs[++next]) {
-      const end = at + blob.size + 2 - held;
-      if (held === 0) receive(blob, chunk.subarray(at + 1, end - 1));
-      else receive(blob, Buffer.concat([...chunks, chunk.subarray(at, end)]).subarray(1, -1));
-      at = end;
-      held = 0;
-      chunks = [];
+    for (let at = 0; at < chunk.length && next < blobs.length; ) {
+      if (filled === block.length) {
+        let size = 0;
+        for (let last = next; last < blobs.length && size < BLOCK_BYTES; last += 1) size += (blobs[last] as T).size + 2;
+        [start, filled, block] = [0, 0, Buffer.from(new SharedArrayBuffer(size))];
+      }
+      const copied = chunk.copy(block, filled, at);
+      at += copied;
+      filled += copied;
+      for (let blob = blobs[next]; blob && start + blob.size + 2 <= filled; blob = blobs[++next]) {
+        receive(blob, block.subarray(start + 1, start + 1 + blob.size), { block: block.buffer, at: start + 1 });
+        start += blob.size + 2;
+      }
     }
-    chunks.push(chunk.subarray(at));
-    held += chunk.length - at;
   };
 }

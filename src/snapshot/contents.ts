@@ -5,7 +5,7 @@ import { remember } from "../model/collections.js";
 import { codeOf } from "../model/errors.js";
 import { mentions } from "../model/text.js";
 import { tally, timed } from "../model/timings.js";
-import { objectId, readCheckedOut, sizesOf, streamBlobs } from "./blobs.js";
+import { objectId, readCheckedOut, type SharedPlace, sizesOf, streamBlobs } from "./blobs.js";
 import { type DiskCache, entryName } from "./disk-cache.js";
 import { decode, mentionsUndecoded, unitsOf } from "./encoding.js";
 import type { Git } from "./git.js";
@@ -39,12 +39,16 @@ export interface Content {
   bytes?: Buffer;
   /** What was last read of it, decoded on first use. It is dropped when memory is short. */
   held?: Buffer | string;
+  /** Where git's bytes lie for other threads to read. It is dropped with `held`. */
+  shared?: SharedPlace;
   filter?: WordFilter;
   /** Its place among the contents last indexed, which are in the order of their paths. */
   place: number;
 }
 
 export const mayBeText = ({ state }: Content): boolean => state === "text" || state === "unread";
+
+const needsGit = ({ file, bytes, shared }: Content): boolean => !file && !bytes && !shared;
 
 /**
  * The files of a repository by object id. Each version is read once for its word filter, which the disk cache keeps,
@@ -67,9 +71,13 @@ export class ContentStore {
   private gitReads = 0;
 
   constructor(
-    private readonly git: Git | undefined,
+    readonly git: Git | undefined,
     private readonly cache?: DiskCache,
   ) {}
+
+  get fileLimit(): number {
+    return this.maxFileBytes;
+  }
 
   setFileLimit(bytes: number): void {
     if (bytes === this.maxFileBytes) return;
@@ -101,6 +109,7 @@ export class ContentStore {
         size: -1,
         bytes: none,
         held: none,
+        shared: none,
         filter: none,
         place: -1,
       };
@@ -135,7 +144,7 @@ export class ContentStore {
     for (const [id, content] of this.contents) {
       if (wanted.has(content)) continue;
       if (this.resident.delete(content)) this.residentBytes -= content.size;
-      content.held = undefined;
+      content.held = content.shared = undefined;
       this.passedOver.delete(content);
       this.contents.delete(id);
     }
@@ -171,7 +180,7 @@ export class ContentStore {
 
   /** Says that these texts are about to be asked for, so that those which only git has come in one call. */
   expect(contents: readonly Content[]): void {
-    const absent = contents.filter((each) => each.held === undefined && mayBeText(each) && !each.file && !each.bytes);
+    const absent = contents.filter((each) => each.held === undefined && mayBeText(each) && needsGit(each));
     if (absent.length > 1) this.readFromGit(absent);
   }
 
@@ -213,9 +222,11 @@ export class ContentStore {
       for (const content of wanted) if (typeof content.held === "object") this.indexBytes(content, content.held);
       return;
     }
-    await streamBlobs(git, wanted, (content, bytes) => {
+    await streamBlobs(git, wanted, (content, bytes, place) => {
       this.indexBytes(content, bytes);
-      if (content.state === "text") this.hold(content, bytes);
+      if (content.state !== "text") return;
+      content.shared = place;
+      this.hold(content, bytes);
     });
   }
 
@@ -246,6 +257,10 @@ export class ContentStore {
 
   private fetch(content: Content): void {
     if (content.held !== undefined || !mayBeText(content)) return;
+    if (content.shared) {
+      this.hold(content, Buffer.from(content.shared.block, content.shared.at, content.size));
+      return;
+    }
     const bytes = this.bytesNearby(content);
     if (!bytes) this.readFromGit(this.gitReads++ < LONE_READS ? [content] : this.withNeighbours(content));
     else if (content.state === "text" || this.classify(content, bytes))
@@ -267,7 +282,7 @@ export class ContentStore {
     let bytes = 0;
     for (let step = 1; content.place >= 0 && step < this.indexed.length && bytes < START_COST_BYTES; step += 1) {
       for (const other of [this.indexed[content.place - step], this.indexed[content.place + step]]) {
-        if (other?.state !== "text" || other.held !== undefined || other.bytes || other.file) continue;
+        if (other?.state !== "text" || other.held !== undefined || !needsGit(other)) continue;
         found.add(other);
         bytes += other.size + FILE_COST_BYTES;
       }
@@ -283,7 +298,7 @@ export class ContentStore {
         if (this.residentBytes < 0.9 * RESIDENT_BYTES) break;
         this.resident.delete(oldest);
         this.residentBytes -= oldest.size;
-        oldest.held = undefined;
+        oldest.held = oldest.shared = undefined;
       }
     }
     content.held = held;

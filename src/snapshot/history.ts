@@ -14,11 +14,8 @@ export function recentCommits(repository: Repository, commit: string, count: num
   const name = cacheName(commit, count);
   const stored = name && cache?.read(name);
   if (stored) return commitsIn(stored);
-  const early = readAhead.get(repository);
-  const { ok, output } =
-    early?.commit === commit && early.count === count
-      ? { ok: true, output: early.log }
-      : git.attempt(logCommand(commit, count));
+  const early = historyReadAhead(repository, commit, count);
+  const { ok, output } = early ? { ok: true, output: early } : git.attempt(logCommand(commit, count));
   // Where an object is missing git stops early, and the commits that it printed are still right.
   if (name && ok && (!repository.wasShallow || reachesBack(output, count))) cache?.write(name, output);
   return commitsIn(output);
@@ -31,11 +28,21 @@ export async function readHistoryAhead(repository: Repository, commit: string, c
   if (count === 0 || (name && repository.cache?.has(name))) return;
   const chunks: Buffer[] = [];
   await repository.git
-    .streamAhead(logCommand(commit, count), "", (chunk) => chunks.push(chunk))
+    .streamAhead(logCommand(commit, count), "", (chunk) => chunks.push(Buffer.from(chunk)))
     .then(
-      () => readAhead.set(repository, { commit, count, log: Buffer.concat(chunks) }),
+      () => adoptHistory(repository, commit, count, Buffer.concat(chunks)),
       () => {},
     );
+}
+
+export function historyReadAhead(repository: Repository, commit: string, count: number): Buffer | undefined {
+  const early = readAhead.get(repository);
+  return early?.commit === commit && early.count === count ? early.log : undefined;
+}
+
+/** Takes git's output as read, as when another thread had it. */
+export function adoptHistory(repository: Repository, commit: string, count: number, log: Buffer): void {
+  readAhead.set(repository, { commit, count, log });
 }
 
 const cacheName = (commit: string, count: number): string | undefined =>

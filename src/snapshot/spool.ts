@@ -4,12 +4,12 @@
  */
 
 import { type SpawnOptions, spawn } from "node:child_process";
-import { closeSync, fstatSync, openSync, readSync, unlinkSync, writeSync } from "node:fs";
+import { closeSync, openSync, readSync, unlinkSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 const POLL_MS = 2;
-const MAX_CHUNK_BYTES = 8 * 1024 * 1024;
+const MAX_CHUNK_BYTES = 256 * 1024;
 
 function namelessFile(): number {
   const path = join(tmpdir(), `leftout-${process.pid}-${Math.random().toString(36).slice(2)}`);
@@ -18,7 +18,10 @@ function namelessFile(): number {
   return descriptor;
 }
 
-/** Hands over the output as it comes, and says whether it was whole. Any failure, such as a full disk, gives `false`. */
+/**
+ * Lends out the output as it comes, each chunk good until the next, and says whether it was whole. Any failure, such as
+ * a full disk, gives `false`.
+ */
 export async function spool(
   program: string,
   args: readonly string[],
@@ -44,15 +47,13 @@ export async function spool(
       return false;
     }
     const output = files[1] as number;
+    const chunk = Buffer.allocUnsafeSlow(MAX_CHUNK_BYTES);
     for (let at = 0; ; ) {
-      const waiting = Math.min(MAX_CHUNK_BYTES, fstatSync(output).size - at);
-      if (waiting > 0) {
-        const chunk = Buffer.allocUnsafeSlow(waiting);
-        const length = readSync(output, chunk, 0, waiting, at);
-        at += length;
-        receive(chunk.subarray(0, length));
-      } else if (status !== undefined) return status === 0;
-      if (waiting < MAX_CHUNK_BYTES && status === undefined)
+      const length = readSync(output, chunk, 0, chunk.length, at);
+      at += length;
+      if (length > 0) receive(chunk.subarray(0, length));
+      else if (status !== undefined) return status === 0;
+      if (length < chunk.length && status === undefined)
         await new Promise<void>((done) => {
           wake = done;
           setTimeout(done, POLL_MS);

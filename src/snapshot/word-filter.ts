@@ -26,7 +26,7 @@ const PADDING_BYTES = 72;
 let kernel: { memory: WasmMemory; build: (start: number, stop: number, slots: number) => number } | undefined;
 let heap = new Uint8Array(0);
 let built = new Int32Array(0);
-let slab = new Int32Array(0);
+let slab: Int32Array = new Int32Array(0);
 let used = 0;
 
 function loadKernel(): NonNullable<typeof kernel> {
@@ -56,7 +56,7 @@ export function filterOf(bytes: Uint8Array): WordFilter {
   // About a slot for each distinct word, of which a short text has more for its length.
   const words = Math.max(0.6 * bytes.length ** 0.7, bytes.length / TEXT_BYTES_PER_SLOT);
   const slots = Math.min(MAX_SLOTS, MIN_SLOTS + Math.floor(words));
-  if (used + slots > slab.length) [slab, used] = [new Int32Array(SLAB_SLOTS), 0];
+  if (used + slots > slab.length) [slab, used] = [new Int32Array(new SharedArrayBuffer(4 * SLAB_SLOTS)), 0];
   build(bytes, slots);
   slab.set(built.subarray(0, slots), used);
   used += slots;

@@ -9,18 +9,18 @@ import { hasFlag } from "../../model/facts.js";
 import { folderOf, nameOf } from "../../model/paths.js";
 import { roleOf } from "../../model/roles.js";
 import { contains, isDistinctive, occurrences } from "../../model/text.js";
-import type { Context } from "../rule.js";
+import type { CodeContext } from "../rule.js";
 
 const ERRORS_OF_A_MISREAD_FILE = 5;
 const outsideHeaders = new WeakMap<Uses, Use[]>();
 
 export const SYSTEM_COPY = "the patch deleted a bundled library, and the system may have it";
 
-export const wasBundled = ({ patch }: Context, path: string): boolean =>
+export const wasBundled = ({ patch }: CodeContext, path: string): boolean =>
   /(^|\/)(deps|dependencies|extern(als?)?|bundled)\/.*\.h(pp|h)?$/.test(path) && patch.headPathOf(path) === undefined;
 
 export function suppliedByBuild(
-  context: Context,
+  context: CodeContext,
   use: Use,
   before: Resolved,
   change: SymbolChange | undefined,
@@ -36,7 +36,7 @@ export function suppliedByBuild(
   return header ? `the patch now includes \`${header}\`, which may declare it` : stillDefined(context, use);
 }
 
-function isIgnoredByMacro({ head }: Context, { unit, reference }: Use): boolean {
+function isIgnoredByMacro({ head }: CodeContext, { unit, reference }: Use): boolean {
   return unit.referencesNear(reference.start).some((callee) => {
     const position = callee.call?.arguments.findIndex((argument) => contains(argument, reference.start)) ?? -1;
     if (position < 0) return false;
@@ -50,7 +50,7 @@ function isIgnoredByMacro({ head }: Context, { unit, reference }: Use): boolean 
 }
 
 /** The name lost its place in a header, and a source file still has it. */
-function stillDefined({ uses }: Context, { unit, reference }: Use): string | undefined {
+function stillDefined({ uses }: CodeContext, { unit, reference }: Use): string | undefined {
   const remaining = reference.receiver ? [] : (uses.namesakes.declaredInHead(reference.name, unit.language) ?? []);
   const isInMacro = unit.entities.some(
     ({ kind, declaration }) => kind === "macro" && contains(declaration.extent, reference.start),
@@ -70,7 +70,7 @@ function stillDefined({ uses }: Context, { unit, reference }: Use): string | und
 }
 
 /** A header from outside the repository that the patch includes where a name was declared, or that is named after it. */
-function newOutsideHeader({ patch, uses }: Context, { reference }: Use, before: Resolved): string | undefined {
+function newOutsideHeader({ patch, uses }: CodeContext, { reference }: Use, before: Resolved): string | undefined {
   const olds = entitiesOf(before.meaning).filter(
     ({ isMember, isLocal, kind }) => !isLocal && (!isMember || kind === "enum-member"),
   );
@@ -87,7 +87,11 @@ function newOutsideHeader({ patch, uses }: Context, { reference }: Use, before: 
 }
 
 /** Where the build chooses among headers, the one that the name resolved to may never have been the right one. */
-function buildVariant({ head, patch, uses }: Context, { unit, reference }: Use, before: Resolved): Entity | undefined {
+function buildVariant(
+  { head, patch, uses }: CodeContext,
+  { unit, reference }: Use,
+  before: Resolved,
+): Entity | undefined {
   const olds = entitiesOf(before.meaning).filter((old) => old.unit !== before.unit);
   const namesakes = olds.length > 0 ? uses.namesakes.declaredInHead(reference.name, unit.language) : undefined;
   return namesakes?.find((other) => {
@@ -101,7 +105,11 @@ function buildVariant({ head, patch, uses }: Context, { unit, reference }: Use, 
 }
 
 /** The name resolved to one of several headers of one name, and a header that is reached in some other way has it too. */
-function unseenVariant({ base, head, patch }: Context, { unit, reference }: Use, before: Resolved): Entity | undefined {
+function unseenVariant(
+  { base, head, patch }: CodeContext,
+  { unit, reference }: Use,
+  before: Resolved,
+): Entity | undefined {
   const isOneOfMany = ({ path }: Entity) =>
     folderOf(path) !== folderOf(before.unit.path) && base.tree.filesNamed(nameOf(path)).length > 1;
   for (const old of entitiesOf(before.meaning).filter(isOneOfMany)) {

@@ -10,7 +10,7 @@ import type { Entity } from "../../graph/unit.js";
 import { remember } from "../../model/collections.js";
 import { type Call, hasFlag } from "../../model/facts.js";
 import type { Cause } from "../../model/report.js";
-import type { Context, Proposal } from "../rule.js";
+import type { CodeContext, Proposal } from "../rule.js";
 import { changeTo, editAt, unreachable } from "./causes.js";
 
 const SIGNATURE = new Set(["signature"] as const);
@@ -32,14 +32,14 @@ export interface ExaminedCall {
   doubt: Proposal["doubt"];
 }
 
-const examined = new WeakMap<Context, ExaminedCall[]>();
+const examined = new WeakMap<CodeContext, ExaminedCall[]>();
 
-export function examinedCalls(context: Context): ExaminedCall[] {
+export function examinedCalls(context: CodeContext): ExaminedCall[] {
   return remember(examined, context, () => context.uses.all.flatMap((use) => examine(context, use) ?? []));
 }
 
 /** The calls that fit none of their callee's signatures. */
-export const unboundCalls = (context: Context): ExaminedCall[] =>
+export const unboundCalls = (context: CodeContext): ExaminedCall[] =>
   examinedCalls(context).filter(({ after }) => !binds(after[0].binding));
 
 const faults = ({ binding }: Attempt) => binding.missing.length + binding.extra.length;
@@ -55,7 +55,7 @@ function attempts(call: Call, signatures: Signature[]): Attempt[] {
 const signaturesOfAll = (graph: Graph, entities: readonly Entity[]) =>
   signaturesOf(graph, { kind: "declared", entities });
 
-function examine(context: Context, use: Use): ExaminedCall | undefined {
+function examine(context: CodeContext, use: Use): ExaminedCall | undefined {
   const { base, head, uses } = context;
   const { reference, before, unit } = use;
   const { call } = reference;
@@ -100,7 +100,7 @@ function examine(context: Context, use: Use): ExaminedCall | undefined {
 }
 
 /** Whether a call on a receiver of unknown type may well be one of a function that the patch left alone. */
-const fitsNamesake = ({ head, patch }: Context, guess: Guess, call: Call): boolean =>
+const fitsNamesake = ({ head, patch }: CodeContext, guess: Guess, call: Call): boolean =>
   guess.hasRemaining(
     (entity) =>
       patch.changesTo(entity).length === 0 &&
@@ -109,7 +109,12 @@ const fitsNamesake = ({ head, patch }: Context, guess: Guess, call: Call): boole
   );
 
 /** Where every class has a copy constructor, whether a call may mean that one. */
-function mayCopy({ head }: Context, { unit, reference }: Use, { entity }: Attempt, fittedAnother: boolean): boolean {
+function mayCopy(
+  { head }: CodeContext,
+  { unit, reference }: Use,
+  { entity }: Attempt,
+  fittedAnother: boolean,
+): boolean {
   const [argument, ...others] = reference.call?.arguments ?? [];
   if (!unit.language.traits.openNamespaces || entity.kind !== "constructor" || !argument || others.length > 0)
     return false;
@@ -119,7 +124,7 @@ function mayCopy({ head }: Context, { unit, reference }: Use, { entity }: Attemp
 }
 
 function doubtAbout(
-  { head }: Context,
+  { head }: CodeContext,
   { reference, unit, meaning }: Use,
   after: Attempt[],
   heldBefore: boolean,

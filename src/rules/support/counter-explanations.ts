@@ -9,7 +9,7 @@ import { isSourcePath } from "../../languages/index.js";
 import { hasFlag, isCallable } from "../../model/facts.js";
 import { isGenerated, roleOf } from "../../model/roles.js";
 import { isDistinctive, mentions } from "../../model/text.js";
-import type { Context } from "../rule.js";
+import type { CodeContext } from "../rule.js";
 import { SYSTEM_COPY, suppliedByBuild, wasBundled } from "./c-builds.js";
 import { fileThatGained, viaOf } from "./causes.js";
 
@@ -21,7 +21,7 @@ const BANNER_LENGTH = 600;
 export const isBuildInput = (path: string): boolean => !isSourcePath(path) && roleOf(path, false) === "config";
 
 /** Whether the object at hand can be of a subtype that has the member, in a language that lets it be used so. */
-export function subtypeSupplies({ head, uses }: Context, { unit, reference }: Use, missing: Missing): boolean {
+export function subtypeSupplies({ head, uses }: CodeContext, { unit, reference }: Use, missing: Missing): boolean {
   const { receiver } = missing;
   if (!unit.language.traits.dynamic || (receiver?.kind !== "instance" && receiver?.kind !== "declared")) return false;
   const [type] = receiver.kind === "instance" ? [receiver.type] : receiver.entities;
@@ -32,7 +32,7 @@ export function subtypeSupplies({ head, uses }: Context, { unit, reference }: Us
 }
 
 /** Whether the old member only overrode one that an outside supertype still supplies. */
-export function wasOverride({ base }: Context, olds: readonly Entity[], { open }: Missing): boolean {
+export function wasOverride({ base }: CodeContext, olds: readonly Entity[], { open }: Missing): boolean {
   const overridesOutside = (old: Entity) => {
     const callsSuper = new RegExp(`\\bsuper(\\([^)]*\\))?\\.${old.name.replace(/\W/g, ".")}\\b`).test(old.text);
     const root = base.hierarchy.overridden(old).at(-1);
@@ -42,7 +42,7 @@ export function wasOverride({ base }: Context, olds: readonly Entity[], { open }
 }
 
 export function counterExplanation(
-  context: Context,
+  context: CodeContext,
   use: Use,
   before: Resolved,
   missing: Missing,
@@ -84,14 +84,14 @@ export function counterExplanation(
 }
 
 /** Whether the patch deleted a file that a tool had written. */
-export function wasGenerated({ base, patch }: Context, path: string): boolean {
+export function wasGenerated({ base, patch }: CodeContext, path: string): boolean {
   const text = patch.headPathOf(path) === undefined ? base.tree.text(path) : undefined;
   return text !== undefined && (isGenerated(text) || /auto-?(generated|coded)/i.test(text.slice(0, BANNER_LENGTH)));
 }
 
 /** The gaps are the same in both trees. They matter only given a sign that the name has moved into one. */
 function isSuppliedElsewhere(
-  context: Context,
+  context: CodeContext,
   use: Use,
   olds: readonly Entity[],
   missing: Missing,

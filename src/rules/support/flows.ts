@@ -7,7 +7,7 @@ import type { Entity, Unit } from "../../graph/unit.js";
 import type { Traits } from "../../languages/language.js";
 import { remember } from "../../model/collections.js";
 import type { Assignment, Expression, Reference } from "../../model/facts.js";
-import type { Context } from "../rule.js";
+import type { CodeContext } from "../rule.js";
 import { isSameType } from "./types.js";
 
 export interface AffectedFlow {
@@ -50,7 +50,7 @@ export const sourcesOf = (graph: Graph, unit: Unit, expression: Expression): Ent
   referencesIn(unit, expression).flatMap((reference) => entitiesOf(graph.resolve(unit, reference)));
 
 /** The flows that the patch left as they were, and that involve something whose type or signature it changed. */
-export function affectedFlows({ patch, uses }: Context, unit: Unit): AffectedFlow[] {
+export function affectedFlows({ patch, uses }: CodeContext, unit: Unit): AffectedFlow[] {
   const isRetyped = ({ kind }: { kind: string }) => kind === "type" || kind === "signature" || kind === "supertypes";
   const changesNamed = (name: string) => uses.namesakes.changesNamed(name, unit.language);
   const names = new Set([...uses.namesIn(unit)].filter((name) => changesNamed(name).some(isRetyped)));

@@ -2,14 +2,14 @@ import { displayName } from "../../changes/symbols.js";
 import { bind, binds } from "../../graph/binding.js";
 import { entitiesOf } from "../../graph/meaning.js";
 import type { Entity } from "../../graph/unit.js";
-import type { Context, Proposal } from "../rule.js";
+import type { CodeContext, Proposal } from "../rule.js";
 
 /**
  * The calls that work only because an implementation was left behind. They break when it is brought in line with
  * `model`, so they belong to the same cascade.
  */
 export function* callsThatFollow(
-  { uses }: Context,
+  { uses }: CodeContext,
   stale: Entity,
   model: Entity,
   { cause }: Proposal,

@@ -8,7 +8,7 @@ import type { Entity, Unit } from "../../graph/unit.js";
 import { remember, unique } from "../../model/collections.js";
 import { type Assignment, isCallable } from "../../model/facts.js";
 import { isDistinctive, mentions } from "../../model/text.js";
-import type { Context, Proposal } from "../rule.js";
+import type { CodeContext, Proposal } from "../rule.js";
 import { changeTo, unreachable } from "./causes.js";
 import { flowsIn } from "./flows.js";
 import { callsThatFollow } from "./followers.js";
@@ -20,7 +20,7 @@ interface Breach {
   proposal: Proposal;
 }
 
-const known = new WeakMap<Context, Breach[]>();
+const known = new WeakMap<CodeContext, Breach[]>();
 
 const dutiesOf = (graph: Graph, contract: Entity) =>
   [contract, ...graph.hierarchy.ancestry(contract).ancestors]
@@ -30,12 +30,12 @@ const dutiesOf = (graph: Graph, contract: Entity) =>
 const methodOf = (graph: Graph, type: Entity, name: string): Meaning =>
   graph.members.ofType(instanceOfType(type), { name, from: type.unit });
 
-export function brokenImplicitImplementations(context: Context, kind: Breach["kind"]): Proposal[] {
+export function brokenImplicitImplementations(context: CodeContext, kind: Breach["kind"]): Proposal[] {
   const all = remember(known, context, () => [...breaches(context)]);
   return all.filter((breach) => breach.kind === kind).map(({ proposal }) => proposal);
 }
 
-function* breaches(context: Context): Iterable<Breach> {
+function* breaches(context: CodeContext): Iterable<Breach> {
   const { base, head, patch, uses } = context;
   const units = uses.units.filter(({ language }) => language.traits.interfaces === "implicit");
   const changed = patch.symbols.filter(
@@ -60,7 +60,7 @@ function* breaches(context: Context): Iterable<Breach> {
 }
 
 /** Each method of the interface with the type's own, or nothing if the type lacks one. */
-function couplesInBase({ base, patch }: Context, contract: Entity, type: Entity): Couple[] | undefined {
+function couplesInBase({ base, patch }: CodeContext, contract: Entity, type: Entity): Couple[] | undefined {
   const [oldContract, oldType] = [patch.predecessorOf(contract), patch.predecessorOf(type)];
   if (!oldContract || !oldType) return undefined;
   const couples: Couple[] = [];
@@ -73,7 +73,7 @@ function couplesInBase({ base, patch }: Context, contract: Entity, type: Entity)
   return couples.length > 0 ? couples : undefined;
 }
 
-function* examine(context: Context, contract: Entity, type: Entity): Iterable<Breach> {
+function* examine(context: CodeContext, contract: Entity, type: Entity): Iterable<Breach> {
   const { head, patch } = context;
   const couples = couplesInBase(context, contract, type);
   if (!couples) return;
@@ -121,7 +121,7 @@ function* examine(context: Context, contract: Entity, type: Entity): Iterable<Br
 }
 
 /** Whether having all the methods of an interface is more than chance, though no use as that interface is seen. */
-function isLikelyMeant({ head, patch }: Context, type: Entity, contract: Entity, couples: Couple[]): boolean {
+function isLikelyMeant({ head, patch }: CodeContext, type: Entity, contract: Entity, couples: Couple[]): boolean {
   if (type.kind === "interface" || !canReach(head, contract, type.path)) return false;
   const isReworked = couples.some(({ own }) => patch.changesTo(own).some(({ kind }) => kind !== "edited"));
   return !isReworked && (couples.length > 1 || couples.some(({ model }) => isDistinctive(model.name)));
@@ -129,7 +129,7 @@ function isLikelyMeant({ head, patch }: Context, type: Entity, contract: Entity,
 
 /** A place where a value of the type is assigned, returned or passed as the interface. */
 function conversionOf(
-  { head, config }: Context,
+  { head, config }: CodeContext,
   type: Entity,
   contract: Entity,
 ): { unit: Unit; flow: Assignment } | undefined {

@@ -2,11 +2,11 @@ import type { Use } from "../../changes/uses.js";
 import { entitiesOf } from "../../graph/meaning.js";
 import { unique } from "../../model/collections.js";
 import { type Reference, receiverOf } from "../../model/facts.js";
-import type { Context, Proposal } from "../rule.js";
+import type { CodeContext, Proposal } from "../rule.js";
 import { viaOf } from "./causes.js";
 
 /** Where the things that an import statement names have gone, if they all went to one file. */
-export function destinationOfImports(context: Context, { unit }: Use, specifier: Reference): string | undefined {
+export function destinationOfImports(context: CodeContext, { unit }: Use, specifier: Reference): string | undefined {
   const twins = context.uses.twinsOf(unit);
   const named = unit.facts.references.filter(
     (other) => other.usage === "import" && receiverOf(unit.facts, other) === specifier,
@@ -24,7 +24,7 @@ export function destinationOfImports(context: Context, { unit }: Use, specifier:
 
 /** Points a module specifier at a file, provided that the new spelling then resolves to that file. */
 export function retarget(
-  { head }: Context,
+  { head }: CodeContext,
   { unit }: Use,
   specifier: Reference,
   path: string | undefined,

@@ -5,12 +5,12 @@ import type { Meaning, Missing } from "../../graph/meaning.js";
 import type { Entity } from "../../graph/unit.js";
 import { receiverOf } from "../../model/facts.js";
 import { escapeRegExp } from "../../model/text.js";
-import type { Context } from "../rule.js";
+import type { CodeContext } from "../rule.js";
 import { subtypeSupplies } from "./counter-explanations.js";
 
 /** Where methods can be attached to every type at once, as by a blanket `impl`, one may come from any trait in sight. */
 export function mayBeAttachedToAnyType(
-  { head, uses }: Context,
+  { head, uses }: CodeContext,
   { unit, reference }: Use,
   { receiver }: Missing,
 ): boolean {
@@ -33,7 +33,7 @@ export function mayBeAttachedToAnyType(
 }
 
 /** Where objects can gain members, one that is assigned or quoted anywhere may be there. */
-export function mayBeSetAtRunTime(context: Context, use: Use, missing: Missing): boolean {
+export function mayBeSetAtRunTime(context: CodeContext, use: Use, missing: Missing): boolean {
   const { unit, reference } = use;
   if (!unit.language.traits.dynamic || !reference.receiver || reference.usage === "import") return false;
   if (reference.usage === "write" || isNarrowed(use) || subtypeSupplies(context, use, missing)) return true;
@@ -72,7 +72,7 @@ function isConstructedHere({ unit, reference: { receiver } }: Use): boolean {
 }
 
 /** A find-and-replace hit a namesake: the receiver still has the member under the name that was replaced. */
-function wasReplacedInPlace({ patch, head }: Context, { unit, reference }: Use, { receiver }: Missing): boolean {
+function wasReplacedInPlace({ patch, head }: CodeContext, { unit, reference }: Use, { receiver }: Missing): boolean {
   return patch.symbols.some(
     ({ kind, before, after }) =>
       kind === "renamed" &&

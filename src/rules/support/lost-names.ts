@@ -5,13 +5,13 @@ import type { Entity } from "../../graph/unit.js";
 import { receiverOf } from "../../model/facts.js";
 import { stemOf } from "../../model/paths.js";
 import type { Cause } from "../../model/report.js";
-import type { Context, Proposal } from "../rule.js";
+import type { CodeContext, Proposal } from "../rule.js";
 import { viaOf } from "./causes.js";
 import { destinationOfImports, retarget } from "./import-edits.js";
 
 /** What to say about a name that no longer resolves, and the edit that mends it where one is certain. */
 export function describeLoss(
-  context: Context,
+  context: CodeContext,
   use: Use,
   cause: Cause,
   change: SymbolChange | undefined,
@@ -61,7 +61,7 @@ const leftItsHierarchy = (before: Entity, after: Entity): boolean =>
   (before.declaration.supertypes?.length ?? 0) > 0 && (after.declaration.supertypes?.length ?? 0) === 0;
 
 /** A bare name of the same package that went to another is reached through an import of that one, if the file has it. */
-function qualifiedByImport({ head }: Context, { unit, reference, before }: Use, after: Entity): string | undefined {
+function qualifiedByImport({ head }: CodeContext, { unit, reference, before }: Use, after: Entity): string | undefined {
   if (reference.receiver || reference.usage === "import" || !before || viaOf(before.meaning).length > 0)
     return undefined;
   const leadsThere = ({ kind, declaration }: Entity) => {
@@ -93,7 +93,7 @@ function isShorthand({ unit, reference }: Use): boolean {
 
 /** A module that is named as a member of its package, and kept its folder. */
 function renamedModule(
-  { head }: Context,
+  { head }: CodeContext,
   { unit, reference, meaning }: Use,
   { kind, newName }: Cause,
 ): Proposal["edit"] {

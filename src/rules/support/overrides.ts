@@ -2,7 +2,7 @@ import { entitiesOf, type Meaning } from "../../graph/meaning.js";
 import type { Entity } from "../../graph/unit.js";
 import { remember } from "../../model/collections.js";
 import { hasFlag, isCallable } from "../../model/facts.js";
-import type { Context } from "../rule.js";
+import type { CodeContext } from "../rule.js";
 import { agreement, type Couple } from "./shapes.js";
 
 /** A method, with what it overrides now and what it overrode in the base. */
@@ -15,12 +15,12 @@ export interface Override {
   isNew: boolean;
 }
 
-const known = new WeakMap<Context, Override[]>();
+const known = new WeakMap<CodeContext, Override[]>();
 
 const isMethod = (entity: Entity) => entity.isMember && entity.kind !== "constructor" && isCallable(entity.declaration);
 
 /** The methods whose own name or whose parent's the patch changed. */
-export function affectedOverrides(context: Context): Override[] {
+export function affectedOverrides(context: CodeContext): Override[] {
   const { head, patch, uses } = context;
   return remember(known, context, () =>
     uses.units.flatMap((unit) => {
@@ -45,7 +45,7 @@ export function affectedOverrides(context: Context): Override[] {
   );
 }
 
-function coupleInBase({ base }: Context, own: Entity): Couple | undefined {
+function coupleInBase({ base }: CodeContext, own: Entity): Couple | undefined {
   const { overloads, openNamespaces } = own.unit.language.traits;
   const couples = entitiesOf(base.hierarchy.inherited(own))
     .filter(

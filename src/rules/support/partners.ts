@@ -8,7 +8,7 @@ import { isSourcePath } from "../../languages/index.js";
 import { hasFlag, isCallable } from "../../model/facts.js";
 import { roleOf } from "../../model/roles.js";
 import { isDistinctive } from "../../model/text.js";
-import type { Context, Proposal } from "../rule.js";
+import type { CodeContext, Proposal } from "../rule.js";
 import { fileThatGained, unproven } from "./causes.js";
 
 export const isPrototype = ({ declaration }: Entity) => hasFlag(declaration, "prototype");
@@ -30,13 +30,17 @@ export function arePartners(a: Entity, b: Entity): boolean {
 }
 
 /** A definition that keeps its old name breaks a build only if no other that is linked with it has the new one. */
-const isDefinedAnew = ({ uses }: Context, own: Entity, prototype: Entity): boolean =>
+const isDefinedAnew = ({ uses }: CodeContext, own: Entity, prototype: Entity): boolean =>
   !isPrototype(own) &&
   (uses.namesakes.declaredInHead(prototype.name, own.unit.language) ?? []).some((other) =>
     arePartners(prototype, other),
   );
 
-export function* abandoned(context: Context, own: Entity, { before, after, cause }: SymbolChange): Generator<Proposal> {
+export function* abandoned(
+  context: CodeContext,
+  own: Entity,
+  { before, after, cause }: SymbolChange,
+): Generator<Proposal> {
   const { patch, uses } = context;
   const ownerIsGone =
     before?.owner && before.owner.kind !== "extension" && before.isMember && !patch.successorOf(before.owner);

@@ -2,7 +2,7 @@ import type { Use } from "../../changes/uses.js";
 import { entitiesOf, type Meaning, NOT_KNOWN } from "../../graph/meaning.js";
 import { clashes, primitiveOf } from "../../graph/type-fit.js";
 import { contains, type Span } from "../../model/text.js";
-import type { Context } from "../rule.js";
+import type { CodeContext } from "../rule.js";
 
 interface Pair {
   before: Meaning;
@@ -10,7 +10,7 @@ interface Pair {
 }
 
 /** A type of the base tree, as the head tree knows it. */
-export function carriedOver({ patch }: Context, value: Meaning): Meaning {
+export function carriedOver({ patch }: CodeContext, value: Meaning): Meaning {
   if (value.kind !== "instance") return value;
   const type = patch.successorOf(value.type);
   return type ? { kind: "instance", type, arguments: [] } : NOT_KNOWN;
@@ -22,7 +22,13 @@ export function isSameType(a: Meaning, b: Meaning): boolean {
 }
 
 /** Whether a value that suited the old type of a parameter is unlikely to suit the new one. */
-export function isPlainlyAnotherType(context: Context, use: Use, argument: Span, given: Pair, expected: Pair): boolean {
+export function isPlainlyAnotherType(
+  context: CodeContext,
+  use: Use,
+  argument: Span,
+  given: Pair,
+  expected: Pair,
+): boolean {
   const { traits } = use.unit.language;
   const old = carriedOver(context, expected.before);
   if (given.after.kind === "unknown")
@@ -36,7 +42,7 @@ export function isPlainlyAnotherType(context: Context, use: Use, argument: Span,
 }
 
 /** Whether the patch changed something that the argument is made from, and so perhaps its type. */
-function feedsOnChange({ head, patch, uses }: Context, { unit }: Use, argument: Span): boolean {
+function feedsOnChange({ head, patch, uses }: CodeContext, { unit }: Use, argument: Span): boolean {
   return unit.facts.references
     .filter(({ start }) => contains(argument, start))
     .some((reference) => {

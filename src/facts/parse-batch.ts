@@ -1,16 +1,14 @@
-/** The entry point of a thread that parses for `ParsePool`. */
+/** What a worker does for `ParsePool`. */
 
-import { workerData } from "node:worker_threads";
+import type { MessagePort } from "node:worker_threads";
 import { extractFacts } from "../languages/extract-facts.js";
 import { adoptRuntime } from "../languages/grammars.js";
-import { DiskCache } from "../snapshot/disk-cache.js";
-import { type Answer, type Batch, DONE, OPEN, TAKEN, type WorkerSetup } from "./parse-pool.js";
+import type { DiskCache } from "../snapshot/disk-cache.js";
+import { type Answer, type Batch, DONE, OPEN, TAKEN } from "./parse-pool.js";
 
-const { port, cacheFolder } = workerData as WorkerSetup;
-const cache = cacheFolder === undefined ? undefined : new DiskCache(cacheFolder);
 let hasAdopted = false;
 
-port.on("message", ({ files, states, runtime }: Batch) => {
+export function parseBatch({ files, states, runtime }: Batch, port: MessagePort, cache: DiskCache | undefined): void {
   if (runtime && !hasAdopted) adoptRuntime(runtime);
   hasAdopted ||= runtime !== undefined;
   // The main thread works from the front, so the two seldom want the same file.
@@ -23,4 +21,4 @@ port.on("message", ({ files, states, runtime }: Batch) => {
     Atomics.notify(states, index);
     if (json && entry) cache?.write(entry, Buffer.from(json));
   }
-});
+}

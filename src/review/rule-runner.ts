@@ -1,0 +1,96 @@
+/** Decides where the rules that need no resolved uses run: here, or in a worker where a check is long enough. */
+
+import { timed } from "../model/timings.js";
+import type { Proposal, Rule } from "../rules/rule.js";
+import { historyReadAhead } from "../snapshot/history.js";
+import { toPortable } from "../snapshot/portable.js";
+import type { Mend } from "./once-mended.js";
+import type { ReviewOptions, Setting } from "./review.js";
+import { type RuleJob, RuleThread } from "./rule-thread.js";
+import type { Sides } from "./sides.js";
+
+/** Below both, a check ends about when a worker would be ready. */
+const TOUCHED_WORTH_A_WORKER = 3;
+const MENTIONING_WORTH_A_WORKER = 25;
+/** Beyond this, handing the trees over costs too much time and memory. */
+const MOST_FILES = 50_000;
+
+type Run = (rule: Rule) => Promise<Proposal[]>;
+
+export class RuleRunner {
+  private thread: RuleThread | undefined;
+  private isWanted = false;
+
+  constructor(
+    private readonly rules: readonly Rule[],
+    private readonly sides: Sides,
+    private readonly setting: Setting,
+    private readonly options: ReviewOptions,
+  ) {}
+
+  /** Starts a worker early, if the paths that differ promise enough work. A lost path is sought in every file. */
+  expect(touched: readonly string[]): void {
+    const isLost = (path: string) => !this.sides.head.tree.has(path);
+    this.startIf(touched.length >= TOUCHED_WORTH_A_WORKER || touched.some(isLost));
+  }
+
+  expectToResolve(files: number): void {
+    this.startIf(files >= MENTIONING_WORTH_A_WORKER);
+  }
+
+  /** The trees must be indexed. It does nothing without a worker, or a second time. */
+  async handOver(historyRead: unknown): Promise<void> {
+    const { facts, config, history, insistsOnWorker } = this.setting;
+    const [worker] = facts.threads.ports;
+    if (this.thread || !this.isWanted || !worker) return;
+    await historyRead;
+    const { base, head } = this.sides;
+    this.thread = timed("handing work to a worker", () => {
+      const job = {
+        trees: toPortable(base.tree, head.tree),
+        facts: facts.shared(),
+        config,
+        configFrom: this.options.configFrom ?? "head",
+        task: this.options.task,
+        history: history && portableHistory(history, config.historyCommits),
+      };
+      return new RuleThread(worker, job, this.rules, this.sides, insistsOnWorker);
+    });
+  }
+
+  finish(run: Run): Promise<Map<string, Proposal[]>> {
+    return this.thread?.finish(this.rules, run) ?? runHere(this.rules, run);
+  }
+
+  /** Runs the rules that learn from edits once more. */
+  again(mends: readonly Mend[], run: Run): Promise<Map<string, Proposal[]>> {
+    const learners = this.rules.filter(({ learnsFromEdits }) => learnsFromEdits);
+    return this.thread?.again(learners, mends, run) ?? runHere(learners, run);
+  }
+
+  close(): void {
+    this.thread?.close();
+  }
+
+  private startIf(isWorthIt: boolean): void {
+    const { tree } = this.sides.head;
+    // Without git, every text is in memory of its own, and would have to be copied.
+    const canShare = tree.store.git !== undefined && tree.entries.size <= MOST_FILES;
+    this.isWanted ||= this.setting.insistsOnWorker || (isWorthIt && canShare);
+    if (this.isWanted) this.setting.facts.threads.startUpTo(1);
+  }
+}
+
+async function runHere(rules: readonly Rule[], run: Run): Promise<Map<string, Proposal[]>> {
+  const found = new Map<string, Proposal[]>();
+  for (const rule of rules) found.set(rule.id, await run(rule));
+  return found;
+}
+
+function portableHistory(
+  { repository, baseCommit }: NonNullable<Setting["history"]>,
+  count: number,
+): RuleJob["history"] {
+  const { root, isBare, wasShallow } = repository;
+  return { root, isBare, wasShallow, baseCommit, log: historyReadAhead(repository, baseCommit, count) };
+}

@@ -1,0 +1,26 @@
+import type { FactsStore } from "../facts/facts-store.js";
+import { FactsReader } from "../facts/reader.js";
+import { Graph } from "../graph/graph.js";
+import type { Unchecked } from "../model/report.js";
+import type { Snapshots } from "../snapshot/snapshots.js";
+
+/** The graphs of a check's two trees, with a record of what they read and what could not be checked. */
+export class Sides {
+  readonly reader: FactsReader;
+  readonly base: Graph;
+  readonly head: Graph;
+  readonly parsed = new Set<string>();
+  readonly unchecked: Unchecked[] = [];
+  readonly note = (item: Unchecked): void => void this.unchecked.push(item);
+
+  constructor({ base, head }: Snapshots, facts: FactsStore, onParse?: () => void) {
+    const listener = {
+      read: (path: string) => void (this.parsed.add(path) && onParse?.()),
+      failed: (path: string, reason: string) => this.note({ path, reason }),
+    };
+    const touched = new Set(head.differingFrom(base));
+    this.reader = new FactsReader(facts, { listener, mayBePartial: (path) => !touched.has(path) });
+    this.base = new Graph(base, this.reader);
+    this.head = new Graph(head, this.reader);
+  }
+}
