@@ -26,7 +26,7 @@ export function compareFiles(base: Tree, head: Tree): FileChange[] {
   const paths = head.differingFrom(base);
   const deleted = new Set(paths.filter((path) => !head.has(path)));
   const added = new Set(paths.filter((path) => !base.has(path)));
-  for (const tree of [base, head]) tree.expect(paths);
+  base.store.expect(paths.flatMap((path) => [base, head].flatMap((tree) => tree.contentOf(path) ?? [])));
   const isEdited = (path: string) => base.text(path) === undefined || base.text(path) !== head.text(path);
   const modified = paths.filter((path) => !deleted.has(path) && !added.has(path) && isEdited(path));
   const moves: [string, string][] = [];

@@ -1,6 +1,6 @@
 import type { Graph } from "../graph/graph.js";
 import type { Entity, Unit } from "../graph/unit.js";
-import { groupBy, remember } from "../model/collections.js";
+import { append, groupBy, remember } from "../model/collections.js";
 import { isInside } from "../model/paths.js";
 import type { Cause } from "../model/report.js";
 import { isVendored } from "../model/roles.js";
@@ -12,16 +12,18 @@ import { compareSymbols, droppedExports, symbolsOf } from "./symbols.js";
 /** The slow part of reading a patch. It needs no search, so it can be done while git reads the other files. */
 export function parseTouchedFiles(base: Graph, head: Graph): void {
   const paths = head.tree.differingFrom(base.tree);
-  base.tree.store.expect(paths.flatMap((path) => [base, head].flatMap(({ tree }) => tree.contentOf(path) ?? [])));
   const own = paths.filter((path) => !isVendored(path));
   base.expectWith(own, head);
   for (const graph of [base, head]) for (const path of own) graph.unit(path);
 }
 
-export const readPatch = (base: Graph, head: Graph): Patch => new TreePatch(base, head);
+export const readPatch = (
+  base: Graph,
+  head: Graph,
+  files: Patch["files"] = compareFiles(base.tree, head.tree),
+): Patch => new TreePatch(base, head, files);
 
 class TreePatch implements Patch {
-  readonly files: readonly FileChange[];
   readonly symbols: readonly SymbolChange[];
   private readonly byHeadPath: Map<string | undefined, FileChange>;
   private readonly byBasePath: Map<string | undefined, FileChange>;
@@ -33,8 +35,8 @@ class TreePatch implements Patch {
   constructor(
     private readonly base: Graph,
     private readonly head: Graph,
+    readonly files: readonly FileChange[],
   ) {
-    this.files = compareFiles(base.tree, head.tree);
     this.byHeadPath = new Map(this.files.map((file) => [file.headPath, file]));
     this.byBasePath = new Map(this.files.map((file) => [file.basePath, file]));
     const own = this.files.filter(({ basePath, headPath }) => !isVendored(headPath ?? basePath ?? ""));
@@ -55,7 +57,7 @@ class TreePatch implements Patch {
     ];
     for (const change of this.symbols) {
       for (const entity of [change.before, change.after]) {
-        if (entity) remember(this.changesByEntity, entity, (): SymbolChange[] => []).push(change);
+        if (entity) append(this.changesByEntity, entity, change);
       }
     }
   }
@@ -131,7 +133,7 @@ class TreePatch implements Patch {
 
 /** Locals, imports and unnamed types are not paired, but one on a line that survived is still the same. */
 function onLine(unit: Unit | undefined, { name, kind }: Entity, line: number | undefined): Entity | undefined {
-  return line === undefined
-    ? undefined
-    : unit?.named(name).find((entity) => entity.kind === kind && entity.line === line);
+  if (line === undefined) return undefined;
+  const find = () => unit?.named(name).find((entity) => entity.kind === kind && entity.line === line);
+  return find() ?? (unit?.readLine(line) && find());
 }

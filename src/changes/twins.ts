@@ -1,20 +1,40 @@
-import type { Unit } from "../graph/unit.js";
-import { groupBy, remember } from "../model/collections.js";
+import type { Entity, Unit } from "../graph/unit.js";
+import { groupBy } from "../model/collections.js";
 import type { Reference } from "../model/facts.js";
 import { type Span, withoutSpace } from "../model/text.js";
 import type { LineDiff } from "./line-diff.js";
 
 /** Each list of facts that was searched, by line. */
-const byLine = new WeakMap<readonly Span[], Map<number, Span[]>>();
+const byLine = new WeakMap<readonly Span[], { count: number; items: Map<number, Span[]> }>();
+
+function onLine<T extends Span>({ lines }: Unit, list: readonly T[], line: number): T[] | undefined {
+  // A list grows as more functions are read.
+  if (byLine.get(list)?.count !== list.length)
+    byLine.set(list, { count: list.length, items: groupBy(list, ({ start }) => lines.lineAt(start)) });
+  return byLine.get(list)?.items.get(line) as T[] | undefined;
+}
 
 /** Finds what a place in the head version of a file was in its base version. */
 export class Twins {
+  private unreadWhenLevelled = Number.POSITIVE_INFINITY;
+
   /** Without a diff, the file is untouched and both versions have the same facts. */
   constructor(
     readonly before: Unit,
     private readonly after: Unit,
     private readonly diff: LineDiff | undefined,
   ) {}
+
+  /** Reads those functions of the base version that have been read in the head version. */
+  level(): this {
+    const { diff, before, after } = this;
+    const { unread = [] } = after.facts;
+    if (!diff || unread.length === this.unreadWhenLevelled) return this;
+    this.unreadWhenLevelled = unread.length;
+    const passedOver = new Set(unread.map(({ start }) => diff.baseLine(after.lines.lineAt(start))));
+    before.readWhere(({ start }) => !passedOver.has(before.lines.lineAt(start)));
+    return this;
+  }
 
   /** Whether the patch wrote the line that holds an offset. */
   isWritten(offset: number): boolean {
@@ -25,11 +45,12 @@ export class Twins {
   ofReference(reference: Reference): Reference | undefined {
     if (!this.diff) return reference;
     const { name } = reference;
-    const same = this.among(this.before.referencesTo(name), this.after.referencesTo(name), reference);
+    const olds = this.level().before.referencesReadTo(name);
+    const same = this.among(olds, this.after.referencesReadTo(name), reference);
     const hunk = same ? undefined : this.diff.hunkAtHead(this.after.lines.lineAt(reference.start));
     if (!hunk) return same;
     const spelling = spellingOf(this.after, reference);
-    return this.before.referencesTo(name).find((old) => {
+    return olds.find((old) => {
       const line = this.before.lines.lineAt(old.start);
       return line >= hunk.baseStart && line < hunk.baseEnd && spellingOf(this.before, old) === spelling;
     });
@@ -41,9 +62,16 @@ export class Twins {
     const line = this.after.lines.lineAt(item.start);
     const baseLine = this.diff.baseLine(line);
     if (baseLine === undefined) return undefined;
-    const onLine = ({ lines }: Unit, items: readonly T[], wanted: number) =>
-      remember(byLine, items, () => groupBy(items, ({ start }) => lines.lineAt(start))).get(wanted) as T[] | undefined;
     return onLine(this.before, olds, baseLine)?.[onLine(this.after, news, line)?.indexOf(item) ?? -1];
+  }
+
+  /** The declarations of the base version and of the head version, but for the locals that both have. */
+  unmatchedDeclarations(): [Entity[], Entity[]] {
+    const { diff } = this;
+    return [
+      this.before.entities.filter((entity) => !entity.isLocal || (diff && diff.headLine(entity.line) === undefined)),
+      this.after.entities.filter((entity) => !entity.isLocal || diff?.isWritten(entity.line)),
+    ];
   }
 
   /** Whether two spans have the same text, white space aside. */

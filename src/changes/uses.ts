@@ -2,7 +2,7 @@ import type { Limits } from "../config/limits.js";
 import { decide } from "../graph/decide.js";
 import type { Graph } from "../graph/graph.js";
 import { entitiesOf, type Meaning, NOT_KNOWN } from "../graph/meaning.js";
-import type { Unit } from "../graph/unit.js";
+import type { Entity, Unit } from "../graph/unit.js";
 import { groupBy, isDefined, remember, unique } from "../model/collections.js";
 import { type Reference, receiverOf } from "../model/facts.js";
 import { isVendored } from "../model/roles.js";
@@ -60,7 +60,7 @@ export class Uses {
     // The touched files are at hand, so other cores get the time that those take to parse the rest.
     const inTouched = new Map(touched.map((unit) => [unit, this.resolveIn(unit)]));
     this.all = own.flatMap((path) => {
-      const unit = head.unit(path)?.read(this.candidates.names.get(path) ?? []);
+      const unit = head.unit(path);
       return unit ? (inTouched.get(unit) ?? this.resolveIn(unit)) : [];
     });
     this.units = own.flatMap((path) => head.unit(path) ?? []);
@@ -104,6 +104,10 @@ export class Uses {
 
   /** Nothing for a file that the patch added. */
   twinsOf(unit: Unit): Twins | undefined {
+    return this.pairOf(unit)?.level();
+  }
+
+  private pairOf(unit: Unit): Twins | undefined {
     return remember(this.knownTwins, unit, () => {
       const path = this.patch.basePathOf(unit.path);
       const before = path === undefined ? undefined : this.base.unit(path);
@@ -122,21 +126,26 @@ export class Uses {
     const names = new Set([...this.candidates.names.values()].flatMap((followed) => [...followed]));
     for (const { before, after } of symbols) for (const entity of [before, after]) if (entity) names.add(entity.name);
     for (const unit of touched) {
-      const before = this.twinsOf(unit)?.before;
-      if (!before) continue;
-      if (losesWildcard(before, unit) || losesWildcard(unit, before)) return undefined;
-      for (const name of [...lostNames(before, unit), ...lostNames(unit, before)]) names.add(name);
+      const twins = this.pairOf(unit);
+      if (!twins) continue;
+      if (losesWildcard(twins.before, unit) || losesWildcard(unit, twins.before)) return undefined;
+      const [olds, news] = twins.unmatchedDeclarations();
+      for (const { name } of [...lostAmong(olds, news), ...lostAmong(news, olds)]) names.add(name);
     }
     return MODULE_HOOKS.some((hook) => names.has(hook)) ? undefined : names;
   }
 
   private resolveIn(unit: Unit): Use[] {
     const found: Use[] = [];
-    const twins = this.twinsOf(unit);
+    const twins = this.pairOf(unit);
     const file = this.patch.fileAtHead(unit.path);
-    const names = new Set([...this.namesIn(unit), ...(file && twins ? lostNames(twins.before, unit) : [])]);
+    const lost = file && twins ? lostAmong(...twins.unmatchedDeclarations()) : [];
+    const names = new Set([...this.namesIn(unit), ...lost.map(({ name }) => name)]);
     const checksImports = file !== undefined || this.candidates.importers.has(unit.path);
     const checksAll = file && twins && (losesWildcard(twins.before, unit) || this.changesPackage(twins.before, unit));
+    const hasLooseImports = file && (!this.movingNames || file.basePath !== file.headPath);
+    const sought = [...this.namesIn(unit), ...lost.flatMap(({ name, isLocal }) => (isLocal ? [] : name))];
+    unit.read(checksAll ? undefined : sought.concat((hasLooseImports && unit.language.traits.localImport) || []));
     const mayBreak = (reference: Reference) =>
       file?.basePath !== file?.headPath ||
       (this.movingNames?.has(reference.name) ?? file !== undefined) ||
@@ -192,18 +201,22 @@ function importedFiles(graph: Graph, { facts, language, path }: Unit): readonly 
   });
 }
 
-/** Names that a file declares or imports less often than it did, locals included. */
-function lostNames(before: Unit, after: Unit): string[] {
-  const names = unique(before.entities.map(({ name }) => name));
-  const isLost = (name: string) => {
-    const [olds, news] = [before.named(name), after.named(name)];
-    const [old, fresh] = [olds[0], news[0]];
-    return olds.length > news.length || (old?.kind === "import" && old.text !== fresh?.text);
-  };
-  return names.filter(isLost);
+/** The old declarations of each name that a file now declares less often, or imports otherwise. */
+function lostAmong(before: readonly Entity[], after: readonly Entity[]): Entity[] {
+  const kept = groupBy(after, ({ name }) => name);
+  return [...groupBy(before, ({ name }) => name)].flatMap(([name, olds]) => {
+    const news = kept.get(name) ?? [];
+    const isLost = olds.length > news.length || (olds[0]?.kind === "import" && olds[0].text !== news[0]?.text);
+    return isLost ? olds : [];
+  });
 }
 
+/** It goes by the text, since the other version may have it in a function that was not read. */
 function losesWildcard(before: Unit, after: Unit): boolean {
   const kept = new Set(after.facts.wildcards.map((wildcard) => after.lines.slice(wildcard)));
-  return before.facts.wildcards.some((wildcard) => !kept.has(before.lines.slice(wildcard)));
+  const isUnread = (text: string) => after.facts.unread?.some((body) => after.lines.slice(body).includes(text));
+  return before.facts.wildcards.some((wildcard) => {
+    const text = before.lines.slice(wildcard);
+    return !kept.has(text) && !(before.scope(wildcard.scope).kind === "block" && isUnread(text));
+  });
 }

@@ -8,6 +8,7 @@ import { type Extent, isMentionedBy } from "../languages/extract-facts.js";
 import { languageOf } from "../languages/index.js";
 import { remember } from "../model/collections.js";
 import type { Body, FileFacts } from "../model/facts.js";
+import type { Span } from "../model/text.js";
 import type { Tree } from "../snapshot/tree.js";
 import { contentKey, type FactsListener, type FactsStore } from "./facts-store.js";
 import { graft } from "./graft.js";
@@ -39,7 +40,17 @@ export class Reading {
     const { unread = [] } = this.facts;
     if (unread.length === 0) return;
     const fresh = names && [...names].filter((name) => this.namesRead.size < this.namesRead.add(name).size);
-    const wanted = fresh ? unread.filter((body) => isMentionedBy(this.text, body, fresh)) : unread;
+    if (fresh?.length === 0) return;
+    this.take(fresh ? unread.filter((body) => isMentionedBy(this.text, body, fresh)) : unread);
+  }
+
+  /** Reads the functions that pass a test. */
+  readWhere(isWanted: (body: Body) => boolean): void {
+    this.take(this.facts.unread?.filter(isWanted) ?? []);
+  }
+
+  private take(wanted: readonly Body[]): void {
+    const { unread = [] } = this.facts;
     if (wanted.length === 0) return;
     const bodies = ++this.parses > MOST_PARTIAL_PARSES ? unread : wanted;
     const chosen = new Set(bodies);
@@ -60,10 +71,13 @@ const growableCopyOf = (facts: FileFacts): FileFacts => ({
   errors: [...facts.errors],
 });
 
+/** The file is the same in both trees. */
+export const UNTOUCHED = "untouched";
+
 export interface ReaderOptions {
   listener?: FactsListener;
-  /** Whether a file may be read in part. By default none is. */
-  mayBePartial?(path: string): boolean;
+  /** The stretches of a file whose functions are read whatever they mention. By default, and for nothing, it all is. */
+  editsIn?(tree: Tree, path: string): readonly Span[] | typeof UNTOUCHED | undefined;
 }
 
 /** The graphs of both trees share one, so that a file that is the same in both is read once. */
@@ -86,14 +100,14 @@ export class FactsReader {
   expect(...wanted: readonly { tree: Tree; paths: readonly string[] }[]): void {
     for (const { tree, paths } of wanted) tree.expect(paths.filter(languageOf));
     this.store.expect(
-      wanted.flatMap(({ tree, paths }) => paths.map((path) => ({ tree, path, extent: this.planFor(path) }))),
+      wanted.flatMap(({ tree, paths }) => paths.map((path) => ({ tree, path, extent: this.planFor(tree, path) }))),
     );
   }
 
   /** Nothing for a file that is absent, not source, or not readable. */
   reading(tree: Tree, path: string): Reading | undefined {
     const { store, options } = this;
-    const extent = this.planFor(path);
+    const extent = this.planFor(tree, path);
     const first = store.factsOf({ tree, path, extent }, options.listener);
     const parseWithout = (skipped: Body[]) => store.factsOf({ tree, path, extent: { skipped } }, options.listener);
     const key = `${contentKey(tree, path)} ${extent ? path : ""}`;
@@ -101,11 +115,12 @@ export class FactsReader {
   }
 
   /** It is settled when the file is first expected, since a worker may start on it then. */
-  private planFor(path: string): Extent | undefined {
-    return remember(this.plans, path, () =>
-      languageOf(path)?.bodiesIn && this.options.mayBePartial?.(path)
+  private planFor(tree: Tree, path: string): Extent | undefined {
+    return remember(this.plans, `${tree.idOf(path)} ${path}`, () => {
+      const edits = languageOf(path)?.bodiesIn && this.options.editsIn?.(tree, path);
+      return edits === UNTOUCHED
         ? { names: [...(this.foreseen.get(path) ?? [])].sort() }
-        : undefined,
-    );
+        : edits && { names: [], edits };
+    });
   }
 }

@@ -1,7 +1,7 @@
 import type { Reading } from "../facts/reader.js";
 import type { Language } from "../languages/language.js";
 import { append, groupBy } from "../model/collections.js";
-import type { Declaration, FileFacts, Reference, Scope, Wildcard } from "../model/facts.js";
+import type { Body, Declaration, FileFacts, Reference, Scope, Wildcard } from "../model/facts.js";
 import { contains, type Lines, mentions } from "../model/text.js";
 
 const NONE: readonly never[] = [];
@@ -65,8 +65,8 @@ export class Entity {
 }
 
 /**
- * One source file of one tree, with its facts indexed. In a file that the patch left alone, the facts lack the
- * references and locals of each function until `read` or `referencesTo` asks for them.
+ * One source file of one tree, with its facts indexed. The facts lack the references and locals of a function that the
+ * patch left alone, until one of the `read` methods or `referencesTo` asks for them.
  */
 export class Unit {
   readonly facts: FileFacts;
@@ -95,6 +95,16 @@ export class Unit {
   read(names?: Iterable<string>): this {
     this.reading.read(names);
     return this;
+  }
+
+  readWhere(isWanted: (body: Body) => boolean): this {
+    this.reading.readWhere(isWanted);
+    return this;
+  }
+
+  readLine(line: number): this {
+    const span = this.lines.spanOf(line);
+    return this.readWhere(({ start, end }) => start <= span.end && end >= span.start);
   }
 
   scope(index: number): Scope {
@@ -143,7 +153,12 @@ export class Unit {
   }
 
   referencesTo(name: string): readonly Reference[] {
-    const { references } = (this.facts.unread?.length ? this.read([name]) : this).facts;
+    return (this.facts.unread?.length ? this.read([name]) : this).referencesReadTo(name);
+  }
+
+  /** Those among the functions read. */
+  referencesReadTo(name: string): readonly Reference[] {
+    const { references } = this.facts;
     if (this.references?.count !== references.length)
       this.references = { count: references.length, byName: groupBy(references, (reference) => reference.name) };
     return this.references.byName.get(name) ?? NONE;

@@ -84,7 +84,7 @@ class Scanner {
           if (!this.passBlock()) return undefined;
           const [end, { strings, comments }] = [this.at - 1, this];
           if (block === "body" && this.isSkippable && !this.syntax.impliesNames?.test(text.slice(start, end)))
-            bodies.push({ from, start: start + 1, end, strings, comments });
+            bodies.push({ from, start: start + 1, end, strings, comments, isSeparable: !this.syntax.hasPreprocessor });
           [this.strings, this.comments] = [[], []];
         }
         from = copied = this.at;

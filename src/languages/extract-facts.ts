@@ -1,3 +1,4 @@
+import { countWhile } from "../model/collections.js";
 import { withoutConflictMarkers } from "../model/conflicts.js";
 import { messageOf } from "../model/errors.js";
 import type { Body, FileFacts } from "../model/facts.js";
@@ -7,8 +8,14 @@ import { languageOf } from "./index.js";
 import type { Language } from "./language.js";
 import { ParseFailure, TOO_DEEP } from "./syntax.js";
 
-/** Which functions of a file to parse: those that mention one of some names, or all but some. By default every one. */
-export type Extent = { names: readonly string[] } | { skipped: readonly Body[] };
+/** The functions that mention one of some names, and those that an edit reaches into. */
+export interface Wanted {
+  names: readonly string[];
+  edits?: readonly Span[];
+}
+
+/** Which functions of a file to parse: some, or else all but some, for their bodies alone. By default every one. */
+export type Extent = Wanted | { skipped: readonly Body[] };
 
 /** The first of a language's extensions that fits. One may have several parts. */
 export const endingOf = ({ extensions }: Language, path: string): string =>
@@ -26,16 +33,34 @@ export function extractFacts(path: string, written: string, extent?: Extent): Fi
   if (!language) return "not source code";
   try {
     const [text, ending] = [withoutConflictMarkers(written), endingOf(language, path)];
-    if (extent && "names" in extent) return extractAround(language, text, ending, extent.names);
-    return language.extract(text, ending, extent?.skipped);
+    if (extent && "names" in extent) return extractAround(language, text, ending, extent);
+    return language.extract(text, ending, extent && withHeadings(extent.skipped));
   } catch (error) {
     if (error instanceof ParseFailure) return error.message;
     return error instanceof RangeError ? TOO_DEEP : `leftout failed to read it (${messageOf(error)})`;
   }
 }
 
-function extractAround(language: Language, text: string, ending: string, names: readonly string[]): FileFacts {
-  const skipped = language.bodiesIn?.(text).filter((body) => !isMentionedBy(text, body, names)) ?? [];
+function withHeadings(bodies: readonly Body[]): Span[] {
+  const spans: Span[] = [];
+  for (const { from, start, end, isSeparable } of bodies) {
+    const last = spans.at(-1);
+    if (!isSeparable) spans.push({ start, end });
+    else if (last?.end === from) last.end = end + 1;
+    else spans.push({ start: from, end: end + 1 });
+  }
+  return spans;
+}
+
+/** An edit may be empty, where the other version has more lines. One that ends a body counts too. */
+function isReachedBy(edits: readonly Span[], body: Body): boolean {
+  const next = edits[countWhile(edits, ({ end }) => end <= body.from)];
+  return body.declares === true || (next !== undefined && next.start <= body.end + 1);
+}
+
+function extractAround(language: Language, text: string, ending: string, { names, edits }: Wanted): FileFacts {
+  const isWanted = (body: Body) => (edits && isReachedBy(edits, body)) || isMentionedBy(text, body, names);
+  const skipped = language.bodiesIn?.(text).filter((body) => !isWanted(body)) ?? [];
   const facts = language.extract(text, ending, skipped);
   if (skipped.length === 0) return facts;
   // An error may mean that a body was misjudged. With a preprocessor, errors are too common to mean that.
@@ -49,6 +74,12 @@ function extractAround(language: Language, text: string, ending: string, names: 
     facts.comments,
     skipped.flatMap(({ comments }) => comments),
   );
-  facts.unread = skipped.map(({ from, start, end, declares }) => ({ from, start, end, declares }));
+  facts.unread = skipped.map(({ from, start, end, declares, isSeparable }) => ({
+    from,
+    start,
+    end,
+    declares,
+    isSeparable,
+  }));
   return facts;
 }

@@ -84,6 +84,8 @@ export interface Traits {
   importsByHome?: boolean;
   /** Whether every declaration outside a function states its type, so that none takes it from a value. */
   spellsOutTypes?: boolean;
+  /** The keyword of an import, where one can stand within a function. */
+  localImport?: string;
   /** Whether an inline module sees nothing but the macros of the module around it. */
   sealedModules?: boolean;
   /** Whether what an outside function or member gives is sure to be of an outside type too. */

@@ -95,7 +95,7 @@ async function reviewWithin(
   await indexing;
   await runner.handOver(historyRead);
   enter("reading the patch");
-  const patch = readPatch(base, head);
+  const patch = readPatch(base, head, sides.files);
   enter("resolving references");
   const mentioning = new Candidates(base, head, patch, config.limits, note);
   runner.expectToResolve(mentioning.names.size);

@@ -29,7 +29,7 @@ async function serve(job: RuleJob, cache: DiskCache | undefined, giveUp: () => v
   const scope = new Scope(config, trees[job.configFrom]);
   const sides = new Sides(trees, FactsStore.sharing(job.facts, cache));
   const { base, head, parsed, unchecked } = sides;
-  const patch = withDeclared(scope, () => readPatch(base, head));
+  const patch = withDeclared(scope, () => readPatch(base, head, sides.files));
   const context: Context = { base, head, patch, config, task, history: historyOf(job, cache), unchecked: sides.note };
 
   async function play({ ids, states, mends }: Round): Promise<void> {

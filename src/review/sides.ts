@@ -1,3 +1,6 @@
+import { editedSpans } from "../changes/edited-spans.js";
+import { compareFiles } from "../changes/files.js";
+import type { FileChange } from "../changes/patch.js";
 import type { FactsStore } from "../facts/facts-store.js";
 import { FactsReader } from "../facts/reader.js";
 import { Graph } from "../graph/graph.js";
@@ -6,6 +9,7 @@ import type { Snapshots } from "../snapshot/snapshots.js";
 
 /** The graphs of a check's two trees, with a record of what they read and what could not be checked. */
 export class Sides {
+  readonly files: readonly FileChange[];
   readonly reader: FactsReader;
   readonly base: Graph;
   readonly head: Graph;
@@ -18,8 +22,8 @@ export class Sides {
       read: (path: string) => void (this.parsed.add(path) && onParse?.()),
       failed: (path: string, reason: string) => this.note({ path, reason }),
     };
-    const touched = new Set(head.differingFrom(base));
-    this.reader = new FactsReader(facts, { listener, mayBePartial: (path) => !touched.has(path) });
+    this.files = compareFiles(base, head);
+    this.reader = new FactsReader(facts, { listener, editsIn: editedSpans(base, head, this.files) });
     this.base = new Graph(base, this.reader);
     this.head = new Graph(head, this.reader);
   }

@@ -40,8 +40,11 @@ export const brokenSyntax = defineCodeRule({
   *check({ patch, uses }) {
     for (const unit of uses.units) {
       const twins = patch.fileAtHead(unit.path) && uses.twinsOf(unit);
-      const { errors } = unit.facts;
       if (!twins) continue;
+      // Without the functions that the patch left alone, the two versions may only seem to differ.
+      if (unit.facts.errors.length > twins.before.facts.errors.length)
+        for (const each of [unit, twins.before]) each.read();
+      const errors = unit.facts.errors.toSorted((a, b) => a.start - b.start);
       const conflict = conflictIn(twins.before) ? undefined : conflictIn(unit);
       if (!conflict && errors.length <= twins.before.facts.errors.length) continue;
       const [error] = [...errors.filter(({ start }) => twins.isWritten(start)), ...errors];

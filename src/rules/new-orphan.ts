@@ -29,7 +29,9 @@ export const newOrphan = defineRule({
   *check(context) {
     for (const [term, { file, line, isQuoted }] of droppedTerms(context)) {
       const orphans = isQuoted ? [...fixtures(context, term), ...configKeys(context, term)] : helpers(context, term);
-      for (const { path, span, isPrivate } of orphans) {
+      // A word of a removed line need not have been a use. Finding out may cost a parse, so it is asked last.
+      const wasUsed = () => isQuoted || context.base.unit(file.change.basePath ?? "")?.referencesTo(term).length;
+      for (const { path, span, isPrivate } of orphans.length > 0 && wasUsed() ? orphans : []) {
         yield {
           path,
           span,
@@ -53,7 +55,8 @@ function droppedTerms(context: Context): [string, { file: EditedFile; line: numb
       if (!unit || looksLikeComment(text) || edits.addedLines.has(text)) continue;
       for (const [, term = ""] of text.matchAll(QUOTED)) terms.set(term, { file, line, isQuoted: true });
       for (const name of namesIn(text)) {
-        if (edits.addedNames.has(name) || terms.has(name) || unit.referencesTo(name).length === 0) continue;
+        if (edits.addedNames.has(name) || terms.has(name)) continue;
+        if (file.change.headPath !== undefined && unit.referencesReadTo(name).length === 0) continue;
         // A plain word is costly to search for, and is seldom declared and used once unless both are in one file.
         if (isDistinctive(name) || unit.named(name).some(isHelper)) terms.set(name, { file, line, isQuoted: false });
       }

@@ -70,6 +70,9 @@ export function mayMeanTheSame(
 
 function meaningOn(graph: Graph, path: string, line: number, name: string): Meaning | undefined {
   const unit = graph.unit(path);
-  const reference = unit?.referencesTo(name).find(({ start }) => unit.lines.lineAt(start) === line);
+  const reference = unit
+    ?.readLine(line)
+    .referencesReadTo(name)
+    .find(({ start }) => unit.lines.lineAt(start) === line);
   return unit && reference && graph.resolve(unit, reference);
 }

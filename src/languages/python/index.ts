@@ -24,6 +24,7 @@ const python: Language = {
     bareMembers: "body",
     overloads: false,
     dynamic: true,
+    localImport: "import",
     keywordArguments: true,
     inheritsConstructors: true,
     interfaces: "declared",

@@ -28,6 +28,7 @@ const rust: Language = {
     overrides: "exact",
     extendsOutsideTypes: true,
     sealedModules: true,
+    localImport: "use",
     spellsOutTypes: true,
     universalMembers: UNIVERSAL_MEMBERS,
     commonMembers: COMMON_MEMBERS,
