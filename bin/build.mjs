@@ -1,7 +1,7 @@
 // Copies the grammars in and bundles the source. With `--types` it also writes the library's type declarations.
 import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import loadAssembler from "wabt";
@@ -35,6 +35,13 @@ async function assembleWordFilter() {
   const name = "word-filter.wat";
   const module = (await loadAssembler()).parseWat(name, readFileSync(at("src", "snapshot", name), "utf8"));
   writeFileSync(at("dist", "word-filter.wasm"), module.toBinary({}).buffer);
+}
+
+function precompileChecker() {
+  const sources = ["model", "graph"].flatMap((room) => readdirSync(at("src", room)).map((name) => join(room, name)));
+  const script = "require(process.argv[1]).precompileChecker(process.argv.slice(2))";
+  execFileSync(process.execPath, ["-e", script, at("dist", "launch.cjs"), ...sources], { cwd: at("src"), stdio: "inherit" });
+  rmSync(at("dist", "rehearsal.cjs"));
 }
 
 /** It only saves time, so the build goes on where V8 cannot do it, as in Node 26. */
@@ -85,6 +92,7 @@ await assembleWordFilter();
 execFileSync(process.execPath, ["-e", "require(process.argv[1]).precompile()", at("dist", "launch.cjs")], {
   stdio: "inherit",
 });
+precompileChecker();
 precompileWasm();
 if (process.argv.includes("--types")) {
   execFileSync(process.execPath, [at("node_modules", "typescript", "bin", "tsc"), "-p", root], { stdio: "inherit" });

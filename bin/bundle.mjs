@@ -80,6 +80,7 @@ export async function bundle(root, define) {
         cli: "src/cli/main.ts",
         check: "src/cli/main-for-check.ts",
         worker: "src/review/worker.ts",
+        rehearsal: "src/languages/typescript/rehearsal.ts",
       },
       outExtension: { ".js": ".cjs" },
       define: { ...define, ...AS_SCRIPT.define },

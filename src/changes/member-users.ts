@@ -19,7 +19,10 @@ import type { Patch } from "./patch.js";
 export const FEW_FILES = 8;
 /** The files that are parsed to trace a type, as a share of those that the trace may rule out. */
 const TRACING_SHARE = 0.6;
+/** Where files are read whole, a trace that fails wastes more. */
+const TRACING_SHARE_IF_WHOLE = 0.25;
 const MOST_PROBES = 5;
+const AFTER_KEY = /^["']?\s*([:=,}(]|$)/;
 
 export interface Sought {
   member: Entity;
@@ -65,9 +68,10 @@ export class MemberUsers {
     const open = unique(sought.flatMap(({ paths }, at) => paths.filter((path) => !guessable[at]?.has(path))));
     const spared = new Set(open.filter((path) => !isFree(path)));
     const type = holder.kind === "extension" ? graph.hierarchy.extended(holder) : holder;
+    const share = holder.unit.language.bodiesIn ? TRACING_SHARE : TRACING_SHARE_IF_WHOLE;
     const reached =
       type && type.kind !== "type-parameter" && spared.size >= FEW_FILES
-        ? filesReaching(graph, unique([type, holder]), open, { files: TRACING_SHARE * spared.size, isFree })
+        ? filesReaching(graph, unique([type, holder]), open, { files: share * spared.size, isFree })
         : undefined;
     return sought.map(({ paths }, at) =>
       paths.filter((path) => !reached || reached.has(path) || guessable[at]?.has(path)),
@@ -81,9 +85,12 @@ export class MemberUsers {
     if (traits.commonMembers.has(name) || traits.universalMembers.has(name)) return [];
     const isReshaped = this.patch.changesTo(member).some(({ kind }) => kind === "signature");
     if (!(traits.dynamic && isReshaped && isDistinctive(name)) && this.hasNamesake(member, paths)) return [];
-    if (traits.dynamic || decide) return paths;
+    if (traits.dynamic) return paths;
+    const isKey = (text: string, end: number) => decide && AFTER_KEY.test(text.slice(end, end + 4));
     const isAccessed = (text = "") =>
-      [...occurrences(text, name)].some(({ start }) => receiverBefore(text, start) !== undefined);
+      [...occurrences(text, name)].some(
+        ({ start, end }) => receiverBefore(text, start) !== undefined || isKey(text, end),
+      );
     return paths.filter((path) => isAccessed(this.head.tree.text(path)));
   }
 
@@ -107,7 +114,13 @@ export class MemberUsers {
         const [lines, file] = [tree.lines(path), this.patch.fileAtBase(path)];
         if (!lines || !file) return [];
         const lost = [...occurrences(lines.text, name)].filter(({ start }) => !file.diff.headLine(lines.lineAt(start)));
-        return lost.map(({ start }) => receiverBefore(lines.text, start));
+        // What is read from an import is never of unknown type.
+        const isImport = (receiver = "") =>
+          this.base
+            .unit(path)
+            ?.named(receiver)
+            .some(({ kind }) => kind === "import");
+        return lost.map(({ start }) => receiverBefore(lines.text, start)).filter((receiver) => !isImport(receiver));
       }),
     );
   }

@@ -77,6 +77,21 @@ export class Namesakes {
     });
   }
 
+  /** Those declarations that are in one of some files. */
+  declaredAmong(paths: readonly string[], name: string, language: Language): Entity[] | undefined {
+    const declarers = this.declarersOf(name, language);
+    return declarers
+      ?.filter((path) => paths.includes(path))
+      .sort()
+      .flatMap((path) => declarationsIn(this.head, path, name));
+  }
+
+  /** Whether there is such a declaration. Nothing when the name is too common to tell. */
+  isDeclaredInHead(name: string, language: Language, test?: (entity: Entity) => boolean): boolean | undefined {
+    const passes = (entity: Entity) => test?.(entity) ?? true;
+    return this.declarersOf(name, language)?.some((path) => declarationsIn(this.head, path, name).some(passes));
+  }
+
   private declarersOf(name: string, language: Language): string[] | undefined {
     return remember(this.declarers, `${language.family} ${name}`, () => {
       const paths = sourcesMentioning(this.head, language, name);
@@ -90,8 +105,8 @@ export class Namesakes {
     const { unit, reference, meaning, before } = use;
     const { name } = reference;
     const { traits } = unit.language;
-    if (!isUndecided(meaning) || (before && !isUndecided(before.meaning)) || reference.usage === "module")
-      return undefined;
+    if (!isUndecided(meaning) || reference.usage === "module" || !this.changesByName.has(name)) return undefined;
+    if (traits.commonMembers.has(name) || traits.universalMembers.has(name)) return undefined;
     const changes = this.changesNamed(name, unit.language).filter(
       ({ kind, before: old }) =>
         kinds.has(kind) &&
@@ -101,9 +116,8 @@ export class Namesakes {
         canReach(this.base, old, before?.unit.path ?? unit.path),
     );
     const olds = changes.flatMap((change) => change.before ?? []);
-    if (olds.length === 0 || traits.commonMembers.has(name) || traits.universalMembers.has(name)) return undefined;
-    const declarers = this.declarersOf(name, unit.language);
-    if (!declarers) return undefined;
+    if (olds.length === 0 || (before && !isUndecided(before.meaning))) return undefined;
+    if (!this.declarersOf(name, unit.language)) return undefined;
     const isNear = olds.some(
       ({ path, owner }) => folderOf(path) === folderOf(unit.path) || (owner && mentions(unit.lines.text, owner.name)),
     );
@@ -111,8 +125,7 @@ export class Namesakes {
     const isPossible = (entity: Entity) => couldMean(use, entity) && canReach(this.head, entity, unit.path);
     // Other types have the name too, but the receiver is named after the one that changed.
     const isLeft = (entity: Entity) => isPossible(entity) && (!isNamedAfterType || namesOwner(use, entity));
-    const has = (test: (entity: Entity) => boolean) =>
-      declarers.some((path) => declarationsIn(this.head, path, name).some(test));
+    const has = (test: (entity: Entity) => boolean) => this.isDeclaredInHead(name, unit.language, test) === true;
     const isOnlyChoice = once(
       () =>
         this.isTelling(use, olds, isNear) &&

@@ -25,6 +25,26 @@ export interface Use extends Resolved {
   isWritten: boolean;
 }
 
+/** Most uses are plainly sound in the head, and then nothing asks what they meant in the base. */
+class ResolvedLater implements Resolved {
+  private known: Meaning | undefined = undefined;
+
+  constructor(
+    private readonly graph: Graph,
+    readonly unit: Unit,
+    readonly reference: Reference,
+  ) {}
+
+  get meaning(): Meaning {
+    this.known ??= this.graph.resolve(this.unit, this.reference);
+    return this.known;
+  }
+
+  set meaning(meaning: Meaning) {
+    this.known = meaning;
+  }
+}
+
 /** What may tell a language where its modules are. */
 const MANIFEST = /\.(json|toml|cfg|mod|work)$|(^|\/)(setup\.py|\w+\.config\.\w+)$/;
 const MODULE_HOOKS = ["__all__", "__getattr__", "default"];
@@ -161,8 +181,7 @@ export class Uses {
       if (!isWritten && !isAffected(reference) && !(reference.call && twins.isWritten(reference.call.end - 1)))
         continue;
       const old = twins?.ofReference(reference);
-      const before = twins &&
-        old && { unit: twins.before, reference: old, meaning: this.base.resolve(twins.before, old) };
+      const before = twins && old && new ResolvedLater(this.base, twins.before, old);
       found.push({ unit, reference, meaning: this.head.resolve(unit, reference), before, isWritten });
     }
     return found;

@@ -17,7 +17,7 @@ import type { DiskCache } from "../snapshot/disk-cache.js";
 /** Of a larger library, such as the TypeScript compiler, only the functions that ran are worth keeping. */
 export const MAX_PRECOMPILED_BYTES = 4 * 1024 * 1024;
 
-const modules = new Map<string, { exports: unknown }>();
+const modules = new Map<string, { exports: unknown; script?: Script }>();
 
 /** Most files are ASCII, which is read quickest as Latin-1. */
 function sourceOf(file: string): string {
@@ -51,7 +51,7 @@ function compile(file: string, cache: DiskCache | undefined): Script {
   if (shipped) return shipped;
   const name = `code-${ENGINE}-${hash("sha1", source)}`;
   const cachedData = cache?.read(name);
-  const script = new Script(source, { filename: file, cachedData });
+  const script = new Script(source, { filename: cache ? file : basename(file), cachedData });
   if (cache && (!cachedData || script.cachedDataRejected))
     process.once("exit", () => {
       cache.write(name, script.createCachedData());
@@ -64,9 +64,12 @@ function compile(file: string, cache: DiskCache | undefined): Script {
 export function load(file: string, cache: DiskCache | undefined): unknown {
   const known = modules.get(file);
   if (known) return known.exports;
-  const module = remember(modules, file, () => ({ exports: {} }));
+  const module = remember(modules, file, () => ({ exports: {}, script: compile(file, cache) }));
   const [folder, builtIn] = [dirname(file), createRequire(file)];
   const require = (name: string) => (name.startsWith(".") ? load(join(folder, name), cache) : builtIn(name));
-  compile(file, cache).runInThisContext()(module.exports, require, module, file, folder);
+  module.script?.runInThisContext()(module.exports, require, module, file, folder);
   return module.exports;
 }
+
+/** The code of those functions of a loaded file that have run. */
+export const usedCodeOf = (file: string): Buffer | undefined => modules.get(file)?.script?.createCachedData();

@@ -5,8 +5,9 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { machineCodeFile, machineCodeOf } from "../config/machine-code.js";
 import { Wasm } from "../config/wasm.js";
+import type * as Rehearsal from "../languages/typescript/rehearsal.js";
 import { DiskCache } from "../snapshot/disk-cache.js";
-import { load, MAX_PRECOMPILED_BYTES, shippedCodeOf, wholeCodeOf } from "./compiled-code.js";
+import { load, MAX_PRECOMPILED_BYTES, shippedCodeOf, usedCodeOf, wholeCodeOf } from "./compiled-code.js";
 import { tuneEngine, withFullOptimising } from "./engine.js";
 
 const BUNDLES = ["cli.cjs", "check.cjs", "worker.cjs"];
@@ -33,6 +34,17 @@ export function precompile(): void {
     if (statSync(file).size > MAX_PRECOMPILED_BYTES || existsSync(shippedCodeOf(file))) continue;
     writeFileSync(shippedCodeOf(file), wholeCodeOf(file));
   }
+}
+
+/** For the build: compiles those functions of TypeScript's compiler that it runs on some source files. */
+export function precompileChecker(sources: readonly string[]): void {
+  tuneEngine();
+  const compiler = join(dist, "vendor", "ts-morph.cjs");
+  if (existsSync(shippedCodeOf(compiler))) return;
+  const { rehearse } = load(join(dist, "rehearsal.cjs"), undefined) as typeof Rehearsal;
+  rehearse(new Map(sources.map((file) => [`/${file.replaceAll("\\", "/")}`, readFileSync(file, "utf8")])));
+  const code = usedCodeOf(compiler);
+  if (code) writeFileSync(shippedCodeOf(compiler), code);
 }
 
 /** For the build: leaves the machine code of each wasm file that has changed. It throws where V8 offers none. */

@@ -9,9 +9,15 @@ import type { Entity } from "./unit.js";
 const ACCESS = /((^|[^.])\.|->)$/;
 /** No deeper than a member stands, and with nothing before it but keywords and a type. Or else set on an object. */
 const LIKE_A_MEMBER =
-  /^(?: {0,4}|\t)(?!return\b|let\b|else\b|await\b|use\b|import\b|from\b)(?:[\w:<>[\],*&?()]+ ){0,8}[*&]*$|\b(?:self|this)\.$/;
+  /^(?: {0,4}|\t)(?!(?:return|let|const|var|else|await|use|import|from|export|function|fn|def)\b)(?:[\w:<>[\],*&?()]+ ){0,8}[*&]*$|\b(?:self|this)\.$/;
 
-const [NO_SIGN, POSSIBLE, LIKELY] = [0, 1, 2];
+const AFTER_MEMBER = /^(\??[:(;<]| +[\w*[=])/;
+/** A method by its keyword, or a property that is optional or ends its statement. */
+const PLAINLY_A_METHOD = /^\s+(\S+ )*(fn|def) $|^func \(.*\) $|^\s+public .* $/;
+const PLAINLY_A_PROPERTY = /^(\?[:(]|: .*;\n)/;
+const LOOK_AHEAD = 120;
+
+const [NO_SIGN, POSSIBLE, LIKELY, PLAIN] = [0, 1, 2, 3];
 
 function signIn(text: string, name: string, { traits, mayUse, decide }: Language): number {
   let sign = NO_SIGN;
@@ -20,8 +26,9 @@ function signIn(text: string, name: string, { traits, mayUse, decide }: Language
     // Where objects can gain members, an access may be an assignment that declares one.
     const mayAssign = (traits.dynamic || decide !== undefined) && text[end] !== "(";
     if ((ACCESS.test(before.slice(-2)) && !mayAssign) || (mayUse && isInComment(text, start))) continue;
-    if (LIKE_A_MEMBER.test(before)) return LIKELY;
-    sign = POSSIBLE;
+    const after = text.slice(end, end + LOOK_AHEAD);
+    if (PLAINLY_A_METHOD.test(before) || (/^\s+$/.test(before) && PLAINLY_A_PROPERTY.test(after))) return PLAIN;
+    sign = Math.max(sign, LIKE_A_MEMBER.test(before) && AFTER_MEMBER.test(after) ? LIKELY : POSSIBLE);
   }
   return sign;
 }

@@ -119,14 +119,17 @@ function mayExtend(text: string, name: string): boolean {
 
 /** The files that may declare a direct subtype. */
 export const likelyHeirsOf = (graph: Graph, { name, unit }: Entity): string[] =>
-  sourcesMentioning(graph, unit.language, name).filter((path) => mayExtend(graph.tree.text(path) ?? "", name));
+  sourcesMentioning(graph, unit.language, name).filter((path) =>
+    (unit.language.mayExtend ?? mayExtend)(graph.tree.text(path) ?? "", name),
+  );
 
 /** The types that descend from one, found by searching for its name and then for theirs. */
 export function subtypesOf(graph: Graph, type: Entity, maxFiles: number): Entity[] {
   const found = new Set([type]);
   let budget = maxFiles;
   for (const current of found) {
-    const paths = likelyHeirsOf(graph, current);
+    // What implements a trait does not pass its duties on.
+    const paths = current.kind === "extension" && current !== type ? [] : likelyHeirsOf(graph, current);
     const affordable = paths.slice(0, Math.max(0, budget));
     graph.foresee(affordable, current.name);
     graph.expect(affordable);

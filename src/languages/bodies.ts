@@ -28,6 +28,7 @@ export interface BraceSyntax {
 
 const IN_DECLARATIONS = /[{}()[\];"'`#]|\/[/*]/g;
 const IN_BODY = /[{}"'`#]|\/[/*]/g;
+const LITERAL_START = /["'`]|\/[/*]/g;
 const COMMENT_MARK = /\/\*|\*\//g;
 const CHARACTER = /'(?:\\.[^'\n]{0,9}|[^'\\\n]|[\ud800-\udfff]{2})'/y;
 const ONE_LINE_STRING = /"[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"/y;
@@ -47,6 +48,9 @@ export function raw(text: string, start: number, closing: string) {
 }
 
 export const bodiesInBraces = (text: string, syntax: BraceSyntax): LexedBody[] => new Scanner(text, syntax).run() ?? [];
+
+export const literalsAmongBraces = (text: string, syntax: BraceSyntax): Span[] | undefined =>
+  new Scanner(text, syntax).literals();
 
 class Scanner {
   private at = 0;
@@ -92,6 +96,12 @@ class Scanner {
       }
     }
     return this.depth === 0 && brackets === 0 ? bodies : undefined;
+  }
+
+  literals(): Span[] | undefined {
+    for (let start = this.next(LITERAL_START); start >= 0; start = this.next(LITERAL_START))
+      if (!this.passLiteral(start)) return undefined;
+    return this.strings.concat(this.comments);
   }
 
   /** Moves past the first character of the next match, and gives its offset or -1. */

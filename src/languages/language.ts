@@ -127,12 +127,16 @@ export interface Language {
   extract(text: string, extension: string, skipped?: readonly Span[]): FileFacts;
   /** The bodies that `extract` can skip and still give the same facts of all else, in order. */
   bodiesIn?(text: string): LexedBody[];
+  /** The strings and comments of a text, without a parse. Nothing if it does not lex. */
+  literalsIn?(text: string): Span[] | undefined;
   /** Judges by its text alone whether a file may declare a name at its top level, which spares a parse. By default it may. */
   mayDeclare?(text: string, name: string): boolean;
   /** Judges by its text alone whether a file may give a name another, which spares a parse. By default it may. */
   mayAlias?(text: string, name: string): boolean;
   /** Judges by its text alone whether a file that mentions a name may do so in code. By default it may. */
   mayUse?(text: string, name: string): boolean;
+  /** Judges by its text alone whether a file may give a type this supertype. By default, if a heading names it. */
+  mayExtend?(text: string, name: string): boolean;
   /** Judges by its text alone whether a file may construct a type of this name. By default it may. */
   mayBuild?(text: string, name: string): boolean;
   modules(project: Project): ModuleSystem;

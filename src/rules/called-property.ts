@@ -1,3 +1,4 @@
+import type { SymbolChange } from "../changes/patch.js";
 import { entitiesOf } from "../graph/meaning.js";
 import type { Entity } from "../graph/unit.js";
 import { hasFlag, isCallable, isData } from "../model/facts.js";
@@ -17,6 +18,8 @@ export const calledProperty = defineCodeRule({
   limits:
     "A property that may hold a function is left alone. A method that is read may be a callback, so that is suspected.",
   *check(context) {
+    const turns = ({ before, after }: SymbolChange) => before && after && isMethod(before) !== isMethod(after);
+    if (!context.patch.symbols.some(turns)) return;
     for (const use of context.uses.all) {
       const { unit, reference, before } = use;
       const guess = context.uses.namesakes.guess(use, SIGNATURE);

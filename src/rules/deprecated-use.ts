@@ -1,7 +1,11 @@
+import { FEW_FILES, isTraceable } from "../changes/member-users.js";
 import { editsOf, isMaintained } from "../changes/signals/edits.js";
 import { grade } from "../changes/signals/odds.js";
 import { isDeprecated, supersededDeclarations } from "../changes/signals/superseded.js";
+import { filesReaching } from "../graph/carriers.js";
+import type { Graph } from "../graph/graph.js";
 import { entitiesOf } from "../graph/meaning.js";
+import { filesThatMayName } from "../graph/namers.js";
 import type { Entity, Unit } from "../graph/unit.js";
 import type { Reference } from "../model/facts.js";
 import { roleOf } from "../model/roles.js";
@@ -22,7 +26,14 @@ export const deprecatedUse = defineRule({
         if (!successor) unchecked({ path: entity.path, line: entity.line, reason });
         continue;
       }
-      const units = paths.flatMap((path) => head.unit(path) ?? []);
+      const able = new Set(filesThatMayName(head, entity));
+      const likely = reachingHolder(
+        head,
+        entity,
+        paths.filter((path) => able.has(path)),
+      );
+      head.foresee(likely, name);
+      const units = likely.flatMap((path) => head.unit(path) ?? []);
       const uses = units.flatMap((unit) => unit.referencesTo(name).map((reference) => ({ unit, reference })));
       const left = uses.filter(({ unit, reference }) => isLiveUse(context, entity, unit, reference));
       const isMigrating = editsOf(context).lossOf(name) > 0;
@@ -45,6 +56,13 @@ export const deprecatedUse = defineRule({
     }
   },
 });
+
+/** For a member, those of some files in which a receiver can be of its type. */
+function reachingHolder(head: Graph, entity: Entity, paths: string[]): string[] {
+  const type = isTraceable(entity) && paths.length >= FEW_FILES ? head.hierarchy.typeOf(entity) : undefined;
+  const reached = type && filesReaching(head, [type], paths, { files: paths.length / 2, isFree: () => false });
+  return reached ? paths.filter((path) => reached.has(path)) : paths;
+}
 
 /** Whether an old reference means the entity, from code that is not itself on its way out. */
 function isLiveUse({ head, patch }: Context, entity: Entity, unit: Unit, reference: Reference): boolean {

@@ -23,8 +23,9 @@ function sealedConstructor(
     return signatures.every(isHidden) ? signatures[0]?.entity : undefined;
   };
   // In C++ a copy constructor or a friend may still serve.
-  if (unit.language.traits.openNamespaces || before.meaning.kind !== "declared") return undefined;
-  return isSealed(base, before.meaning, before.unit.path) ? undefined : isSealed(head, meaning, unit.path);
+  const sealed = unit.language.traits.openNamespaces ? undefined : isSealed(head, meaning, unit.path);
+  if (!sealed || before.meaning.kind !== "declared") return undefined;
+  return isSealed(base, before.meaning, before.unit.path) ? undefined : sealed;
 }
 
 export const inaccessibleMember = defineCodeRule({
@@ -34,7 +35,7 @@ export const inaccessibleMember = defineCodeRule({
   *check(context) {
     const { base, head, patch, uses } = context;
     for (const { unit, reference, meaning, before, isWritten } of uses.all) {
-      const [olds, news] = [entitiesOf(before?.meaning), entitiesOf(meaning)];
+      const news = entitiesOf(meaning);
       const sealed = before && reference.call && sealedConstructor(context, unit, before, meaning);
       if (sealed) {
         yield {
@@ -52,6 +53,7 @@ export const inaccessibleMember = defineCodeRule({
       if (!entity || news.some((each) => canReach(head, each, unit.path))) continue;
       // A name that is private to its file can be reached from another only by an export under some other name.
       if (viaOf(meaning).some(({ declaration }) => hasFlag(declaration, "export-only"))) continue;
+      const olds = entitiesOf(before?.meaning);
       // Without a twin, it is judged only where files and packages alone decide access.
       const isNew =
         !before &&

@@ -35,9 +35,10 @@ function* examine(context: CodeContext, own: Entity): Generator<Proposal> {
   const change = uses.namesakes
     .changesNamed(own.name, language)
     .find(({ kind, before }) => before && BREAKING.has(kind) && arePartners(old, before) && matched(old, before, kind));
-  const partners =
-    change && uses.namesakes.declaredInHead(own.name, language)?.filter((other) => arePartners(own, other));
-  if (!change || !partners) return;
+  if (!change) return;
+  const near = context.head.tree.search(own.isMember && own.owner?.name ? own.owner.name : own.name);
+  const partners = uses.namesakes.declaredAmong(near, own.name, language)?.filter((other) => arePartners(own, other));
+  if (!partners) return;
   if (change.kind === "signature" || change.kind === "type") {
     const proposal = disagreeing(context, own, old, change, partners);
     if (proposal) yield proposal;

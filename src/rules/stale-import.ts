@@ -16,8 +16,8 @@ export const staleImport = defineCodeRule({
     const { patch } = context;
     for (const use of context.uses.all) {
       const { unit, reference, meaning, before } = use;
-      if (reference.usage !== "module" || before?.meaning.kind !== "module" || reference.start === reference.end)
-        continue;
+      if (reference.usage !== "module" || meaning.kind === "module") continue;
+      if (before?.meaning.kind !== "module" || reference.start === reference.end) continue;
       const { module } = before.meaning;
       const isGone = module.files.length > 0 && module.files.every((path) => patch.headPathOf(path) !== path);
       const hasMovedAway = before.unit.path !== unit.path && meaning.kind === "outside";

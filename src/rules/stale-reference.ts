@@ -18,13 +18,19 @@ export const staleReference = defineCodeRule({
   *check(context) {
     for (const use of context.uses.all) {
       const { before, reference } = use;
-      if (reference.usage === "module" || !before || !isSpelledOut(use)) continue;
+      if (reference.usage === "module" || !before || !mayBeLost(context, use) || !isSpelledOut(use)) continue;
       const held = before.meaning.kind === "declared" || before.meaning.kind === "module";
       const proposal = held ? lost(context, use, before) : (lostImport(context, use, before) ?? guessed(context, use));
       if (proposal) yield proposal;
     }
   },
 });
+
+/** It goes by the head alone, which spares resolving most uses in the base. */
+function mayBeLost({ uses }: CodeContext, { unit, reference, meaning }: Use): boolean {
+  if (meaning.kind === "declared") return meaning.distant === true;
+  return meaning.kind === "missing" || uses.namesakes.changesNamed(reference.name, unit.language).length > 0;
+}
 
 /** `super(...)` refers to a type without naming it, so only its arguments can go stale. */
 const isSpelledOut = ({ unit, reference }: Use) =>
@@ -110,7 +116,11 @@ function lostImport(context: CodeContext, use: Use, before: Resolved): Proposal 
   const imported = before.unit.named(reference.name).find(({ kind }) => kind === "import");
   const gainsWildcard = unit.facts.wildcards.some((each) => !before.unit.lines.text.includes(unit.lines.slice(each)));
   if (!imported || gainsWildcard || unit.named(reference.name).length > 0) return undefined;
-  const via: Resolved = { ...before, meaning: { kind: "declared", entities: [], via: [imported] } };
+  const via: Resolved = {
+    unit: before.unit,
+    reference: before.reference,
+    meaning: { kind: "declared", entities: [], via: [imported] },
+  };
   return propose(context, use, causeOfLoss(context, use, via), undefined, anyGap(use, meaning));
 }
 

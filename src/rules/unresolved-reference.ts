@@ -21,8 +21,7 @@ export const unresolvedReference = defineCodeRule({
       if (before || !use.isWritten || meaning.kind !== "missing" || meaning.origin || reference.lenient) continue;
       // New source among the fixtures is data, and need not hold together.
       if (roleOf(unit.path, true) === "fixture") continue;
-      if (unit.facts.errors.some((error) => contains(error, reference.start)) || wasBrokenBefore(context, use))
-        continue;
+      if (unit.facts.errors.some((error) => contains(error, reference.start))) continue;
       if (awaitsItsImport(context, use)) continue;
       const isInNamespace = entitiesOf(meaning.receiver).some(({ kind }) => kind === "namespace");
       const change = context.uses.namesakes
@@ -31,9 +30,11 @@ export const unresolvedReference = defineCodeRule({
           ({ kind, before: old }) =>
             (kind === "renamed" || kind === "removed") && (!old?.isMember || (reference.receiver && !isInNamespace)),
         );
-      const isGone = change && context.uses.namesakes.declaredInHead(reference.name, unit.language)?.length === 0;
+      if (meaning.open.length > 0 && change?.kind !== "renamed") continue;
+      const isGone = change && context.uses.namesakes.isDeclaredInHead(reference.name, unit.language) === false;
       if (
-        (meaning.open.length > 0 && !(isGone && change.kind === "renamed")) ||
+        (meaning.open.length > 0 && !isGone) ||
+        wasBrokenBefore(context, use) ||
         mayBeSetAtRunTime(context, use, meaning) ||
         mayBeAttachedToAnyType(context, use, meaning)
       )

@@ -2,7 +2,9 @@
 
 import { createHash, hash } from "node:crypto";
 import { closeSync, constants, openSync, readSync } from "node:fs";
+import { RESIDENT_BYTES } from "../config/limits.js";
 import type { Git } from "./git.js";
+import type { SpoolPlace } from "./spool.js";
 
 const SHA256_LENGTH = 64;
 const HEADER_ROOM = 32;
@@ -11,9 +13,7 @@ const PLAIN_FILE = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants
 
 const BYTES_WORTH_TWO_READERS = 6 * 1024 * 1024;
 /** More would take too much of the temporary folder, which may be in memory. */
-const MAX_BYTES_AHEAD = 64 * 1024 * 1024;
-
-const BLOCK_BYTES = 4 * 1024 * 1024;
+const MAX_BYTES_AHEAD = RESIDENT_BYTES;
 
 let scratch = Buffer.alloc(0);
 
@@ -65,16 +65,16 @@ interface Blob {
   size: number;
 }
 
-/** Where some bytes lie in memory that threads can share. */
-export interface SharedPlace {
-  block: ArrayBufferLike;
-  at: number;
-}
-
-type Receiver<T> = (blob: T, bytes: Buffer, place: SharedPlace) => void;
+/** The bytes are good until it returns. With a place, they can be read again from there. */
+type Receiver<T> = (blob: T, bytes: Buffer, place: SpoolPlace | undefined) => void;
 
 /** Hands over each blob as it arrives. They must all exist, with these sizes. */
-export async function streamBlobs<T extends Blob>(git: Git, blobs: readonly T[], receive: Receiver<T>): Promise<void> {
+export async function streamBlobs<T extends Blob>(
+  git: Git,
+  blobs: readonly T[],
+  receive: Receiver<T>,
+  keep: (file: number, bytes: number) => void,
+): Promise<void> {
   const total = blobs.reduce((sum, { size }) => sum + size, 0);
   let before = 0;
   const half = blobs.findIndex(({ size }) => {
@@ -85,28 +85,30 @@ export async function streamBlobs<T extends Blob>(git: Git, blobs: readonly T[],
   const read = (share: readonly T[]) => {
     // With an empty header, each blob stands between two line ends.
     const [command, request] = [["cat-file", "--batch=", "--buffer"], requestFor(share.map(({ id }) => id))];
-    return git[total > MAX_BYTES_AHEAD ? "stream" : "streamAhead"](command, request, splitter(share, receive));
+    const split = splitter(share, receive);
+    return total > MAX_BYTES_AHEAD
+      ? git.stream(command, request, split)
+      : git.streamAhead(command, request, split, keep);
   };
   await Promise.all(shares.filter(({ length }) => length > 0).map(read));
 }
 
-/** Copies the output into blocks of whole blobs. A block is freed once none of its blobs is held. */
 function splitter<T extends Blob>(blobs: readonly T[], receive: Receiver<T>) {
-  let [next, start, filled, block] = [0, 0, 0, Buffer.alloc(0) as Buffer];
-  return (chunk: Buffer): void => {
-    for (let at = 0; at < chunk.length && next < blobs.length; ) {
-      if (filled === block.length) {
-        let size = 0;
-        for (let last = next; last < blobs.length && size < BLOCK_BYTES; last += 1) size += (blobs[last] as T).size + 2;
-        [start, filled, block] = [0, 0, Buffer.from(new SharedArrayBuffer(size))];
-      }
-      const copied = chunk.copy(block, filled, at);
-      at += copied;
-      filled += copied;
-      for (let blob = blobs[next]; blob && start + blob.size + 2 <= filled; blob = blobs[++next]) {
-        receive(blob, block.subarray(start + 1, start + 1 + blob.size), { block: block.buffer, at: start + 1 });
-        start += blob.size + 2;
-      }
+  // `partial` gathers a blob that the chunks cut in pieces.
+  let [next, offset, held, partial] = [0, 0, 0, Buffer.alloc(0)];
+  return (chunk: Buffer, file?: number): void => {
+    for (let at = 0, blob = blobs[next]; blob; blob = blobs[++next]) {
+      const length = blob.size + 2;
+      const end = at + length - held;
+      const isCut = held > 0 || end > chunk.length;
+      if (isCut && partial.length < length) partial = Buffer.allocUnsafeSlow(2 * length);
+      if (isCut) held += chunk.copy(partial, held, at, Math.min(end, chunk.length));
+      if (end > chunk.length) return;
+      const place = file === undefined ? undefined : { file, at: offset + 1 };
+      receive(blob, isCut ? partial.subarray(1, length - 1) : chunk.subarray(at + 1, end - 1), place);
+      at = end;
+      offset += length;
+      held = 0;
     }
   };
 }

@@ -5,11 +5,13 @@ import { remember } from "../model/collections.js";
 import { codeOf } from "../model/errors.js";
 import { mentions } from "../model/text.js";
 import { tally, timed } from "../model/timings.js";
-import { objectId, readCheckedOut, type SharedPlace, sizesOf, streamBlobs } from "./blobs.js";
+import { objectId, readCheckedOut, sizesOf, streamBlobs } from "./blobs.js";
 import { type DiskCache, entryName } from "./disk-cache.js";
 import { decode, mentionsUndecoded, unitsOf } from "./encoding.js";
 import type { Git } from "./git.js";
 import { decodeIndex, encodeIndex } from "./saved-index.js";
+import type { SpoolPlace } from "./spool.js";
+import { readSpooled, Spools } from "./spools.js";
 import { filterOf, type WordFilter } from "./word-filter.js";
 
 /** The saved index is rewritten once indexing what it lacks costs about as much as that. */
@@ -39,8 +41,8 @@ export interface Content {
   bytes?: Buffer;
   /** What was last read of it, decoded on first use. It is dropped when memory is short. */
   held?: Buffer | string;
-  /** Where git's bytes lie for other threads to read. It is dropped with `held`. */
-  shared?: SharedPlace;
+  /** Where git wrote it when it was indexed. Most files are never needed again, so that spares holding them. */
+  spooled?: SpoolPlace;
   filter?: WordFilter;
   /** Its place among the contents last indexed, which are in the order of their paths. */
   place: number;
@@ -48,7 +50,7 @@ export interface Content {
 
 export const mayBeText = ({ state }: Content): boolean => state === "text" || state === "unread";
 
-const needsGit = ({ file, bytes, shared }: Content): boolean => !file && !bytes && !shared;
+const needsGit = ({ file, bytes, spooled }: Content): boolean => !file && !bytes && !spooled;
 
 /**
  * The files of a repository by object id. Each version is read once for its word filter, which the disk cache keeps,
@@ -63,6 +65,7 @@ export class ContentStore {
   private readonly verdicts = new Map<string, Map<Content, boolean>>();
   /** Files on disk that were too large when they were listed, which is before the config is read. */
   private readonly passedOver = new Map<Content, string | Buffer>();
+  private readonly spools = new Spools();
   private residentBytes = 0;
   private maxFileBytes = DEFAULT_LIMITS.maxFileBytes;
   private indexed: readonly Content[] = [];
@@ -109,7 +112,7 @@ export class ContentStore {
         size: -1,
         bytes: none,
         held: none,
-        shared: none,
+        spooled: none,
         filter: none,
         place: -1,
       };
@@ -144,14 +147,16 @@ export class ContentStore {
     for (const [id, content] of this.contents) {
       if (wanted.has(content)) continue;
       if (this.resident.delete(content)) this.residentBytes -= content.size;
-      content.held = content.shared = undefined;
+      content.held = undefined;
       this.passedOver.delete(content);
       this.contents.delete(id);
     }
   }
 
   text(content: Content): string | undefined {
-    this.fetch(content);
+    const lent = this.lend(content);
+    if (lent) this.hold(content, decode(lent) ?? "");
+    else this.fetch(content);
     if (content.state !== "text") return undefined;
     if (typeof content.held === "object") content.held = decode(content.held);
     return content.held;
@@ -162,9 +167,10 @@ export class ContentStore {
     const known = remember(this.verdicts, term, () => new Map<Content, boolean>());
     let holds = known.get(content);
     if (holds === undefined) {
-      this.fetch(content);
+      const lent = this.lend(content);
+      if (!lent) this.fetch(content);
       // Decoding costs many times what searching does, and most files that are searched are never read.
-      const bytes = typeof content.held === "object" && content.state === "text" ? content.held : undefined;
+      const bytes = lent ?? (typeof content.held === "object" && content.state === "text" ? content.held : undefined);
       holds = (bytes && mentionsUndecoded(bytes, term)) ?? mentions(this.text(content) ?? "", term);
       known.set(content, holds);
     }
@@ -222,12 +228,15 @@ export class ContentStore {
       for (const content of wanted) if (typeof content.held === "object") this.indexBytes(content, content.held);
       return;
     }
-    await streamBlobs(git, wanted, (content, bytes, place) => {
+    const receive = (content: Content, bytes: Buffer, place: SpoolPlace | undefined) => {
       this.indexBytes(content, bytes);
-      if (content.state !== "text") return;
-      content.shared = place;
-      this.hold(content, bytes);
-    });
+      content.spooled = place;
+      if (!place && content.state === "text") this.hold(content, Buffer.from(bytes));
+    };
+    await streamBlobs(git, wanted, receive, (file, bytes) => this.spools.add(file, bytes));
+    const closed = this.spools.trim();
+    for (const content of closed.length > 0 ? this.contents.values() : [])
+      if (content.spooled && closed.includes(content.spooled.file)) content.spooled = undefined;
   }
 
   private indexBytes(content: Content, bytes: Buffer): void {
@@ -249,18 +258,22 @@ export class ContentStore {
 
   /** Its bytes, if they can be had without git. They are good until the next call. */
   private bytesNearby(content: Content): Buffer | undefined {
+    if (content.spooled && !content.bytes) return readSpooled(content.spooled, content.size);
     if (content.bytes || !content.file) return content.bytes;
     const bytes = readCheckedOut(content.file, content.id, Math.min(this.maxFileBytes, RESIDENT_BYTES));
     if (!bytes) content.file = undefined;
     return bytes;
   }
 
+  /** The bytes of a text that is spooled and not held. They are good until the next call. */
+  private lend(content: Content): Buffer | undefined {
+    return content.spooled && content.held === undefined && content.state === "text"
+      ? this.bytesNearby(content)
+      : undefined;
+  }
+
   private fetch(content: Content): void {
     if (content.held !== undefined || !mayBeText(content)) return;
-    if (content.shared) {
-      this.hold(content, Buffer.from(content.shared.block, content.shared.at, content.size));
-      return;
-    }
     const bytes = this.bytesNearby(content);
     if (!bytes) this.readFromGit(this.gitReads++ < LONE_READS ? [content] : this.withNeighbours(content));
     else if (content.state === "text" || this.classify(content, bytes))
@@ -298,7 +311,7 @@ export class ContentStore {
         if (this.residentBytes < 0.9 * RESIDENT_BYTES) break;
         this.resident.delete(oldest);
         this.residentBytes -= oldest.size;
-        oldest.held = oldest.shared = undefined;
+        oldest.held = undefined;
       }
     }
     content.held = held;

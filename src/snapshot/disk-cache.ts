@@ -15,6 +15,8 @@ import { cacheFolder } from "../config/cache-folder.js";
 export const MAX_CACHE_BYTES = 512 * 1024 * 1024;
 
 const CHECKSUM_BYTES = 20;
+/** Copying more than this costs more than a second write. */
+const LARGE_BYTES = 65_536;
 /** A file takes up at least one block of the disk. */
 const BLOCK_BYTES = 4096;
 /** It grows by a byte for each block written, so that parallel runs keep one count without a lock. */
@@ -69,7 +71,9 @@ export class DiskCache {
       if (!this.isWritable) mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       this.isWritable = true;
       this.makeRoom(blocksOf(bytes.length + CHECKSUM_BYTES));
-      writeFileSync(this.temporary, Buffer.concat([bytes, checksumOf(bytes)]));
+      const isLarge = bytes.length > LARGE_BYTES;
+      writeFileSync(this.temporary, isLarge ? bytes : Buffer.concat([bytes, checksumOf(bytes)]));
+      if (isLarge) appendFileSync(this.temporary, checksumOf(bytes));
       renameSync(this.temporary, `${this.folder}/${name}`);
     } catch {
       this.isWritable = false;

@@ -1,4 +1,4 @@
-import { isUtf8 } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
 import { isWordCode } from "../model/text.js";
 
 /** `mixed` is UTF-8 into which some Latin-1 has been pasted. */
@@ -44,8 +44,9 @@ function hasStrayZerosOnly(bytes: Buffer): boolean {
 
 /** Other encodings spell a valid sequence now and then by chance. */
 function isMostlyUtf8(latin1: string): boolean {
-  const rest = latin1.replace(UTF8_SEQUENCE, "");
-  return latin1.length - rest.length > rest.length - rest.replace(/[\x80-\xff]/g, "").length;
+  const wide = latin1.match(/[\x80-\xff]+/g)?.join(" ") ?? "";
+  const rest = wide.replace(UTF8_SEQUENCE, "");
+  return wide.length - rest.length > rest.replaceAll(" ", "").length;
 }
 
 const decodeMixed = (bytes: Buffer): string =>
@@ -64,6 +65,7 @@ function isUnmarkedUtf16(bytes: Buffer, zeroHalf: 0 | 1): boolean {
 
 /** The text with its line ends as they are. */
 export function decodeExactly(bytes: Buffer): string | undefined {
+  if (isAscii(bytes) && unitsOf(bytes) === "bytes") return bytes.toString("latin1");
   const detected = detectEncoding(bytes);
   if (!detected) return undefined;
   const body = bytes.subarray(detected.markBytes);

@@ -87,13 +87,18 @@ export class Git {
   }
 
   /** Like `stream`, but git goes on while we are busy. The output takes room in the temporary folder meanwhile. */
-  async streamAhead(args: readonly string[], input: string, receive: (chunk: Buffer) => void): Promise<void> {
+  async streamAhead(
+    args: readonly string[],
+    input: string,
+    receive: (chunk: Buffer, file?: number) => void,
+    keep?: (file: number, bytes: number) => void,
+  ): Promise<void> {
     let received = 0;
-    const count = (chunk: Buffer) => {
+    const count = (chunk: Buffer, file: number) => {
       received += chunk.length;
-      receive(chunk);
+      receive(chunk, file);
     };
-    if (await spool(this.program, this.guarded(args), { cwd: this.folder, env: this.env, input }, count)) return;
+    if (await spool(this.program, this.guarded(args), { cwd: this.folder, env: this.env, input }, count, keep)) return;
     await this.stream(args, input, (chunk) => {
       if (chunk.length > received) receive(chunk.subarray(received));
       received = Math.max(0, received - chunk.length);

@@ -1,4 +1,4 @@
-/** Hands the two indexed trees of a check to another thread. Their texts and filters lie in memory that both share. */
+/** Hands the two indexed trees of a check to another thread. Both read the same filters, and the same output of git. */
 
 import type { Content } from "./contents.js";
 import { ContentStore } from "./contents.js";
@@ -6,7 +6,7 @@ import { Git } from "./git.js";
 import { Tree, type TreeEntry } from "./tree.js";
 
 /** The numbers that stand for each entry. Lists of plain numbers and strings cross much quicker than objects. */
-const [STATE, IS_LINK, SIZE, SLAB, SLAB_AT, SLOTS, BLOCK, BLOCK_AT, FIELDS] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+const [STATE, IS_LINK, SIZE, SLAB, SLAB_AT, SLOTS, SPOOL, SPOOL_AT, FIELDS] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 const STATES: readonly Content["state"][] = ["unread", "text", "binary", "skipped"];
 const NONE = -1;
 
@@ -18,11 +18,10 @@ export interface PortableTrees {
   paths: string;
   ids: string;
   files: string;
-  numbers: Float64Array;
+  numbers: Int32Array;
   /** What the head alone has. */
   added: string[];
   slabs: Int32Array[];
-  blocks: ArrayBufferLike[];
   oddities: Map<number, { problem: string | undefined; bytes: Uint8Array | undefined }>;
 }
 
@@ -43,7 +42,7 @@ export function toPortable(base: Tree, head: Tree): PortableTrees {
     paths.push(path);
     entries.push(entry);
   });
-  const numbers = new Float64Array(FIELDS * entries.length);
+  const numbers = new Int32Array(FIELDS * entries.length);
   const portable: PortableTrees = {
     gitFolder: head.store.git?.folder,
     maxFileBytes: head.store.fileLimit,
@@ -54,27 +53,26 @@ export function toPortable(base: Tree, head: Tree): PortableTrees {
     numbers,
     added: head.differingFrom(base).filter((path) => !base.has(path)),
     slabs: [],
-    blocks: [],
     oddities: new Map(),
   };
-  const [slabNumber, blockNumber] = [numbering(portable.slabs), numbering(portable.blocks)];
-  entries.forEach(({ content: { state, size, filter, shared, problem, bytes }, isLink }, index) => {
+  const slabNumber = numbering(portable.slabs);
+  entries.forEach(({ content: { state, size, filter, spooled, problem, bytes }, isLink }, index) => {
     const at = FIELDS * index;
     numbers[at + STATE] = STATES.indexOf(state);
     numbers[at + IS_LINK] = Number(isLink === true);
-    numbers[at + SIZE] = size;
+    numbers[at + SIZE] = Math.min(size, 2 ** 31 - 1);
     numbers[at + SLAB] = slabNumber(filter?.slab);
     numbers[at + SLAB_AT] = filter?.at ?? 0;
     numbers[at + SLOTS] = filter?.slots ?? 0;
-    numbers[at + BLOCK] = blockNumber(shared?.block);
-    numbers[at + BLOCK_AT] = shared?.at ?? 0;
+    numbers[at + SPOOL] = spooled?.file ?? NONE;
+    numbers[at + SPOOL_AT] = spooled?.at ?? 0;
     if (problem || bytes) portable.oddities.set(index, { problem, bytes });
   });
   return portable;
 }
 
 export async function fromPortable(portable: PortableTrees): Promise<{ base: Tree; head: Tree }> {
-  const { gitFolder, numbers, headCount, slabs, blocks, oddities } = portable;
+  const { gitFolder, numbers, headCount, slabs, oddities } = portable;
   const store = new ContentStore(gitFolder === undefined ? undefined : new Git(gitFolder));
   store.setFileLimit(portable.maxFileBytes);
   const [paths, ids, files] = [portable.paths.split("\0"), portable.ids.split("\0"), portable.files.split("\0")];
@@ -83,13 +81,13 @@ export async function fromPortable(portable: PortableTrees): Promise<{ base: Tre
   for (let index = 0, at = 0; at < numbers.length; index += 1, at += FIELDS) {
     const content = store.get(ids[index] as string);
     const slab = slabs[numbers[at + SLAB] as number];
-    const block = blocks[numbers[at + BLOCK] as number];
+    const file = numbers[at + SPOOL] as number;
     const oddity = oddities.get(index);
     content.state = STATES[numbers[at + STATE] as number] ?? "unread";
     content.size = numbers[at + SIZE] as number;
     content.file = files[index] || undefined;
     content.filter = slab && { slab, at: numbers[at + SLAB_AT] as number, slots: numbers[at + SLOTS] as number };
-    content.shared = block && { block, at: numbers[at + BLOCK_AT] as number };
+    content.spooled = file === NONE ? undefined : { file, at: numbers[at + SPOOL_AT] as number };
     content.problem = oddity?.problem;
     content.bytes = oddity?.bytes && Buffer.from(oddity.bytes.buffer, oddity.bytes.byteOffset, oddity.bytes.length);
     (index < headCount ? inHead : inBase).set(paths[index] as string, { content, isLink: numbers[at + IS_LINK] === 1 });

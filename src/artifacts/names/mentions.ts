@@ -1,6 +1,6 @@
 /** Where a name stands in a file: in code, a string, a comment, a document or data. */
 
-import { isSourcePath } from "../../languages/index.js";
+import { isSourcePath, languageOf } from "../../languages/index.js";
 import type { Project } from "../../languages/language.js";
 import type { FileFacts } from "../../model/facts.js";
 import { folderOf, isInside } from "../../model/paths.js";
@@ -98,9 +98,13 @@ type PlaceFinder = (offset: number, before: string, after: string) => Place;
 
 async function placesOf(project: Project, path: string, lines: Lines, term: string): Promise<PlaceFinder | undefined> {
   if (isSourcePath(path)) {
+    if (isOnlyInCode(path, lines.text, term)) return () => ({ form: "code" });
     const facts = project.factsOf(path);
     // An interpolation, a forward reference or a module specifier is code within a string.
-    const isCode = (offset: number) => project.factsOf(path, term)?.references.some(({ start }) => start === offset);
+    const isCode = (offset: number) => {
+      const mayBeInBody = path.endsWith(".py") || lines.text[offset - 1] === "{";
+      return project.factsOf(path, mayBeInBody ? term : undefined)?.references.some(({ start }) => start === offset);
+    };
     return (
       facts &&
       ((offset, before, after) => {
@@ -120,6 +124,12 @@ async function placesOf(project: Project, path: string, lines: Lines, term: stri
     const isComment = LINE_COMMENT.test(before) || isInBlockComment(lines.text, offset);
     return isComment ? { form: formInWriting(path, before, after), isComment } : { form: "text" };
   };
+}
+
+/** Whether a quick scan shows that no string or comment holds a term, which spares a parse. */
+function isOnlyInCode(path: string, text: string, term: string): boolean {
+  const literals = languageOf(path)?.literalsIn?.(text);
+  return literals !== undefined && !literals.some((span) => text.slice(span.start, span.end).includes(term));
 }
 
 const holding = <T extends Span>(spans: readonly T[], offset: number) =>

@@ -28,7 +28,7 @@ export interface ScanOptions {
   spacedNames?: readonly string[];
   /** Whether a token is worth a closer look. */
   wants(token: string): boolean;
-  /** A global pattern that matches within every token that is wanted. Lines without a match are passed over. */
+  /** A global pattern that matches within every token that is wanted. Words without a match are passed over. */
   clue?: RegExp;
 }
 
@@ -58,15 +58,22 @@ export function scanPaths(
   return found;
 }
 
-function* tokensNear(text: string, clue: RegExp): Generator<{ 0: string; index: number }> {
-  for (let end = 0; end < text.length; ) {
+const endsWord = (code: number) => code === 32 || code === 10 || code === 34;
+
+function tokensNear(text: string, clue: RegExp): { 0: string; index: number }[] {
+  const tokens: { 0: string; index: number }[] = [];
+  for (clue.lastIndex = 0; clue.test(text); ) {
+    let [start, end] = [clue.lastIndex - 1, clue.lastIndex];
+    while (start > 0 && !endsWord(text.charCodeAt(start - 1))) start -= 1;
+    while (end < text.length && !endsWord(text.charCodeAt(end))) end += 1;
+    const word = text.slice(start, end);
+    TOKEN.lastIndex = 0;
+    for (let match = TOKEN.exec(word); match; match = TOKEN.exec(word))
+      if (start + match.index > (tokens.at(-1)?.index ?? -1)) tokens.push({ 0: match[0], index: start + match.index });
     clue.lastIndex = end;
-    const found = clue.exec(text);
-    if (!found) return;
-    const start = text.lastIndexOf("\n", found.index) + 1;
-    end = text.indexOf("\n", found.index) + 1 || text.length;
-    for (const match of text.slice(start, end).matchAll(TOKEN)) yield { 0: match[0], index: start + match.index };
   }
+  TOKEN.lastIndex = 0;
+  return tokens;
 }
 
 /** A backslash separates folders, escapes a dot in a pattern, or starts an escape such as `\n`. */

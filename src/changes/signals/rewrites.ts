@@ -4,7 +4,16 @@ import { diffArrays } from "diff";
 import { groupBy, unique } from "../../model/collections.js";
 import type { Span } from "../../model/text.js";
 import { type EditedFile, editsOf, isMaintained, type LinePair, type Sides } from "./edits.js";
-import { isName, isWord, looksLikeComment, looksLikeImport, patternOf, spansOf, tokensOf } from "./tokens.js";
+import {
+  isName,
+  isWord,
+  looksLikeComment,
+  looksLikeImport,
+  patternOf,
+  spansNear,
+  spansOnLinesOf,
+  tokensOf,
+} from "./tokens.js";
 
 const MAX_SIDE_TOKENS = 10;
 const MAX_CONTEXT_TOKENS = 3;
@@ -60,12 +69,12 @@ export function remnantsOf({ before, after }: Rewrite, { head: { tree } }: Sides
   const remnants: Remnant[] = [];
   let files = 0;
   for (const path of paths) {
-    const spans = spansOf(oldForm, tree.text(path) ?? "");
+    const spans = spansNear(longest, oldForm, tree.text(path) ?? "");
     const lines = spans.length > 0 && isMaintained(tree, path) ? tree.lines(path) : undefined;
     if (!lines) continue;
     files += 1;
     if (files > MAX_FILES) return undefined;
-    const rewritten = newForm ? spansOf(newForm, lines.text) : [];
+    const rewritten = newForm ? spansOnLinesOf(spans, newForm, lines.text) : [];
     for (const span of spans) {
       if (rewritten.some(({ start, end }) => start <= span.start && end >= span.end)) continue;
       remnants.push({ path, span, line: lines.lineAt(span.start) });

@@ -1,7 +1,8 @@
 /** Reads any text as tokens, so that signals hold for every kind of file. */
 
-import { escapeRegExp, isWordCode, type Lines, type Span } from "../../model/text.js";
+import { escapeRegExp, isWordCode, type Lines, occurrences, type Span } from "../../model/text.js";
 
+const LONG_TEXT = 30_000;
 const TOKEN = /\d+(?:\.\d+)+|\w+|::|->|=>|[=!<>]=|\S/g;
 const NAME = /\b[A-Za-z_]\w{2,}/g;
 const COMMENT_LINE = /^\s*(\/\/|\/\*|\*(\s|\/|$)|#(\s|#|$)|<!--|--\s)/;
@@ -31,8 +32,32 @@ export function patternOf(tokens: readonly string[]): RegExp {
 }
 
 export function spansOf(pattern: RegExp, text: string): Span[] {
-  return [...text.matchAll(pattern)].map((match) => ({ start: match.index, end: match.index + match[0].length }));
+  const spans: Span[] = [];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match?.[0]; match = pattern.exec(text))
+    spans.push({ start: match.index, end: pattern.lastIndex });
+  return spans;
 }
+
+/** The matches on the lines where some places start, which are in order. */
+export function spansOnLinesOf(places: Iterable<Span>, pattern: RegExp, text: string): Span[] {
+  const spans: Span[] = [];
+  let end = 0;
+  for (const place of places) {
+    if (place.start < end) continue;
+    const start = text.lastIndexOf("\n", place.start) + 1;
+    end = text.indexOf("\n", place.start) + 1 || text.length;
+    const line = text.slice(start, end);
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(line); match?.[0]; match = pattern.exec(line))
+      spans.push({ start: start + match.index, end: start + pattern.lastIndex });
+  }
+  return spans;
+}
+
+/** The matches of a pattern that holds a word. In a long text, finding the word first is the quicker way. */
+export const spansNear = (word: string, pattern: RegExp, text: string): Span[] =>
+  text.length > LONG_TEXT ? spansOnLinesOf(occurrences(text, word), pattern, text) : spansOf(pattern, text);
 
 /** The span of a line without its indentation. */
 export function contentOf(lines: Lines, line: number): Span {

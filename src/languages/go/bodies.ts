@@ -1,4 +1,4 @@
-import { type BraceSyntax, bodiesInBraces, quoted, raw } from "../bodies.js";
+import { type BraceSyntax, bodiesInBraces, literalsAmongBraces, quoted, raw } from "../bodies.js";
 
 const SYNTAX: BraceSyntax = {
   stringAt: (text, at) => (text[at] === "`" ? raw(text, at + 1, "`") : quoted(text, at)),
@@ -10,3 +10,5 @@ const SYNTAX: BraceSyntax = {
 };
 
 export const goBodies = (text: string) => bodiesInBraces(text, SYNTAX);
+
+export const goLiterals = (text: string) => literalsAmongBraces(text, SYNTAX);

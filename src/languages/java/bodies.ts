@@ -1,4 +1,4 @@
-import { type BraceSyntax, bodiesInBraces, quoted } from "../bodies.js";
+import { type BraceSyntax, bodiesInBraces, literalsAmongBraces, quoted } from "../bodies.js";
 
 const TEXT_BLOCK = /"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*"""/y;
 const AFTER_PARAMETERS = /^\s*(throws\s[\w\s.,]*)?$/;
@@ -16,3 +16,5 @@ const SYNTAX: BraceSyntax = {
 };
 
 export const javaBodies = (text: string) => bodiesInBraces(text, SYNTAX);
+
+export const javaLiterals = (text: string) => literalsAmongBraces(text, SYNTAX);

@@ -1,4 +1,4 @@
-import { type BraceSyntax, bodiesInBraces, quoted, raw } from "../bodies.js";
+import { type BraceSyntax, bodiesInBraces, literalsAmongBraces, quoted, raw } from "../bodies.js";
 
 const STRING = /"[^"\\]*(?:\\[\s\S][^"\\]*)*"/y;
 const RAW_OPENING = /(?<=\b[bc]?r(#*))"/y;
@@ -18,3 +18,5 @@ const SYNTAX: BraceSyntax = {
 };
 
 export const rustBodies = (text: string) => bodiesInBraces(text, SYNTAX);
+
+export const rustLiterals = (text: string) => literalsAmongBraces(text, SYNTAX);

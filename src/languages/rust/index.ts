@@ -1,12 +1,15 @@
 import { wordSet } from "../builder.js";
 import type { Language } from "../language.js";
-import { aliasTest, standsBefore, standsInCode } from "../text-tests.js";
-import { rustBodies } from "./bodies.js";
+import { aliasTest, standsAfter, standsBefore, standsInCode } from "../text-tests.js";
+import { rustBodies, rustLiterals } from "./bodies.js";
 import { extractRust } from "./extract.js";
 import { rustModules } from "./modules.js";
 import { COMMON_MEMBERS, EMPTY_TRAITS, NUMBER_TYPES, UNIVERSAL_MEMBERS } from "./standard-library.js";
 
 const each = <T extends string>(names: Iterable<string>, value: T) => [...names].map((name) => [name, value] as const);
+
+const isImplemented = standsBefore(/\s*(<[^{;]{0,400}>)?\s+for\b/);
+const isSupertype = standsAfter(/\b(trait\s+\w|derive\(|type\s+\w+\s*[:<]|type\s+Target\b)[^{;#/]{0,400}/);
 
 const rust: Language = {
   id: "rust",
@@ -14,8 +17,10 @@ const rust: Language = {
   extensions: [".rs"],
   extract: extractRust,
   bodiesIn: rustBodies,
+  literalsIn: rustLiterals,
   mayAlias: aliasTest(/\btype\b[^;]{0,300}?=[^;]{0,300}?/),
   mayUse: standsInCode,
+  mayExtend: (text, name) => isImplemented(text, name) || isSupertype(text, name),
   // `Self { … }` stands in an `impl` block, whose heading ends in one of these too.
   mayBuild: standsBefore(/\s*([{(<]|::\s*<|where\b|\/[/*])/),
   modules: rustModules,

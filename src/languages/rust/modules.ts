@@ -1,6 +1,7 @@
 import { groupBy, remember, unique } from "../../model/collections.js";
 import { nameOf } from "../../model/paths.js";
 import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
+import { standsAfter, standsBefore } from "../text-tests.js";
 import { implTargets } from "./impl-targets.js";
 import { Manifests } from "./manifests.js";
 import { ModuleTree, moduleIdOf } from "./module-tree.js";
@@ -12,6 +13,9 @@ const NOT_KNOWN: ModuleLookup = { kind: "unknown" };
 
 const EXTERN_CRATE = /\bextern\s+crate\s+(\w+)(?:\s+as\s+(\w+))?/g;
 const MACRO_DEFINITION = /\bmacro_rules!\s*(\w+)/g;
+
+const opensPath = standsBefore(/\s*::|\.rs"|\/mod\.rs"/);
+const isImported = standsAfter(/\b(use|mod|crate)\s[\w\s:{},*#]{0,2000}/);
 
 const moduleAt = (file: string | undefined): ModuleLookup =>
   file === undefined ? NOT_KNOWN : { kind: "module", module: { id: moduleIdOf(file), files: [file] } };
@@ -53,6 +57,11 @@ export function rustModules({ tree }: Project): ModuleSystem {
 
   const isSamePackage = (a: string, b: string) => manifests.packageOf(a) === manifests.packageOf(b);
   const isLibrary = (root = "") => manifests.packageOf(root)?.library?.root === root;
+
+  function termOf(path: string): string {
+    const library = manifests.packageOf(path)?.library;
+    return library?.root === path ? library.name : nameOf(moduleIdOf(path));
+  }
 
   function ancestor(ups: number, from: string): ModuleLookup {
     let file = from;
@@ -124,6 +133,8 @@ export function rustModules({ tree }: Project): ModuleSystem {
       return users.includes((visibility === "protected" ? owners[1] : undefined) ?? path);
     },
     mayImport(from, path) {
+      const [text, name] = [tree.text(from) ?? "", termOf(path)];
+      if (!opensPath(text, name) && !isImported(text, name)) return false;
       const [owners, users] = [modules.lineageOf(path), modules.lineageOf(from)];
       const [root, home, user] = [modules.rootOf(path), manifests.packageOf(path), manifests.packageOf(from)];
       if (root === undefined || modules.rootOf(from) === undefined || !home || !user) return true;
@@ -132,9 +143,6 @@ export function rustModules({ tree }: Project): ModuleSystem {
       if (!modules.isPrivate(path)) return manifests.dependsOn(user, home);
       return users.includes(owners[1] ?? path) || (home === user && !isLibrary(users.at(-1)));
     },
-    importTerms(path) {
-      const library = manifests.packageOf(path)?.library;
-      return [library?.root === path ? library.name : nameOf(moduleIdOf(path))];
-    },
+    importTerms: (path) => [termOf(path)],
   };
 }

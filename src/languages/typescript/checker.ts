@@ -1,14 +1,14 @@
 /** Asks the TypeScript compiler about members whose receiver only inference can type. Loading it is slow. */
 
 import { ts } from "ts-morph";
-import { groupBy, remember } from "../../model/collections.js";
+import { remember, unique } from "../../model/collections.js";
 import { extensionOf } from "../../model/paths.js";
 import type { Decision, Project, Site } from "../language.js";
 import { typeScriptModules } from "./modules.js";
-import { programOf } from "./program.js";
+import { programOf, type Sources } from "./program.js";
 import { COMPONENT_EXTENSIONS, scriptBlocks } from "./source.js";
 
-/** The slice holds the asking files, then what they import, nearest first. A type beyond it is `any`. */
+/** The compiler reads the asking files, and then the imports that it follows. A type beyond these limits is `any`. */
 const MAX_FILES = 400;
 const MAX_CHARACTERS = 3_000_000;
 
@@ -18,42 +18,40 @@ const UNTYPED = ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.Never | t
 const isComponent = (path: string) => COMPONENT_EXTENSIONS.includes(extensionOf(path));
 const fileNameOf = (path: string) => `/repository/${path}${isComponent(path) ? ".ts" : ""}`;
 
-interface Slice {
-  texts: Map<string, string>;
-  /** For each file, the file that each of its specifiers means. */
-  imports: Map<string, Map<string, string>>;
+/** `pathOf` gains the name and the path of each file that the compiler asks for. */
+function sourcesOf(project: Project, pathOf: Map<string, string>): Sources {
+  const modules = typeScriptModules(project);
+  const texts = new Map<string, string | undefined>();
+  let characters = 0;
+  return {
+    read: (name) =>
+      remember(texts, name, () => {
+        const path = pathOf.get(name) ?? "";
+        const whole = texts.size < MAX_FILES && characters < MAX_CHARACTERS ? project.tree.text(path) : undefined;
+        characters += whole?.length ?? 0;
+        return whole !== undefined && isComponent(path) ? scriptBlocks(whole) : whole;
+      }),
+    resolve(specifier, from) {
+      const lookup = modules.resolve(specifier, pathOf.get(from) ?? "");
+      const [path] = lookup.kind === "module" ? lookup.module.files : [];
+      if (path !== undefined) pathOf.set(fileNameOf(path), path);
+      return path && fileNameOf(path);
+    },
+  };
 }
 
-function sliceAround(project: Project, roots: Iterable<string>): Slice {
-  const modules = typeScriptModules(project);
-  const slice: Slice = { texts: new Map(), imports: new Map() };
-  const pending = new Set(roots);
-  let characters = 0;
-  for (const path of pending) {
-    if (slice.texts.size >= MAX_FILES || characters >= MAX_CHARACTERS) break;
-    const whole = project.tree.text(path);
-    if (whole === undefined) continue;
-    const text = isComponent(path) ? scriptBlocks(whole) : whole;
-    characters += text.length;
-    slice.texts.set(path, text);
-    for (const { fileName: specifier } of ts.preProcessFile(text, true, true).importedFiles) {
-      const lookup = modules.resolve(specifier, path);
-      const [file] = lookup.kind === "module" ? lookup.module.files : [];
-      if (file === undefined) continue;
-      remember(slice.imports, path, () => new Map<string, string>()).set(specifier, file);
-      pending.add(file);
-    }
-  }
-  return slice;
+/** The files that may add one of the members to a type of another file. No import need lead to them. */
+function augmenters({ tree }: Project, sites: readonly Site[]): string[] {
+  const names = unique(sites.map(({ path, start, end }) => tree.text(path)?.slice(start, end) ?? ""));
+  const isTyped = (path: string) => /\.[cm]?tsx?$/.test(path);
+  const paths = ["declare module", "declare global"].flatMap((opening) => tree.searchWhere(opening, isTyped));
+  return names.flatMap((name) => tree.searchIn(paths, name));
 }
 
 export function decide(project: Project, sites: readonly Site[]): Decision[] {
-  const { texts, imports } = sliceAround(project, groupBy(sites, ({ path }) => path).keys());
-  const pathOf = new Map([...texts.keys()].map((path) => [fileNameOf(path), path]));
-  const program = programOf(new Map([...texts].map(([path, text]) => [fileNameOf(path), text])), (specifier, from) => {
-    const file = imports.get(pathOf.get(from) ?? "")?.get(specifier);
-    return file !== undefined && texts.has(file) ? fileNameOf(file) : undefined;
-  });
+  const roots = [...augmenters(project, sites), ...sites.map(({ path }) => path)];
+  const pathOf = new Map(roots.map((path) => [fileNameOf(path), path]));
+  const program = programOf([...pathOf.keys()], sourcesOf(project, pathOf));
   const checker = program.getTypeChecker();
   return sites.map((site) => {
     const file = program.getSourceFile(fileNameOf(site.path));

@@ -1,9 +1,9 @@
-import { remember, unique } from "../../model/collections.js";
-import { ancestorsOf, folderOf, nameOf, relativePath } from "../../model/paths.js";
+import { memoised, remember, unique } from "../../model/collections.js";
+import { ancestorsOf, extensionOf, folderOf, nameOf, relativePath } from "../../model/paths.js";
 import { isDistinctive } from "../../model/text.js";
 import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
 import { isKnownGlobal } from "./globals.js";
-import { Manifests } from "./manifests.js";
+import { Manifests, stringsIn } from "./manifests.js";
 import { moduleIdOf, Resolver, SOURCE_ENDING } from "./resolver.js";
 
 const MODULE_SYNTAX = /^(import|export)\b(?!\()|\brequire\(|\bmodule\.exports\b/m;
@@ -26,8 +26,23 @@ export function typeScriptModules({ tree }: Project): ModuleSystem {
       ]),
     );
 
+  /** The files of a folder resolve a specifier alike, but for the order of the extensions that they try. */
   const resolve = (specifier: string, from: string) =>
-    remember(resolved, `${from}\0${specifier}`, () => resolver.resolve(specifier, from));
+    remember(resolved, `${specifier ? folderOf(from) + extensionOf(from) : from}\0${specifier}`, () =>
+      resolver.resolve(specifier, from),
+    );
+  const specifiersIn = memoised((path) => [...(tree.text(path) ?? "").matchAll(SPECIFIER)].map(([, each]) => each));
+  const entryNames = memoised(findEntryNames);
+  /** A specifier that leads to a file holds one of these, or else is all dots. */
+  const cluesTo = memoised((path) => [
+    nameOf(moduleIdOf(path)),
+    nameOf(path).replace(/(?<=.)\..*/, ""),
+    ...entryNames(path),
+    ...manifests
+      .packagesAround(path)
+      .flatMap(({ folder, manifest }) => stringsIn([nameOf(folder), manifest.name]).filter(Boolean)),
+    "#",
+  ]);
 
   function global(name: string, from: string): ModuleLookup | undefined {
     if (isKnownGlobal(name)) return { kind: "outside" };
@@ -46,7 +61,7 @@ export function typeScriptModules({ tree }: Project): ModuleSystem {
   }
 
   /** Aliases and package names by which a file may be imported without any word of its path. */
-  function entryNames(path: string): string[] {
+  function findEntryNames(path: string): string[] {
     const names = ancestorsOf(path)
       .flatMap((folder) => tree.filesIn(folder).filter((file) => file.endsWith(".json")))
       .flatMap((file) => manifests.prefixesFrom(file));
@@ -71,9 +86,11 @@ export function typeScriptModules({ tree }: Project): ModuleSystem {
     extensionFiles: (path, type) => unique([path, ...tree.searchIn(sourcesWith("declare module"), type)]),
     canAccess: ({ visibility }, path, from) => visibility !== "private" || path === from || !/\.[cm]?tsx?$/.test(from),
     mayImport: (from, path) =>
-      [...(tree.text(from) ?? "").matchAll(SPECIFIER)].some(
-        ([, specifier]) => specifier === undefined || leadsTo(specifier, from, path),
-      ),
+      specifiersIn(from).some((specifier) => {
+        if (specifier === undefined) return true;
+        const isLikely = /^[./]*$/.test(specifier) || cluesTo(path).some((clue) => specifier.includes(clue));
+        return isLikely && leadsTo(specifier, from, path);
+      }),
     importTerms(path) {
       const stem = nameOf(path).replace(SOURCE_ENDING, "");
       const byFolder =

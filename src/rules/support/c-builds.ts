@@ -51,10 +51,11 @@ function isIgnoredByMacro({ head }: CodeContext, { unit, reference }: Use): bool
 
 /** The name lost its place in a header, and a source file still has it. */
 function stillDefined({ uses }: CodeContext, { unit, reference }: Use): string | undefined {
-  const remaining = reference.receiver ? [] : (uses.namesakes.declaredInHead(reference.name, unit.language) ?? []);
   const isInMacro = unit.entities.some(
     ({ kind, declaration }) => kind === "macro" && contains(declaration.extent, reference.start),
   );
+  if (reference.receiver || !(isInMacro || roleOf(unit.path, true) === "test")) return undefined;
+  const remaining = uses.namesakes.declaredInHead(reference.name, unit.language) ?? [];
   const [other] = remaining.filter(({ isMember }) => !isMember);
   if (isInMacro && other) return `${other.path} declares it, and the macro may be expanded only there`;
   const linked = remaining.find(
@@ -93,14 +94,15 @@ function buildVariant(
   before: Resolved,
 ): Entity | undefined {
   const olds = entitiesOf(before.meaning).filter((old) => old.unit !== before.unit);
-  const namesakes = olds.length > 0 ? uses.namesakes.declaredInHead(reference.name, unit.language) : undefined;
+  const outermostOf = (entity: Entity) => (entity.isMember ? (entity.owner ?? entity) : entity);
+  const included = olds.flatMap(
+    (old) => head.modules(unit.language).ambientFiles?.(unit.path, outermostOf(old).name) ?? [],
+  );
+  const namesakes = uses.namesakes.declaredAmong(included, reference.name, unit.language);
   return namesakes?.find((other) => {
     const isSibling = (old: Entity) =>
       old.qualifiedName === other.qualifiedName && patch.headPathOf(old.path) !== other.path;
-    if (!olds.some(isSibling) || hasFlag(other.declaration, "out-of-line") || hasFlag(other.declaration, "forward"))
-      return false;
-    const outermost = other.isMember ? (other.owner ?? other) : other;
-    return head.modules(unit.language).ambientFiles?.(unit.path, outermost.name).includes(other.path);
+    return olds.some(isSibling) && !hasFlag(other.declaration, "out-of-line") && !hasFlag(other.declaration, "forward");
   });
 }
 

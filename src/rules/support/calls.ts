@@ -8,7 +8,7 @@ import { entitiesOf } from "../../graph/meaning.js";
 import { type Signature, signaturesOf } from "../../graph/signatures.js";
 import type { Entity } from "../../graph/unit.js";
 import { remember } from "../../model/collections.js";
-import { type Call, hasFlag } from "../../model/facts.js";
+import { type Call, hasFlag, receiverOf } from "../../model/facts.js";
 import type { Cause } from "../../model/report.js";
 import type { CodeContext, Proposal } from "../rule.js";
 import { changeTo, editAt, unreachable } from "./causes.js";
@@ -72,6 +72,12 @@ function examine(context: CodeContext, use: Use): ExaminedCall | undefined {
     guess ? signaturesOfAll(head, guess.remaining()) : signaturesOf(head, use.meaning),
   );
   if (!best) return undefined;
+  // A call that binds can be at fault only against what it meant before.
+  const isSettled = ({ entity }: Attempt) =>
+    context.patch.changesTo(entity).every(({ kind }) => kind === "edited") &&
+    uses.namesakes.changesNamed(entity.name, unit.language).every(({ kind }) => kind === "edited");
+  if (before && !guess && binds(best.binding) && [best, ...others].every(isSettled) && !isRerouted(context, use))
+    return undefined;
   const oldCall = before?.reference.call;
   const oldSignatures = guess
     ? signaturesOfAll(
@@ -98,6 +104,14 @@ function examine(context: CodeContext, use: Use): ExaminedCall | undefined {
   if (doubt !== undefined && fitted.length === 0 && change?.kind !== "signature") return undefined;
   return { use, call, after, before: fitted, isUntouched, cause, doubt: unreachable(doubt) };
 }
+
+/** Whether a call may have meant another function in the base, by way of an edited import or a changed receiver. */
+const isRerouted = ({ patch, uses }: CodeContext, { unit, reference }: Use): boolean =>
+  (!reference.receiver && patch.fileAtHead(unit.path) !== undefined) ||
+  uses.namesIn(unit).has(reference.name) ||
+  uses.namesakes
+    .changesNamed(receiverOf(unit.facts, reference)?.name ?? "", unit.language)
+    .some(({ kind }) => kind === "type");
 
 /** Whether a call on a receiver of unknown type may well be one of a function that the patch left alone. */
 const fitsNamesake = ({ head, patch }: CodeContext, guess: Guess, call: Call): boolean =>

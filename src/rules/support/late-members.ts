@@ -17,7 +17,7 @@ export function mayBeAttachedToAnyType(
   if (!unit.language.traits.extendsOutsideTypes || reference.space !== "method" || !receiver) return false;
   const isGeneral = (member: Entity) =>
     member.isMember && !["class", "enum"].includes(head.hierarchy.typeOf(member)?.kind ?? "");
-  if (uses.namesakes.declaredInHead(reference.name, unit.language)?.some(isGeneral) ?? true) return true;
+  if (uses.namesakes.isDeclaredInHead(reference.name, unit.language, isGeneral) ?? true) return true;
   // A trait that is imported for its methods is named nowhere else.
   const isForeign = (meaning: Meaning) => meaning.kind === "outside" || meaning.kind === "unknown";
   return (
