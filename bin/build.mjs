@@ -69,6 +69,7 @@ function cacheVersions() {
       "bodies.ts",
       "builder.ts",
       "copy-syntax.ts",
+      "extent.ts",
       "extract-facts.ts",
       "grammars.ts",
       "parser-runtime.ts",

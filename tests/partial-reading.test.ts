@@ -10,7 +10,7 @@ import { PROJECT } from "./support/repository.js";
 import { stalePlaces } from "./support/shop.js";
 
 function readingOf(path, text) {
-  return new Reading(extractFacts(path, text, { names: [] }), text, (skipped) => extractFacts(path, text, { skipped }));
+  return new Reading(extractFacts(path, text, { names: [] }), text, [], (extent) => extractFacts(path, text, extent));
 }
 
 const unreadIn = (path, text) =>

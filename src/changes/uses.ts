@@ -165,7 +165,8 @@ export class Uses {
     const checksAll = file && twins && (losesWildcard(twins.before, unit) || this.changesPackage(twins.before, unit));
     const hasLooseImports = file && (!this.movingNames || file.basePath !== file.headPath);
     const sought = [...this.namesIn(unit), ...lost.flatMap(({ name, isLocal }) => (isLocal ? [] : name))];
-    unit.read(checksAll ? undefined : sought.concat((hasLooseImports && unit.language.traits.localImport) || []));
+    const words = checksAll ? undefined : sought.concat((hasLooseImports && unit.language.traits.localImport) || []);
+    for (const version of [unit, twins?.before]) version?.read(words);
     const mayBreak = (reference: Reference) =>
       file?.basePath !== file?.headPath ||
       (this.movingNames?.has(reference.name) ?? file !== undefined) ||

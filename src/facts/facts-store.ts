@@ -1,8 +1,10 @@
 import { hash } from "node:crypto";
-import { type Extent, endingOf, extractFacts } from "../languages/extract-facts.js";
+import type { Extent } from "../languages/extent.js";
+import { endingOf, extractFacts } from "../languages/extract-facts.js";
 import { languageOf } from "../languages/index.js";
 import { remember } from "../model/collections.js";
 import type { FileFacts } from "../model/facts.js";
+import type { Span } from "../model/text.js";
 import { tally, timed } from "../model/timings.js";
 import { type DiskCache, entryName } from "../snapshot/disk-cache.js";
 import type { Tree } from "../snapshot/tree.js";
@@ -153,9 +155,10 @@ export class FactsStore {
 
   private parse({ path, text, extent, key, entry }: Parsable): FileFacts | string {
     const facts = timed("parsing", () => extractFacts(path, text, extent));
-    const skipped = extent && "skipped" in extent ? extent.skipped : typeof facts === "string" ? [] : facts.unread;
-    tally(extent && "skipped" in extent ? "files parsed again, for more of their functions" : "files parsed");
-    tally("KB parsed", (skipped ?? []).reduce((left, { start, end }) => left - end + start, text.length) / 1024);
+    const lengthOf = (spans: readonly Span[] = []) => spans.reduce((sum, { start, end }) => sum + end - start, 0);
+    const skipped = typeof facts === "string" ? 0 : lengthOf(facts.unread);
+    tally(extent?.within ? "files parsed again, for more of their functions" : "files parsed");
+    tally("KB parsed", ((extent?.within ? lengthOf(extent.within) : text.length) - skipped) / 1024);
     this.cacheableBytes -= text.length;
     if (!entry || !this.cache || typeof facts === "string") return facts;
     timed("caching facts", () => {

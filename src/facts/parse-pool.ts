@@ -3,7 +3,7 @@
  * worker failed on or died with, is left to the caller, so the answers are those of a run without it.
  */
 
-import type { Extent } from "../languages/extract-facts.js";
+import type { Extent } from "../languages/extent.js";
 import { optimisedRuntime } from "../languages/grammars.js";
 import { type Threads, workerThreads } from "./threads.js";
 

@@ -4,16 +4,16 @@
  * only on what was asked, never on the cache or the workers.
  */
 
-import { type Extent, isMentionedBy } from "../languages/extract-facts.js";
+import type { Extent } from "../languages/extent.js";
 import { languageOf } from "../languages/index.js";
 import { remember } from "../model/collections.js";
 import type { Body, FileFacts } from "../model/facts.js";
-import type { Span } from "../model/text.js";
+import { mentions, type Span } from "../model/text.js";
 import type { Tree } from "../snapshot/tree.js";
 import { contentKey, type FactsListener, type FactsStore } from "./facts-store.js";
 import { graft } from "./graft.js";
 
-/** Each further parse of a file repeats its declarations, so after this many the rest is read. */
+/** Each further parse of a file has a cost of its own, so after this many the rest is read. */
 const MOST_PARTIAL_PARSES = 4;
 
 /** The facts of one content. They grow as more of its functions are read. */
@@ -21,18 +21,18 @@ export class Reading {
   readonly facts: FileFacts;
   /** Whether a name must be read before it is looked up. */
   readonly hidesDeclarations: boolean;
-  private readonly bodies: readonly Body[];
-  private readonly namesRead = new Set<string>();
+  private readonly namesRead: Set<string>;
   private parses = 1;
 
   constructor(
     first: FileFacts,
     private readonly text = "",
-    private readonly parseWithout?: (skipped: Body[]) => FileFacts | undefined,
+    firstNames: readonly string[] = [],
+    private readonly parseMore?: (extent: Extent) => FileFacts | undefined,
   ) {
-    this.bodies = first.unread ?? [];
-    this.hidesDeclarations = this.bodies.some(({ declares }) => declares);
+    this.hidesDeclarations = first.unread?.some(({ declares }) => declares) ?? false;
     this.facts = first.unread ? growableCopyOf(first) : first;
+    this.namesRead = new Set(firstNames);
   }
 
   /** Reads the functions that mention one of these names, or without any, all that are left. */
@@ -41,7 +41,11 @@ export class Reading {
     if (unread.length === 0) return;
     const fresh = names && [...names].filter((name) => this.namesRead.size < this.namesRead.add(name).size);
     if (fresh?.length === 0) return;
-    this.take(fresh ? unread.filter((body) => isMentionedBy(this.text, body, fresh)) : unread);
+    const isMentioning = ({ from, end }: Body) => {
+      const own = this.text.slice(from, end);
+      return fresh?.some((name) => mentions(own, name));
+    };
+    this.take(fresh ? unread.filter(isMentioning) : unread, fresh);
   }
 
   /** Reads the functions that pass a test. */
@@ -49,14 +53,24 @@ export class Reading {
     this.take(this.facts.unread?.filter(isWanted) ?? []);
   }
 
-  private take(wanted: readonly Body[]): void {
+  private take(wanted: readonly Body[], names?: string[]): void {
     const { unread = [] } = this.facts;
     if (wanted.length === 0) return;
-    const bodies = ++this.parses > MOST_PARTIAL_PARSES ? unread : wanted;
+    const takesAll = ++this.parses > MOST_PARTIAL_PARSES;
+    const bodies = takesAll ? unread : wanted;
     const chosen = new Set(bodies);
-    this.facts.unread = unread.filter((body) => !chosen.has(body));
-    const donor = this.parseWithout?.(this.bodies.filter((body) => !chosen.has(body)));
-    if (donor) graft(this.facts, donor, bodies);
+    const within = bodies.map(({ start, end }) => ({ start, end }));
+    const donor = this.parseMore?.({ within, names: takesAll ? undefined : names });
+    const left = [...unread.filter((body) => !chosen.has(body)), ...(donor?.unread ?? [])];
+    this.facts.unread = left.sort((a, b) => a.start - b.start);
+    // A body whose mention was only in a comment or a string was skipped again.
+    const skipped = new Set(donor?.unread?.map(({ start }) => start));
+    if (donor)
+      graft(
+        this.facts,
+        donor,
+        bodies.filter(({ start }) => !skipped.has(start)),
+      );
   }
 }
 
@@ -109,9 +123,9 @@ export class FactsReader {
     const { store, options } = this;
     const extent = this.planFor(tree, path);
     const first = store.factsOf({ tree, path, extent }, options.listener);
-    const parseWithout = (skipped: Body[]) => store.factsOf({ tree, path, extent: { skipped } }, options.listener);
+    const parseMore = (more: Extent) => store.factsOf({ tree, path, extent: more }, options.listener);
     const key = `${contentKey(tree, path)} ${extent ? path : ""}`;
-    return first && remember(this.readings, key, () => new Reading(first, tree.text(path), parseWithout));
+    return first && remember(this.readings, key, () => new Reading(first, tree.text(path), extent?.names, parseMore));
   }
 
   /** It is settled when the file is first expected, since a worker may start on it then. */

@@ -10,6 +10,14 @@ import type { Span } from "../model/text.js";
 export interface LexedBody extends Body {
   strings: Span[];
   comments: Span[];
+  /** It holds something that belongs to the file, so the first parse cannot skip it. */
+  isPinned?: boolean;
+  /** All from `from` to the closing brace can go, and the rest of the file still parses as it did. */
+  isSeparable?: boolean;
+  /** The blocks of a long body that can be skipped on their own. */
+  inner?: LexedBody[];
+  /** The comments before it, where the parser is better off without them. */
+  preamble?: Span[];
 }
 
 /** A `body` can be skipped. An `opaque` block cannot, nor can anything in it. An `open` one may hold functions. */
@@ -22,15 +30,34 @@ export interface BraceSyntax {
   blockAfter(head: string): Block;
   /** Matches a body that means a name without spelling it. */
   impliesNames?: RegExp;
+  /** Matches, looking behind, at a brace within a body whose block means nothing to the code around it. */
+  opensInnerBlock?: RegExp;
   nestsComments?: boolean;
+  /** Whether the grammar is slow on comments, and the facts need only their places. */
+  skipsComments?: boolean;
   hasPreprocessor?: boolean;
 }
+
+/** A block that is still open, with how far the scan had come when it opened. */
+interface Opening {
+  brace: number;
+  strings: number;
+  comments: number;
+  pins: number;
+  branch: object | undefined;
+  inner: LexedBody[];
+}
+
+/** A smaller body is parsed whole, and so is a smaller block of a larger one. */
+const SMALLEST_SPLIT = 2000;
+const SMALLEST_INNER = 80;
 
 const IN_DECLARATIONS = /[{}()[\];"'`#]|\/[/*]/g;
 const IN_BODY = /[{}"'`#]|\/[/*]/g;
 const LITERAL_START = /["'`]|\/[/*]/g;
 const COMMENT_MARK = /\/\*|\*\//g;
 const CHARACTER = /'(?:\\.[^'\n]{0,9}|[^'\\\n]|[\ud800-\udfff]{2})'/y;
+const LAST_REMARK = /^[^"/]*(\/\/[^\\\n]*|\/\*(?:[^*\n]|\*(?!\/))*\*\/)$/;
 const ONE_LINE_STRING = /"[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"/y;
 const DIRECTIVE = /#[ \t]*(\w*)(?:[^\n\\/"]+|\\[\s\S]|"(?:[^"\\\n]|\\.)*"|\/\*[\s\S]*?\*\/|\/\/.*|[/"])*/y;
 
@@ -55,11 +82,12 @@ export const literalsAmongBraces = (text: string, syntax: BraceSyntax): Span[] |
 class Scanner {
   private at = 0;
   private depth = 0;
-  /** The depth at each `#if` that is open. */
-  private readonly conditions: number[] = [];
+  /** The present branch of each `#if` that is open, with the depth at which that opened. */
+  private readonly conditions: { depth: number }[] = [];
   private strings: Span[] = [];
   private comments: Span[] = [];
-  private isSkippable = true;
+  /** How many directives have been passed that the parser must see. */
+  private pins = 0;
 
   constructor(
     private readonly text: string,
@@ -85,10 +113,10 @@ class Scanner {
         if (mark === "}") this.depth -= 1;
         else if (block === "open") this.depth += 1;
         else if (block) {
-          if (!this.passBlock()) return undefined;
-          const [end, { strings, comments }] = [this.at - 1, this];
-          if (block === "body" && this.isSkippable && !this.syntax.impliesNames?.test(text.slice(start, end)))
-            bodies.push({ from, start: start + 1, end, strings, comments, isSeparable: !this.syntax.hasPreprocessor });
+          const preamble = this.syntax.skipsComments ? this.comments.filter((each) => each.start >= from) : undefined;
+          const found = this.passBlock(start, block === "body" ? { from, preamble } : undefined);
+          if (!found) return undefined;
+          for (const body of found) bodies.push(body);
           [this.strings, this.comments] = [[], []];
         }
         from = copied = this.at;
@@ -113,21 +141,57 @@ class Scanner {
     return this.at - 1;
   }
 
-  private passBlock(): boolean {
-    const [outer, conditions] = [this.depth, this.conditions.length];
-    this.strings = [];
-    this.comments = [];
-    this.isSkippable = true;
+  /** Gives what can be skipped of a block that has a heading. Nothing if it does not lex. */
+  private passBlock(brace: number, heading?: Pick<LexedBody, "from" | "preamble">): LexedBody[] | undefined {
+    const { text, syntax } = this;
+    [this.strings, this.comments] = [[], []];
+    const outer = this.depth;
+    const openings = [this.opening(brace)];
+    const splits = heading !== undefined && syntax.opensInnerBlock !== undefined;
     for (this.depth += 1; this.depth > outer; ) {
       const start = this.next(IN_BODY);
-      const mark = this.text[start];
-      if (mark === "{") this.depth += 1;
-      else if (mark === "}") this.depth -= 1;
-      else if (start < 0 || !this.passLiteral(start)) return false;
-      if (this.conditions.length < conditions) this.isSkippable = false;
+      const mark = text[start];
+      if (mark === "{") {
+        this.depth += 1;
+        if (splits) openings.push(this.opening(start));
+      } else if (mark === "}") {
+        this.depth -= 1;
+        if (splits && openings.length > 1) this.closeInner(openings);
+      } else if (start < 0 || !this.passLiteral(start)) return undefined;
     }
-    this.isSkippable &&= this.conditions.length === conditions;
-    return true;
+    const [opening] = openings;
+    if (!heading || !opening) return [];
+    const body = this.bodyFrom(opening);
+    if (!body) return opening.inner;
+    body.isPinned ||= syntax.impliesNames?.test(text.slice(brace, body.end));
+    return [Object.assign(body, heading, { isSeparable: !syntax.hasPreprocessor })];
+  }
+
+  private opening(brace: number): Opening {
+    const { strings, comments, pins, conditions } = this;
+    return { brace, strings: strings.length, comments: comments.length, pins, branch: conditions.at(-1), inner: [] };
+  }
+
+  private closeInner(openings: Opening[]): void {
+    const [opening, pattern] = [openings.pop() as Opening, this.syntax.opensInnerBlock as RegExp];
+    if (this.at - opening.brace < SMALLEST_INNER) return;
+    pattern.lastIndex = opening.brace;
+    const body = pattern.test(this.text) ? this.bodyFrom(opening) : undefined;
+    for (const each of body ? [body] : opening.inner) openings.at(-1)?.inner.push(each);
+  }
+
+  /** The block that has just closed. Nothing if it opened in another branch of a condition. */
+  private bodyFrom({ brace, strings, comments, pins, branch, inner }: Opening): LexedBody | undefined {
+    if (branch !== this.conditions.at(-1)) return undefined;
+    return {
+      from: brace,
+      start: brace + 1,
+      end: this.at - 1,
+      strings: this.strings.slice(strings),
+      comments: this.comments.slice(comments),
+      isPinned: pins !== this.pins,
+      inner: this.at - brace > SMALLEST_SPLIT ? inner : undefined,
+    };
   }
 
   /** Moves past the comment, string, character or directive that may start at an offset. False if it does not lex. */
@@ -168,10 +232,12 @@ class Scanner {
     const [line = "", keyword = ""] = DIRECTIVE.exec(this.text) ?? [];
     this.at = start + line.length;
     const [opens, continues] = [keyword.startsWith("if"), keyword.startsWith("el")];
-    // Any other directive belongs to the file, and one of these may hold a comment or turn code into one.
-    if (!(opens || continues || keyword === "endif") || /\/[/*]|if\s+0/.test(line)) this.isSkippable = false;
-    if (opens) this.conditions.push(this.depth);
-    else if (keyword === "endif") this.conditions.pop();
-    return !continues || this.conditions.at(-1) === this.depth;
+    const remark = /\/[/*]/.test(line) ? LAST_REMARK.exec(line) : undefined;
+    if (remark) this.comments.push({ start: this.at - (remark[1] ?? "").length, end: this.at });
+    // Any other directive belongs to the file, and `#if 0` turns code into a comment.
+    if (!(opens || continues || keyword === "endif") || remark === null || /if\s+0/.test(line)) this.pins += 1;
+    const closed = continues || keyword === "endif" ? this.conditions.pop() : undefined;
+    if (opens || continues) this.conditions.push({ depth: this.depth });
+    return !continues || closed?.depth === this.depth;
   }
 }

@@ -220,8 +220,6 @@ export interface Body extends Span {
   from: number;
   /** It is a run of declarations instead, which is read when one of its words is looked up. */
   declares?: boolean;
-  /** All from `from` to the closing brace can go, and the rest of the file still parses as it did. */
-  isSeparable?: boolean;
 }
 
 export interface FileFacts {

@@ -1,9 +1,12 @@
+import { contains } from "../../model/text.js";
 import { type BraceSyntax, bodiesInBraces, type LexedBody, quoted, raw } from "../bodies.js";
 
 const RAW_OPENING = /(?<=R)"([^\s()\\]{0,16})\(/y;
 const AFTER_PARAMETERS = /^(\s|\b(const|noexcept|override|final)\b)*$/;
 /** A value, or a type whose name follows an attribute. */
 const NO_FUNCTION = /^[^(]*(?<!operator\s*\S{0,2})=|\b(struct|class|union|enum)\s+\w+\s*\(/;
+
+const OPENS_TABLE = /\]\s*=\s*$/;
 
 const SYNTAX: BraceSyntax = {
   stringAt(text, at) {
@@ -13,9 +16,12 @@ const SYNTAX: BraceSyntax = {
     return string && { ...string, end: string.next - 1 };
   },
   blockAfter(head) {
+    if (OPENS_TABLE.test(head)) return "body";
     const close = head.lastIndexOf(")");
     return close !== -1 && AFTER_PARAMETERS.test(head.slice(close + 1)) && !NO_FUNCTION.test(head) ? "body" : "open";
   },
+  opensInnerBlock:
+    /(?<=(?:[;:,{})]|\b(?:else|do|try))(?:\s|\/\*(?:[^*]|\*(?!\/)){0,400}\*\/|\n[ \t]*(?:#|\/\/).*\n)*)\{/y,
   hasPreprocessor: true,
 };
 
@@ -38,5 +44,7 @@ const macroRunsIn = (text: string): LexedBody[] =>
 
 export function cBodies(text: string): LexedBody[] {
   const bodies = bodiesInBraces(text, SYNTAX);
-  return text.length < LARGE_HEADER ? bodies : bodies.concat(macroRunsIn(text)).sort((a, b) => a.start - b.start);
+  if (text.length < LARGE_HEADER) return bodies;
+  const runs = macroRunsIn(text).filter(({ start }) => !bodies.some((body) => contains(body, start)));
+  return bodies.concat(runs).sort((a, b) => a.start - b.start);
 }

@@ -27,6 +27,9 @@ const STARTS_ANEW = wordSet(`public private protected signals Q_SIGNALS namespac
   template using extern static virtual explicit friend if for while switch do return try ~ }`);
 const FUNCTION_SUFFIXES = wordSet("const noexcept override final");
 const OPERATOR_WORDS = wordSet("new delete throw return not and or sizeof");
+const EXTENSION_STARTS = new Set([...ATTRIBUTES, "offsetof", "default", "[", "::"]);
+const ENDS_OPERAND = wordSet(", ) ; . -> ] [ = == !=");
+const LOWER_A = "a".charCodeAt(0);
 const LONGEST_HEAD = 200;
 
 export function mask(list: TokenList): Masked {
@@ -37,6 +40,7 @@ class Masker {
   private readonly result: Masked = { replacements: new Map(), levels: [], expansions: [], macroBlocks: new Map() };
   private readonly tokens: readonly Token[];
   private readonly braces: { level: Level; name?: string; parentheses: number }[] = [];
+  private level: Level = "file";
   private statementStart = 0;
   private parentheses = 0;
   private runEnd = 0;
@@ -47,21 +51,35 @@ class Masker {
     this.tokens = list.tokens;
   }
 
-  private get level(): Level {
-    return this.braces.at(-1)?.level ?? "file";
-  }
-
   run(): Masked {
-    for (let index = 0; index < this.tokens.length; index += 1) this.extension(index);
-    this.tokens.forEach((token, index) => {
-      this.result.levels.push(this.level);
-      if (token.kind === "word" && !this.result.replacements.has(index)) this.word(token, index);
-      if (this.result.replacements.get(index) === "{}") this.statementStart = index + 1;
-      else if (this.isHidden(index)) {
+    const { tokens } = this;
+    const { replacements, levels } = this.result;
+    for (let index = 0; index < tokens.length; index += 1)
+      if (EXTENSION_STARTS.has((tokens[index] as Token).text)) this.extension(index);
+    for (let index = 0; index < tokens.length; index += 1) {
+      const token = tokens[index] as Token;
+      levels.push(this.level);
+      if (token.kind === "word" && !this.isLoneWord(token, index) && !replacements.has(index)) this.word(token, index);
+      const shown = replacements.get(index);
+      if (shown === "{}") this.statementStart = index + 1;
+      else if (shown === "") {
         if (index === this.statementStart) this.statementStart += 1;
       } else if (token.kind === "mark") this.mark(token.text, index);
-    });
+    }
     return this.result;
+  }
+
+  /** Most words stand between marks, within a statement, and are in lower case. No rule below applies to those. */
+  private isLoneWord({ text }: Token, index: number): boolean {
+    const next = this.tokens[index + 1];
+    return (
+      index !== this.statementStart &&
+      text.charCodeAt(0) >= LOWER_A &&
+      next !== undefined &&
+      ENDS_OPERAND.has(next.text) &&
+      this.tokens[index - 1]?.kind === "mark" &&
+      !this.result.replacements.has(index + 1)
+    );
   }
 
   private isHidden(index: number): boolean {
@@ -97,11 +115,13 @@ class Masker {
     else if (text === "{") {
       this.braces.push({ ...this.opened(index), parentheses: this.parentheses });
       this.parentheses = 0;
+      this.level = this.braces.at(-1)?.level ?? "file";
     } else if (text === "}") {
       if (this.level === "class" || this.level === "list") this.afterType = index + 1;
       this.parentheses = this.braces.pop()?.parentheses ?? 0;
+      this.level = this.braces.at(-1)?.level ?? "file";
     } else if (text === "=") this.defaultArgument(index);
-    else if (/^(->|\.)$/.test(text) && this.list.textAt(index + 1) === "*") this.hide(index);
+    else if ((text === "->" || text === ".") && this.list.textAt(index + 1) === "*") this.hide(index);
     const isLabel = text === ":" && /^(public|private|protected|case|default)$/.test(this.shown(this.statementStart));
     if (this.parentheses === 0 && (isLabel || ";{}".includes(text))) this.statementStart = index + 1;
   }

@@ -72,14 +72,16 @@ export class Source {
   }
 
   private readableText(): string {
-    const parts: string[] = [];
-    let end = 0;
-    this.code.tokens.forEach((token, index) => {
-      const shown = this.masked.replacements.get(index) ?? token.text;
-      parts.push(" ".repeat(token.start - end), shown);
+    const { tokens } = this.code;
+    const { replacements } = this.masked;
+    let [text, end] = ["", 0];
+    for (let index = 0; index < tokens.length; index += 1) {
+      const token = tokens[index] as Token;
+      const shown = replacements.get(index) ?? token.text;
+      text += token.start === end ? shown : " ".repeat(token.start - end) + shown;
       end = token.start + shown.length;
-    });
-    return parts.join("");
+    }
+    return text;
   }
 }
 

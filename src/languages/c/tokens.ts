@@ -35,7 +35,8 @@ const KEYWORDS = new Set([...PRIMITIVES, ...QUALIFIERS, ...TAGS, ...OTHER_KEYWOR
 export const isName = (token: Token | undefined): boolean => token?.kind === "word" && !KEYWORDS.has(token.text);
 
 /** By convention only: a macro's definition is usually in another file. */
-export const looksLikeMacro = (text: string): boolean => /^(_*[A-Z][A-Z\d_]{2,}|__\w+|_[A-Z]\w*_)$/.test(text);
+export const looksLikeMacro = (text: string): boolean =>
+  text < "a" && /^(_*[A-Z][A-Z\d_]{2,}|__\w+|_[A-Z]\w*_)$/.test(text);
 
 const TOKEN = new RegExp(
   [

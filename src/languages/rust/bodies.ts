@@ -15,6 +15,7 @@ const SYNTAX: BraceSyntax = {
   },
   impliesNames: /\bSelf\s*[{(]/,
   nestsComments: true,
+  skipsComments: true,
 };
 
 export const rustBodies = (text: string) => bodiesInBraces(text, SYNTAX);
