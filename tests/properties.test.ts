@@ -16,7 +16,7 @@ test("a line diff rebuilds the head from the base", () => {
   fc.assert(
     fc.property(lines, lines, (base, head) => {
       const rebuilt = [...base];
-      for (const { baseStart, baseEnd, headStart, headEnd } of new LineDiff(
+      for (const { baseStart, baseEnd, headStart, headEnd } of LineDiff.between(
         base.join("\n"),
         head.join("\n"),
       ).hunks.toReversed()) {

@@ -1,7 +1,7 @@
 /** Holds the readers of documents and data to the limits, and remembers the files that they gave up on. */
 
 import { type Context, createContext, runInContext } from "node:vm";
-import { MAX_NESTING, MAX_PARSE_MS } from "../config/limits.js";
+import { MAX_NESTING, MAX_PARSE_MS, TOO_DEEP } from "../config/limits.js";
 import { isRecord, remember } from "../model/collections.js";
 import { withoutConflictMarkers } from "../model/conflicts.js";
 import { messageOf } from "../model/errors.js";
@@ -42,7 +42,7 @@ export function readBounded<T>(
 }
 
 function reasonFor(error: unknown, limitMs: number): string {
-  if (error instanceof RangeError) return "nested too deeply to read";
+  if (error instanceof RangeError) return TOO_DEEP;
   // The time-out is made in the script's own context, where it is no instance of our `Error`.
   const isLate = isRecord(error) && error.code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
   return isLate ? `took over ${limitMs / 1000} seconds to parse` : `leftout failed to read it (${messageOf(error)})`;

@@ -7,7 +7,7 @@ export function extendedPatch(patch: Patch, base: Tree, head: Tree, paths: reado
   const edited = new Map<string | undefined, FileChange>(
     paths.map((headPath) => {
       const basePath = patch.basePathOf(headPath);
-      const diff = new LineDiff(base.text(basePath ?? "") ?? "", head.text(headPath) ?? "");
+      const diff = LineDiff.between(base.text(basePath ?? "") ?? "", head.text(headPath) ?? "");
       return [headPath, { basePath, headPath, diff }];
     }),
   );

@@ -1,71 +1,55 @@
-import { diffArrays } from "diff";
 import { countWhile } from "../model/collections.js";
+import { type Hunk, hunksBetween } from "./hunks.js";
 
-/** Lines that differ. Both ranges count from 1 and exclude their end, so one of them may be empty. */
-export interface Hunk {
-  baseStart: number;
-  baseEnd: number;
-  headStart: number;
-  headEnd: number;
+/** A diff as plain data, for another thread. */
+export interface Hunks {
+  hunks: readonly Hunk[];
+  baseLines: number;
+  headLines: number;
 }
 
-/** Past this many edits with no unique line between them, a stretch counts as rewritten. */
-const MAX_EDITS = 600;
+const linesOf = (text: string): string[] => (text === "" ? [] : text.split("\n").map((line) => line.trim()));
 
 /** Which lines of a file survive a patch. Indentation is ignored. */
-export class LineDiff {
-  readonly hunks: Hunk[] = [];
-  private readonly baseOf: (number | undefined)[] = [];
-  private readonly headOf: (number | undefined)[] = [];
+export class LineDiff implements Hunks {
+  readonly hunks: readonly Hunk[];
+  readonly baseLines: number;
+  readonly headLines: number;
+  /** For each line, the one that it is on the other side, or 0. */
+  private readonly baseOf: Int32Array;
+  private readonly headOf: Int32Array;
 
-  constructor(baseText: string, headText: string) {
-    const [base, head] = [baseText, headText].map((text) =>
-      text === "" ? [] : text.split("\n").map((line) => line.trim()),
-    );
-    if (!base || !head) return;
-    this.baseOf = new Array(head.length + 2).fill(undefined);
-    this.headOf = new Array(base.length + 2).fill(undefined);
-    let [baseAt, headAt] = [0, 0];
-    const keep = (baseIndex: number, headIndex: number) => {
-      if (baseIndex > baseAt || headIndex > headAt) {
-        this.hunks.push({
-          baseStart: baseAt + 1,
-          baseEnd: baseIndex + 1,
-          headStart: headAt + 1,
-          headEnd: headIndex + 1,
-        });
+  static between(baseText: string, headText: string): LineDiff {
+    const [base, head] = [linesOf(baseText), linesOf(headText)];
+    return new LineDiff({ hunks: hunksBetween(base, head), baseLines: base.length, headLines: head.length });
+  }
+
+  constructor({ hunks, baseLines, headLines }: Hunks) {
+    [this.hunks, this.baseLines, this.headLines] = [hunks, baseLines, headLines];
+    // The end of the text counts as one more line, which both sides have.
+    const [baseOf, headOf] = [new Int32Array(headLines + 2), new Int32Array(baseLines + 2)];
+    for (let index = 0, base = 1, head = 1; index <= hunks.length; index += 1) {
+      const hunk = hunks[index];
+      for (const end = hunk?.baseStart ?? baseLines + 2; base < end; base += 1, head += 1) {
+        baseOf[head] = base;
+        headOf[base] = head;
       }
-      baseAt = this.baseOf[headIndex + 1] = baseIndex + 1;
-      headAt = this.headOf[baseIndex + 1] = headIndex + 1;
-    };
-    for (const [baseAnchor, headAnchor] of [...anchors(base, head), [base.length, head.length] as const]) {
-      // The differ starts with the lines that both sides begin with, so most gaps need not reach it.
-      while (baseAt < baseAnchor && headAt < headAnchor && base[baseAt] === head[headAt]) keep(baseAt, headAt);
-      let baseIndex = baseAt;
-      let headIndex = headAt;
-      const gap = baseAnchor > baseAt && headAnchor > headAt;
-      const parts =
-        gap && diffArrays(base.slice(baseAt, baseAnchor), head.slice(headAt, headAnchor), { maxEditLength: MAX_EDITS });
-      for (const { added, removed, count } of parts || []) {
-        if (added) headIndex += count;
-        else if (removed) baseIndex += count;
-        else for (let kept = 0; kept < count; kept += 1) keep(baseIndex++, headIndex++);
-      }
-      keep(baseAnchor, headAnchor);
+      if (hunk) [base, head] = [hunk.baseEnd, hunk.headEnd];
     }
+    [this.baseOf, this.headOf] = [baseOf, headOf];
   }
 
   /** The base line that a head line is, or nothing for a line that the patch wrote. */
   baseLine(headLine: number): number | undefined {
-    return this.baseOf[headLine];
+    return this.baseOf[headLine] || undefined;
   }
 
   isWritten(headLine: number): boolean {
-    return this.baseLine(headLine) === undefined;
+    return !this.baseOf[headLine];
   }
 
   headLine(baseLine: number): number | undefined {
-    return this.headOf[baseLine];
+    return this.headOf[baseLine] || undefined;
   }
 
   hunkAtHead(line: number): Hunk | undefined {
@@ -77,27 +61,4 @@ export class LineDiff {
     const hunk = this.hunks[countWhile(this.hunks, ({ baseEnd }) => baseEnd <= line)];
     return hunk && hunk.baseStart <= line ? hunk : undefined;
   }
-}
-
-/** The longest run, in order, of lines that stand once on each side. Cutting there keeps a large diff fast. */
-function anchors(base: string[], head: string[]): (readonly [number, number])[] {
-  const uniqueIndexes = (lines: string[]) => {
-    const indexes = new Map<string, number>();
-    lines.forEach((line, index) => void indexes.set(line, indexes.has(line) ? -1 : index));
-    return indexes;
-  };
-  const inHead = uniqueIndexes(head);
-  type Link = { pair: readonly [number, number]; previous?: Link };
-  const tails: Link[] = [];
-  for (const [line, baseIndex] of uniqueIndexes(base)) {
-    const headIndex = inHead.get(line) ?? -1;
-    if (baseIndex < 0 || headIndex < 0) continue;
-    const isEarlier = (tail: Link | undefined) => (tail?.pair[1] ?? 0) < headIndex;
-    // Most lines keep their order.
-    const low = isEarlier(tails.at(-1)) ? tails.length : countWhile(tails, isEarlier);
-    tails[low] = { pair: [baseIndex, headIndex], previous: tails[low - 1] };
-  }
-  const pairs: (readonly [number, number])[] = [];
-  for (let link = tails.at(-1); link; link = link.previous) pairs.push(link.pair);
-  return pairs.reverse();
 }

@@ -21,6 +21,7 @@ export const MAX_TASK_BYTES = 2 * 1024 * 1024;
 
 /** A file whose syntax or data nests deeper is not parsed, and is listed as unchecked. */
 export const MAX_NESTING = 1000;
+export const TOO_DEEP = "nested too deeply to read";
 
 /** A file that takes longer to parse is given up, and is listed as unchecked. */
 export const MAX_PARSE_MS = 20_000;

@@ -51,6 +51,7 @@ interface Opening {
 /** A smaller body is parsed whole, and so is a smaller block of a larger one. */
 const SMALLEST_SPLIT = 2000;
 const SMALLEST_INNER = 80;
+const DEEPEST_INNER = 12;
 
 const IN_DECLARATIONS = /[{}()[\];"'`#]|\/[/*]/g;
 const IN_BODY = /[{}"'`#]|\/[/*]/g;
@@ -153,10 +154,10 @@ class Scanner {
       const mark = text[start];
       if (mark === "{") {
         this.depth += 1;
-        if (splits) openings.push(this.opening(start));
+        if (splits && this.depth - outer <= DEEPEST_INNER) openings.push(this.opening(start));
       } else if (mark === "}") {
         this.depth -= 1;
-        if (splits && openings.length > 1) this.closeInner(openings);
+        if (openings.length > Math.max(1, this.depth - outer)) this.closeInner(openings);
       } else if (start < 0 || !this.passLiteral(start)) return undefined;
     }
     const [opening] = openings;

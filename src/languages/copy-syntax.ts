@@ -3,9 +3,9 @@
  * crosses into wasm for every question. The offsets are those of the pinned runtime's parser.h and subtree.h, in wasm32.
  */
 
-import { MAX_NESTING } from "../config/limits.js";
+import { MAX_NESTING, TOO_DEEP } from "../config/limits.js";
 import type { Span } from "../model/text.js";
-import { ParseFailure, type Syntax, SyntaxNode, TOO_DEEP } from "./syntax.js";
+import { ParseFailure, type Syntax, SyntaxNode } from "./syntax.js";
 
 const LANGUAGE = {
   symbolCount: 4,

@@ -1,3 +1,4 @@
+import { TOO_DEEP } from "../config/limits.js";
 import { withoutConflictMarkers } from "../model/conflicts.js";
 import { messageOf } from "../model/errors.js";
 import type { FileFacts } from "../model/facts.js";
@@ -6,7 +7,7 @@ import type { Span } from "../model/text.js";
 import { type Extent, planOf } from "./extent.js";
 import { languageOf } from "./index.js";
 import type { Language } from "./language.js";
-import { ParseFailure, TOO_DEEP } from "./syntax.js";
+import { ParseFailure } from "./syntax.js";
 
 /** The first of a language's extensions that fits. One may have several parts. */
 export const endingOf = ({ extensions }: Language, path: string): string =>

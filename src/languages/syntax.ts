@@ -63,8 +63,6 @@ export class SyntaxNode implements Span {
 /** One text could not be parsed. The message says why, and other texts are not affected. */
 export class ParseFailure extends Error {}
 
-export const TOO_DEEP = "nested too deeply to read";
-
 export interface Syntax {
   root: SyntaxNode;
   comments: Span[];

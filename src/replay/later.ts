@@ -93,7 +93,7 @@ function* follow(
       for (const { finding } of places) yield [finding, { outcome: version ? "edited" : "deleted", commit }];
       return;
     }
-    const [diff, lines] = [new LineDiff(text, next), next.split("\n")];
+    const [diff, lines] = [LineDiff.between(text, next), next.split("\n")];
     const surviving: Place[] = [];
     for (const place of places) {
       const line = diff.headLine(place.line) ?? rewrittenLine(place, diff, lines);

@@ -1,4 +1,5 @@
 import { Candidates } from "../changes/candidates.js";
+import { compareFiles } from "../changes/files.js";
 import { parseTouchedFiles, readPatch } from "../changes/read-patch.js";
 import { Uses } from "../changes/uses.js";
 import { CONFIG_FILE, type Config, type ConfigSide } from "../config/config.js";
@@ -82,7 +83,7 @@ async function reviewWithin(
     stage = next;
     options.onProgress?.({ stage, filesParsed: sides.parsed.size });
   };
-  const sides: Sides = new Sides(snapshots, facts, () => enter(stage));
+  const sides: Sides = new Sides(snapshots, compareFiles(snapshots.base, snapshots.head), facts, () => enter(stage));
   const { base, head, parsed, unchecked, note } = sides;
   const touched = snapshots.head.differingFrom(snapshots.base);
   const wantsHistory = history && touched.length > 0 && patchRules.some(({ id }) => HISTORY_RULES.includes(id));

@@ -1,5 +1,6 @@
 /** Decides where the rules that need no resolved uses run: here, or in a worker where a check is long enough. */
 
+import { toPortableChanges } from "../changes/files.js";
 import { timed } from "../model/timings.js";
 import type { Proposal, Rule } from "../rules/rule.js";
 import { historyReadAhead } from "../snapshot/history.js";
@@ -48,6 +49,7 @@ export class RuleRunner {
     this.thread = timed("handing work to a worker", () => {
       const job = {
         trees: toPortable(base.tree, head.tree),
+        files: toPortableChanges(this.sides.files),
         facts: facts.shared(),
         config,
         configFrom: this.options.configFrom ?? "head",

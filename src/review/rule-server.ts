@@ -1,10 +1,11 @@
 /** What a worker does for `RuleThread`. */
 
 import { unreadArtifacts } from "../artifacts/bounded.js";
+import { fromPortableChanges } from "../changes/files.js";
 import { readPatch } from "../changes/read-patch.js";
+import { TOO_DEEP } from "../config/limits.js";
 import { FactsStore } from "../facts/facts-store.js";
 import { OPEN, TAKEN } from "../facts/parse-pool.js";
-import { TOO_DEEP } from "../languages/syntax.js";
 import { withDeclared } from "../model/roles.js";
 import { PATCH_RULES } from "../rules/index.js";
 import { type Context, proposalsOf } from "../rules/rule.js";
@@ -27,7 +28,11 @@ async function serve(job: RuleJob, cache: DiskCache | undefined, giveUp: () => v
   const { port, config, task } = job;
   const trees = await fromPortable(job.trees);
   const scope = new Scope(config, trees[job.configFrom]);
-  const sides = new Sides(trees, FactsStore.sharing(job.facts, cache));
+  const sides = new Sides(
+    trees,
+    fromPortableChanges(trees.base, trees.head, job.files),
+    FactsStore.sharing(job.facts, cache),
+  );
   const { base, head, parsed, unchecked } = sides;
   const patch = withDeclared(scope, () => readPatch(base, head, sides.files));
   const context: Context = { base, head, patch, config, task, history: historyOf(job, cache), unchecked: sides.note };

@@ -5,6 +5,7 @@
 
 import type { MessagePort } from "node:worker_threads";
 import { unreadArtifacts } from "../artifacts/bounded.js";
+import type { PortableChange } from "../changes/files.js";
 import type { Config, ConfigSide } from "../config/config.js";
 import type { SharedFacts } from "../facts/facts-store.js";
 import { OPEN, TAKEN } from "../facts/parse-pool.js";
@@ -19,6 +20,7 @@ import type { Sides } from "./sides.js";
 export interface RuleJob {
   port: MessagePort;
   trees: PortableTrees;
+  files: PortableChange[];
   facts: SharedFacts;
   config: Config;
   configFrom: ConfigSide;

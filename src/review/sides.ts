@@ -1,5 +1,4 @@
 import { editedSpans } from "../changes/edited-spans.js";
-import { compareFiles } from "../changes/files.js";
 import type { FileChange } from "../changes/patch.js";
 import type { FactsStore } from "../facts/facts-store.js";
 import { FactsReader } from "../facts/reader.js";
@@ -9,7 +8,6 @@ import type { Snapshots } from "../snapshot/snapshots.js";
 
 /** The graphs of a check's two trees, with a record of what they read and what could not be checked. */
 export class Sides {
-  readonly files: readonly FileChange[];
   readonly reader: FactsReader;
   readonly base: Graph;
   readonly head: Graph;
@@ -17,12 +15,16 @@ export class Sides {
   readonly unchecked: Unchecked[] = [];
   readonly note = (item: Unchecked): void => void this.unchecked.push(item);
 
-  constructor({ base, head }: Snapshots, facts: FactsStore, onParse?: () => void) {
+  constructor(
+    { base, head }: Snapshots,
+    readonly files: readonly FileChange[],
+    facts: FactsStore,
+    onParse?: () => void,
+  ) {
     const listener = {
       read: (path: string) => void (this.parsed.add(path) && onParse?.()),
       failed: (path: string, reason: string) => this.note({ path, reason }),
     };
-    this.files = compareFiles(base, head);
     this.reader = new FactsReader(facts, { listener, editsIn: editedSpans(base, head, this.files) });
     this.base = new Graph(base, this.reader);
     this.head = new Graph(head, this.reader);

@@ -2,7 +2,7 @@
 
 import { remember, unique } from "../../model/collections.js";
 import type { Lines } from "../../model/text.js";
-import type { Hunk } from "../line-diff.js";
+import type { Hunk } from "../hunks.js";
 import { type EditedFile, editsOf, isMaintained, type Sides } from "./edits.js";
 import { looksLikeComment, looksLikeImport, namesIn } from "./tokens.js";
 
