@@ -175,7 +175,8 @@ export class Uses {
       const isImport = reference.usage === "module" || (reference.usage === "import" && mayBreak(reference));
       if (names.has(reference.name) || (isImport && checksImports) || (checksAll && !reference.receiver)) return true;
       // A member is affected by a change to the type of what it is read from.
-      return names.has(receiverOf(unit.facts, reference)?.name ?? "");
+      const source = receiverOf(unit.facts, reference);
+      return source !== undefined && names.has(source.name) && (file !== undefined || !this.isNamesake(unit, source));
     };
     for (const reference of unit.facts.references) {
       const isWritten = !twins || twins.isWritten(reference.start);
@@ -186,6 +187,17 @@ export class Uses {
       found.push({ unit, reference, meaning: this.head.resolve(unit, reference), before, isWritten });
     }
     return found;
+  }
+
+  /** Whether a name in an untouched file means, in both trees, a declaration that the patch left as it was. */
+  private isNamesake(unit: Unit, reference: Reference): boolean {
+    const isLeftAlone = (meaning: Meaning) =>
+      meaning.kind === "declared" &&
+      meaning.entities.every(({ path }) => !this.patch.fileAtHead(path) && !this.patch.fileAtBase(path));
+    const meaning = this.head.resolve(unit, reference);
+    if (!isLeftAlone(meaning)) return false;
+    const before = entitiesOf(meaning).every(({ isLocal }) => isLocal) ? undefined : this.base.unit(unit.path);
+    return !before || isLeftAlone(this.base.resolve(before, reference));
   }
 
   /** Whether an import is from a module that has one of some names, or that is other files than it was. */

@@ -3,13 +3,13 @@
  * balance it finds none, and the whole file is parsed.
  */
 
-import type { Body } from "../model/facts.js";
+import type { Body, FileFacts } from "../model/facts.js";
 import type { Span } from "../model/text.js";
 
+export type Literals = Pick<FileFacts, "strings" | "comments">;
+
 /** A body with the strings and comments in it, which the parser will not see if it skips it. */
-export interface LexedBody extends Body {
-  strings: Span[];
-  comments: Span[];
+export interface LexedBody extends Body, Literals {
   /** It holds something that belongs to the file, so the first parse cannot skip it. */
   isPinned?: boolean;
   /** All from `from` to the closing brace can go, and the rest of the file still parses as it did. */
@@ -77,7 +77,7 @@ export function raw(text: string, start: number, closing: string) {
 
 export const bodiesInBraces = (text: string, syntax: BraceSyntax): LexedBody[] => new Scanner(text, syntax).run() ?? [];
 
-export const literalsAmongBraces = (text: string, syntax: BraceSyntax): Span[] | undefined =>
+export const literalsAmongBraces = (text: string, syntax: BraceSyntax): Literals | undefined =>
   new Scanner(text, syntax).literals();
 
 class Scanner {
@@ -127,10 +127,10 @@ class Scanner {
     return this.depth === 0 && brackets === 0 ? bodies : undefined;
   }
 
-  literals(): Span[] | undefined {
+  literals(): Literals | undefined {
     for (let start = this.next(LITERAL_START); start >= 0; start = this.next(LITERAL_START))
       if (!this.passLiteral(start)) return undefined;
-    return this.strings.concat(this.comments);
+    return { strings: this.strings, comments: this.comments };
   }
 
   /** Moves past the first character of the next match, and gives its offset or -1. */

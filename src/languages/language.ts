@@ -3,7 +3,7 @@
 import type { Declaration, FileFacts, LanguageId, Reference } from "../model/facts.js";
 import type { Span } from "../model/text.js";
 import type { Tree } from "../snapshot/tree.js";
-import type { LexedBody } from "./bodies.js";
+import type { LexedBody, Literals } from "./bodies.js";
 
 /** Something that can be imported: a file, or a package of several. */
 export interface Module {
@@ -128,7 +128,7 @@ export interface Language {
   /** The bodies that `extract` can skip and still give the same facts of all else, in order. */
   bodiesIn?(text: string): LexedBody[];
   /** The strings and comments of a text, without a parse. Nothing if it does not lex. */
-  literalsIn?(text: string): Span[] | undefined;
+  literalsIn?(text: string): Literals | undefined;
   /** Judges by its text alone whether a file may declare a name at its top level, which spares a parse. By default it may. */
   mayDeclare?(text: string, name: string): boolean;
   /** Judges by its text alone whether a file may give a name another, which spares a parse. By default it may. */

@@ -5,6 +5,8 @@ import { isShallow } from "./commits.js";
 import { findCommit, type Repository } from "./git.js";
 
 const FULL_ID = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
+/** It can be neither an option nor a range. */
+const PLAIN_REVISION = /^\w(?:[\w/~^-]|\.(?!\.))*$/;
 
 export const isCommitId = (text: string): boolean => FULL_ID.test(text) && !/^0+$/.test(text);
 
@@ -64,6 +66,14 @@ function missingBase(repository: Repository, revision: string): InputError {
   const isRemote = remotesOf(repository).some((remote) => revision.includes(`${remote}/`));
   const advice = isBareName && !isRemote ? ` If it is a branch, write \`${tracking}\`.` : "";
   return new InputError(`${problem}, which is a shallow clone.${advice} Run: ${fetchCommand(repository, revision)}`);
+}
+
+/** A head and its merge base from one call of git, in the usual case that the head descends from the base. */
+export function descentOf({ git }: Repository, base: string, head: string): { base: string; head: string } | undefined {
+  if (![base, head].every((revision) => PLAIN_REVISION.test(revision))) return undefined;
+  const { ok, output } = git.attempt(["rev-parse", `${base}^{commit}...${head}^{commit}`, "--"]);
+  const [tip = "", start = "", ancestor, end] = linesOf(output.toString());
+  return ok && FULL_ID.test(tip) && ancestor === `^${start}` && end === "--" ? { base: start, head: tip } : undefined;
 }
 
 export function mergeBase(repository: Repository, revision: string, head: string): string {

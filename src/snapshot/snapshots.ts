@@ -5,7 +5,7 @@ import { ContentStore } from "./contents.js";
 import type { DiskCache } from "./disk-cache.js";
 import { folderTree } from "./folder-tree.js";
 import { findCommit, findRepository, isUnborn, type Repository, requireCommit } from "./git.js";
-import { mergeBase } from "./merge-base.js";
+import { descentOf, mergeBase } from "./merge-base.js";
 import { applyPatch, parsePatch } from "./patch/index.js";
 import { commitTree, commitTreeBeside, indexTree, workTree, workTreeAndCommit } from "./read-tree.js";
 import { Tree } from "./tree.js";
@@ -68,11 +68,13 @@ export class Source {
     if (repository.isBare && inputs.head === undefined) {
       throw new InputError(`${this.root} has no work tree or index, so give --head or --patch.`);
     }
-    const headCommit = inputs.head === undefined ? undefined : requireCommit(repository, inputs.head);
+    const descent = inputs.base === undefined ? undefined : descentOf(repository, inputs.base, inputs.head ?? "HEAD");
+    const headCommit =
+      inputs.head === undefined ? undefined : (descent?.head ?? requireCommit(repository, inputs.head));
     const baseCommit =
       inputs.base === undefined
         ? findCommit(repository, "HEAD")
-        : mergeBase(repository, inputs.base, headCommit ?? requireCommit(repository, "HEAD"));
+        : (descent?.base ?? mergeBase(repository, inputs.base, headCommit ?? requireCommit(repository, "HEAD")));
     if (!baseCommit && (headCommit || !isUnborn(repository))) {
       throw new InputError(`${this.root} has no commit at HEAD, so there is nothing to compare with.`);
     }

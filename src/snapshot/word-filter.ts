@@ -13,7 +13,7 @@ const SLAB_SLOTS = 1 << 18;
 const BANDS = 32;
 /** A word's choice of slot has 16 bits. */
 const BAND_CHOICES = 0x10000 / BANDS;
-const TESTS_BEFORE_BAND = 3;
+const TESTS_BEFORE_BAND = 6;
 
 /** Filters lie side by side in large arrays, since a repository has too many for each to have its own. */
 export interface WordFilter {

@@ -1,8 +1,8 @@
 /** Where a name stands in a file: in code, a string, a comment, a document or data. */
 
+import type { Literals } from "../../languages/bodies.js";
 import { isSourcePath, languageOf } from "../../languages/index.js";
 import type { Project } from "../../languages/language.js";
-import type { FileFacts } from "../../model/facts.js";
 import { folderOf, isInside } from "../../model/paths.js";
 import type { Role } from "../../model/report.js";
 import { isHistory, isQtCatalogue, isVendored, roleOf } from "../../model/roles.js";
@@ -97,22 +97,7 @@ const linksToTheWeb = (text: string, term: string): boolean =>
 type PlaceFinder = (offset: number, before: string, after: string) => Place;
 
 async function placesOf(project: Project, path: string, lines: Lines, term: string): Promise<PlaceFinder | undefined> {
-  if (isSourcePath(path)) {
-    if (isOnlyInCode(path, lines.text, term)) return () => ({ form: "code" });
-    const facts = project.factsOf(path);
-    // An interpolation, a forward reference or a module specifier is code within a string.
-    const isCode = (offset: number) => {
-      const mayBeInBody = path.endsWith(".py") || lines.text[offset - 1] === "{";
-      return project.factsOf(path, mayBeInBody ? term : undefined)?.references.some(({ start }) => start === offset);
-    };
-    return (
-      facts &&
-      ((offset, before, after) => {
-        const place = placeInSource(facts, path, offset, before, after);
-        return place.form === "string" && isCode(offset) ? { form: "code" } : place;
-      })
-    );
-  }
+  if (isSourcePath(path)) return placesInSource(project, path, lines, term);
   const document = await documentAt(project.tree, path);
   if (document) return (offset) => placeInDocument(document, offset);
   const isProse = roleAt(path) === "docs";
@@ -126,22 +111,35 @@ async function placesOf(project: Project, path: string, lines: Lines, term: stri
   };
 }
 
-/** Whether a quick scan shows that no string or comment holds a term, which spares a parse. */
-function isOnlyInCode(path: string, text: string, term: string): boolean {
-  const literals = languageOf(path)?.literalsIn?.(text);
-  return literals !== undefined && !literals.some((span) => text.slice(span.start, span.end).includes(term));
+/** A quick scan tells comments from code. Only a string needs a parse, since it may be code all the same. */
+function placesInSource(project: Project, path: string, { text }: Lines, term: string): PlaceFinder | undefined {
+  const lexed = languageOf(path)?.literalsIn?.(text);
+  const isQuoted = lexed?.strings.some(({ start, end }) => text.slice(start, end).includes(term));
+  const literals = lexed && !isQuoted ? lexed : project.factsOf(path);
+  // An interpolation, a forward reference or a module specifier is code within a string.
+  const isCode = (offset: number) => {
+    const mayBeInBody = languageOf(path)?.traits.dynamic || text[offset - 1] === "{";
+    return project.factsOf(path, mayBeInBody ? term : undefined)?.references.some(({ start }) => start === offset);
+  };
+  return (
+    literals &&
+    ((offset, before, after) => {
+      const place = placeInSource(literals, path, offset, before, after);
+      return place.form === "string" && isCode(offset) ? { form: "code" } : place;
+    })
+  );
 }
 
 const holding = <T extends Span>(spans: readonly T[], offset: number) =>
   spans.findLast((span) => contains(span, offset));
 
-function placeInSource(facts: FileFacts, path: string, offset: number, before: string, after: string): Place {
-  const comment = holding(facts.comments, offset);
+function placeInSource(literals: Literals, path: string, offset: number, before: string, after: string): Place {
+  const comment = holding(literals.comments, offset);
   if (comment) {
     const form = /^\s*(>>>|\.\.\.) /.test(before) ? "example" : formInWriting(path, before, after);
     return { form, within: comment, isComment: true };
   }
-  const string = holding(facts.strings, offset);
+  const string = holding(literals.strings, offset);
   return string ? { form: "string", within: string } : { form: "code" };
 }
 

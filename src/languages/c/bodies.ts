@@ -1,5 +1,5 @@
 import { contains } from "../../model/text.js";
-import { type BraceSyntax, bodiesInBraces, type LexedBody, quoted, raw } from "../bodies.js";
+import { type BraceSyntax, bodiesInBraces, type LexedBody, literalsAmongBraces, quoted, raw } from "../bodies.js";
 
 const RAW_OPENING = /(?<=R)"([^\s()\\]{0,16})\(/y;
 const AFTER_PARAMETERS = /^(\s|\b(const|noexcept|override|final)\b)*$/;
@@ -41,6 +41,10 @@ const macroRunsIn = (text: string): LexedBody[] =>
     }));
     return { from: start, start, end: start + run.length, declares: true, strings: [], comments };
   });
+
+/** What `#if 0` turns off counts as a comment, and a comment may go on over a backslash. */
+export const cLiterals = (text: string) =>
+  /#\s*(el)?if\s+0|\/\/.*\\\n/.test(text) ? undefined : literalsAmongBraces(text, SYNTAX);
 
 export function cBodies(text: string): LexedBody[] {
   const bodies = bodiesInBraces(text, SYNTAX);

@@ -1,7 +1,7 @@
 import { wordSet } from "../builder.js";
 import type { Language, Traits } from "../language.js";
 import { aliasTest, standsInCode } from "../text-tests.js";
-import { cBodies } from "./bodies.js";
+import { cBodies, cLiterals } from "./bodies.js";
 import { extractC } from "./extract.js";
 import { cModules } from "./modules.js";
 import { HEADER_EXTENSIONS, SOURCE_EXTENSIONS } from "./source.js";
@@ -42,6 +42,7 @@ const shared = {
   family: "c",
   extract: extractC,
   bodiesIn: cBodies,
+  literalsIn: cLiterals,
   mayAlias: aliasTest(/\b(typedef|using|namespace\s+\w+\s*=)[^;{]{0,300}?/),
   mayUse: standsInCode,
   modules: cModules,

@@ -1,16 +1,7 @@
 import { once, remember, unique } from "../../model/collections.js";
-import {
-  ancestorsOf,
-  folderOf,
-  isInside,
-  joinPath,
-  nameOf,
-  relativePath,
-  sharedDepth,
-  stemOf,
-} from "../../model/paths.js";
+import { ancestorsOf, folderOf, isInside, joinPath, relativePath, sharedDepth, stemOf } from "../../model/paths.js";
 import type { Module, ModuleLookup, ModuleSystem, Project } from "../language.js";
-import { standsBefore } from "../text-tests.js";
+import { PYTHON_FILE, termOf, whoMaySee } from "./sight.js";
 import { BUILTINS, STANDARD_MODULES } from "./standard-library.js";
 
 const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg"];
@@ -18,14 +9,6 @@ const SOURCE_FOLDERS = ["", "src", "lib", "python"];
 /** Modules that a build writes or compiles, and that are never committed as Python. */
 const BUILT_MODULE = /^_*version_*$|_pb2(_grpc)?$|^_[A-Z]|^_(lib|ext|native|core|c)\w*$|(^|_)local(_|$)/;
 const COMPILED_EXTENSIONS = [".pyx", ".c", ".cpp", ".py.in", ".pyx.in", ".pyx.tp"];
-
-const PYTHON_FILE = /\.pyi?$/;
-/** A name that more modules pass on is in wide use, and few of the files that mention it could be ruled out. */
-const MOST_SUPPLIERS = 12;
-
-const endsInStar = standsBefore(/\s+import\s*\*/);
-const takesAllOf = (text: string, term: string) => endsInStar(text, term) || /\.\s+import\s*\*/.test(text);
-const renames = standsBefore(/\s+as\s/);
 
 const withoutExtension = (path: string) => path.replace(/(^|\/)__init__\.pyi?$|\.pyi?$/, "");
 
@@ -96,30 +79,6 @@ export function pythonModules({ tree }: Project): ModuleSystem {
     return { kind: "outside" };
   }
 
-  const termOf = (path: string) => (stemOf(path) === "__init__" ? nameOf(folderOf(path)) : stemOf(path));
-
-  /** A package's own files reach it by dots alone. */
-  function likelyImportersOf(path: string): string[] {
-    const inside = stemOf(path) === "__init__" ? tree.filesBelow(folderOf(path)) : [];
-    return [...inside, ...tree.search(termOf(path))].filter((file) => PYTHON_FILE.test(file));
-  }
-
-  /** Any module that imports a name also has it, for others to import in turn. */
-  function whoMaySee(home: string, among: readonly string[]): string[] {
-    const mentioning = new Set(among);
-    const [suppliers, importers] = [new Set([home]), new Set([home])];
-    for (const supplier of suppliers) {
-      if (suppliers.size > MOST_SUPPLIERS) return [...among];
-      const term = termOf(supplier);
-      for (const path of likelyImportersOf(supplier)) {
-        const text = tree.text(path) ?? "";
-        importers.add(path);
-        if (mentioning.has(path) || takesAllOf(text, term) || renames(text, term)) suppliers.add(path);
-      }
-    }
-    return among.filter((path) => importers.has(path));
-  }
-
   return {
     resolve(specifier, from) {
       // The empty specifier is the module itself, of which the names in `__all__` are members.
@@ -136,7 +95,7 @@ export function pythonModules({ tree }: Project): ModuleSystem {
         : undefined),
     global: (name) => (BUILTINS.has(name) || /^__\w+__$/.test(name) ? { kind: "outside" } : undefined),
     importTerms: (path) => [termOf(path)],
-    whoMaySee: (_declaration, path, among) => whoMaySee(path, among),
+    whoMaySee: (_declaration, path, among) => whoMaySee(tree, path, among),
     specifierFor(path, from, old) {
       const id = withoutExtension(path);
       if (old.name.startsWith(".")) {

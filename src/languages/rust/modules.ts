@@ -14,6 +14,7 @@ const NOT_KNOWN: ModuleLookup = { kind: "unknown" };
 const EXTERN_CRATE = /\bextern\s+crate\s+(\w+)(?:\s+as\s+(\w+))?/g;
 const MACRO_DEFINITION = /\bmacro_rules!\s*(\w+)/g;
 
+const declaresItem = standsAfter(/\b(fn|const|type)\s+(r#)?/);
 const opensPath = standsBefore(/\s*::|\.rs"|\/mod\.rs"/);
 const isImported = standsAfter(/\b(use|mod|crate)\s[\w\s:{},*#]{0,2000}/);
 
@@ -25,7 +26,7 @@ export function rustModules({ tree }: Project): ModuleSystem {
   const modules = new ModuleTree(tree, manifests);
   const externCrates = new Map<string, RegExpExecArray[]>();
   const implFiles = new Map<string, string[]>();
-  const targets = new Map<string, ReadonlySet<string>>();
+  const targets = new Map<string, ReadonlyMap<string, boolean>>();
 
   const rustFilesWith = (word: string) => tree.search(word).filter((path) => path.endsWith(".rs"));
   const targetsIn = (path: string) => remember(targets, path, () => implTargets(tree.text(path) ?? ""));
@@ -122,7 +123,8 @@ export function rustModules({ tree }: Project): ModuleSystem {
     },
     extensionFiles(_path, type, member) {
       const files = remember(implFiles, type, () => rustFilesWith(type).filter((path) => targetsIn(path).has(type)));
-      return member === undefined ? files : tree.searchIn(files, member);
+      if (member === undefined) return files.filter((path) => targetsIn(path).get(type));
+      return tree.searchIn(files, member).filter((path) => declaresItem(tree.text(path) ?? "", member));
     },
     canAccess({ visibility }, path, from) {
       const [owners, users] = [modules.lineageOf(path), modules.lineageOf(from)];

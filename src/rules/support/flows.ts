@@ -50,18 +50,21 @@ export const sourcesOf = (graph: Graph, unit: Unit, expression: Expression): Ent
   referencesIn(unit, expression).flatMap((reference) => entitiesOf(graph.resolve(unit, reference)));
 
 /** The flows that the patch left as they were, and that involve something whose type or signature it changed. */
-export function affectedFlows({ patch, uses }: CodeContext, unit: Unit): AffectedFlow[] {
+export function affectedFlows({ head, patch, uses }: CodeContext, unit: Unit): AffectedFlow[] {
   const isRetyped = ({ kind }: { kind: string }) => kind === "type" || kind === "signature" || kind === "supertypes";
   const changesNamed = (name: string) => uses.namesakes.changesNamed(name, unit.language);
   const names = new Set([...uses.namesIn(unit)].filter((name) => changesNamed(name).some(isRetyped)));
   const twins = uses.twinsOf(unit);
   if (!twins || names.size === 0) return [];
+  const meansRetyped = (reference: Reference) =>
+    names.has(reference.name) &&
+    entitiesOf(head.resolve(unit, reference)).some((entity) => patch.changesTo(entity).some(isRetyped));
   const flows = flowsIn(unit);
   return flows.flatMap((flow) => {
     const enclosing = unit.ownerOf(flow.scope);
     const isAffected =
       (enclosing && patch.changesTo(enclosing).some(isRetyped)) ||
-      [flow.value, flow.target].some((side) => referencesIn(unit, side).some(({ name }) => names.has(name)));
+      [flow.value, flow.target].some((side) => referencesIn(unit, side).some(meansRetyped));
     const old = isAffected ? twins.among(flowsIn(twins.before), flows, flow) : undefined;
     return old && twins.haveSameText(old, flow) ? [{ unit, flow, before: { unit: twins.before, flow: old } }] : [];
   });
