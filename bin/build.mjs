@@ -40,7 +40,10 @@ async function assembleWordFilter() {
 function precompileChecker() {
   const sources = ["model", "graph"].flatMap((room) => readdirSync(at("src", room)).map((name) => join(room, name)));
   const script = "require(process.argv[1]).precompileChecker(process.argv.slice(2))";
-  execFileSync(process.execPath, ["-e", script, at("dist", "launch.cjs"), ...sources], { cwd: at("src"), stdio: "inherit" });
+  execFileSync(process.execPath, ["-e", script, at("dist", "launch.cjs"), ...sources], {
+    cwd: at("src"),
+    stdio: "inherit",
+  });
   rmSync(at("dist", "rehearsal.cjs"));
 }
 
@@ -63,6 +66,7 @@ function cacheVersions() {
   const languages = at("src", "languages");
   const shared = [
     at("grammars", "manifest.json"),
+    at("src", "config", "economies.ts"),
     at("src", "snapshot", "encoding.ts"),
     ...["facts.ts", "text.ts", "conflicts.ts", "collections.ts"].map((name) => at("src", "model", name)),
     ...[

@@ -7,7 +7,7 @@ import { languageOf } from "../src/languages/index.js";
 import { spelledOut } from "./support/facts.js";
 import { reviewFiles } from "./support/fixture.js";
 import { PROJECT } from "./support/repository.js";
-import { stalePlaces } from "./support/shop.js";
+import { SHOP, stalePlaces } from "./support/shop.js";
 
 function readingOf(path, text) {
   return new Reading(extractFacts(path, text, { names: [] }), text, [], (extent) => extractFacts(path, text, extent));
@@ -117,6 +117,32 @@ test("a macro is found among the unread ones of a large header", async () => {
   expect(report.findings.map(({ path, line }) => `${path}:${line}`)).toContain("chip.h:6002");
   const written = await reviewFiles(before, { ...before, "led.c": '#include "chip.h"\nint led = LAST_PIN(1, 2);\n' });
   expect(written.findings).toMatchObject([{ rule: "extra-argument", path: "led.c" }]);
+});
+
+test("only those blocks of a long C function are read that use a name", () => {
+  const block = (index) =>
+    `  if (ready(${index})) { /* } */\n    int count = ${index};\n${`    step_${index}(count, "tax");\n`.repeat(5)}  }\n`;
+  const blocks = Array.from({ length: 20 }, (_, index) => block(index)).join("");
+  const text = `int main(void) {\n#ifdef FAST // why\n${blocks}#endif\n  { enum { LID }; ${"tax(LID); ".repeat(9)}}\n}\nint table[] = { tax, 2 };\n`;
+  const reading = readingOf("main.c", text);
+  const names = () => new Set(reading.facts.references.map(({ name }) => name));
+  reading.read(["tax"]);
+  expect(["tax", "ready", "step_3"].filter((name) => names().has(name))).toEqual(["tax", "ready"]);
+  reading.read(["step_3"]);
+  expect([names().has("step_3"), reading.facts.unread.length]).toEqual([true, 19]);
+  reading.read();
+  expect(spelledOut(reading.facts)).toEqual(spelledOut(extractFacts("main.c", text)));
+});
+
+test("a use is found in a function of a long touched file that the patch left alone", async () => {
+  const filler = Array.from(
+    { length: 200 },
+    (_, index) => `def step_${index}(items):\n    return sum(items) + ${index}\n`,
+  );
+  const before = `from tax import total\n${filler.join("")}def due():\n    return total(40)\n`;
+  const edited = before.replace("from tax import total\n", "import os\n");
+  const report = await reviewFiles({ ...SHOP, "long.py": before }, { ...SHOP, "long.py": edited });
+  expect(stalePlaces(report)).toEqual(["long.py:403"]);
 });
 
 test("a use is found in a file that was first read for its declarations alone", async () => {

@@ -1,5 +1,6 @@
 /** Finds the files that a patch may have affected, by searching the head tree for the names that it changed. */
 
+import { FEW_FILES } from "../config/economies.js";
 import type { Limits } from "../config/limits.js";
 import type { Graph } from "../graph/graph.js";
 import { entitiesOf } from "../graph/meaning.js";
@@ -20,7 +21,7 @@ import { folderOf, stemOf } from "../model/paths.js";
 import type { Unchecked } from "../model/report.js";
 import { isVendored, roleOf } from "../model/roles.js";
 import { escapeRegExp, isDistinctive, mentions } from "../model/text.js";
-import { FEW_FILES, isTraceable, MemberUsers, type Sought } from "./member-users.js";
+import { isTraceable, MemberUsers, type Sought } from "./member-users.js";
 import { Mentioners, type Narrowing } from "./mentioners.js";
 import { BREAKING_KINDS, type Patch, type SymbolChange } from "./patch.js";
 import { displayName } from "./symbols.js";

@@ -1,9 +1,7 @@
+import { SMALLEST_READ_IN_PART } from "../config/economies.js";
 import { type ReaderOptions, UNTOUCHED } from "../facts/reader.js";
 import type { Tree } from "../snapshot/tree.js";
 import type { FileChange } from "./patch.js";
-
-/** In a smaller file, a second parse costs more than skipping its other functions saves. */
-const SMALLEST_READ_IN_PART = 6000;
 
 /** Where a patch edited each version of a file. All of a new file matters, and no function of a deleted one does. */
 export function editedSpans(base: Tree, head: Tree, files: readonly FileChange[]): ReaderOptions["editsIn"] {

@@ -3,6 +3,7 @@
  * can be of the changed type, and those in which `Namesakes` might take one of unknown type to be.
  */
 
+import { FEW_FILES, TRACING_SHARE, TRACING_SHARE_IF_WHOLE } from "../config/economies.js";
 import { filesReaching } from "../graph/carriers.js";
 import { declarationsIn, likeliestDeclarers, possibleDeclarers } from "../graph/declarers.js";
 import type { Graph } from "../graph/graph.js";
@@ -15,12 +16,6 @@ import { isDistinctive, occurrences } from "../model/text.js";
 import { isNamedAfter } from "./namesakes.js";
 import type { Patch } from "./patch.js";
 
-/** Fewer files than this are quicker to parse than to rule out. */
-export const FEW_FILES = 8;
-/** The files that are parsed to trace a type, as a share of those that the trace may rule out. */
-const TRACING_SHARE = 0.6;
-/** Where files are read whole, a trace that fails wastes more. */
-const TRACING_SHARE_IF_WHOLE = 0.25;
 const MOST_PROBES = 5;
 const AFTER_KEY = /^["']?\s*([:=,}(]|$)/;
 

@@ -3,6 +3,7 @@
  * balance it finds none, and the whole file is parsed.
  */
 
+import { SMALLEST_INNER, SMALLEST_SPLIT } from "../config/economies.js";
 import type { Body, FileFacts } from "../model/facts.js";
 import type { Span } from "../model/text.js";
 
@@ -48,9 +49,6 @@ interface Opening {
   inner: LexedBody[];
 }
 
-/** A smaller body is parsed whole, and so is a smaller block of a larger one. */
-const SMALLEST_SPLIT = 2000;
-const SMALLEST_INNER = 80;
 const DEEPEST_INNER = 12;
 
 const IN_DECLARATIONS = /[{}()[\];"'`#]|\/[/*]/g;

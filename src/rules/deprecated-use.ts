@@ -1,7 +1,8 @@
-import { FEW_FILES, isTraceable } from "../changes/member-users.js";
+import { isTraceable } from "../changes/member-users.js";
 import { editsOf, isMaintained } from "../changes/signals/edits.js";
 import { grade } from "../changes/signals/odds.js";
 import { isDeprecated, supersededDeclarations } from "../changes/signals/superseded.js";
+import { FEW_FILES, TRACING_SHARE } from "../config/economies.js";
 import { filesReaching } from "../graph/carriers.js";
 import type { Graph } from "../graph/graph.js";
 import { entitiesOf } from "../graph/meaning.js";
@@ -60,7 +61,8 @@ export const deprecatedUse = defineRule({
 /** For a member, those of some files in which a receiver can be of its type. */
 function reachingHolder(head: Graph, entity: Entity, paths: string[]): string[] {
   const type = isTraceable(entity) && paths.length >= FEW_FILES ? head.hierarchy.typeOf(entity) : undefined;
-  const reached = type && filesReaching(head, [type], paths, { files: paths.length / 2, isFree: () => false });
+  const reached =
+    type && filesReaching(head, [type], paths, { files: TRACING_SHARE * paths.length, isFree: () => false });
   return reached ? paths.filter((path) => reached.has(path)) : paths;
 }
 

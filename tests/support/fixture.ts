@@ -82,8 +82,9 @@ export async function reviewFiles(
   before: Record<string, string>,
   after: Record<string, string>,
   task?: string,
+  { facts = new FactsStore(), insistsOnWorker = false } = {},
 ): Promise<Report> {
-  const [store, facts] = [new ContentStore(undefined), new FactsStore()];
+  const store = new ContentStore(undefined);
   const [base, head] = [before, after].map(
     (files) =>
       new Tree(
@@ -92,7 +93,8 @@ export async function reviewFiles(
       ),
   );
   await Tree.load(head, base);
-  return review({ base, head }, { facts, config: await parseConfig(head.text(CONFIG_FILE)) }, { task });
+  const config = await parseConfig(head.text(CONFIG_FILE));
+  return review({ base, head }, { facts, config, insistsOnWorker }, { task }).finally(() => facts.rest());
 }
 
 /** Each way in which a report differs from the markers: a finding that is missed, wrong or noisy. */

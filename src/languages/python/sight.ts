@@ -1,5 +1,6 @@
 /** Tells, by text alone, which files can mean a name at the top level of a module. */
 
+import { FEW_FILES } from "../../config/economies.js";
 import { folderOf, isInside, nameOf, stemOf } from "../../model/paths.js";
 import type { Tree } from "../../snapshot/tree.js";
 import { standsBefore } from "../text-tests.js";
@@ -7,8 +8,6 @@ import { standsBefore } from "../text-tests.js";
 export const PYTHON_FILE = /\.pyi?$/;
 /** A name that more modules pass on is in wide use, and few of the files that mention it could be ruled out. */
 const MOST_SUPPLIERS = 12;
-/** Ruling out fewer files saves less than the search for wildcard imports costs. */
-const FEWEST_RULED_OUT = 8;
 
 const endsInStar = standsBefore(/\s+import\s*\*/);
 const renames = standsBefore(/\s+as\s/);
@@ -30,7 +29,7 @@ const importersAmong = (tree: Tree, paths: readonly string[], module: string): s
 export function whoMaySee(tree: Tree, home: string, among: readonly string[]): string[] {
   const suppliers = new Set([home]);
   const isWorthGoingOn = () =>
-    suppliers.size <= MOST_SUPPLIERS && among.filter((path) => !suppliers.has(path)).length >= FEWEST_RULED_OUT;
+    suppliers.size <= MOST_SUPPLIERS && among.filter((path) => !suppliers.has(path)).length >= FEW_FILES;
   // Those that spell the name come first, since they are quick to find, and usually leave nothing to rule out.
   for (const seeksWildcards of [false, true]) {
     for (const supplier of suppliers) {

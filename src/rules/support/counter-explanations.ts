@@ -4,8 +4,10 @@ import type { SymbolChange } from "../../changes/patch.js";
 import type { Resolved, Use } from "../../changes/uses.js";
 import { entitiesOf, type Missing } from "../../graph/meaning.js";
 import { OUTSIDE_SUPERTYPE } from "../../graph/members.js";
+import { subtypesOf } from "../../graph/referrers.js";
 import type { Entity } from "../../graph/unit.js";
 import { isSourcePath } from "../../languages/index.js";
+import { remember } from "../../model/collections.js";
 import { hasFlag, isCallable } from "../../model/facts.js";
 import { isGenerated, roleOf } from "../../model/roles.js";
 import { isDistinctive, mentions } from "../../model/text.js";
@@ -18,14 +20,24 @@ const ABSENT_NAME = "leftoutAbsentName";
 
 const BANNER_LENGTH = 600;
 
+const subtypes = new WeakMap<Entity, Entity[]>();
+
 export const isBuildInput = (path: string): boolean => !isSourcePath(path) && roleOf(path, false) === "config";
 
 /** Whether the object at hand can be of a subtype that has the member, in a language that lets it be used so. */
-export function subtypeSupplies({ head, uses }: CodeContext, { unit, reference }: Use, missing: Missing): boolean {
+export function subtypeSupplies(
+  { head, uses, config }: CodeContext,
+  { unit, reference }: Use,
+  missing: Missing,
+): boolean {
   const { receiver } = missing;
   if (!unit.language.traits.dynamic || (receiver?.kind !== "instance" && receiver?.kind !== "declared")) return false;
   const [type] = receiver.kind === "instance" ? [receiver.type] : receiver.entities;
-  return (uses.namesakes.declaredInHead(reference.name, unit.language) ?? []).some((member) => {
+  const heirs = type
+    ? [type, ...remember(subtypes, type, () => subtypesOf(head, type, config.limits.maxFilesPerName))]
+    : [];
+  const paths = heirs.map(({ path }) => path);
+  return (uses.namesakes.declaredAmong(paths, reference.name, unit.language) ?? []).some((member) => {
     const holder = head.hierarchy.typeOf(member);
     return holder !== undefined && type !== undefined && head.hierarchy.isSubtype(holder, type);
   });
