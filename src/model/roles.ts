@@ -55,10 +55,28 @@ const GENERATED_MARK_REACH = 1200;
 export function roleOf(path: string, isSource: boolean): Role {
   const declared = current.getStore()?.roleOf(path);
   if (declared) return declared;
-  if (FIXTURE.test(path)) return "fixture";
-  if (isSource) return TEST_FOLDER.test(path) || TEST_NAME.test(path) ? "test" : "code";
-  return DOCS.test(path) || DOCS_TEXT.test(path) ? "docs" : "config";
+  return isSource ? roleOfSource(path) : roleOfOther(path);
 }
+
+const roleOfSource = memoised((path): Role => {
+  if (FIXTURE.test(path)) return "fixture";
+  return TEST_FOLDER.test(path) || TEST_NAME.test(path) ? "test" : "code";
+});
+
+const roleOfOther = memoised((path): Role => {
+  if (FIXTURE.test(path)) return "fixture";
+  return DOCS.test(path) || DOCS_TEXT.test(path) ? "docs" : "config";
+});
+
+const isHistoryOfAnyKind = memoised(
+  (path) => APPLIED_MIGRATION.test(path) || LOCK_FILE.test(path) || HISTORY_DATA.test(path),
+);
+
+const isHistoryPage = memoised(
+  (path) =>
+    !WORKING_FILE.test(path) &&
+    [HISTORY_NAME, HISTORY_PAGE, RECORD_PAGE, HISTORY_FOLDER, VERSIONED_DOCS].some((pattern) => pattern.test(path)),
+);
 
 export const isVendoredByName = memoised((path) => VENDORED.test(path));
 
@@ -68,11 +86,7 @@ export const isVendored = (path: string): boolean => isVendoredByName(path) && !
 export function isHistory(path: string, isSource: boolean): boolean {
   const declared = current.getStore()?.isHistory(path);
   if (declared !== undefined) return declared;
-  if (APPLIED_MIGRATION.test(path) || LOCK_FILE.test(path) || HISTORY_DATA.test(path)) return true;
-  if (isSource || WORKING_FILE.test(path)) return false;
-  return [HISTORY_NAME, HISTORY_PAGE, RECORD_PAGE, HISTORY_FOLDER, VERSIONED_DOCS].some((pattern) =>
-    pattern.test(path),
-  );
+  return isHistoryOfAnyKind(path) || (!isSource && isHistoryPage(path));
 }
 
 /** Qt extracts the texts to translate into XML files that end in `.ts`. */

@@ -1,3 +1,5 @@
+import { memoised } from "./collections.js";
+
 /** Offsets in UTF-16 code units into a file's decoded text, in which every line ends with `\n`. `end` is exclusive. */
 export interface Span {
   start: number;
@@ -100,10 +102,10 @@ export function wordsOf(name: string): string[] {
 }
 
 /** Whether a name is unlikely to be a plain word, or to belong to an unrelated library. */
-export function isDistinctive(name: string): boolean {
+export const isDistinctive = memoised((name) => {
   const words = wordsOf(name);
   return words.length >= 3 || (words.length === 2 && words.join("").length >= 8);
-}
+});
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 

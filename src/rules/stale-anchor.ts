@@ -54,10 +54,15 @@ export const staleAnchor = defineRule({
 /** A line of Markdown that may make an anchor, or may make code or a comment of the lines after it. */
 const SHAPES_ANCHORS = /#|\b(id|name)\s*=|\)=|```|~~~|:::|\+\+\+|<|-->|^[\s>]*[=-]+\s*$|^\s*\.\. /;
 
+const MAY_HAVE_LABEL = /\([\w.:-]+\)=|eval-rst/;
+
 /** Markdown is slow to parse, and most edits are far from any heading. The next line may be a heading's underline. */
 function mayLoseAnchors({ base, head }: Context, { headPath, diff }: FileChange, basePath: string): boolean {
   const [before, after] = [base.tree.lines(basePath), head.tree.lines(headPath ?? "")];
-  if (!before || !after || documentFormatOf(basePath) !== "markdown") return true;
+  const format = documentFormatOf(basePath);
+  // A link into a page that is gone is stale by its path, so only the page's labels are of interest.
+  if (headPath === undefined && format !== "rst") return MAY_HAVE_LABEL.test(before?.text ?? "");
+  if (!before || !after || format !== "markdown") return true;
   const shapes = (lines: Lines, start: number, end: number) =>
     Array.from({ length: end + 1 - start }, (_, at) => lines.line(start + at)).some((line) =>
       SHAPES_ANCHORS.test(line),

@@ -166,6 +166,11 @@ export class Tree {
     return this.words.someHoldersOf(term, isWanted, limit);
   }
 
+  /** The wanted files that hold `term`, less most of those that lack one of some other words. */
+  searchLikely(term: string, others: readonly string[], isWanted: (path: string) => boolean): string[] {
+    return this.words.likelyHoldersOf(term, others, isWanted);
+  }
+
   /** Those of `paths` that hold `term`. It costs far less than `search` for a few paths. */
   searchIn(paths: readonly string[], term: string): string[] {
     return this.words.holdersAmong(paths, term);

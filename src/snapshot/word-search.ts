@@ -48,6 +48,10 @@ export class WordSearch {
     return known?.filter(isWanted).slice(0, limit) ?? this.holders(this.candidates(term), term, isWanted, limit);
   }
 
+  likelyHoldersOf(term: string, others: readonly string[], isWanted: (path: string) => boolean): string[] {
+    return this.holders(this.candidates([term, ...others].join(" ")), term, isWanted);
+  }
+
   holdersAmong(paths: readonly string[], term: string): string[] {
     const words = probeFor(term);
     return this.holders(

@@ -1,7 +1,9 @@
 /** Learns the token rewrites that a patch makes, and finds where their old form remains. */
 
 import { diffArrays } from "diff";
+import { isSourcePath } from "../../languages/index.js";
 import { groupBy, unique } from "../../model/collections.js";
+import { isHistory, isVendored } from "../../model/roles.js";
 import type { Span } from "../../model/text.js";
 import { type EditedFile, editsOf, isMaintained, type LinePair, type Sides } from "./edits.js";
 import {
@@ -64,7 +66,7 @@ export function learnRewrites(sides: Sides): Rewrite[] {
 /** The places in the head tree that still have the old form, or nothing where it is too common to mean anything. */
 export function remnantsOf({ before, after }: Rewrite, { head: { tree } }: Sides): Remnant[] | undefined {
   const [longest = "", ...others] = unique(before.filter(isWord)).sort((a, b) => b.length - a.length);
-  const paths = others.reduce<readonly string[]>((found, word) => tree.searchIn(found, word), tree.search(longest));
+  const paths = tree.searchLikely(longest, others, (path) => !isVendored(path) && !isHistory(path, isSourcePath(path)));
   const [oldForm, newForm] = [patternOf(before), after.length > 0 ? patternOf(after) : undefined];
   const remnants: Remnant[] = [];
   let files = 0;

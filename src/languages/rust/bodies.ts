@@ -1,4 +1,6 @@
-import { type BraceSyntax, bodiesInBraces, literalsAmongBraces, quoted, raw } from "../bodies.js";
+import type { Span } from "../../model/text.js";
+import { type BraceSyntax, bodiesInBraces, type Literals, literalsAmongBraces, quoted, raw } from "../bodies.js";
+import { linePrefix } from "../text-tests.js";
 
 const STRING = /"[^"\\]*(?:\\[\s\S][^"\\]*)*"/y;
 const RAW_OPENING = /(?<=\b[bc]?r(#*))"/y;
@@ -20,4 +22,9 @@ const SYNTAX: BraceSyntax = {
 
 export const rustBodies = (text: string) => bodiesInBraces(text, SYNTAX);
 
-export const rustLiterals = (text: string) => literalsAmongBraces(text, SYNTAX);
+/** As in the facts, the strings of attributes are left out. One that spans lines may be listed all the same. */
+export function rustLiterals(text: string): Literals | undefined {
+  const found = literalsAmongBraces(text, SYNTAX);
+  const isInAttribute = ({ start }: Span) => /^\s*#!?\[[^\]]*$/.test(linePrefix(text, start));
+  return found && { comments: found.comments, strings: found.strings.filter((string) => !isInAttribute(string)) };
+}
