@@ -8,7 +8,7 @@ import { optimisedRuntime } from "../languages/grammars.js";
 import { type Threads, workerThreads } from "./threads.js";
 
 /** Starting a worker and warming it up costs about as much as parsing this much. */
-const BYTES_WORTH_A_WORKER = 400_000;
+const BYTES_WORTH_A_WORKER = 500_000;
 const SHARE_READ_IN_PART = 0.5;
 /** A worker's death cannot be seen while we wait for it, so the wait ends at several times what a parse takes. */
 const PATIENCE_MS = 300;

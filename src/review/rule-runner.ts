@@ -10,9 +10,9 @@ import type { ReviewOptions, Setting } from "./review.js";
 import { type RuleJob, RuleThread } from "./rule-thread.js";
 import type { Sides } from "./sides.js";
 
-/** Below both, a check ends about when a worker would be ready. */
-const TOUCHED_WORTH_A_WORKER = 3;
-const MENTIONING_WORTH_A_WORKER = 25;
+/** A worker pays for its start, and for the facts that it must make again, only in a check of over a second. */
+const TOUCHED_WORTH_A_WORKER = 18;
+const MENTIONING_WORTH_A_WORKER = 70;
 /** Beyond this, handing the trees over costs too much time and memory. */
 const MOST_FILES = 50_000;
 
@@ -32,7 +32,7 @@ export class RuleRunner {
   /** Starts a worker early, if the paths that differ promise enough work. A lost path is sought in every file. */
   expect(touched: readonly string[]): void {
     const isLost = (path: string) => !this.sides.head.tree.has(path);
-    this.startIf(touched.length >= TOUCHED_WORTH_A_WORKER || touched.some(isLost));
+    this.startIf(touched.length * (touched.some(isLost) ? 2 : 1) >= TOUCHED_WORTH_A_WORKER);
   }
 
   expectToResolve(files: number): void {

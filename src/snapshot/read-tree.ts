@@ -12,6 +12,7 @@ const MODE_LENGTH = 6;
 const entryOf = (store: ContentStore, mode: string, id: string): TreeEntry => ({
   content: store.get(id),
   isLink: mode === "120000" || mode === SUBMODULE_MODE,
+  textAt: undefined,
 });
 
 /**

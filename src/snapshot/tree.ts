@@ -11,6 +11,8 @@ export interface TreeEntry {
   content: Content;
   /** A symbolic link or a submodule: its path exists, and it has no text of its own. */
   isLink?: boolean;
+  /** The path that it was last found to have the name of a text file at. */
+  textAt?: string;
 }
 
 /** A read-only set of files: a commit, the index, the work tree, or a patch laid over one. */
@@ -190,7 +192,10 @@ export class Tree {
   contentOf(path: string): Content | undefined {
     const entry = this.entries.get(path);
     if (!entry || entry.isLink) return undefined;
+    if (entry.textAt === path) return entry.content;
     BINARY_EXTENSION.lastIndex = path.lastIndexOf(".");
-    return BINARY_EXTENSION.test(path) ? undefined : entry.content;
+    if (BINARY_EXTENSION.test(path)) return undefined;
+    entry.textAt = path;
+    return entry.content;
   }
 }
