@@ -14,7 +14,7 @@ import { isCallable } from "../model/facts.js";
 import { folderOf } from "../model/paths.js";
 import { isDistinctive, occurrences } from "../model/text.js";
 import { isNamedAfter } from "./namesakes.js";
-import type { Patch } from "./patch.js";
+import { BREAKING_KINDS, type Patch } from "./patch.js";
 
 const MOST_PROBES = 5;
 const AFTER_KEY = /^["']?\s*([:=,}(]|$)/;
@@ -40,6 +40,7 @@ export class MemberUsers {
   obviousAmong(paths: readonly string[], member: Entity): Set<string> {
     const { name, owner, path: home, unit } = member;
     const { tree } = this.head;
+    const mayBeGuessed = this.mayBeGuessed(member);
     const edited = this.editedReceiversOf(name);
     const hasTellingReceiver = (text = "") =>
       [...occurrences(text, name)].some(({ start }) => {
@@ -52,7 +53,8 @@ export class MemberUsers {
       ...(isImplicit ? possibleDeclarers(this.head, paths, name, unit.language) : []),
       ...paths.filter(
         (path) =>
-          this.patch.fileAtHead(path) || folderOf(path) === folderOf(home) || hasTellingReceiver(tree.text(path)),
+          this.patch.fileAtHead(path) ||
+          (mayBeGuessed && (folderOf(path) === folderOf(home) || hasTellingReceiver(tree.text(path)))),
       ),
     ]);
   }
@@ -73,11 +75,18 @@ export class MemberUsers {
     );
   }
 
+  /** Whether a use on a receiver of unknown type is ever taken to follow from the change to a member. */
+  private mayBeGuessed(member: Entity): boolean {
+    const { commonMembers, universalMembers } = member.unit.language.traits;
+    const isBroken = this.patch.changesTo(member).some(({ kind }) => kind !== "moved" && BREAKING_KINDS.has(kind));
+    return isBroken && !commonMembers.has(member.name) && !universalMembers.has(member.name);
+  }
+
   /** The files in which a use on a receiver of unknown type would be reported, since nothing else could be meant. */
   private openToGuessing(member: Entity, paths: readonly string[]): readonly string[] {
     const { name, unit } = member;
     const { traits, decide } = unit.language;
-    if (traits.commonMembers.has(name) || traits.universalMembers.has(name)) return [];
+    if (!this.mayBeGuessed(member)) return [];
     const isReshaped = this.patch.changesTo(member).some(({ kind }) => kind === "signature");
     if (!(traits.dynamic && isReshaped && isDistinctive(name)) && this.hasNamesake(member, paths)) return [];
     if (traits.dynamic) return paths;

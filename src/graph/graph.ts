@@ -22,6 +22,11 @@ export class Graph implements Project {
   readonly members = new Members(this);
   readonly hierarchy = new Hierarchy(this);
   readonly values = new Values(this);
+  /** How often a lookup was cut short by a cycle. An answer that was found across a cut holds only there. */
+  cuts = 0;
+  /** A lookup first passes over unlikely files, and counts them. One that then fails is made again in full. */
+  isHurried = false;
+  shortcuts = 0;
   private readonly units = new Map<string, Unit | undefined>();
   private readonly expected = new Set<string>();
   private readonly moduleSystems = new Map<string, ModuleSystem>();
@@ -97,11 +102,18 @@ export class Graph implements Project {
   resolve(unit: Unit, reference: Reference): Meaning {
     const known = remember(this.meanings, unit, () => new Map<Reference, Meaning>());
     const remembered = known.get(reference);
+    if (remembered === CIRCULAR || (!remembered && this.depth > MAX_DEPTH)) this.cuts += 1;
     if (remembered) return remembered;
     if (this.depth > MAX_DEPTH) return NOT_KNOWN;
     known.set(reference, CIRCULAR);
     this.depth += 1;
-    const meaning = this.lookUp(unit, reference);
+    const { isHurried, shortcuts } = this;
+    this.isHurried = true;
+    let meaning = this.lookUp(unit, reference);
+    this.isHurried = false;
+    if (meaning.kind === "missing" && this.shortcuts !== shortcuts) meaning = this.lookUp(unit, reference);
+    this.isHurried = isHurried;
+    this.shortcuts = shortcuts;
     this.depth -= 1;
     if (meaning === CIRCULAR) known.delete(reference);
     else known.set(reference, meaning);

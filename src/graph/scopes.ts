@@ -1,8 +1,9 @@
 import type { Language, Module } from "../languages/language.js";
+import { remember } from "../model/collections.js";
 import { hasFlag, isCallable, isType, type Reference, type Wildcard } from "../model/facts.js";
 import { stemOf } from "../model/paths.js";
 import { type Graph, meaningOf } from "./graph.js";
-import { CIRCULAR, entitiesOf, Gaps, type Meaning, outsideName } from "./meaning.js";
+import { CIRCULAR, entitiesOf, Gaps, type Meaning, type Missing, outsideName } from "./meaning.js";
 import { bindsName, follow, type Query } from "./names.js";
 import { canReach, canSee } from "./referrers.js";
 import type { Entity, Unit } from "./unit.js";
@@ -19,21 +20,59 @@ function namespacePath(unit: Unit, scope: number): string[] {
   return names;
 }
 
+/** What a name was found to mean, or else why it may exist all the same. */
+interface Outcome {
+  meaning: Meaning | undefined;
+  missing: Missing;
+}
+
 /** Looks names up in lexical scopes, modules and namespaces. */
 export class Scopes {
+  private readonly outcomes = new Map<Unit, Map<string, Outcome>>();
+
   constructor(private readonly graph: Graph) {}
 
   /** What a name with no receiver means. */
   lookUp(unit: Unit, reference: Reference): Meaning {
     const query: Query = { name: reference.name, space: reference.space, from: unit };
     const gaps = new Gaps();
-    const namespaces: string[][] = [];
-    const root = () => this.graph.modules(unit.language).global(query.name, unit.path);
     // No wildcard can hide a root package from an import, and asking them would go round in circles.
     const isRoot = reference.usage === "import" && unit.named(query.name).length === 0;
-    const imported = isRoot ? root() : undefined;
+    const imported = isRoot ? this.graph.modules(unit.language).global(query.name, unit.path) : undefined;
     if (imported && imported.kind !== "missing") return meaningOf(imported, query.name);
-    for (const index of unit.scopesFrom(reference.scope)) {
+    let index = reference.scope;
+    for (let scope = unit.scope(index); scope.kind === "block"; scope = unit.scope(index)) {
+      const found = this.inScope(unit, index, reference, query, gaps, []);
+      if (found) return found;
+      index = scope.parent;
+    }
+    const outer = this.outsideBlocks(unit, index, reference, query);
+    if (outer.meaning) return outer.meaning;
+    gaps.sift(outer.missing);
+    return gaps.missing();
+  }
+
+  /** A file uses most names many times, and outside its functions each means the same every time. */
+  private outsideBlocks(unit: Unit, index: number, reference: Reference, query: Query): Outcome {
+    const chain = unit.scopesFrom(index);
+    const dependsOnPlace = ({ declaration }: Entity) =>
+      declaration.visibleFrom !== undefined && chain.includes(declaration.scope);
+    const isOwn = index === reference.scope && unit.scope(index).kind === "members";
+    const isRepeatable = !isOwn && !query.followed?.size && !unit.named(query.name).some(dependsOnPlace);
+    const known = isRepeatable ? remember(this.outcomes, unit, () => new Map<string, Outcome>()) : undefined;
+    const key = `${index} ${query.space} ${query.name}`;
+    const earlier = known?.get(key);
+    if (earlier) return earlier;
+    const [gaps, { cuts, shortcuts }] = [new Gaps(), this.graph];
+    const outcome = { meaning: this.through(unit, chain, reference, query, gaps), missing: gaps.missing() };
+    const isFound = outcome.meaning !== undefined && outcome.meaning.kind !== "missing";
+    if (cuts === this.graph.cuts && (isFound || shortcuts === this.graph.shortcuts)) known?.set(key, outcome);
+    return outcome;
+  }
+
+  private through(unit: Unit, chain: number[], reference: Reference, query: Query, gaps: Gaps): Meaning | undefined {
+    const namespaces: string[][] = [];
+    for (const index of chain) {
       const found =
         unit.scope(index).kind === "members"
           ? this.inTypeBody(unit, index, reference, query, gaps, namespaces)
@@ -42,12 +81,12 @@ export class Scopes {
       const isSealed = unit.language.traits.sealedModules && unit.scope(index).kind === "namespace";
       if (isSealed && reference.space !== "macro") break;
     }
-    const global = root();
+    const global = this.graph.modules(unit.language).global(query.name, unit.path);
     const meaning = gaps.sift(global && meaningOf(global, query.name)) ?? this.distant(namespaces, query);
     if (meaning) return meaning;
     const ambient = this.graph.modules(unit.language).ambientFiles?.(unit.path, query.name) ?? [];
     gaps.add(this.graph.gapAmong(ambient, query.name));
-    return gaps.missing();
+    return undefined;
   }
 
   /** The files of a module that are read to find a name. A sole file always is, since its wildcards may bring the name in. */
@@ -64,7 +103,14 @@ export class Scopes {
   inModule(module: Module, query: Query): Meaning {
     const gaps = new Gaps();
     gaps.add(module.open);
-    const units = this.filesFor(module, query.name, query.from.language).flatMap((path) => {
+    const { name, importer, from } = query;
+    const files = this.filesFor(module, name, from.language);
+    const modules = importer && this.graph.isHurried ? this.graph.modules(from.language) : undefined;
+    if (importer && files.length === 1 && modules?.mayBring?.(files[0] ?? "", name, importer.path) === false) {
+      this.graph.shortcuts += 1;
+      return gaps.missing();
+    }
+    const units = files.flatMap((path) => {
       const unit = this.graph.unit(path);
       if (!unit) gaps.add("a file that is not parsed");
       return unit ?? [];
@@ -87,7 +133,7 @@ export class Scopes {
     if (adopted.length > 0) return { kind: "declared", entities: adopted };
     const submodule = this.graph.modules(language).submodule?.(module, query.name);
     if (submodule) return { kind: "module", module: submodule };
-    gaps.add(this.graph.gapAmong(module.files, query.name));
+    gaps.add(this.graph.gapAmong(module.files, name));
     return (
       bound ??
       (language.traits.universalMembers.has(query.name) && language.traits.dynamic
@@ -240,6 +286,7 @@ export class Scopes {
   /** Also notes why the scope may hold names that we cannot see. */
   private throughWildcards(unit: Unit, scope: number, query: Query, gaps: Gaps, fromOutside: boolean) {
     gaps.add(unit.scope(scope).open);
+    if (unit.scope(scope).kind === "block" && unit.facts.wildcards.length === 0) return undefined;
     if (unit.scope(scope).kind !== "block" && unit.hasErrorNaming(query.name, scope) && unit !== query.from)
       gaps.add(UNREAD_TEXT);
     const { path } = query.importer ?? query.from;

@@ -118,12 +118,18 @@ export class Values {
 
   /** What a variable holds or a function returns. */
   declaredValue(entity: Entity): Meaning {
-    if (this.pending.has(entity)) return NOT_KNOWN;
+    if (this.isPending(entity)) return NOT_KNOWN;
     const { unit, declaration } = entity;
     this.pending.add(entity);
     const value = this.evaluate(unit, declaration.body ?? declaration.scope, declaration.value);
     this.pending.delete(entity);
     return value.kind === "missing" ? NOT_KNOWN : value;
+  }
+
+  private isPending(entity: Entity): boolean {
+    const isPending = this.pending.has(entity);
+    if (isPending) this.graph.cuts += 1;
+    return isPending;
   }
 
   /** A missing type remembers the name that failed, so that its members are not blamed too. */
@@ -237,7 +243,7 @@ export class Values {
   private enclosing(unit: Unit, scope: number, kind: "self" | "self-type" | "super"): Meaning {
     const body = unit.scopesFrom(scope).find((index) => unit.scope(index).kind === "members");
     const owner = body === undefined ? undefined : unit.ownerOf(body);
-    if (!owner || this.pending.has(owner)) return NOT_KNOWN;
+    if (!owner || this.isPending(owner)) return NOT_KNOWN;
     if (owner.kind === "extension") this.pending.add(owner);
     const type = owner.kind === "extension" ? this.graph.hierarchy.extended(owner) : owner;
     this.pending.delete(owner);

@@ -58,6 +58,11 @@ export interface ModuleSystem {
   mayImport?(from: string, path: string): boolean;
   /** Judges by text alone which files can mean a top-level declaration, of all that mention it. By default each can. */
   whoMaySee?(declaration: Declaration, path: string, among: readonly string[]): string[];
+  /**
+   * Judges by its text alone whether a wildcard import of `path` in `from` is likely to bring a name. The files that are
+   * not are read only when the name is found nowhere else.
+   */
+  mayBring?(path: string, name: string, from: string): boolean;
   /** How `from` would import `path`, in the style of the reference that it replaces. */
   specifierFor?(path: string, from: string, old: Reference): string | undefined;
 }

@@ -1,4 +1,4 @@
-import { remember } from "../../model/collections.js";
+import { memoised, remember } from "../../model/collections.js";
 import { ancestorsOf, folderOf, joinPath, nameOf, relativePath } from "../../model/paths.js";
 import { escapeRegExp } from "../../model/text.js";
 import type { Tree } from "../../snapshot/tree.js";
@@ -40,7 +40,7 @@ export class ModuleTree {
   }
 
   /** A file and the files above it, ending with the highest that is known. */
-  lineageOf(path: string): string[] {
+  readonly lineageOf = memoised((path): readonly string[] => {
     const files = [path];
     for (
       let parent = this.parentOf(path);
@@ -50,7 +50,7 @@ export class ModuleTree {
       files.push(parent.file);
     }
     return files;
-  }
+  });
 
   rootOf(path: string): string | undefined {
     const top = this.lineageOf(path).at(-1) ?? path;

@@ -1,10 +1,12 @@
-import { groupBy, remember, unique } from "../../model/collections.js";
+import { groupBy, memoised, remember, unique } from "../../model/collections.js";
+import type { Visibility } from "../../model/facts.js";
 import { nameOf } from "../../model/paths.js";
 import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
 import { standsAfter, standsBefore } from "../text-tests.js";
 import { implTargets } from "./impl-targets.js";
 import { Manifests } from "./manifests.js";
 import { ModuleTree, moduleIdOf } from "./module-tree.js";
+import { mayMeanFunction, sharedWordsOf } from "./sight.js";
 import { readModSpecifier } from "./specifiers.js";
 import { PRELUDE, STANDARD_MACROS } from "./standard-library.js";
 
@@ -58,6 +60,17 @@ export function rustModules({ tree }: Project): ModuleSystem {
 
   const isSamePackage = (a: string, b: string) => manifests.packageOf(a) === manifests.packageOf(b);
   const isLibrary = (root = "") => manifests.packageOf(root)?.library?.root === root;
+
+  function canAccess(visibility: Visibility | undefined, path: string, from: string): boolean {
+    const [owners, users] = [modules.lineageOf(path), modules.lineageOf(from)];
+    if (!modules.rootOf(path) || !modules.rootOf(from)) return true;
+    // Programs and tests often share modules, so that one file is part of several crates.
+    if (visibility === "package")
+      return owners.at(-1) === users.at(-1) || (isSamePackage(path, from) && !isLibrary(owners.at(-1)));
+    return users.includes((visibility === "protected" ? owners[1] : undefined) ?? path);
+  }
+
+  const outlineOf = memoised((path) => sharedWordsOf(tree.text(path)));
 
   function termOf(path: string): string {
     const library = manifests.packageOf(path)?.library;
@@ -126,14 +139,12 @@ export function rustModules({ tree }: Project): ModuleSystem {
       if (member === undefined) return files.filter((path) => targetsIn(path).get(type));
       return tree.searchIn(files, member).filter((path) => declaresItem(tree.text(path) ?? "", member));
     },
-    canAccess({ visibility }, path, from) {
-      const [owners, users] = [modules.lineageOf(path), modules.lineageOf(from)];
-      if (!modules.rootOf(path) || !modules.rootOf(from)) return true;
-      // Programs and tests often share modules, so that one file is part of several crates.
-      if (visibility === "package")
-        return owners.at(-1) === users.at(-1) || (isSamePackage(path, from) && !isLibrary(owners.at(-1)));
-      return users.includes((visibility === "protected" ? owners[1] : undefined) ?? path);
-    },
+    canAccess: ({ visibility }, path, from) => canAccess(visibility, path, from),
+    mayBring: (path, name, from) => canAccess("private", path, from) || (outlineOf(path)?.has(name) ?? true),
+    whoMaySee: (declaration, _path, among) =>
+      among.filter(
+        (path) => declaration.kind !== "function" || mayMeanFunction(tree.text(path) ?? "", declaration.name),
+      ),
     mayImport(from, path) {
       const [text, name] = [tree.text(from) ?? "", termOf(path)];
       if (!opensPath(text, name) && !isImported(text, name)) return false;
