@@ -38,8 +38,10 @@ const bytesOf = (path: string): Buffer => readFileSync(join(packageRoot(), path)
 const precompiled = new Map<string, object>();
 
 export function compileWasm(path: string): object {
+  const known = precompiled.get(path);
+  if (known) return known;
   const bytes = bytesOf(path);
-  const module = precompiled.get(path) ?? fromMachineCode(path, bytes);
+  const module = fromMachineCode(path, bytes);
   if (module) precompiled.set(path, module);
   return module ?? new Wasm.Module(bytes);
 }

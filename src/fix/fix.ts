@@ -85,9 +85,9 @@ async function nextRound(
   return { files: edited, attempted: [...earlier, ...attempted], report: await reviewWith(edited) };
 }
 
-/** A signal's message counts the edited places, so it may change while the finding stays. */
+/** The message of a rule that learns from edits counts the edited places, so it may change while the finding stays. */
 const identityOf = (finding: Finding) =>
-  `${finding.rule} ${SIGNAL_RULES.some(({ id }) => id === finding.rule) ? placeOf(finding) : defectOf(finding)}`;
+  `${finding.rule} ${SIGNAL_RULES.some(({ id, learnsFromEdits }) => learnsFromEdits && id === finding.rule) ? placeOf(finding) : defectOf(finding)}`;
 
 /** The edits that did not mend their finding, or are to blame for one that was not there before. */
 function harmfulEdits(first: Report, attempted: readonly Finding[], last: Report): readonly Finding[] {

@@ -1,6 +1,6 @@
 import type { SymbolChange } from "../changes/patch.js";
 import { entitiesOf } from "../graph/meaning.js";
-import { groupBy, remember, unique } from "../model/collections.js";
+import { append, groupBy, remember, unique } from "../model/collections.js";
 import type { Cause, Change, Finding } from "../model/report.js";
 import type { Context } from "../rules/rule.js";
 
@@ -32,7 +32,7 @@ export class ChangeList {
     }
     for (const { basePath, headPath } of patch.files) {
       if (basePath !== undefined && basePath !== headPath)
-        remember(moves, this.entry(patch.causeForPath(basePath)), (): string[] => []).push(basePath);
+        append(moves, this.entry(patch.causeForPath(basePath)), basePath);
     }
     for (const [entry, paths] of moves) count(entry, () => this.updatedImports(paths));
     return [...this.changes.values()];

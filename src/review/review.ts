@@ -4,7 +4,7 @@ import { parseTouchedFiles, readPatch } from "../changes/read-patch.js";
 import { Uses } from "../changes/uses.js";
 import { CONFIG_FILE, type Config, type ConfigSide } from "../config/config.js";
 import type { FactsStore } from "../facts/facts-store.js";
-import { groupBy, once } from "../model/collections.js";
+import { groupBy, once, unique } from "../model/collections.js";
 import { InputError } from "../model/errors.js";
 import { didYouMean } from "../model/nearest.js";
 import { type Report, verdictOf } from "../model/report.js";
@@ -20,7 +20,7 @@ import { capped, statusOf } from "./gates.js";
 import { looseningsIn } from "./loosenings.js";
 import { mendsAmong, onceMended } from "./once-mended.js";
 import { RuleRunner } from "./rule-runner.js";
-import { applyRulings } from "./rulings.js";
+import { applyRulings, mayHaveRulings } from "./rulings.js";
 import { Scope } from "./scope.js";
 import { type Candidate, STATUS_ORDER, select } from "./selection.js";
 import { configOfBase } from "./settings.js";
@@ -116,7 +116,7 @@ async function reviewWithin(
   enter("choosing the findings");
   const candidates = candidatesOf(proposed, scope, context);
   let selected = onceIfGenerated(select(candidates, head.tree), scope);
-  const mends = mendsAmong(selected);
+  const mends = mendsAmong(withoutRuled(selected, context));
   if (mends.length > 0) {
     const mended = once(() => onceMended(context, sides.reader, mends));
     const learned = await runner.again(mends, (rule) => run(mended()(rule)));
@@ -157,6 +157,15 @@ function candidatesOf(proposed: ReadonlyMap<string, Proposal[]>, scope: Scope, c
       return { ...proposal, rule: id, status: statusOf(proposal), weight: proposal.weight ?? DEFAULT_WEIGHT, line };
     });
   });
+}
+
+/** `fix` leaves a finding alone once someone has ruled on it. */
+function withoutRuled(selected: readonly Candidate[], context: Context): readonly Candidate[] {
+  const edited = selected.flatMap(({ path, edit }) => (edit ? path : []));
+  if (!mayHaveRulings(context.head.tree, unique(edited))) return selected;
+  const findings = toFindings(selected, context.head, new ChangeList(context));
+  const ruled = new Set(applyRulings(findings, context).findings.flatMap(({ id, ruling }) => (ruling ? id : [])));
+  return selected.filter((_, index) => !ruled.has(findings[index]?.id ?? ""));
 }
 
 /** A file that its attributes mark as generated is mended by its generator, so its surest finding stands for all. */

@@ -10,6 +10,9 @@ import { IGNORE_MARK, ignoreCommentFor, ignoreCommentOn } from "./ledger-comment
 
 type Trees = Pick<Context, "base" | "head" | "patch">;
 
+export const mayHaveRulings = (tree: Tree, paths: readonly string[]): boolean =>
+  tree.has(LEDGER_FILE) || paths.some((path) => tree.text(path)?.includes(IGNORE_MARK));
+
 /** Gives ruled findings their status, and lists the rulings that the patch adds, whether or not they match. */
 export function applyRulings(
   findings: readonly Finding[],

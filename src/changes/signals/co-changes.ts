@@ -1,7 +1,7 @@
 /** Which files changed together with the edited ones, in the commits before the base. */
 
 import type { Config } from "../../config/config.js";
-import { remember } from "../../model/collections.js";
+import { append, remember } from "../../model/collections.js";
 import type { Repository } from "../../snapshot/git.js";
 import { recentCommits } from "../../snapshot/history.js";
 import type { FileChange, Patch } from "../patch.js";
@@ -34,7 +34,7 @@ export function coChangesOf({ patch, head, config, history }: SidesWithHistory):
       if (paths.length > MAX_COMMIT_FILES) continue;
       for (const path of paths) {
         const change = patch.fileAtBase(path);
-        if (change) remember(commitsOf, change, (): string[][] => []).push(paths);
+        if (change) append(commitsOf, change, paths);
       }
     }
     for (const [change, commits] of commitsOf) {
@@ -42,7 +42,7 @@ export function coChangesOf({ patch, head, config, history }: SidesWithHistory):
       for (const path of commits.flat()) counts.set(path, (counts.get(path) ?? 0) + 1);
       for (const [path, together] of counts) {
         if (!head.tree.has(path) || patch.fileAtHead(path)) continue;
-        remember(ties, path, (): CoChange[] => []).push({ change, together, total: commits.length });
+        append(ties, path, { change, together, total: commits.length });
       }
     }
     for (const list of ties.values()) list.sort((a, b) => strengthOf(b) - strengthOf(a));

@@ -1,7 +1,7 @@
 /** What ties the files that the patch left alone to what it changed. */
 
 import { isSourcePath } from "../../languages/index.js";
-import { groupBy, remember } from "../../model/collections.js";
+import { append, groupBy } from "../../model/collections.js";
 import { folderOf, nameOf, stemOf } from "../../model/paths.js";
 import type { Cause } from "../../model/report.js";
 import { roleOf } from "../../model/roles.js";
@@ -58,8 +58,7 @@ interface Name {
 export function tiesOf(sides: SidesWithHistory): Map<string, Tie[]> {
   const ties = new Map<string, Tie[]>();
   for (const source of [nameTies(sides), subjectTies(sides), historyTies(sides)]) {
-    for (const [path, tie] of source)
-      if (!sides.patch.fileAtHead(path)) remember(ties, path, (): Tie[] => []).push(tie);
+    for (const [path, tie] of source) if (!sides.patch.fileAtHead(path)) append(ties, path, tie);
   }
   return ties;
 }
