@@ -14,13 +14,13 @@ import {
 } from "../graph/referrers.js";
 import type { Entity, Unit } from "../graph/unit.js";
 import { languageOf } from "../languages/index.js";
-import type { Language } from "../languages/language.js";
-import { append, isDefined, remember, unique } from "../model/collections.js";
+import { append, remember, unique } from "../model/collections.js";
 import { hasFlag } from "../model/facts.js";
-import { folderOf, stemOf } from "../model/paths.js";
+import { stemOf } from "../model/paths.js";
 import type { Unchecked } from "../model/report.js";
-import { isVendored, roleOf } from "../model/roles.js";
+import { isVendored } from "../model/roles.js";
 import { escapeRegExp, isDistinctive, mentions } from "../model/text.js";
+import { type Importer, Importers } from "./importers.js";
 import { isTraceable, MemberUsers, type Sought } from "./member-users.js";
 import { Mentioners, type Narrowing } from "./mentioners.js";
 import { BREAKING_KINDS, type Patch, type SymbolChange } from "./patch.js";
@@ -38,14 +38,13 @@ export class Candidates {
   /** For the name of each changed member, the files that mention it and cannot mean it. */
   readonly passedOver = new Map<string, Set<string>>();
   private readonly mentioners: Mentioners;
+  private readonly moves: Importers;
   private readonly members: MemberUsers;
   private readonly untraced = new Map<Entity, Sought[]>();
   private readonly followed = new Set<string>();
-  private readonly likelyImporters = new Map<string, readonly string[]>();
   private readonly subtypes = new Map<Entity, Entity[]>();
   /** The steps that parse files wait for those that only search, so that a file is parsed once for all its names. */
   private readonly postponed: (() => void)[] = [];
-  private present?: Language[];
 
   constructor(
     private readonly base: Graph,
@@ -56,11 +55,12 @@ export class Candidates {
   ) {
     this.mentioners = new Mentioners(base, head, patch);
     this.members = new MemberUsers(base, head, patch);
+    this.moves = new Importers(base, head, this.mentioners, limits);
     for (const { basePath, headPath } of patch.files) {
-      if (basePath !== undefined && basePath !== headPath && !this.leavesPackage(basePath)) this.followPath(basePath);
+      if (basePath !== undefined && basePath !== headPath) this.addImporters(this.moves.ofLostFile(basePath));
       const [before, after] = [basePath && base.unit(basePath), headPath && head.unit(headPath)];
       if (before && after) this.followWildcards(before, after);
-      if (basePath !== undefined && !before) this.followManifest(basePath, headPath);
+      if (basePath !== undefined && !before) this.addImporters(this.moves.ofManifest(basePath, headPath));
     }
     for (const change of patch.symbols) this.followChange(change);
     while (this.postponed.length > 0) {
@@ -74,71 +74,11 @@ export class Candidates {
     this.head.foresee([path], name);
   }
 
-  /** Whether a file is one of a package that lives on, so that only its declarations can be missed. */
-  private leavesPackage(path: string): boolean {
-    const language = this.base.unit(path)?.language;
-    if (!language?.traits.importsByHome) return false;
-    const id = this.base.modules(language).idOf(path);
-    const isPeer = (other: string) =>
-      languageOf(other) === language &&
-      (roleOf(other, true) !== "test" || roleOf(path, true) === "test") &&
-      this.head.modules(language).idOf(other) === id;
-    return this.head.tree.filesIn(folderOf(path)).some(isPeer);
-  }
-
-  private followPath(path: string): void {
-    const language = languageOf(path);
-    // Code imports stylesheets and data too, so any family may hold the name of a file that is not source.
-    const terms = language ? this.base.modules(language).importTerms(path) : [path.slice(path.lastIndexOf("/") + 1)];
-    for (const term of terms) {
-      const files = language
-        ? sourcesMentioning(this.head, language, term)
-        : this.head.tree.search(term).filter(languageOf);
-      for (const file of this.importing(files, term).filter((file) =>
-        this.mentioners.mayImport(this.base, file, path),
-      )) {
-        this.importers.add(file);
-        this.add(file, term);
-      }
+  private addImporters(found: readonly Importer[]): void {
+    for (const { path, term } of found) {
+      this.importers.add(path);
+      this.add(path, term);
     }
-  }
-
-  private followManifest(basePath: string, headPath: string | undefined): void {
-    for (const language of this.languages()) {
-      const kept = (headPath === basePath && this.head.modules(language).prefixesFrom?.(headPath)) || [];
-      const lost =
-        this.base
-          .modules(language)
-          .prefixesFrom?.(basePath)
-          .filter((prefix) => !kept.includes(prefix)) ?? [];
-      for (const prefix of lost) {
-        for (const file of sourcesMentioning(this.head, language, prefix)) {
-          this.importers.add(file);
-          this.add(file, prefix);
-        }
-      }
-    }
-  }
-
-  /** The languages that the base has files of. */
-  private languages(): Language[] {
-    this.present ??= unique(this.base.tree.paths.map(languageOf)).filter(isDefined);
-    return this.present;
-  }
-
-  /** Past the limit, a word such as `utils` counts only where it stands in something like a path. */
-  private importing(files: readonly string[], term: string): readonly string[] {
-    if (files.length <= this.limits.maxFilesPerName / 10) return files;
-    return remember(this.likelyImporters, `${term} ${files[0]} ${files.length}`, () => this.withPathTo(files, term));
-  }
-
-  private withPathTo(files: readonly string[], term: string): readonly string[] {
-    const word = term.replace(/\W/g, ".");
-    const pattern = new RegExp(
-      `[./:"'<]${word}\\b|\\b${word}[./:"']|^\\s*(import|from|use|mod|pub)\\b.*\\b${word}\\b|^\\s*${word},`,
-      "m",
-    );
-    return files.filter((file) => /^[A-Z]/.test(term) || pattern.test(this.head.tree.text(file) ?? ""));
   }
 
   /** A wildcard that is no longer there takes with it every name that it brought. */
@@ -208,7 +148,7 @@ export class Candidates {
     if (isOrphan) return isDistinctive(before.name);
     if (kind !== "moved" || this.patch.headPathOf(before.path) !== after?.path || before.path === after?.path)
       return true;
-    if (this.leavesPackage(before.path)) return true;
+    if (this.moves.leavesPackage(before.path)) return true;
     // Where a file is a module, its importers are found by its path.
     return !this.base.modules(before.unit.language).idOf(before.path).includes(stemOf(before.path));
   }

@@ -47,7 +47,7 @@ export class FactsStore {
   private cacheableBytes: number;
   /** The keys to share, each with its JSON where that has been at hand. */
   private readonly toShare = new Map<string, string | undefined>();
-  private gathersShare = true;
+  private gathersShare = false;
   private received?: Map<string, string>;
 
   constructor(
@@ -63,13 +63,14 @@ export class FactsStore {
   static sharing({ json, failures, usesCache }: SharedFacts, cache: DiskCache | undefined): FactsStore {
     const store = new FactsStore(usesCache ? cache : undefined, { workers: 0 });
     store.received = json;
-    store.gathersShare = false;
     for (const [key, reason] of failures) store.known.set(key, reason);
     return store;
   }
 
-  /** Says that the facts which this check has asked for up to now are the ones that `shared` gives. */
-  shareSoFar(): void {
+  /** The facts that `work` asks for are the ones that `shared` gives. */
+  gatherToShare(work: () => void): void {
+    this.gathersShare = true;
+    work();
     this.gathersShare = false;
   }
 
@@ -103,7 +104,6 @@ export class FactsStore {
   /** Says that a check is over, which ends the workers that `expect` started. */
   rest(): void {
     this.cacheableBytes = Infinity;
-    this.gathersShare = true;
     this.toShare.clear();
     this.pool.clear();
     this.threads.stop();

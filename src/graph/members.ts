@@ -11,8 +11,8 @@ import {
   outsideName,
 } from "./meaning.js";
 import { bindsName, follow, type Query } from "./names.js";
-import { UNREAD_TEXT } from "./scopes.js";
 import type { Entity } from "./unit.js";
+import { UNREAD_TEXT } from "./wildcards.js";
 
 export const OUTSIDE_SUPERTYPE = "the outside supertype";
 

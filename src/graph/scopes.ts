@@ -1,15 +1,13 @@
 import type { Language, Module } from "../languages/language.js";
 import { remember } from "../model/collections.js";
-import { hasFlag, isCallable, isType, type Reference, type Wildcard } from "../model/facts.js";
+import { hasFlag, isCallable, isType, type Reference } from "../model/facts.js";
 import { stemOf } from "../model/paths.js";
 import { type Graph, meaningOf } from "./graph.js";
-import { CIRCULAR, entitiesOf, Gaps, type Meaning, type Missing, outsideName } from "./meaning.js";
+import { entitiesOf, Gaps, type Meaning, type Missing, outsideName } from "./meaning.js";
 import { bindsName, follow, type Query } from "./names.js";
-import { canReach, canSee } from "./referrers.js";
+import { canReach } from "./referrers.js";
 import type { Entity, Unit } from "./unit.js";
-
-export const OUTSIDE_WILDCARD = "a wildcard import from outside the repository";
-export const UNREAD_TEXT = "text that the grammar could not read";
+import { throughWildcards, UNREAD_TEXT } from "./wildcards.js";
 
 /** The names of the namespaces around a scope, outermost first. */
 function namespacePath(unit: Unit, scope: number): string[] {
@@ -122,7 +120,7 @@ export class Scopes {
     );
     if (bound && bound.kind !== "missing") return bound;
     for (const unit of units) {
-      const found = this.throughWildcards(unit, 0, query, gaps, true);
+      const found = throughWildcards(this.graph, unit, 0, query, gaps, true);
       if (found) return found;
     }
     const { language } = query.from;
@@ -148,7 +146,7 @@ export class Scopes {
     if (declaration.body === undefined) return { kind: "unknown" };
     if (!unit.language.traits.openNamespaces) {
       const bound = follow(this.graph, this.exported(unit, declaration.body, query), query.space);
-      return bound ?? this.throughWildcards(unit, declaration.body, query, gaps, true) ?? gaps.missing();
+      return bound ?? throughWildcards(this.graph, unit, declaration.body, query, gaps, true) ?? gaps.missing();
     }
     const path = namespacePath(unit, declaration.body);
     gaps.add("a part of the namespace outside the repository");
@@ -188,7 +186,7 @@ export class Scopes {
     }
     if (isShared) namespaces.push(namespacePath(unit, index));
     const shared = isShared ? this.inSharedScope(namespacePath(unit, index), query, gaps, own) : undefined;
-    return shared ?? this.throughWildcards(unit, index, query, gaps, false);
+    return shared ?? throughWildcards(this.graph, unit, index, query, gaps, false);
   }
 
   private inTypeBody(
@@ -244,7 +242,7 @@ export class Scopes {
 
   private throughSharedWildcards(path: string[], query: Query, gaps: Gaps): Meaning | undefined {
     for (const scope of scopesAt(query.from, path)) {
-      const found = this.throughWildcards(query.from, scope, query, gaps, true);
+      const found = throughWildcards(this.graph, query.from, scope, query, gaps, true);
       if (found) return found;
     }
     return undefined;
@@ -281,43 +279,6 @@ export class Scopes {
       if (meaning) return meaning.kind === "declared" ? { ...meaning, distant: true } : meaning;
     }
     return undefined;
-  }
-
-  /** Also notes why the scope may hold names that we cannot see. */
-  private throughWildcards(unit: Unit, scope: number, query: Query, gaps: Gaps, fromOutside: boolean) {
-    gaps.add(unit.scope(scope).open);
-    if (unit.scope(scope).kind === "block" && unit.facts.wildcards.length === 0) return undefined;
-    if (unit.scope(scope).kind !== "block" && unit.hasErrorNaming(query.name, scope) && unit !== query.from)
-      gaps.add(UNREAD_TEXT);
-    const { path } = query.importer ?? query.from;
-    const isVisible = (wildcard: Wildcard) => canSee(this.graph, unit, wildcard, path);
-    query.followed ??= new Set();
-    let found: Meaning | undefined;
-    for (const wildcard of unit.wildcardsIn(scope)) {
-      const { of, exported, exportOnly, visibility } = wildcard;
-      if (query.followed.has(wildcard) || (fromOutside ? !exported || !isVisible(wildcard) : exportOnly)) continue;
-      query.followed.add(wildcard);
-      const source = this.graph.evaluate(unit, scope, of);
-      if (source === CIRCULAR) continue;
-      if (source.kind === "outside" || source.kind === "unknown") gaps.add(OUTSIDE_WILDCARD);
-      else if (source.kind === "missing") {
-        const reference = of.kind === "reference" ? unit.facts.references[of.index] : undefined;
-        gaps.sift({ ...source, origin: source.origin ?? (reference && { unit, reference }) });
-      } else if (this.wildcardTakes(unit, source, query.name)) {
-        const member = gaps.sift(this.graph.members.lookUp(source, { ...query, importer: visibility && unit }));
-        if (found?.kind === "declared" && member?.kind === "declared") {
-          found = { ...found, entities: [...found.entities, ...member.entities] };
-        } else found ??= member;
-        if (found && !unit.language.traits.overloads) break;
-      }
-    }
-    return found;
-  }
-
-  private wildcardTakes({ language }: Unit, source: Meaning, name: string): boolean {
-    const [path] = language.wildcardTakes && source.kind === "module" ? source.module.files : [];
-    const facts = path === undefined ? undefined : this.graph.factsOf(path);
-    return !facts || (language.wildcardTakes?.(name, facts) ?? true);
   }
 }
 

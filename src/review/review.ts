@@ -87,13 +87,17 @@ async function reviewWithin(
   const { base, head, parsed, unchecked, note } = sides;
   const touched = snapshots.head.differingFrom(snapshots.base);
   const wantsHistory = history && touched.length > 0 && patchRules.some(({ id }) => HISTORY_RULES.includes(id));
-  const historyRead = wantsHistory && readHistoryAhead(history.repository, history.baseCommit, config.historyCommits);
   const runner = new RuleRunner(patchRules, sides, setting, options);
   runner.expect(touched);
-  parseTouchedFiles(base, head);
-  facts.shareSoFar();
+  const readHistory = once(
+    () => wantsHistory && readHistoryAhead(history.repository, history.baseCommit, config.historyCommits),
+  );
+  // While git reads the files, no core is free. A worker needs the history from its start, and we only at the end.
+  if (runner.hasWorker || !head.tree.store.isWaitingForGit) readHistory();
+  facts.gatherToShare(() => parseTouchedFiles(base, head));
   enter("indexing words");
   await indexing;
+  const historyRead = readHistory();
   await runner.handOver(historyRead);
   enter("reading the patch");
   const patch = readPatch(base, head, sides.files);

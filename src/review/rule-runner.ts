@@ -29,6 +29,10 @@ export class RuleRunner {
     private readonly options: ReviewOptions,
   ) {}
 
+  get hasWorker(): boolean {
+    return this.isWanted && this.setting.facts.threads.ports.length > 0;
+  }
+
   /** Starts a worker early, if the paths that differ promise enough work. A lost path is sought in every file. */
   expect(touched: readonly string[]): void {
     const isLost = (path: string) => !this.sides.head.tree.has(path);

@@ -59,6 +59,7 @@ const needsGit = ({ file, bytes, spooled }: Content): boolean => !file && !bytes
 export class ContentStore {
   /** It rises whenever contents may have gained filters. */
   indexings = 0;
+  isWaitingForGit = false;
   private readonly contents = new Map<string, Content>();
   /** Oldest first. */
   private readonly resident = new Set<Content>();
@@ -233,7 +234,10 @@ export class ContentStore {
       content.spooled = place;
       if (!place && content.state === "text") this.hold(content, Buffer.from(bytes));
     };
-    await streamBlobs(git, wanted, receive, (file, bytes) => this.spools.add(file, bytes));
+    this.isWaitingForGit = true;
+    await streamBlobs(git, wanted, receive, (file, bytes) => this.spools.add(file, bytes)).finally(() => {
+      this.isWaitingForGit = false;
+    });
     const closed = this.spools.trim();
     for (const content of closed.length > 0 ? this.contents.values() : [])
       if (content.spooled && closed.includes(content.spooled.file)) content.spooled = undefined;

@@ -5,27 +5,16 @@
 
 import { type SpawnOptions, spawn } from "node:child_process";
 import { closeSync, openSync, readSync, unlinkSync, writeSync } from "node:fs";
-import { getPriority, setPriority, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 const POLL_MS = 2;
-const NICENESS = 6;
-const LOWEST_PRIORITY = 19;
 const MAX_CHUNK_BYTES = 256 * 1024;
 
 /** Where some of a program's output lies. Every thread can read it there. */
 export interface SpoolPlace {
   file: number;
   at: number;
-}
-
-/** With few cores, a program that works ahead must not hold up the thread that it works for. */
-function giveWay(pid: number): void {
-  try {
-    setPriority(pid, Math.min(LOWEST_PRIORITY, getPriority() + NICENESS));
-  } catch {
-    // It has ended already, or the system does not allow it.
-  }
 }
 
 function namelessFile(): number {
@@ -59,10 +48,9 @@ export async function spool(
         status = code;
         wake();
       };
-      const { pid } = spawn(program, args, { ...options, stdio: [...files, "ignore"] })
+      spawn(program, args, { ...options, stdio: [...files, "ignore"] })
         .on("exit", end)
         .on("error", () => end(null));
-      if (pid !== undefined) giveWay(pid);
     } catch {
       return false;
     }

@@ -59,7 +59,8 @@ export async function* findMentions(
     const isOwnPath = (token: string) =>
       !isSource || token.includes("/") || tracer.base.has(`${folderOf(basePath)}/${token}`);
     const wants = (token: string) => namesSomethingGone(token) || (hasMoved && isOwnPath(token));
-    const takesWords = !isSource || ancestorsOf(basePath).some((folder) => goneFrom.has(folder));
+    const takesWords =
+      !isSource || spacedNames.length > 0 || ancestorsOf(basePath).some((folder) => goneFrom.has(folder));
     const clue = hasMoved ? undefined : takesWords ? goneClue : pathClue;
     for (const spelling of scanPaths(headPath, text, {
       urls,
