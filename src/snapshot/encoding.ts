@@ -13,9 +13,8 @@ const hasUtf16Mark = (bytes: Buffer): boolean =>
 /** What a text is made of, which its opening tells. Nothing for a binary file. */
 export function unitsOf(bytes: Buffer): "bytes" | "utf16le" | "utf16be" | undefined {
   if (hasUtf16Mark(bytes)) return bytes[0] === 0xff ? "utf16le" : "utf16be";
-  const zero = bytes.indexOf(0);
-  if (zero === -1 || zero >= SNIFF_BYTES) return "bytes";
-  const opening = bytes.subarray(0, SNIFF_BYTES);
+  const opening = bytes.length > SNIFF_BYTES ? bytes.subarray(0, SNIFF_BYTES) : bytes;
+  if (!opening.includes(0)) return "bytes";
   if (isUnmarkedUtf16(opening, 1)) return "utf16le";
   if (isUnmarkedUtf16(opening, 0)) return "utf16be";
   return hasStrayZerosOnly(opening) ? "bytes" : undefined;
