@@ -163,7 +163,7 @@ test("what signals would learn from its edits is reported before them, so nothin
   const before = suspected();
   expect(before).toContain("unfinished-migration notes.py:1");
   const ruled = repo.report().findings.filter(({ status }) => status === "confirmed");
-  for (const { id } of ruled.filter(({ path }) => path !== "cart.py")) repo.run(["dismiss", id, "--reason", "they go"]);
+  for (const { id } of ruled) repo.run(["dismiss", id, "--reason", "they go"]);
   expect(suspected()).not.toContain("unfinished-migration notes.py:1");
   repo.git("clean", "-fdq");
   const { files } = await fix({ cwd: repo.root, write: true });

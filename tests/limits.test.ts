@@ -35,7 +35,7 @@ describe("a file past a limit is listed, and the rest is checked in a small heap
       "Deep.java": `class Deep { int x = ${nested("(", ")")}; }`,
       "deep.go": `package deep\nvar x = ${nested("(", ")")}`,
       "deep.c": `int x = ${nested("(", ")")};`,
-      "deep.cpp": `void f() ${nested("{", "}", "total_due_now();")}`,
+      "deep.cpp": nested("namespace {", "}", ""),
       "deep.rs": `const X: u8 = ${nested("(", ")")};`,
       "deep.json": nested("[", "]"),
       "deep.yaml": nested("[", "]"),
