@@ -1,7 +1,11 @@
-import { parse, TomlError } from "smol-toml";
+import { createRequire } from "node:module";
+import type * as Toml from "smol-toml";
 import { isRecord, remember } from "../../model/collections.js";
 import { ancestorsOf, joinPath, nameOf } from "../../model/paths.js";
 import type { Tree } from "../../snapshot/tree.js";
+
+/** The parser is loaded on first use, as most checks need none. */
+const loadParser = createRequire(import.meta.url);
 
 const DEPENDENCY_TABLES = ["dependencies", "dev-dependencies", "build-dependencies", "dev_dependencies"];
 const TARGET_TABLES = ["bin", "test", "example", "bench"];
@@ -65,6 +69,7 @@ export class Manifests {
   private tableAt(folder: string): Table | undefined {
     return remember(this.tables, folder, () => {
       const text = this.tree.text(joinPath(folder, "Cargo.toml"));
+      const { parse, TomlError } = loadParser("smol-toml") as typeof Toml;
       try {
         return text === undefined ? undefined : parse(text);
       } catch (error) {

@@ -1,8 +1,12 @@
-import { parse as parseJsonc } from "jsonc-parser";
+import { createRequire } from "node:module";
+import type * as Jsonc from "jsonc-parser";
 import picomatch from "picomatch";
 import { groupBy, isDefined, isRecord, remember } from "../../model/collections.js";
 import { ancestorsOf, folderOf, joinPath, nameOf, relativePath } from "../../model/paths.js";
 import type { Tree } from "../../snapshot/tree.js";
+
+/** The parser is loaded on first use, as most checks need none. */
+const loadParser = createRequire(import.meta.url);
 
 const DEPENDENCY_FIELDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
 const COMPILER_CONFIG = /^[jt]sconfig(\..+)?\.json$/;
@@ -162,7 +166,8 @@ export class Manifests {
   private read(path: string): Record<string, unknown> | undefined {
     return remember(this.documents, path, () => {
       const text = this.tree.text(path);
-      const document: unknown = text === undefined ? undefined : parseJsonc(text, [], { allowTrailingComma: true });
+      const { parse } = loadParser("jsonc-parser") as typeof Jsonc;
+      const document: unknown = text === undefined ? undefined : parse(text, [], { allowTrailingComma: true });
       return isRecord(document) ? document : undefined;
     });
   }
