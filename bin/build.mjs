@@ -31,10 +31,13 @@ function copyGrammars() {
   }
 }
 
-async function assembleWordFilter() {
-  const name = "word-filter.wat";
-  const module = (await loadAssembler()).parseWat(name, readFileSync(at("src", "snapshot", name), "utf8"));
-  writeFileSync(at("dist", "word-filter.wasm"), module.toBinary({}).buffer);
+/** Our own wasm: each file in `dist`, with its source. */
+const KERNELS = { "word-filter.wasm": "src/snapshot/word-filter.wat", "flatten.wasm": "src/languages/flatten.wat" };
+
+async function assembleKernels() {
+  const assembler = await loadAssembler();
+  for (const [name, source] of Object.entries(KERNELS))
+    writeFileSync(at("dist", name), assembler.parseWat(source, readFileSync(at(source), "utf8")).toBinary({}).buffer);
 }
 
 function precompileChecker() {
@@ -50,7 +53,7 @@ function precompileChecker() {
 /** It only saves time, so the build goes on where V8 cannot do it, as in Node 26. */
 function precompileWasm() {
   const grammars = readdirSync(at("grammars")).filter((name) => name.endsWith(".wasm"));
-  const files = [at("dist", "word-filter.wasm"), ...grammars.map((name) => at("grammars", name))];
+  const files = [...Object.keys(KERNELS).map((name) => at("dist", name)), ...grammars.map((name) => at("grammars", name))];
   const script = "require(process.argv[1]).precompileWasm(process.argv.slice(2))";
   spawnSync(process.execPath, ["-e", script, at("dist", "launch.cjs"), ...files]);
 }
@@ -75,12 +78,13 @@ function cacheVersions() {
       "copy-syntax.ts",
       "extent.ts",
       "extract-facts.ts",
+      "flatten.wat",
       "grammars.ts",
       "parser-runtime.ts",
       "syntax.ts",
     ].map((name) => join(languages, name)),
   ];
-  const families = readdirSync(languages).filter((name) => !name.endsWith(".ts"));
+  const families = readdirSync(languages).filter((name) => !name.includes("."));
   const words = ["encoding.ts", "word-filter.ts", "word-filter.wat", "saved-index.ts"].map((name) =>
     at("src", "snapshot", name),
   );
@@ -93,7 +97,7 @@ function cacheVersions() {
 
 copyGrammars();
 await bundle(root, { CACHE_VERSIONS: JSON.stringify(cacheVersions()) });
-await assembleWordFilter();
+await assembleKernels();
 execFileSync(process.execPath, ["-e", "require(process.argv[1]).precompile()", at("dist", "launch.cjs")], {
   stdio: "inherit",
 });

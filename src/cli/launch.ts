@@ -8,7 +8,7 @@ import { Wasm } from "../config/wasm.js";
 import type * as Rehearsal from "../languages/typescript/rehearsal.js";
 import { DiskCache } from "../snapshot/disk-cache.js";
 import { load, MAX_PRECOMPILED_BYTES, shippedCodeOf, usedCodeOf, wholeCodeOf } from "./compiled-code.js";
-import { tuneEngine, withFullOptimising } from "./engine.js";
+import { postponeFullCollection, tuneEngine, withFullOptimising } from "./engine.js";
 
 const BUNDLES = ["cli.cjs", "check.cjs", "worker.cjs"];
 
@@ -18,6 +18,7 @@ export function launch(): void {
   // Node's own modules lose their compiled code once a flag has changed, so those that a check needs are loaded first.
   for (const name of ["async_hooks", "child_process", "os", "tty"]) createRequire(__filename)(`node:${name}`);
   tuneEngine();
+  postponeFullCollection();
   process.setMaxListeners(64);
   const bundle = process.argv[2] === "check" ? "check.cjs" : "cli.cjs";
   load(join(dist, bundle), process.argv.includes("--no-cache") ? undefined : new DiskCache());

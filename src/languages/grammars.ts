@@ -39,19 +39,28 @@ export interface ParseOptions {
   skipped?: readonly Span[];
   /** The text that nodes give as theirs, where the grammar needs another of the same length. */
   source?: string;
+  /** Where an offset of the text lies in `source`, if that is of another length after all. Only nodes are moved. */
+  place?: (offset: number) => number;
 }
 
 /** A grammar is loaded when its first file is parsed. */
-export function parse(name: GrammarName, text: string, { skipped = [], source = text }: ParseOptions = {}): Syntax {
+export function parse(
+  name: GrammarName,
+  text: string,
+  { skipped = [], source = text, place }: ParseOptions = {},
+): Syntax {
   bytesParsed += text.length;
   optimisedRuntime(0);
-  loaded ??= { runtime: new ParserRuntime(moduleOf("tree-sitter")), grammars: new Map() };
+  loaded ??= {
+    runtime: new ParserRuntime(moduleOf("tree-sitter"), compileWasm("dist/flatten.wasm")),
+    grammars: new Map(),
+  };
   const { runtime, grammars } = loaded;
   const tables = remember(grammars, name, () => new GrammarTables(runtime, runtime.link(moduleOf(name), name)));
   let syntax: Syntax | undefined;
   try {
     syntax = runtime.parse(tables.address, text, skipped, MAX_PARSE_MS, (tree) =>
-      copySyntax(runtime.heap, tree, tables, source),
+      copySyntax(runtime, tree, tables, source, place),
     );
   } catch (error) {
     if (error instanceof ParseFailure) throw error;

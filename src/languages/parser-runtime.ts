@@ -41,9 +41,10 @@ export class ParserRuntime {
   private text = "";
   private deadline = 0;
 
-  constructor(module: object) {
+  /** The functions of `helper`, which works in the same memory, can be called like the runtime's own. */
+  constructor(module: object, helper: object) {
     const ignore = () => 0;
-    this.exports = instantiate(module, {
+    const own = instantiate(module, {
       env: {
         ...this.shared,
         __memory_base: global(DATA_START, false),
@@ -63,6 +64,7 @@ export class ParserRuntime {
       wasi_snapshot_preview1: { fd_write: abort, fd_close: ignore, fd_seek: ignore, clock_time_get: ignore },
       "GOT.mem": { __heap_base: global(HEAP_START, true) },
     });
+    this.exports = { ...own, ...instantiate(helper, { env: { memory: this.memory } }) };
     this.results = this.call("ts_init");
   }
 
@@ -130,7 +132,17 @@ export class ParserRuntime {
     return address;
   }
 
-  private call(name: string, ...addresses: number[]): number {
+  /** Lends `use` the address of some bytes. */
+  withRoom<T>(bytes: number, use: (address: number) => T): T {
+    const address = this.call("malloc", bytes) || abort();
+    try {
+      return use(address);
+    } finally {
+      this.call("free", address);
+    }
+  }
+
+  call(name: string, ...addresses: number[]): number {
     return (this.exports[name] ?? abort)(...addresses);
   }
 

@@ -197,7 +197,7 @@ class GoStatements extends GoExpressions {
   }
 
   /** The `count` values that a list of expressions gives. One call may give them all. */
-  private values(nodes: SyntaxNode[], count: number): Expression[] {
+  private values(nodes: readonly SyntaxNode[], count: number): Expression[] {
     const values = nodes.map((node) => this.visit(node));
     for (const [index, value] of values.entries()) this.takes(nodes[index], value, nodes.length === 1 ? count : 1);
     const [of] = values;

@@ -126,7 +126,7 @@ export abstract class PythonExpressions {
     return UNKNOWN;
   }
 
-  private generic(base: SyntaxNode | undefined, parameters: SyntaxNode[]): Expression {
+  private generic(base: SyntaxNode | undefined, parameters: readonly SyntaxNode[]): Expression {
     const name = base?.text.split(".").at(-1);
     const of = this.visit(base);
     if (name === "Union" || name === "Optional") return this.union(parameters);
@@ -137,7 +137,7 @@ export abstract class PythonExpressions {
     return name === "Literal" ? UNKNOWN : instanceOf(of, values);
   }
 
-  private union(options: SyntaxNode[]): Expression {
+  private union(options: readonly SyntaxNode[]): Expression {
     const values = options.filter(({ text }) => text !== "None").map((option) => this.annotation(option));
     return (values.length === 1 && values[0]) || UNKNOWN;
   }

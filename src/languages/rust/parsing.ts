@@ -1,6 +1,6 @@
 import type { Span } from "../../model/text.js";
 import { parse } from "../grammars.js";
-import { type Syntax, SyntaxNode } from "../syntax.js";
+import type { Syntax, SyntaxNode } from "../syntax.js";
 
 /** Valid Rust that the grammar cannot read, each with a stand-in of the same length. */
 const GAPS: readonly (readonly [RegExp, (text: string) => string])[] = [
@@ -19,18 +19,6 @@ function blank(text: string): string {
 }
 
 const bridgeGaps = (text: string): string => GAPS.reduce((bridged, [gap, fill]) => bridged.replace(gap, fill), text);
-
-function relocate(
-  node: SyntaxNode,
-  source: string,
-  place: (offset: number) => number,
-  parent?: SyntaxNode,
-): SyntaxNode {
-  const moved = new SyntaxNode(node.type, node.isNamed, node.role, place(node.start), place(node.end), parent, source);
-  moved.namedCount = node.namedCount;
-  if (node.all.length > 0) moved.all = node.all.map((child) => relocate(child, source, place, moved));
-  return moved;
-}
 
 export function parseFile(source: string, skipped?: readonly Span[]): Syntax {
   const text = bridgeGaps(source);
@@ -55,9 +43,9 @@ export function parseFragment(
   start: number,
   [before, text, after]: readonly [string, string, string],
 ): SyntaxNode | undefined {
-  const { root, errors } = parse("rust", before + bridgeGaps(text) + after);
-  if (errors.length > 0) return undefined;
-  return relocate(root, source, (offset) => start + Math.min(text.length, Math.max(0, offset - before.length)));
+  const place = (offset: number) => start + Math.min(text.length, Math.max(0, offset - before.length));
+  const { root, errors } = parse("rust", before + bridgeGaps(text) + after, { source, place });
+  return errors.length > 0 ? undefined : root;
 }
 
 /** What lies between the brackets of a token tree. */

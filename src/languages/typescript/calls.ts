@@ -84,7 +84,7 @@ function readModuleCall(
   reader: Reader,
   node: SyntaxNode,
   callee: SyntaxNode,
-  given: SyntaxNode[],
+  given: readonly SyntaxNode[],
 ): Expression | undefined {
   const [specifier, ...others] = given;
   if (!literalText(specifier)) return undefined;

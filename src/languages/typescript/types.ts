@@ -82,7 +82,7 @@ export function readType(reader: Reader, node: SyntaxNode | undefined): Expressi
   }
 }
 
-function unknownAfter(reader: Reader, nodes: SyntaxNode[]): Expression {
+function unknownAfter(reader: Reader, nodes: readonly SyntaxNode[]): Expression {
   for (const node of nodes) reader.type(node);
   return UNKNOWN;
 }
@@ -113,7 +113,7 @@ function queried(reader: Reader, node: SyntaxNode | undefined): Expression {
   return reader.visit(node);
 }
 
-function generic(reader: Reader, base: SyntaxNode | undefined, given: SyntaxNode[]): Expression {
+function generic(reader: Reader, base: SyntaxNode | undefined, given: readonly SyntaxNode[]): Expression {
   const name = lastName(base);
   const of = typeName(reader, base);
   if (base && (name === "Pick" || name === "Omit")) return selection(reader, base, given);
@@ -131,7 +131,7 @@ function generic(reader: Reader, base: SyntaxNode | undefined, given: SyntaxNode
 }
 
 /** `Pick` and `Omit`. With keys that are not spelled out, all that is known is where the members come from. */
-function selection(reader: Reader, base: SyntaxNode, [source, keys]: SyntaxNode[]): Expression {
+function selection(reader: Reader, base: SyntaxNode, [source, keys]: readonly SyntaxNode[]): Expression {
   const omits = lastName(base) === "Omit";
   const receiver = reader.type(source);
   const options = operands(keys, "union_type");
@@ -163,7 +163,7 @@ function operands(node: SyntaxNode | undefined, operator: string): SyntaxNode[] 
   const found: SyntaxNode[] = [];
   for (const pending = node ? [node] : []; pending.length > 0; ) {
     const next = pending.pop();
-    if (next?.type === operator || next?.type === "parenthesized_type") pending.push(...next.children.reverse());
+    if (next?.type === operator || next?.type === "parenthesized_type") pending.push(...next.children.toReversed());
     else if (next) found.push(next);
   }
   return found;
