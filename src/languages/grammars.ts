@@ -11,6 +11,8 @@ export type GrammarName = "python" | "java" | "typescript" | "tsx" | "javascript
 /** Optimising the runtime costs about as much as it saves on this much text. */
 const BYTES_WORTH_OPTIMISING = 1_500_000;
 
+const TOO_SLOW = `took over ${MAX_PARSE_MS / 1000} seconds to parse`;
+
 let isOptimised = false;
 let bytesParsed = 0;
 const modules = new Map<string, object>();
@@ -43,12 +45,23 @@ export interface ParseOptions {
   place?: (offset: number) => number;
 }
 
+export function parse(name: GrammarName, text: string, options: ParseOptions = {}): Syntax {
+  const syntax = attempt(name, text, options, false);
+  if (!syntax) throw new ParseFailure(TOO_SLOW);
+  return syntax;
+}
+
+/** Nothing for a text with an error. Recovering from one is the slowest work of a parser, and this does not try. */
+export function parseIfValid(name: GrammarName, text: string, options: ParseOptions): Syntax | undefined {
+  const began = Date.now();
+  const syntax = attempt(name, text, options, true);
+  if (!syntax && Date.now() - began > MAX_PARSE_MS) throw new ParseFailure(TOO_SLOW);
+  return syntax?.errors.length === 0 ? syntax : undefined;
+}
+
 /** A grammar is loaded when its first file is parsed. */
-export function parse(
-  name: GrammarName,
-  text: string,
-  { skipped = [], source = text, place }: ParseOptions = {},
-): Syntax {
+function attempt(name: GrammarName, text: string, options: ParseOptions, stopsAtError: boolean): Syntax | undefined {
+  const { skipped = [], source = text, place } = options;
   bytesParsed += text.length;
   optimisedRuntime(0);
   loaded ??= {
@@ -57,9 +70,8 @@ export function parse(
   };
   const { runtime, grammars } = loaded;
   const tables = remember(grammars, name, () => new GrammarTables(runtime, runtime.link(moduleOf(name), name)));
-  let syntax: Syntax | undefined;
   try {
-    syntax = runtime.parse(tables.address, text, skipped, MAX_PARSE_MS, (tree) =>
+    return runtime.parse(tables.address, text, { skipped, limitMs: MAX_PARSE_MS, stopsAtError }, (tree) =>
       copySyntax(runtime, tree, tables, source, place),
     );
   } catch (error) {
@@ -68,6 +80,4 @@ export function parse(
     loaded = undefined;
     throw new ParseFailure(`the ${name} grammar crashed on it`, { cause: error });
   }
-  if (!syntax) throw new ParseFailure(`took over ${MAX_PARSE_MS / 1000} seconds to parse`);
-  return syntax;
 }

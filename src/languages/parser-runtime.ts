@@ -40,6 +40,7 @@ export class ParserRuntime {
   private view = Buffer.from(this.memory.buffer);
   private text = "";
   private deadline = 0;
+  private stopsAtError = false;
 
   /** The functions of `helper`, which works in the same memory, can be called like the runtime's own. */
   constructor(module: object, helper: object) {
@@ -53,7 +54,8 @@ export class ParserRuntime {
         emscripten_resize_heap: (bytes: number) => this.growTo(bytes >>> 0),
         tree_sitter_log_callback: ignore,
         tree_sitter_query_progress_callback: ignore,
-        tree_sitter_progress_callback: () => Date.now() > this.deadline,
+        tree_sitter_progress_callback: (_offset: number, hasError: number) =>
+          (hasError !== 0 && this.stopsAtError) || Date.now() > this.deadline,
         tree_sitter_parse_callback: (buffer: number, start: number, _row: number, _column: number, count: number) =>
           this.heap.writeInt32LE(
             this.heap.write(this.text.slice(start, start + INPUT_UNITS), buffer, "utf16le") / 2,
@@ -90,12 +92,11 @@ export class ParserRuntime {
     return (exports[`tree_sitter_${name}`] ?? abort)();
   }
 
-  /** Parses a text and lends `read` the address of its tree. Nothing if that takes too long. */
+  /** Parses a text and lends `read` the address of its tree. Nothing if it is stopped. */
   parse<T>(
     grammar: number,
     text: string,
-    skipped: readonly Span[],
-    limitMs: number,
+    { skipped, limitMs, stopsAtError }: { skipped: readonly Span[]; limitMs: number; stopsAtError: boolean },
     read: (tree: number) => T,
   ): T | undefined {
     const { parser, input } = remember(this.parsers, grammar, () => {
@@ -107,6 +108,7 @@ export class ParserRuntime {
     });
     this.text = text;
     this.deadline = Date.now() + limitMs;
+    this.stopsAtError = stopsAtError;
     const [ranges, count] = skipped.length > 0 ? [this.rangesAround(skipped), skipped.length + 1] : [0, 0];
     const tree = this.call("ts_parser_parse_wasm", parser, input, 0, ranges, count);
     this.text = "";

@@ -26,7 +26,11 @@ export function joinPath(...parts: string[]): string {
   return joined === "." ? "" : joined;
 }
 
-export const relativePath = (fromFolder: string, to: string): string => posix.relative(`/${fromFolder}`, `/${to}`);
+export function relativePath(fromFolder: string, to: string): string {
+  if (isInside(to, fromFolder) && !NEEDS_NORMALISING.test(to))
+    return fromFolder === "" ? to : to.slice(fromFolder.length + 1);
+  return posix.relative(`/${fromFolder}`, `/${to}`);
+}
 
 export const isInside = (path: string, folder: string): boolean => folder === "" || path.startsWith(`${folder}/`);
 

@@ -13,6 +13,8 @@ import type { Sides } from "./sides.js";
 /** A worker pays for its start, and for the facts that it must make again, only in a check of over a second. */
 const TOUCHED_WORTH_A_WORKER = 18;
 const MENTIONING_WORTH_A_WORKER = 70;
+/** A check that has taken this long to find its files has large ones to search. */
+const MS_WORTH_A_WORKER = 800;
 /** Beyond this, handing the trees over costs too much time and memory. */
 const MOST_FILES = 50_000;
 
@@ -21,6 +23,7 @@ type Run = (rule: Rule) => Promise<Proposal[]>;
 export class RuleRunner {
   private thread: RuleThread | undefined;
   private isWanted = false;
+  private readonly began = performance.now();
 
   constructor(
     private readonly rules: readonly Rule[],
@@ -40,7 +43,8 @@ export class RuleRunner {
   }
 
   expectToResolve(files: number): void {
-    this.startIf(files >= MENTIONING_WORTH_A_WORKER);
+    const isRunning = this.setting.facts.threads.ports.length > 0;
+    this.startIf(isRunning || files >= MENTIONING_WORTH_A_WORKER || performance.now() - this.began > MS_WORTH_A_WORKER);
   }
 
   /** The trees must be indexed. It does nothing without a worker, or a second time. */

@@ -36,11 +36,7 @@ export const staleDataField = defineRule({
         const cause = (patch.changesTo(field)[0] ?? patch.changesTo(type)[0])?.cause;
         for (const spelling of spellingsOf({ name, newName }, ["snake", "kebab", "camel", "pascal"])) {
           const tables = new Map<string, Map<string, Entry[]>>();
-          for (const mention of await searchMentions(
-            context,
-            spelling.name,
-            (path) => dataFormatOf(path) !== undefined && dataFormatOf(path) !== "xml",
-          )) {
+          for (const mention of await searchMentions(context, spelling.name, { among: mayHoldTables })) {
             const { form, entry, path } = mention;
             if (!cause || form !== "key" || entry?.key?.text !== spelling.name || isNewlyWritten(context, mention))
               continue;
@@ -68,6 +64,8 @@ export const staleDataField = defineRule({
     }
   },
 });
+
+const mayHoldTables = (path: string) => dataFormatOf(path) !== undefined && dataFormatOf(path) !== "xml";
 
 const parentOf = ({ path }: Entry) => path.slice(0, -1).join("\n");
 

@@ -18,12 +18,13 @@ export const staleDocSignature = defineRule({
       const dropped = old.filter((name) => !now.some((parameter) => parameter.name === name));
       const added = now.filter(({ name }) => !old.includes(name));
       const isWanted = (path: string) => {
-        const text = roleAt(path) === "docs" ? (context.head.tree.text(path) ?? "") : "";
+        const text = context.head.tree.text(path) ?? "";
         return [...occurrences(text, after.name)].some(({ end }) =>
           old.every((name) => mentions(listAt(text, end), name)),
         );
       };
-      for (const mention of await searchMentions(context, after.name, isWanted)) {
+      const among = (path: string) => roleAt(path) === "docs";
+      for (const mention of await searchMentions(context, after.name, { among, isWanted })) {
         const list = listAt(mention.lines.text, mention.end);
         if (
           !old.every((name) => mentions(list, name)) ||

@@ -27,11 +27,10 @@ export const staleMemberName = defineRule({
         const isWanted = (path: string) => {
           if (path === home || path === loss.after?.path) return true;
           if (!isSourcePath(path)) return old.isMember && stemOf(path) === stemOf(old.path);
-          const text = head.tree.text(path) ?? "";
-          return mentions(text, holder) && byName.test(text);
+          return head.tree.searchIn([path], holder).length > 0 && byName.test(head.tree.text(path) ?? "");
         };
         if (old.kind === "parameter" || head.tree.search(name).length === 0) continue;
-        const found = await searchMentions(context, name, isWanted);
+        const found = await searchMentions(context, name, { isWanted });
         for (const mention of found) {
           const tie = isNewlyWritten(context, mention) ? undefined : tieOf(context, mention, loss, holder);
           const replacement =

@@ -35,11 +35,8 @@ export const staleMention = defineRule({
       const survival = survivalOf(lost, context);
       if (survival === "kept") continue;
       // Source among the fixtures is a world of its own.
-      const mentions = await searchMentions(
-        context,
-        lost.name,
-        (path) => !isSourcePath(path) || roleAt(path) !== "fixture",
-      );
+      const among = (path: string) => !isSourcePath(path) || roleAt(path) !== "fixture";
+      const mentions = await searchMentions(context, lost.name, { among });
       const isDefinedAnew = (mention: Mention) =>
         /^(key|value|text)$/.test(mention.form) && isNewlyWritten(context, mention);
       if (mentions.some(isDefinedAnew) || (isType(loss.before.declaration) && isModelled(lost.name, head))) continue;

@@ -52,7 +52,7 @@ export const staleQualifiedName = defineRule({
           [...occurrences(text, name)].some(({ start }) => verdictOn(qualifiersAt(text, start), path))
         );
       };
-      for (const mention of await searchMentions(context, name, isWanted)) {
+      for (const mention of await searchMentions(context, name, { isWanted })) {
         const qualifiers = qualifiersOf(mention);
         const verdict =
           mention.form === "code" || FILE_ENDING.test(`.${name}${mention.after}`)

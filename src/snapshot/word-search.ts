@@ -3,7 +3,8 @@
 import { isDefined, remember } from "../model/collections.js";
 import { enterStage, timed } from "../model/timings.js";
 import { type Content, type ContentStore, mayBeText } from "./contents.js";
-import { FilterTable, mayHold, type Probe, probeFor, type WordFilter } from "./word-filter.js";
+import { FilterTable } from "./filter-table.js";
+import { mayHold, PASSES_ALL, type Probe, probeFor, type WordFilter } from "./word-filter.js";
 
 /** A search reads files in batches, which bounds its memory and lets it stop early. */
 const SMALLEST_BATCH = 64;
@@ -97,7 +98,7 @@ export class WordSearch {
           return own.length > 0 ? shared.concat(own).sort() : shared;
         }
         const { table, paths } = this.filters();
-        const rows = table.passing(probe);
+        const rows = table.passing(probe).sort();
         const found = new Array<string>(rows.length);
         for (let at = 0; at < rows.length; at += 1) found[at] = paths[rows[at] as number] as string;
         return found;
@@ -109,13 +110,13 @@ export class WordSearch {
     const { indexings } = this.files.store;
     if (this.knownFilters?.indexings === indexings) return this.knownFilters;
     const searchable = this.searchable();
-    const [paths, filters]: [string[], (WordFilter | undefined)[]] = [[], []];
+    const [paths, filters]: [string[], WordFilter[]] = [[], []];
     let unfiltered = 0;
     searchable.contents.forEach((content, at) => {
       if (!content.filter && !mayBeText(content)) return;
       if (!content.filter) unfiltered += 1;
       paths.push(searchable.paths[at] as string);
-      filters.push(content.filter);
+      filters.push(content.filter ?? PASSES_ALL);
     });
     this.knownFilters = { indexings, table: new FilterTable(filters), paths, unfiltered };
     return this.knownFilters;

@@ -1,11 +1,10 @@
-import type { Code, Heading, Nodes } from "mdast";
-import { fromMarkdown } from "mdast-util-from-markdown";
 import { contains, type Span } from "../../model/text.js";
 import { requireShallow } from "../bounded.js";
 import { codeBlock, linesOf } from "./code-block.js";
 import { absorb, type Document, emptyDocument, groupOf } from "./document.js";
 import { Excerpt } from "./excerpt.js";
 import { readHtml } from "./html.js";
+import { labelKey, type MarkdownNode, parseMarkdown, shownText } from "./markdown-tree.js";
 import { addRole, readRst } from "./rst.js";
 
 const FRONT_MATTER = /^(---|\+\+\+)\n[\s\S]*?\n\1(?=\n|$)/;
@@ -20,17 +19,25 @@ const INCLUDES = [
   /\{%-?\s*include(?:_relative|-markdown)\s+["']?([^\s"'%]+)/dg,
 ];
 
-const spanOf = ({ position }: Nodes): Span => ({ start: position?.start.offset ?? 0, end: position?.end.offset ?? 0 });
+/** Only these tags, or an attribute, can hold anything that a document records. */
+const TELLING_HTML = /=|<(?:pre|h[1-6]|code|tt|kbd|samp)\b/i;
 
 export function readMarkdown(text: string): Document {
   const document = emptyDocument();
   // Front matter would be read as a rule and a heading.
   const body = text.replace(FRONT_MATTER, (matter) => matter.replace(/[^\n]/g, " "));
   requireShallow(bracketDepth(body));
-  const pending: Nodes[] = [fromMarkdown(body)];
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    readNode(document, text, node);
-    if ("children" in node) for (const child of node.children.toReversed()) pending.push(child);
+  const tree = parseMarkdown(body);
+  const labels = new Set<string>();
+  for (const [, label = ""] of body.matchAll(/^[ \t>]*\[([^[\]\n]+)\]:/gm)) labels.add(labelKey(label));
+  const cursor = tree.cursor();
+  while (cursor.next()) {
+    const { name, from, to } = cursor;
+    if (name === "InlineCode") readInlineCode(document, text, from, to);
+    else if (name === "URL") readTarget(document, text, from, to);
+    else if (name === "FencedCode" || name === "CodeBlock") readCode(document, text, cursor.node);
+    else if (name === "HTMLBlock" || name === "HTMLTag" || name === "CommentBlock") readTags(document, text, from, to);
+    else if (name.includes("Heading")) readHeading(document, text, cursor.node, labels);
   }
   const isQuoted = ({ start }: Span) => document.codeSpans.some((span) => contains(span, start));
   for (const pattern of INCLUDES) {
@@ -57,51 +64,49 @@ function bracketDepth(text: string): number {
   return deepest;
 }
 
-function readNode(document: Document, text: string, node: Nodes): void {
-  const span = spanOf(node);
-  const written = () => text.slice(span.start, span.end);
-  if (node.type === "heading") readHeading(document, node);
-  else if (node.type === "code") readCode(document, text, node);
-  else if (node.type === "html") absorb(document, readHtml(written()), Excerpt.of([{ text: written(), ...span }]));
-  else if (node.type === "inlineCode") {
-    const marks = /^`+/.exec(written())?.[0].length ?? 1;
-    const inner = { start: span.start + marks, end: span.end - marks };
-    const role = /\{([\w:-]+)\}$/.exec(text.slice(Math.max(0, span.start - 30), span.start))?.[1];
-    if (role) addRole(document, role, text.slice(inner.start, inner.end), inner.start);
-    else document.codeSpans.push(inner);
-  } else if (node.type === "link" || node.type === "image" || node.type === "definition") {
-    const opening = node.type === "definition" ? written().indexOf("]:") : written().lastIndexOf("](");
-    const match = /^(?:\][(:])?\s*(?:<([^>]*)>|(\S+))/d.exec(written().slice(Math.max(0, opening)));
-    if (!match || node.url === "") return;
-    const found = groupOf(match, match[1] === undefined ? 2 : 1, span.start + Math.max(0, opening));
-    const end = node.type !== "definition" && found.end === span.end ? found.end - 1 : found.end;
-    document.links.push({ start: found.start, end, kind: "url", target: text.slice(found.start, end) });
-  }
+function readTags(document: Document, text: string, start: number, end: number): void {
+  const written = text.slice(start, end);
+  if (TELLING_HTML.test(written)) absorb(document, readHtml(written), Excerpt.of([{ text: written, start }]));
 }
 
-function plainText(node: Nodes): string {
-  if (node.type === "text" || node.type === "inlineCode") return node.value;
-  return "children" in node ? node.children.map(plainText).join("") : "";
+function readInlineCode(document: Document, text: string, start: number, end: number): void {
+  let marks = 1;
+  while (text[start + marks] === "`") marks += 1;
+  const inner = { start: start + marks, end: end - marks };
+  const role = text[start - 1] === "}" && /\{([\w:-]+)\}$/.exec(text.slice(Math.max(0, start - 30), start))?.[1];
+  if (role) addRole(document, role, text.slice(inner.start, inner.end), inner.start);
+  else document.codeSpans.push(inner);
 }
 
-function readHeading(document: Document, node: Heading): void {
-  const title = plainText(node);
-  const span = { start: spanOf(node.children[0] ?? node).start, end: spanOf(node.children.at(-1) ?? node).end };
+function readTarget(document: Document, text: string, from: number, to: number): void {
+  const [start, end] = text[from] === "<" ? [from + 1, to - 1] : [from, to];
+  if (end > start) document.links.push({ start, end, kind: "url", target: text.slice(start, end) });
+}
+
+function readHeading(document: Document, text: string, node: MarkdownNode, labels: ReadonlySet<string>): void {
+  const marks = node.getChildren("HeaderMark");
+  const from = node.name.startsWith("ATX") ? (marks.shift()?.to ?? node.from) : node.from;
+  const written = text.slice(from, marks[0]?.from ?? node.to).replace(/\n[ \t>]*$/, "");
+  const start = from + written.length - written.trimStart().length;
+  const span = { start, end: start + written.trim().length };
+  const title = shownText(text, node, span.start, span.end, labels);
   const id = EXPLICIT_ID.exec(title)?.[1];
-  document.anchors.push({ ...span, kind: "heading", text: title.replace(EXPLICIT_ID, ""), level: node.depth });
+  const level = Number(node.name.at(-1));
+  document.anchors.push({ ...span, kind: "heading", text: title.replace(EXPLICIT_ID, ""), level });
   if (id) document.anchors.push({ ...span, kind: "id", text: id });
 }
 
-function readCode(document: Document, text: string, node: Code): void {
-  const written = linesOf(text, spanOf(node));
-  const first = /^\s*(```|~~~)/.test(written[0]?.text ?? "") ? 1 : 0;
-  // The parser has taken away the marks of enclosing quotes and lists, so each line is the end of a written one.
-  const lines = node.value.split("\n").flatMap((code, index) => {
-    const line = written[first + index];
-    return line ? [{ text: code, start: line.start + Math.max(0, line.text.length - code.length) }] : [];
+/** Within a quote or a list, the code comes in pieces, without their marks. */
+function readCode(document: Document, text: string, node: MarkdownNode): void {
+  const pieces = node.getChildren("CodeText");
+  const lines = pieces.flatMap(({ from, to }, index) => {
+    const isContinued = text[to - 1] === "\n" && index < pieces.length - 1;
+    return linesOf(text, { start: from, end: isContinued ? to - 1 : to });
   });
-  if (node.value === "") return;
-  const block = codeBlock(lines, /[\w+#-]+/.exec(node.lang ?? "")?.[0] ?? "");
+  if (lines.length === 0) return;
+  const info = node.getChild("CodeInfo");
+  const [firstWord = ""] = info ? text.slice(info.from, info.to).split(/\s/, 1) : [];
+  const block = codeBlock(lines, /[\w+#-]+/.exec(firstWord)?.[0] ?? "");
   if (block.language === "eval-rst") absorb(document, readRst(block.code.text), block.code);
   else document.blocks.push(block);
 }

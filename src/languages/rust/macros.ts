@@ -39,7 +39,8 @@ function apart(reader: Reader, tree: SyntaxNode, read: () => void): void {
 }
 
 function reparse(reader: Reader, tree: SyntaxNode, before: string, after: string): SyntaxNode | undefined {
-  if (reader.macroDepth > MAX_REPARSE_DEPTH) return undefined;
+  // Outside the braces of a `match`, an arrow is the macro's own syntax.
+  if (reader.macroDepth > MAX_REPARSE_DEPTH || tree.child("=>")) return undefined;
   const text = tree.text.includes("$") ? withoutRepetition(reader.source, tree) : tree.text.slice(1, -1);
   return parseFragment(reader.source, insideOf(tree).start, [before, text, after]);
 }

@@ -1,5 +1,5 @@
 import type { Span } from "../../model/text.js";
-import { parse } from "../grammars.js";
+import { parse, parseIfValid } from "../grammars.js";
 import type { Syntax, SyntaxNode } from "../syntax.js";
 
 /** Valid Rust that the grammar cannot read, each with a stand-in of the same length. */
@@ -44,8 +44,7 @@ export function parseFragment(
   [before, text, after]: readonly [string, string, string],
 ): SyntaxNode | undefined {
   const place = (offset: number) => start + Math.min(text.length, Math.max(0, offset - before.length));
-  const { root, errors } = parse("rust", before + bridgeGaps(text) + after, { source, place });
-  return errors.length > 0 ? undefined : root;
+  return parseIfValid("rust", before + bridgeGaps(text) + after, { source, place })?.root;
 }
 
 /** What lies between the brackets of a token tree. */

@@ -47,7 +47,7 @@ export class KeyTies {
     judge: (mention: Mention) => Tie | undefined,
     isWanted?: (path: string) => boolean,
   ): Promise<Leftover[]> {
-    return (await searchMentions(this.context, spelling.name, isWanted)).flatMap((mention) => {
+    return (await searchMentions(this.context, spelling.name, { isWanted })).flatMap((mention) => {
       const { name, newName = "" } = spelling;
       const isUpdated =
         newName.includes(name) && mention.lines.text.startsWith(newName, mention.start - newName.indexOf(name));

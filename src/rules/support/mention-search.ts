@@ -9,16 +9,23 @@ import { isDistinctive } from "../../model/text.js";
 import type { Context, Proposal } from "../rule.js";
 
 /** `-DNAME` on a command line is one word to a search. */
-export const filesMentioning = ({ tree }: Graph, term: string): string[] =>
-  unique([...tree.search(term), ...tree.search(`-D${term}`)]);
+export const filesMentioning = ({ tree }: Graph, term: string, among?: (path: string) => boolean): string[] =>
+  unique([term, `-D${term}`].flatMap((each) => (among ? tree.searchWhere(each, among) : tree.search(each))));
 
-/** The mentions of `term` in the maintained files that `isWanted` accepts. For a plain word, files past the limit are unchecked. */
+interface Wanted {
+  /** A test of the path alone. The other files are not read. */
+  among?(path: string): boolean;
+  /** A test of a file that holds the term. */
+  isWanted?(path: string): boolean;
+}
+
+/** The mentions of `term` in the maintained files that are wanted. For a plain word, files past the limit are unchecked. */
 export async function searchMentions(
   { head, config, unchecked }: Context,
   term: string,
-  isWanted: (path: string) => boolean = () => true,
+  { among, isWanted = () => true }: Wanted = {},
 ): Promise<Mention[]> {
-  const paths = filesMentioning(head, term).filter((path) => isMaintained(head, path) && isWanted(path));
+  const paths = filesMentioning(head, term, among).filter((path) => isMaintained(head, path) && isWanted(path));
   const limit = isDistinctive(term) ? paths.length : config.limits.maxFilesPerName;
   const skipped = paths[limit];
   if (skipped) unchecked({ path: skipped, reason: `\`${term}\` is mentioned in too many files to follow into all` });
