@@ -53,7 +53,10 @@ function precompileChecker() {
 /** It only saves time, so the build goes on where V8 cannot do it, as in Node 26. */
 function precompileWasm() {
   const grammars = readdirSync(at("grammars")).filter((name) => name.endsWith(".wasm"));
-  const files = [...Object.keys(KERNELS).map((name) => at("dist", name)), ...grammars.map((name) => at("grammars", name))];
+  const files = [
+    ...Object.keys(KERNELS).map((name) => at("dist", name)),
+    ...grammars.map((name) => at("grammars", name)),
+  ];
   const script = "require(process.argv[1]).precompileWasm(process.argv.slice(2))";
   spawnSync(process.execPath, ["-e", script, at("dist", "launch.cjs"), ...files]);
 }

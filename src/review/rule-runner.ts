@@ -23,7 +23,7 @@ type Run = (rule: Rule) => Promise<Proposal[]>;
 export class RuleRunner {
   private thread: RuleThread | undefined;
   private isWanted = false;
-  private readonly began = performance.now();
+  private readonly began = Date.now();
 
   constructor(
     private readonly rules: readonly Rule[],
@@ -44,7 +44,7 @@ export class RuleRunner {
 
   expectToResolve(files: number): void {
     const isRunning = this.setting.facts.threads.ports.length > 0;
-    this.startIf(isRunning || files >= MENTIONING_WORTH_A_WORKER || performance.now() - this.began > MS_WORTH_A_WORKER);
+    this.startIf(isRunning || files >= MENTIONING_WORTH_A_WORKER || Date.now() - this.began > MS_WORTH_A_WORKER);
   }
 
   /** The trees must be indexed. It does nothing without a worker, or a second time. */
