@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { expect, test } from "vitest";
 import { Language, Parser, type TreeCursor } from "web-tree-sitter";
-import { type GrammarName, parse } from "../src/languages/grammars.js";
+import { type GrammarName, parse, parseIfValid } from "../src/languages/grammars.js";
 import type { SyntaxNode } from "../src/languages/syntax.js";
 import { PROJECT } from "./support/repository.js";
 
@@ -60,5 +60,15 @@ test.for(Object.keys(EXTENSIONS) as GrammarName[])("%s trees match those of tree
       errors,
     ]);
     tree.delete();
+  }
+});
+
+test("a parse that stops at an error gives nothing, and does not disturb the next", () => {
+  const valid = "fn main() { call(1, 2); }";
+  const expected = outline(parse("rust", valid).root);
+  for (const broken of ["fn main() { a => b, c => d }", "fn main() { call(1, 2) ", "fn main() { let a = 1 }"]) {
+    expect(parseIfValid("rust", broken, {})).toBeUndefined();
+    const next = parseIfValid("rust", valid, {});
+    expect(next && outline(next.root)).toBe(expected);
   }
 });

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { extensionOf, joinPath } from "../src/model/paths.js";
+import { extensionOf, joinPath, relativePath } from "../src/model/paths.js";
 import { occurrences } from "../src/model/text.js";
 import { ContentStore } from "../src/snapshot/contents.js";
 import { Tree } from "../src/snapshot/tree.js";
@@ -53,6 +53,17 @@ test("a search through the word filters finds what a scan of the texts does", as
   await fc.assert(property, SEEDED);
 });
 
+test("a search finds the same files once the filters are grouped by size", async () => {
+  const words = (file: number) => Array.from({ length: 1 + file * 7 }, (_, word) => `w${word * (1 + (file % 5))}`);
+  const texts = Array.from({ length: 80 }, (_, file) => words(file).join(" "));
+  const tree = await treeOf(texts.map((text) => Buffer.from(text)));
+  for (let word = 0; word < 600; word += 3)
+    for (const term of [`w${word}`, `w${word} w${word + 2}`]) {
+      const holders = texts.flatMap((text, file) => (` ${text} `.includes(` ${term} `) ? `${file}.txt` : []));
+      expect([...tree.search(term)].sort()).toEqual(holders.sort());
+    }
+});
+
 test("the filters call a word common only when it is", async () => {
   const words = (file: number) => Array.from({ length: 60 }, (_, word) => `name_${file}_${word}`).join(" and then ");
   const tree = await treeOf(Array.from({ length: 500 }, (_, file) => Buffer.from(words(file))));
@@ -69,6 +80,7 @@ test("the quick ways with paths agree with Node's", () => {
   const property = fc.property(path, path, (left, right) => {
     expect(extensionOf(left)).toBe(posix.extname(left));
     expect(joinPath(left, right) || ".").toBe(posix.join(".", left, right).replace(/\/$/, ""));
+    expect(relativePath(left, `${left}/${right}`)).toBe(posix.relative(`/${left}`, `/${left}/${right}`));
   });
   fc.assert(property, { ...SEEDED, numRuns: 3000 });
 });
