@@ -7,8 +7,11 @@ import { machineCodeFile, machineCodeOf } from "../config/machine-code.js";
 import { Wasm } from "../config/wasm.js";
 import type * as Rehearsal from "../languages/typescript/rehearsal.js";
 import { DiskCache } from "../snapshot/disk-cache.js";
+import { askOpeningQuestions } from "../snapshot/opening-questions.js";
 import { load, MAX_PRECOMPILED_BYTES, shippedCodeOf, usedCodeOf, wholeCodeOf } from "./compiled-code.js";
 import { postponeFullCollection, tuneEngine, withFullOptimising } from "./engine.js";
+import { guessInputs } from "./guess-inputs.js";
+import type * as Check from "./main-for-check.js";
 
 const BUNDLES = ["cli.cjs", "check.cjs", "worker.cjs"];
 
@@ -17,11 +20,15 @@ const dist = __dirname;
 export function launch(): void {
   // Node's own modules lose their compiled code once a flag has changed, so those that a check needs are loaded first.
   for (const name of ["async_hooks", "child_process", "os", "tty"]) createRequire(__filename)(`node:${name}`);
+  const [command, ...args] = process.argv.slice(2);
+  const cache = process.argv.includes("--no-cache") ? undefined : new DiskCache();
+  const guess = command === "check" ? guessInputs(args, cache) : undefined;
+  const early = guess && askOpeningQuestions(guess);
   tuneEngine();
   postponeFullCollection();
   process.setMaxListeners(64);
-  const bundle = process.argv[2] === "check" ? "check.cjs" : "cli.cjs";
-  load(join(dist, bundle), process.argv.includes("--no-cache") ? undefined : new DiskCache());
+  if (command === "check") (load(join(dist, "check.cjs"), cache) as typeof Check).start(early);
+  else load(join(dist, "cli.cjs"), cache);
 }
 
 /** For the build: compiles every function ahead of time, under the flags that `launch` will set. */

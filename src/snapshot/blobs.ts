@@ -47,6 +47,7 @@ const requestFor = (ids: readonly string[]): string => `${ids.join("\n")}\n`;
 
 /** Nothing stands for an object that is missing. */
 export function sizesOf(git: Git, ids: readonly string[]): (number | undefined)[] {
+  if (ids.length === 0) return [];
   const command = ["cat-file", "--batch-check=%(objectsize)", "--buffer"];
   const { ok, output } = git.attempt(command, requestFor(ids));
   // In a partial clone, git may stop at the first object that it lacks.

@@ -37,6 +37,8 @@ export interface Content {
   problem?: string;
   /** In bytes, or -1 until it is known. */
   size: number;
+  /** Its size as git gave it just now, which proves that git has it, or else -1. */
+  listedSize: number;
   /** Kept only for content that no object store is known to hold. */
   bytes?: Buffer;
   /** What was last read of it, decoded on first use. It is dropped when memory is short. */
@@ -111,6 +113,7 @@ export class ContentStore {
         state: "unread",
         problem: none,
         size: -1,
+        listedSize: -1,
         bytes: none,
         held: none,
         spooled: none,
@@ -216,10 +219,11 @@ export class ContentStore {
     this.unsavedBytes += START_COST_BYTES;
     const sizes = sizesOf(
       git,
-      contents.map(({ id }) => id),
+      contents.filter(({ listedSize }) => listedSize < 0).map(({ id }) => id),
     );
-    contents.forEach((content, index) => {
-      content.size = sizes[index] ?? -1;
+    let asked = 0;
+    contents.forEach((content) => {
+      content.size = content.listedSize < 0 ? (sizes[asked++] ?? -1) : content.listedSize;
       if (content.size < 0) skip(content, MISSING);
       else if (content.size > this.maxFileBytes) skip(content, TOO_LARGE);
     });

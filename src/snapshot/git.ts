@@ -3,6 +3,7 @@ import { accessSync, constants, realpathSync, statSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { codeOf, InputError } from "../model/errors.js";
 import type { DiskCache } from "./disk-cache.js";
+import { DESCRIBE_REPOSITORY } from "./git-commands.js";
 import { spool } from "./spool.js";
 
 /** A git hook exports these for its own repository. They must not reach git in any other. */
@@ -30,6 +31,16 @@ export interface GitResult {
   problem: string;
 }
 
+/** The output of commands that succeeded before anything waited for them. */
+export type EarlyAnswers = Map<string, Buffer>;
+
+let earlyAnswers: EarlyAnswers = new Map();
+
+/** Each stands for the first run of its command. */
+export function adoptEarlyAnswers(answers: EarlyAnswers): void {
+  earlyAnswers = answers;
+}
+
 /** Runs read-only git commands in one folder. */
 export class Git {
   private readonly env: NodeJS.ProcessEnv;
@@ -43,7 +54,21 @@ export class Git {
     this.env = { ...Object.fromEntries(inherited), ...SAFE_VARIABLES, ...UNFLUSHED, ...variables };
   }
 
+  /** Starts a command at once, and leaves its output among the answers if it succeeds. */
+  async askEarly(args: readonly string[], answers: EarlyAnswers): Promise<void> {
+    const chunks: Buffer[] = [];
+    const options = { cwd: this.folder, env: this.env, input: "" };
+    if (await spool(this.program, this.guarded(args), options, (chunk) => chunks.push(Buffer.from(chunk))))
+      answers.set(this.questionOf(args), Buffer.concat(chunks));
+  }
+
+  hasEarlyAnswer(args: readonly string[]): boolean {
+    return earlyAnswers.has(this.questionOf(args));
+  }
+
   attempt(args: readonly string[], input?: string | Buffer): GitResult {
+    const early = earlyAnswers.get(this.questionOf(args));
+    if (early && earlyAnswers.delete(this.questionOf(args))) return { ok: true, output: early, problem: "" };
     const options = { cwd: this.folder, env: this.env, input, maxBuffer: Number.POSITIVE_INFINITY };
     const run = spawnSync(this.program, this.guarded(args), options);
     if (codeOf(run.error) === "ENOENT" || codeOf(run.error) === "EACCES") {
@@ -125,6 +150,10 @@ export class Git {
     });
   }
 
+  private questionOf(args: readonly string[]): string {
+    return [this.folder, this.env.GIT_INDEX_FILE, ...args].join("\0");
+  }
+
   private guarded(args: readonly string[]): string[] {
     return [
       ...SAFE_OPTIONS,
@@ -182,13 +211,7 @@ export interface Repository {
 /** The repository that holds a folder, or nothing where the folder is in none. */
 export function findRepository(folder: string): Repository | undefined {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`${folder} is not a folder.`);
-  const probe = new Git(folder).attempt([
-    "rev-parse",
-    "--is-inside-work-tree",
-    "--is-shallow-repository",
-    "--absolute-git-dir",
-    "--show-cdup",
-  ]);
+  const probe = new Git(folder).attempt(DESCRIBE_REPOSITORY);
   if (!probe.ok) {
     if (probe.problem.startsWith("not a git repository")) return undefined;
     throw new InputError(`git could not open ${folder}: ${probe.problem}.`);

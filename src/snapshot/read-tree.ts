@@ -2,6 +2,7 @@ import { InputError } from "../model/errors.js";
 import type { ContentStore } from "./contents.js";
 import { Disk, leavesRoot } from "./disk.js";
 import type { Git, Repository } from "./git.js";
+import { compareCommits, LIST_INDEX, LIST_INDEX_AND_UNTRACKED, listCommit, RAW_DIFF_OPTIONS } from "./git-commands.js";
 import { Tree, type TreeEntry } from "./tree.js";
 
 const SUBMODULE_MODE = "160000";
@@ -41,17 +42,22 @@ function list(git: Git, args: readonly string[], receive: (fields: string, path:
 
 export function commitTree({ git }: Repository, commit: string, store: ContentStore): Tree {
   const entries = new Map<string, TreeEntry>();
-  // The fields are "MODE TYPE ID", and only a submodule's type is not "blob".
-  list(git, ["ls-tree", "-r", "-z", "--full-tree", commit], (fields, path) => {
-    const id = fields.slice(fields.indexOf(" ", MODE_LENGTH + 1) + 1);
-    entries.set(path, entryOf(store, fields.slice(0, MODE_LENGTH), id));
+  const withSizes = git.hasEarlyAnswer(listCommit(commit, { withSizes: true }));
+  // The fields are "MODE TYPE ID", and then maybe a size, which is a word for a submodule or a missing object.
+  list(git, listCommit(commit, { withSizes }), (fields, path) => {
+    const start = fields.indexOf(" ", MODE_LENGTH + 1) + 1;
+    const end = withSizes ? fields.indexOf(" ", start) : fields.length;
+    const entry = entryOf(store, fields.slice(0, MODE_LENGTH), fields.slice(start, end));
+    const size = withSizes ? Number(fields.slice(end)) : -1;
+    if (size >= 0) entry.content.listedSize = size;
+    entries.set(path, entry);
   });
   return new Tree(entries, store);
 }
 
 /** What the first side of a raw diff has at each path where the two differ. */
 function firstSideOf(git: Git, args: readonly string[], store: ContentStore): Map<string, TreeEntry | undefined> {
-  const records = git.records([...args, "-r", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none", "--"]);
+  const records = git.records(args);
   const entries = new Map<string, TreeEntry | undefined>();
   // Each path follows ":MODE MODE ID ID STATUS".
   for (let at = 0; at < records.length; at += 2) {
@@ -63,7 +69,7 @@ function firstSideOf(git: Git, args: readonly string[], store: ContentStore): Ma
 
 /** A commit's tree, made from that of another, which is much quicker than listing it. */
 export const commitTreeBeside = ({ git }: Repository, commit: string, other: string, otherTree: Tree): Tree =>
-  otherTree.with(firstSideOf(git, ["diff-tree", commit, other], otherTree.store));
+  otherTree.with(firstSideOf(git, compareCommits(commit, other), otherTree.store));
 
 interface IndexRecord {
   path: string;
@@ -80,9 +86,8 @@ function eachInIndex(
   receive: (record: IndexRecord) => void,
   receiveUntracked?: (path: string) => void,
 ): void {
-  const others = receiveUntracked ? ["--others", "--exclude-standard"] : [];
   // The fields are "TAG MODE ID STAGE", and the tag and the stage are one character each.
-  list(git, ["ls-files", "--stage", "-v", "-z", ...others], (fields, path) => {
+  list(git, receiveUntracked ? LIST_INDEX_AND_UNTRACKED : LIST_INDEX, (fields, path) => {
     const tag = fields[0];
     if (tag === UNTRACKED) return receiveUntracked?.(path);
     receive({
@@ -111,7 +116,7 @@ export const workTree = (repository: Repository, store: ContentStore): Tree => r
 /** The commit's tree is made from the index, which is much quicker than listing it. */
 export function workTreeAndCommit(repository: Repository, commit: string, store: ContentStore) {
   const { tree, inIndex } = readWorkTree(repository, store);
-  const inCommit = firstSideOf(repository.git, ["diff-index", "--cached", commit], store);
+  const inCommit = firstSideOf(repository.git, ["diff-index", "--cached", commit, ...RAW_DIFF_OPTIONS], store);
   return { base: tree.with(new Map([...inIndex, ...inCommit])), head: tree };
 }
 
