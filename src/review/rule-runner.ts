@@ -2,6 +2,7 @@
 
 import { toPortableChanges } from "../changes/files.js";
 import { timed } from "../model/timings.js";
+import { MENTION_RULES } from "../rules/mention-rules.js";
 import type { Proposal, Rule } from "../rules/rule.js";
 import { historyReadAhead } from "../snapshot/history.js";
 import { toPortable } from "../snapshot/portable.js";
@@ -21,16 +22,21 @@ const MOST_FILES = 50_000;
 type Run = (rule: Rule) => Promise<Proposal[]>;
 
 export class RuleRunner {
+  /** We start from the last. The rules about mentions resolve names, for which our graphs are warm and a worker's not. */
+  private readonly rules: readonly Rule[];
   private thread: RuleThread | undefined;
   private isWanted = false;
   private readonly began = Date.now();
 
   constructor(
-    private readonly rules: readonly Rule[],
+    rules: readonly Rule[],
     private readonly sides: Sides,
     private readonly setting: Setting,
     private readonly options: ReviewOptions,
-  ) {}
+  ) {
+    const resolves = (rule: Rule) => Number(MENTION_RULES.includes(rule));
+    this.rules = rules.toSorted((a, b) => resolves(a) - resolves(b));
+  }
 
   get hasWorker(): boolean {
     return this.isWanted && this.setting.facts.threads.ports.length > 0;

@@ -18,13 +18,13 @@ import type { Round, RuleAnswer, RuleJob } from "./rule-thread.js";
 import { Scope } from "./scope.js";
 import { Sides } from "./sides.js";
 
-/** If anything fails, the port closes, and the main thread does what is left. */
-export function serveRules(job: RuleJob, cache: DiskCache | undefined): void {
+/** If anything fails, the port closes, and the main thread does what is left. `pause` is called between steps. */
+export function serveRules(job: RuleJob, cache: DiskCache | undefined, pause: () => void): void {
   const giveUp = () => job.port.close();
-  if (job.round.states.includes(OPEN)) serve(job, cache, giveUp).catch(giveUp);
+  if (job.round.states.includes(OPEN)) serve(job, cache, pause, giveUp).catch(giveUp);
 }
 
-async function serve(job: RuleJob, cache: DiskCache | undefined, giveUp: () => void): Promise<void> {
+async function serve(job: RuleJob, cache: DiskCache | undefined, pause: () => void, giveUp: () => void): Promise<void> {
   const { port, config, task } = job;
   const trees = await fromPortable(job.trees);
   const scope = new Scope(config, trees[job.configFrom]);
@@ -32,6 +32,7 @@ async function serve(job: RuleJob, cache: DiskCache | undefined, giveUp: () => v
     trees,
     fromPortableChanges(trees.base, trees.head, job.files),
     FactsStore.sharing(job.facts, cache),
+    pause,
   );
   const { base, head, parsed, unchecked } = sides;
   const patch = withDeclared(scope, () => readPatch(base, head, sides.files));
@@ -40,6 +41,7 @@ async function serve(job: RuleJob, cache: DiskCache | undefined, giveUp: () => v
   async function play({ ids, states, mends }: Round): Promise<void> {
     const mended = mends && onceMended(context, sides.reader, mends);
     for (const [index, id] of ids.entries()) {
+      pause();
       const rule = PATCH_RULES.find((each) => each.id === id);
       if (Atomics.compareExchange(states, index, OPEN, TAKEN) !== OPEN) continue;
       const proposals = rule && (await proposalsOf(mended?.(rule) ?? rule, context));
