@@ -15,7 +15,7 @@ import { type ThreadOptions, Threads } from "./threads.js";
 const MINIFIED_LINE_LENGTH = 500;
 const MINIFIED_BYTES = 20_000;
 const MAX_REMEMBERED_FILES = 5000;
-/** A new cache is often that of a CI job, and never read again. Its first check keeps the facts of no more than this. */
+/** A new cache is often that of a CI job, and never read again. Its first check keeps no facts if it parses more. */
 const FIRST_CHECK_CACHED_BYTES = 256 * 1024;
 
 export interface FactsListener {
@@ -45,6 +45,8 @@ export class FactsStore {
   readonly threads: Threads;
   private readonly pool: ParsePool;
   private cacheableBytes: number;
+  /** By cache entry, what waits to see how large the first check is. */
+  private readonly unsaved = new Map<string, FileFacts>();
   /** The keys to share, each with its JSON where that has been at hand. */
   private readonly toShare = new Map<string, string | undefined>();
   private gathersShare = false;
@@ -103,6 +105,8 @@ export class FactsStore {
 
   /** Says that a check is over, which ends the workers that `expect` started. */
   rest(): void {
+    if (this.cacheableBytes > 0) for (const [entry, facts] of this.unsaved) this.save(entry, facts);
+    this.unsaved.clear();
     this.cacheableBytes = Infinity;
     this.toShare.clear();
     this.pool.clear();
@@ -161,12 +165,20 @@ export class FactsStore {
     tally("KB parsed", ((extent?.within ? lengthOf(extent.within) : text.length) - skipped) / 1024);
     this.cacheableBytes -= text.length;
     if (!entry || !this.cache || typeof facts === "string") return facts;
-    timed("caching facts", () => {
-      const json = JSON.stringify(facts);
+    if (this.cacheableBytes < Infinity) this.unsaved.set(entry, facts);
+    else {
+      const json = this.save(entry, facts);
       if (this.gathersShare) this.toShare.set(key, json);
-      this.cache?.write(entry, Buffer.from(json));
-    });
+    }
     return facts;
+  }
+
+  private save(entry: string, facts: FileFacts): string {
+    return timed("caching facts", () => {
+      const json = JSON.stringify(facts);
+      this.cache?.write(entry, Buffer.from(json));
+      return json;
+    });
   }
 }
 

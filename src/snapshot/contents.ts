@@ -7,7 +7,7 @@ import { mentions } from "../model/text.js";
 import { tally, timed } from "../model/timings.js";
 import { objectId, readCheckedOut, sizesOf, streamBlobs } from "./blobs.js";
 import { type DiskCache, entryName } from "./disk-cache.js";
-import { decode, mentionsUndecoded, unitsOf } from "./encoding.js";
+import { decode, mentionsUndecoded, undecodedLinesWith, unitsOf } from "./encoding.js";
 import type { Git } from "./git.js";
 import { decodeIndex, encodeIndex } from "./saved-index.js";
 import type { SpoolPlace } from "./spool.js";
@@ -22,6 +22,7 @@ const FILE_COST_BYTES = 4096;
 const START_COST_BYTES = 1024 * 1024;
 /** A few files are read alone. A check that goes on asking gets their neighbours too. */
 const LONE_READS = 8;
+const LARGE_BYTES = 32 * 1024;
 
 export const TOO_LARGE = "larger than the file limit";
 const MISSING = "missing from the object store";
@@ -179,6 +180,12 @@ export class ContentStore {
       known.set(content, holds);
     }
     return holds;
+  }
+
+  /** Some lines of a text, among them all that hold a word. A large file that is needed for no more is not decoded. */
+  linesWith(content: Content, words: readonly string[]): string | undefined {
+    const lent = content.size > LARGE_BYTES ? this.lend(content) : undefined;
+    return (lent && undecodedLinesWith(lent, words)) ?? this.text(content);
   }
 
   /** The bytes as they were added, or else as git stores them. */

@@ -5,6 +5,7 @@ import { isWordCode } from "../model/text.js";
 export type Encoding = "utf8" | "latin1" | "mixed" | "utf16le" | "utf16be";
 
 const SNIFF_BYTES = 8000;
+const LINE_FEED = 10;
 const UTF8_SEQUENCE = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}/g;
 
 const hasUtf16Mark = (bytes: Buffer): boolean =>
@@ -91,6 +92,25 @@ export function mentionsUndecoded(bytes: Buffer, term: string): boolean | undefi
     if (!(closesWord && isWordCode(bytes[at + term.length] ?? 0))) return true;
   }
   return false;
+}
+
+/** The lines that hold one of some ASCII words, where the bytes tell: if those lines are ASCII, and end as usual. */
+export function undecodedLinesWith(bytes: Buffer, words: readonly string[]): string | undefined {
+  if (unitsOf(bytes) !== "bytes") return undefined;
+  const lines = new Map<number, string>();
+  for (const word of words) {
+    for (let at = bytes.indexOf(word, 0, "latin1"); at !== -1; ) {
+      const start = bytes.lastIndexOf(LINE_FEED, at) + 1;
+      const end = bytes.indexOf(LINE_FEED, at) + 1 || bytes.length;
+      lines.set(start, bytes.toString("latin1", start, end).replace(/\r?\n$/, ""));
+      at = bytes.indexOf(word, end, "latin1");
+    }
+  }
+  const text = [...lines]
+    .sort(([a], [b]) => a - b)
+    .map(([, line]) => line)
+    .join("\n");
+  return /[\r\x80-\xff]/.test(text) ? undefined : text;
 }
 
 /** A text in the encoding of `model`, with its byte order mark. Nothing if that encoding cannot spell the text. */

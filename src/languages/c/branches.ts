@@ -37,7 +37,7 @@ export function readBranches({ code, directives }: Lexed, length: number): Branc
   const takeCodeUpTo = (end: number) => {
     if (inState("disabled")) position = end;
     else if (inState("aside")) result.setAside.push(code.slice(position, end));
-    else for (const token of code.slice(position, end)) result.kept.push(token);
+    else for (; position < end; position += 1) result.kept.push(code[position] as Token);
     position = end;
   };
   for (const directive of directives) {

@@ -1,5 +1,6 @@
 /** C writes a type around the name that it declares. These take such a declarator apart. */
 
+import { memoised } from "../../model/collections.js";
 import type { SyntaxNode } from "../syntax.js";
 
 export interface Declarator {
@@ -21,11 +22,25 @@ export interface Declarator {
 
 const isWrapper = ({ type }: SyntaxNode) => type.endsWith("_declarator") && type !== "structured_binding_declarator";
 
+const formOf = memoised((type) => type.replace(/^abstract_|_declarator$/g, ""));
+
 export function readDeclarator(outermost: SyntaxNode | undefined): Declarator {
-  const result: Declarator = { depth: 0, isPack: false, extras: [] };
+  const none = undefined;
+  const extras: SyntaxNode[] = [];
+  // Every field is there from the start, so that all declarators have one shape.
+  const result: Declarator = {
+    name: none,
+    callable: none,
+    pointee: none,
+    depth: 0,
+    reference: none,
+    isPack: false,
+    initialiser: none,
+    extras,
+  };
   let node = outermost;
   while (node && isWrapper(node)) {
-    const form = node.type.replace(/^abstract_|_declarator$/g, "");
+    const form = formOf(node.type);
     if (form === "init") result.initialiser = node.field("value");
     else if (form === "variadic") result.isPack = true;
     else if (form === "function") {
@@ -43,7 +58,8 @@ export function readDeclarator(outermost: SyntaxNode | undefined): Declarator {
   }
   const cast = node && lastPart(node);
   if (cast?.type === "operator_cast") result.callable = readDeclarator(cast.field("declarator")).callable;
-  return { ...result, name: node };
+  result.name = node;
+  return result;
 }
 
 const NAMES = /identifier$|^(operator_name|operator_cast|destructor_name|template_function|primitive_type)$/;
@@ -64,6 +80,13 @@ export function qualifiersOf(name: SyntaxNode): SyntaxNode[] {
 export const withoutTemplateArguments = (name: SyntaxNode): SyntaxNode =>
   (name.type.startsWith("template_") && name.field("name")) || name;
 
+const plainTypeText = memoised((written) =>
+  written
+    .replace(/\b(struct|class|union|enum|typename|const|volatile)\b|(\w+\s*)?::/g, " ")
+    .replace(/\b(unsigned|long|short)\s+int\b/, "$1")
+    .replace(/\s+/g, ""),
+);
+
 /**
  * A type as callers see it. Qualifiers and namespaces are left out, because a declaration and its definition may
  * spell them differently.
@@ -73,10 +96,7 @@ export function typeTextOf(holder: SyntaxNode, { depth, reference, pointee }: De
   if (!type || type.type === "placeholder_type_specifier") return undefined;
   if (pointee) return "(*)()";
   const written = type.field("body") ? (type.field("name")?.text ?? "") : type.text;
-  const base = written
-    .replace(/\b(struct|class|union|enum|typename|const|volatile)\b|(\w+\s*)?::/g, " ")
-    .replace(/\b(unsigned|long|short)\s+int\b/, "$1")
-    .replace(/\s+/g, "");
+  const base = plainTypeText(written);
   const isConstant = holder.children.some((child) => child.type === "type_qualifier" && child.text === "const");
   const qualifier = isConstant && (depth > 0 || reference) ? "const " : "";
   return `${qualifier}${base}${"*".repeat(depth)}${reference ?? ""}`;

@@ -21,9 +21,8 @@ export function extractC(text: string, extension: string, skipped: readonly Span
   readDirectives(out, source);
   const macros = source.branches.directives.filter(({ keyword }) => keyword === "define");
   for (const tokens of [source.code.tokens, ...source.branches.setAside, ...macros.map((macro) => macro.tokens)]) {
-    for (const { kind, text, start, end } of tokens) {
-      if (kind === "string" && text.endsWith('"'))
-        out.facts.strings.push({ start: start + text.indexOf('"') + 1, end: end - 1 });
+    for (const { text, start, end } of tokens.filter(({ kind }) => kind === "string")) {
+      if (text.endsWith('"')) out.facts.strings.push({ start: start + text.indexOf('"') + 1, end: end - 1 });
     }
   }
   return out.finish();

@@ -60,9 +60,10 @@ export class Includes {
   specifiersIn(path: string): readonly string[] {
     const content = this.tree.contentOf(path);
     if (!content) return [];
-    return remember(specifiersByContent, content, () =>
-      [...(this.tree.text(path) ?? "").matchAll(INCLUDE)].map(([, quoted, bracketed]) => quoted ?? bracketed ?? ""),
-    );
+    return remember(specifiersByContent, content, () => {
+      const lines = this.tree.store.linesWith(content, ["include", "import"]) ?? "";
+      return [...lines.matchAll(INCLUDE)].map(([, quoted, bracketed]) => quoted ?? bracketed ?? "");
+    });
   }
 
   /** Everything that a file includes, directly or not, nearest in the chain first. */

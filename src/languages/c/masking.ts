@@ -169,6 +169,7 @@ class Masker {
   private qtKeyword({ text }: Token, index: number): boolean {
     const next = this.tokens[index + 1];
     const isLabel = this.level === "class" && next?.text === ":" && this.tokens[index + 2]?.kind !== "number";
+    if (!isLabel && text !== "emit" && text !== "Q_EMIT") return false;
     if (isLabel && /^(slots|Q_SLOTS)$/.test(text)) this.hide(index);
     else if (isLabel && index === this.statementStart && /^(signals|[A-Z_]{6,})$/.test(text)) {
       this.result.replacements.set(index, "public");

@@ -1,5 +1,6 @@
 import { countWhile } from "../../model/collections.js";
 import type { Span } from "../../model/text.js";
+import { wordSet } from "../builder.js";
 import { parse } from "../grammars.js";
 import type { Syntax } from "../syntax.js";
 import { type Branches, readBranches } from "./branches.js";
@@ -56,15 +57,16 @@ export class Source {
   prefixOf(offset: number): string {
     const last = this.code.indexAt(offset);
     let first = last;
-    while (first > 0 && last - first < LONGEST_PREFIX && !/^[;{},]$/.test(this.code.textAt(first - 1))) first -= 1;
+    while (first > 0 && last - first < LONGEST_PREFIX && !ENDS_DECLARATION.has(this.code.textAt(first - 1))) first -= 1;
     return this.text.slice(this.code.tokens[first]?.start ?? offset, offset);
   }
 
   /** The parser reads blanks one by one, so it is spared the longest runs, but for a blank to keep tokens apart. */
   private longGaps(): Span[] {
     const gaps: Span[] = [];
-    let from = 0;
-    for (const { start, end } of this.code.tokens) {
+    const { tokens } = this.code;
+    for (let index = 0, from = 0; index < tokens.length; index += 1) {
+      const { start, end } = tokens[index] as Token;
       if (start - from > LONG_GAP) gaps.push({ start: from + 1, end: start - 1 });
       from = end;
     }
@@ -87,16 +89,20 @@ export class Source {
 
 export const SOURCE_EXTENSIONS = [".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".mm"];
 export const HEADER_EXTENSIONS = [".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc", ".cppm", ".cuh"];
+const ENDS_DECLARATION = new Set(";{},");
 const LONGEST_PREFIX = 30;
 const LONG_GAP = 200;
 
+const CPP_SIGNS = wordSet(":: template & public private protected class namespace using virtual constexpr operator");
+
 function usesCpp(code: TokenList): boolean {
   return code.tokens.some(({ text }, index) => {
+    if (!CPP_SIGNS.has(text)) return false;
     const next = code.tokens[index + 1];
     if (text === "::") return next?.kind === "word";
     if (text === "template") return next?.text === "<";
     if (text === "&") return code.textAt(index - 2) === "const" || /^[,)]$/.test(next?.text ?? "");
     if (/^(public|private|protected)$/.test(text)) return next?.text === ":";
-    return /^(class|namespace|using|virtual|constexpr|operator)$/.test(text) && next?.kind === "word";
+    return next?.kind === "word";
   });
 }

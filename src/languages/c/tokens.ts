@@ -1,4 +1,4 @@
-import { isWordCode, type Span } from "../../model/text.js";
+import type { Span } from "../../model/text.js";
 import { type Name, wordSet } from "../builder.js";
 
 export interface Token extends Name {
@@ -53,22 +53,28 @@ const TOKEN = new RegExp(
 );
 
 const LONE_MARKS = new Set("(){}[];,");
+const BLANKS = /[ \t]+/y;
+const PLAIN_WORD = /[A-Za-z_]\w*(?![\w"'$\x7f-\uffff])/y;
+const PLAIN_MARK = /::|->|##|&&|\|\||[=!<>+*%&|^-]=|<<|[=!<>+*%&|^:#?~-]|\.(?![.\d])/y;
 
-/** The next match of `TOKEN`. Plain words and brackets are most of a file, and are found far quicker without it. */
+/** Where the match of a sticky pattern ends, or 0. */
+function endOf(pattern: RegExp, text: string, start: number): number {
+  pattern.lastIndex = start;
+  return pattern.test(text) ? pattern.lastIndex : 0;
+}
+
+/** The next match of `TOKEN`. Plain words and marks are most of a file, and are found far quicker without it. */
 function pieceFrom(text: string, from: number): (Span & { kind: Token["kind"] | "line-end" | "comment" }) | undefined {
-  let start = from;
-  while (start < text.length && (text[start] === " " || text[start] === "\t")) start += 1;
+  let start = text[from] === " " ? from + 1 : from;
+  if (text[start] === " " || text[start] === "\t") start = endOf(BLANKS, text, start);
   if (start === text.length) return undefined;
   const first = text[start] as string;
   if (first === "\n") return { kind: "line-end", start, end: start + 1 };
   if (LONE_MARKS.has(first)) return { kind: "mark", start, end: start + 1 };
-  if (text.charCodeAt(start) > "9".charCodeAt(0)) {
-    let end = start;
-    while (end < text.length && isWordCode(text.charCodeAt(end))) end += 1;
-    const next = text[end] ?? "";
-    const mayGoOn = next === '"' || next === "'" || next === "$" || next > "~";
-    if (end > start && !mayGoOn) return { kind: "word", start, end };
-  }
+  const wordEnd = endOf(PLAIN_WORD, text, start);
+  if (wordEnd > 0) return { kind: "word", start, end: wordEnd };
+  const markEnd = endOf(PLAIN_MARK, text, start);
+  if (markEnd > 0) return { kind: "mark", start, end: markEnd };
   TOKEN.lastIndex = start;
   const match = TOKEN.exec(text);
   if (!match) return undefined;
@@ -118,28 +124,35 @@ export function lex(text: string, skipped: readonly Span[] = []): Lexed {
   return lexed;
 }
 
-const BRACKETS = new Set("(){}[]");
-const OPENERS: Record<string, string> = { ")": "(", "]": "[", "}": "{" };
+/** Each opening bracket has an even number, and its partner the next. */
+const BRACKETS = new Map([..."()[]{}"].map((bracket, number) => [bracket, number]));
+
+function pairBrackets(tokens: readonly Token[]): Map<number, number> {
+  const partners = new Map<number, number>();
+  const open: number[][] = [[], [], []];
+  for (let index = 0; index < tokens.length; index += 1) {
+    const token = tokens[index] as Token;
+    const number = token.kind === "mark" ? BRACKETS.get(token.text) : undefined;
+    if (number === undefined) continue;
+    const waiting = open[number >> 1] as number[];
+    const opener = number & 1 ? waiting.pop() : void waiting.push(index);
+    if (opener !== undefined) partners.set(opener, index).set(index, opener);
+  }
+  return partners;
+}
 
 /** A run of tokens whose brackets are paired. */
 export class TokenList {
-  private readonly partners = new Map<number, number>();
+  private partners: Map<number, number> | undefined = undefined;
 
-  constructor(readonly tokens: readonly Token[]) {
-    const open: Record<string, number[]> = { "(": [], "[": [], "{": [] };
-    tokens.forEach(({ kind, text }, index) => {
-      if (kind !== "mark" || !BRACKETS.has(text)) return;
-      open[text]?.push(index);
-      const opener = open[OPENERS[text] ?? ""]?.pop();
-      if (opener !== undefined) this.partners.set(opener, index).set(index, opener);
-    });
-  }
+  constructor(readonly tokens: readonly Token[]) {}
 
   textAt(index: number): string {
     return this.tokens[index]?.text ?? "";
   }
 
   partnerOf(index: number): number | undefined {
+    this.partners ??= pairBrackets(this.tokens);
     return this.partners.get(index);
   }
 
