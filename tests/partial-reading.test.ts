@@ -153,3 +153,12 @@ test("a use is found in a file that was first read for its declarations alone", 
   const report = await reviewFiles(before, { ...before, "tax.py": before["tax.py"].replace("total", "gross") });
   expect(stalePlaces(report)).toEqual(["rates.py:5"]);
 });
+
+test("a scan of Python finds the strings and remarks that a parse does, or gives up", () => {
+  const { literalsIn } = languageOf("shop.py");
+  const text = `${TRICKY["shop.py"]}mark = '#"'  # it's "one"\n`;
+  const written = (spans) => spans.map(({ start, end }) => text.slice(start, end));
+  expect(written(literalsIn(text).comments)).toEqual(["# why", "# last", `# it's "one"`]);
+  expect(written(literalsIn(text).strings)).toEqual([":", "Adds.\ndef fake():\n", "{n['key']}", '#"']);
+  expect([literalsIn('name = f"{row["key"]}"\n'), literalsIn('name = "open\n')]).toEqual([undefined, undefined]);
+});

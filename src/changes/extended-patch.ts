@@ -7,7 +7,8 @@ export function extendedPatch(patch: Patch, base: Tree, head: Tree, paths: reado
   const edited = new Map<string | undefined, FileChange>(
     paths.map((headPath) => {
       const basePath = patch.basePathOf(headPath);
-      const diff = LineDiff.between(base.text(basePath ?? "") ?? "", head.text(headPath) ?? "");
+      const texts = [base.text(basePath ?? "") ?? "", head.text(headPath) ?? ""] as const;
+      const diff = (!patch.fileAtHead(headPath) && LineDiff.inPlace(...texts)) || LineDiff.between(...texts);
       return [headPath, { basePath, headPath, diff }];
     }),
   );

@@ -24,6 +24,19 @@ export class LineDiff implements Hunks {
     return new LineDiff({ hunks: hunksBetween(base, head), baseLines: base.length, headLines: head.length });
   }
 
+  /** The same for edits that moved no line, which is much quicker. Nothing if the number of lines has changed. */
+  static inPlace(baseText: string, headText: string): LineDiff | undefined {
+    const [base, head] = [baseText.split("\n"), headText.split("\n")];
+    if (base.length !== head.length) return undefined;
+    const hunks: Hunk[] = [];
+    base.forEach((old, index) => {
+      if (old === head[index] || old.trim() === head[index]?.trim()) return;
+      const start = hunks.at(-1)?.baseEnd === index + 1 ? (hunks.pop() as Hunk).baseStart : index + 1;
+      hunks.push({ baseStart: start, baseEnd: index + 2, headStart: start, headEnd: index + 2 });
+    });
+    return new LineDiff({ hunks, baseLines: base.length, headLines: head.length });
+  }
+
   constructor({ hunks, baseLines, headLines }: Hunks) {
     [this.hunks, this.baseLines, this.headLines] = [hunks, baseLines, headLines];
     // The end of the text counts as one more line, which both sides have.

@@ -16,6 +16,8 @@ const TOUCHED_WORTH_A_WORKER = 18;
 const MENTIONING_WORTH_A_WORKER = 70;
 /** A check that has taken this long to find its files has large ones to search. */
 const MS_WORTH_A_WORKER = 800;
+/** Beyond this, a worker that ran the rules about mentions would mostly parse again what we have. */
+const MOST_MENTIONING_TO_SHARE = 300;
 /** Beyond this, handing the trees over costs too much time and memory. */
 const MOST_FILES = 50_000;
 
@@ -26,6 +28,7 @@ export class RuleRunner {
   private readonly rules: readonly Rule[];
   private thread: RuleThread | undefined;
   private isWanted = false;
+  private kept: readonly Rule[] = [];
   private readonly began = Date.now();
 
   constructor(
@@ -49,6 +52,8 @@ export class RuleRunner {
   }
 
   expectToResolve(files: number): void {
+    if (files > MOST_MENTIONING_TO_SHARE) this.kept = this.rules.filter((rule) => MENTION_RULES.includes(rule));
+    this.thread?.keep(this.kept);
     const isRunning = this.setting.facts.threads.ports.length > 0;
     this.startIf(isRunning || files >= MENTIONING_WORTH_A_WORKER || Date.now() - this.began > MS_WORTH_A_WORKER);
   }
@@ -72,6 +77,7 @@ export class RuleRunner {
       };
       return new RuleThread(worker, job, this.rules, this.sides, insistsOnWorker);
     });
+    this.thread.keep(this.kept);
   }
 
   finish(run: Run): Promise<Map<string, Proposal[]>> {

@@ -8,7 +8,7 @@ import { unreadArtifacts } from "../artifacts/bounded.js";
 import type { PortableChange } from "../changes/files.js";
 import type { Config, ConfigSide } from "../config/config.js";
 import type { SharedFacts } from "../facts/facts-store.js";
-import { OPEN, TAKEN } from "../facts/parse-pool.js";
+import { DONE as KEPT, OPEN } from "../facts/parse-pool.js";
 import { workerThreads } from "../facts/threads.js";
 import type { Unchecked } from "../model/report.js";
 import { enterStage, tally } from "../model/timings.js";
@@ -77,12 +77,18 @@ export class RuleThread {
     worker.postMessage({ ...job, port: port2, round: this.round } satisfies RuleJob, [port2]);
   }
 
+  /** Takes back those of some rules that the worker has not begun. */
+  keep(rules: readonly Rule[]): void {
+    const { ids, states } = this.round;
+    for (const { id } of rules) Atomics.compareExchange(states, ids.indexOf(id), OPEN, KEPT);
+  }
+
   /** The proposals of the rules that were handed over, by id. The worker starts from the first, and we from the last. */
   async finish(rules: readonly Rule[], run: (rule: Rule) => Promise<Proposal[]>, waits = this.isPatient) {
     const found = new Map<string, Proposal[]>();
     for (const [index, rule] of [...rules.entries()].reverse()) {
-      if (!waits && Atomics.compareExchange(this.round.states, index, OPEN, TAKEN) === OPEN)
-        found.set(rule.id, await run(rule));
+      if (!waits) this.keep([rule]);
+      if (Atomics.load(this.round.states, index) === KEPT) found.set(rule.id, await run(rule));
     }
     for (const rule of rules.filter(({ id }) => !found.has(id))) {
       enterStage("waiting for a worker");

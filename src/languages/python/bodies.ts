@@ -1,9 +1,10 @@
 /** Finds the bodies of functions by their indentation, without a parse. Where the text does not lex it finds none. */
 
 import type { Span } from "../../model/text.js";
-import { type LexedBody, quoted } from "../bodies.js";
+import { type LexedBody, type Literals, quoted } from "../bodies.js";
 
 const MARK = /[#"'()[\]{}\n]/g;
+const LITERAL_START = /[#"']/g;
 const LINE_START = /[ \t]*/y;
 const DEFINITION = /(?:async\s+)?def\s+\w+(?:\s*\(\s*(\w+))?/y;
 const BLANK_REST = /[ \t]*(?:#|\n|$)/y;
@@ -45,6 +46,36 @@ const stringsIn = (text: string, { start, end }: Span): Span[] =>
       return { start: at + 1, end: at + literal.length - 1 };
     }),
   );
+
+function stringAt(text: string, start: number) {
+  const mark = text[start] ?? "";
+  const quote = text.startsWith(mark + mark, start + 1) ? mark.repeat(3) : mark;
+  return quoted(text, start, STRINGS[quote], quote.length);
+}
+
+const isFormatted = (text: string, quote: number): boolean => /f/i.test(text.slice(Math.max(0, quote - 2), quote));
+
+/** A docstring is among the strings here, though a parse makes it a comment. */
+export function pythonLiterals(text: string): Literals | undefined {
+  const literals: Literals = { strings: [], comments: [] };
+  for (LITERAL_START.lastIndex = 0; LITERAL_START.test(text); ) {
+    const start = LITERAL_START.lastIndex - 1;
+    if (text[start] === "#") {
+      const end = text.indexOf("\n", start);
+      LITERAL_START.lastIndex = end === -1 ? text.length : end;
+      literals.comments.push({ start, end: LITERAL_START.lastIndex });
+      continue;
+    }
+    const string = stringAt(text, start);
+    if (!string) return undefined;
+    // A replacement field may hold the quotes of its own string, which only a parse can pair.
+    const written = isFormatted(text, start) ? text.slice(string.start, string.end) : "";
+    if (written.lastIndexOf("{") > written.lastIndexOf("}")) return undefined;
+    literals.strings.push({ start: string.start, end: string.end });
+    LITERAL_START.lastIndex = string.next;
+  }
+  return literals;
+}
 
 /** A body starts after the colon, and ends with its last character. */
 export function pythonBodies(text: string): LexedBody[] {
@@ -93,16 +124,14 @@ export function pythonBodies(text: string): LexedBody[] {
       [at, comment] = [end === -1 ? text.length : end, start];
       open?.body.comments.push({ start, end: at });
     } else if (mark === '"' || mark === "'") {
-      const quote = text.startsWith(mark + mark, at) ? mark.repeat(3) : mark;
-      const string = quoted(text, start, STRINGS[quote], quote.length);
+      const string = stringAt(text, start);
       if (!string) return [];
       at = string.next;
       const isDocstring =
         start - statement <= 2 && /^\w*$/.test(text.slice(statement, start)) && matchAt(BLANK_REST, text, at);
       if (isDocstring) open?.body.comments.push({ start: statement, end: at });
       else open?.body.strings.push({ start: string.start, end: string.end });
-      if (open && /f/i.test(text.slice(Math.max(0, start - 2), start)))
-        open.body.strings.push(...stringsIn(text, string));
+      if (open && isFormatted(text, start)) open.body.strings.push(...stringsIn(text, string));
     } else brackets += "([{".includes(mark) ? 1 : -1;
   }
   endLine(text.length);
