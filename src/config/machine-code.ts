@@ -19,7 +19,9 @@ export const machineCodeOf = (module: object): Uint8Array =>
 export function fromMachineCode(wasm: string, bytes: Uint8Array): object | undefined {
   try {
     const restore = new Function("code", "bytes", "return %DeserializeWasmModule(code, bytes)");
-    return restore(new Uint8Array(readFileSync(machineCodeFile(wasm))).buffer, bytes);
+    const code = readFileSync(machineCodeFile(wasm));
+    // A small file is read into a buffer that others share.
+    return restore((code.buffer.byteLength === code.length ? code : new Uint8Array(code)).buffer, bytes);
   } catch {
     return undefined;
   }

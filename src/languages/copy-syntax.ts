@@ -43,7 +43,7 @@ export class GrammarTables implements GrammarNames {
     const start = heap.readInt32LE(this.field(list) + 4 * index);
     const name = heap.toString("utf8", start, heap.indexOf(0, start));
     // A property key is interned, so comparing it with a literal compares two pointers.
-    return Object.keys({ [name]: true })[0] ?? name;
+    return Object.keys({ __proto__: null, [name]: true })[0] ?? name;
   }
 }
 
