@@ -1,4 +1,5 @@
 // Copies the grammars in and bundles the source. With `--types` it also writes the library's type declarations.
+// `--for-one-run` leaves out the step that takes seconds here to save a twentieth of each check.
 import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -99,7 +100,11 @@ function cacheVersions() {
 }
 
 copyGrammars();
-await bundle(root, { CACHE_VERSIONS: JSON.stringify(cacheVersions()) });
+await bundle(
+  root,
+  { CACHE_VERSIONS: JSON.stringify(cacheVersions()) },
+  { indexesArrays: !process.argv.includes("--for-one-run") },
+);
 await assembleKernels();
 execFileSync(process.execPath, ["-e", "require(process.argv[1]).precompile()", at("dist", "launch.cjs")], {
   stdio: "inherit",

@@ -3,9 +3,11 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
-import { basename, join } from "node:path";
+import { basename, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, transform } from "esbuild";
+import { Project } from "ts-morph";
+import { HELPERS, withArraysIndexed } from "./index-arrays.mjs";
 
 const COMMON = { bundle: true, platform: "node", target: "node20", logLevel: "warning" };
 /** A script that is compiled from cached code cannot call `import()`, and has no `import.meta`. */
@@ -41,13 +43,42 @@ const vendorImports = (libraries) => ({
     bundler.onLoad({ filter: /./, namespace: "required" }, ({ path }) => ({
       contents: `module.exports = require("./vendor/${vendorName(path)}.cjs").default;`,
     }));
-    // `loadParser("name")` is the source's synchronous lazy import, which esbuild would not follow.
-    bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replaceAll('loadParser("', 'require("'),
-      loader: "ts",
-    }));
   },
 });
+
+/** The rooms in which a check spends its time. Working out the types of the others would only slow the build. */
+const HOT_ROOMS = /^(model|snapshot|languages|artifacts|facts|graph|changes|rules|review)\b/;
+
+/**
+ * Gives the source files as they are bundled.
+ * @param {string} root
+ * @param {boolean} indexesArrays
+ * @returns {import("esbuild").Plugin}
+ */
+function ownSource(root, indexesArrays) {
+  const tsConfigFilePath = join(root, "tsconfig.json");
+  const program = indexesArrays ? new Project({ tsConfigFilePath }).getProgram().compilerObject : undefined;
+  /** @type {Map<string, string>} */
+  const texts = new Map();
+  /** @param {string} path */
+  const read = (path) => {
+    const source = HOT_ROOMS.test(relative(join(root, "src"), path)) && program?.getSourceFile(path);
+    const text = program && source ? withArraysIndexed(source, program.getTypeChecker()) : readFileSync(path, "utf8");
+    // `loadParser("name")` is the source's synchronous lazy import, which esbuild would not follow.
+    return text.replaceAll('loadParser("', 'require("');
+  };
+  return {
+    name: "own-source",
+    setup(bundler) {
+      bundler.onResolve({ filter: new RegExp(`^${HELPERS.name}$`) }, ({ path }) => ({ path, namespace: "helpers" }));
+      bundler.onLoad({ filter: /./, namespace: "helpers" }, () => ({ contents: HELPERS.text }));
+      bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => {
+        if (!texts.has(path)) texts.set(path, read(path));
+        return { contents: texts.get(path), loader: "ts" };
+      });
+    },
+  };
+}
 
 /**
  * Two rewrites for V8's sake. It gives each `{ ...a, b }` a hidden class of its own, which made facts twice as slow and
@@ -63,13 +94,19 @@ const quickened = (code) =>
 /**
  * @param {string} root
  * @param {Record<string, string>} define
+ * @param {{ indexesArrays: boolean }} options
  */
-export async function bundle(root, define) {
+export async function bundle(root, define, { indexesArrays }) {
   const libraries = new Set();
   const dist = join(root, "dist");
   mkdirSync(dist, { recursive: true });
   for (const name of readdirSync(dist)) if (name !== "vendor") rmSync(join(dist, name), { recursive: true });
-  const shared = { ...COMMON, absWorkingDir: root, outdir: dist, plugins: [vendorImports(libraries)] };
+  const shared = {
+    ...COMMON,
+    absWorkingDir: root,
+    outdir: dist,
+    plugins: [ownSource(root, indexesArrays), vendorImports(libraries)],
+  };
   await Promise.all([
     build({
       ...shared,

@@ -18,7 +18,8 @@ const ROOT = /(PROJECT|CMAKE)_SOURCE_DIR|workspace|top_?(src)?dir|CI_PROJECT_DIR
 /** What is built, installed or downloaded is not in the tree, whatever it is called. */
 const ELSEWHERE = /BINARY_DIR|\bHOME\b|TMP|TEMP\b|DESTDIR|PREFIX|INSTALL|OUT(PUT)?_?DIR|APPDATA|XDG_/i;
 const SYSTEM_FOLDER = /^(~|\/(usr|etc|var|tmp|dev|proc|sys|bin))\//;
-const JOIN_CALL = /\b(?:[jJ]oin(?:path|Path)?|resolve|Paths\.get|Path(?:\.of)?|File)\(|\/ (?=["'])/g;
+/** It starts from the bracket, which is much quicker to find than any of the names. */
+const JOIN_CALL = /\((?<=\b(?:[jJ]oin(?:path|Path)?|resolve|Paths\.get|Path(?:\.of)?|File)\()|\/ (?=["'])/g;
 const PIECE = /["']([\w@.*/-]+)["']/y;
 const JOINER = /\s*,\s*|\s*\/\s*|\)\s*\.(?:join|resolve)\(/y;
 
