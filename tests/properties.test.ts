@@ -28,6 +28,19 @@ test("a line diff rebuilds the head from the base", () => {
   );
 });
 
+test("the diff of edits in place is the full diff, where no line repeats", () => {
+  const edit = fc.constantFrom("$&", "  $&", "$& mended");
+  fc.assert(
+    fc.property(fc.array(edit, { minLength: 1 }), (edits) => {
+      const base = edits.map((_, index) => `line ${index}`);
+      const texts = [base.join("\n"), base.map((line, index) => line.replace(/.+/, edits[index])).join("\n")] as const;
+      expect(LineDiff.inPlace(...texts)).toEqual(LineDiff.between(...texts));
+      expect(LineDiff.inPlace(texts[0], `${texts[1]}\nmore`)).toBeUndefined();
+    }),
+    runs(100),
+  );
+});
+
 test("a search finds just the files that have the term", async () => {
   const text = fc.string({ unit: fc.constantFrom(..."ab_1 ./\u00e9\n"), minLength: 1, maxLength: 80 });
   await fc.assert(

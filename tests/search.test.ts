@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { extensionOf, joinPath, relativePath } from "../src/model/paths.js";
 import { occurrences } from "../src/model/text.js";
 import { ContentStore } from "../src/snapshot/contents.js";
+import { decode, undecodedLinesWith } from "../src/snapshot/encoding.js";
 import { Tree } from "../src/snapshot/tree.js";
 
 const SEEDED = { seed: 1, numRuns: 300 };
@@ -73,6 +74,23 @@ test("the filters call a word common only when it is", async () => {
       .split(" and then ")
       .filter((word) => tree.isCommon(word, 1)),
   ).toEqual([]);
+});
+
+test("lines picked from bytes are those of the decoded text, or else none are picked", () => {
+  const words = ["include", "import"];
+  const text = joined(["#include", "import", ' "a.h"', "\n", "\n", "\r\n", "\r", "é"], 12);
+  const [mark, encoding] = [fc.constantFrom("", "\ufeff"), fc.constantFrom("utf8", "latin1", "utf16le")];
+  let picked = 0;
+  const property = fc.property(text, mark, encoding, (body, start, name) => {
+    const bytes = Buffer.from(name === "latin1" ? body : start + body, name);
+    const lines = undecodedLinesWith(bytes, words);
+    if (lines === undefined) return;
+    if (lines !== "") picked += 1;
+    const all = (decode(bytes) ?? "").split("\n");
+    expect(lines).toBe(all.filter((line) => words.some((word) => line.includes(word))).join("\n"));
+  });
+  fc.assert(property, { ...SEEDED, numRuns: 2000 });
+  expect(picked).toBeGreaterThan(100);
 });
 
 test("the quick ways with paths agree with Node's", () => {

@@ -23,6 +23,8 @@ test("parallel and serial runs agree, and report every use of a name in more fil
   const repo = new TestRepository({
     ...SHOP,
     ...users(400, (index) => `from tax import total\nn = ${index}\n${body}`),
+    // With so many files to resolve, the main thread takes the rules about mentions back from the worker.
+    "README.md": "Call `tax.total(40)`.\n",
   });
   repo.write(RENAMED);
   const [serial, parallel] = ["0", "2"].map((LEFTOUT_WORKERS) =>
@@ -30,7 +32,9 @@ test("parallel and serial runs agree, and report every use of a name in more fil
   );
   expect(parallel.stdout).toBe(serial.stdout);
   expect([serial, parallel].map(({ stderr }) => stderr.includes("workers started"))).toEqual([false, true]);
-  expect(stalePlaces(JSON.parse(serial.stdout))).toHaveLength(402);
+  const report = JSON.parse(serial.stdout);
+  expect(stalePlaces(report).filter((place) => place.includes(".py"))).toHaveLength(402);
+  expect(report.findings.map(({ path }) => path)).toContain("README.md");
 });
 
 test("a worker gives the facts that the main thread would", async () => {
