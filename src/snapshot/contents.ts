@@ -23,6 +23,8 @@ const START_COST_BYTES = 1024 * 1024;
 /** A few files are read alone. A check that goes on asking gets their neighbours too. */
 const LONE_READS = 8;
 const LARGE_BYTES = 32 * 1024;
+/** How much may be read of files whose sizes are not known yet. */
+const MAX_UNSIZED_BYTES = 8 * 1024 * 1024;
 
 export const TOO_LARGE = "larger than the file limit";
 const MISSING = "missing from the object store";
@@ -53,7 +55,10 @@ export interface Content {
 
 export const mayBeText = ({ state }: Content): boolean => state === "text" || state === "unread";
 
-const needsGit = ({ file, bytes, spooled }: Content): boolean => !file && !bytes && !spooled;
+export const needsGit = ({ file, bytes, spooled }: Content): boolean => !file && !bytes && !spooled;
+
+const isOnlyInGit = (content: Content): boolean =>
+  content.held === undefined && mayBeText(content) && needsGit(content);
 
 /**
  * The files of a repository by object id. Each version is read once for its word filter, which the disk cache keeps,
@@ -197,13 +202,17 @@ export class ContentStore {
 
   /** Says that these texts are about to be asked for, so that those which only git has come in one call. */
   expect(contents: readonly Content[]): void {
-    const absent = contents.filter((each) => each.held === undefined && mayBeText(each) && needsGit(each));
+    const absent = contents.filter(isOnlyInGit);
     if (absent.length > 1) this.readFromGit(absent);
   }
 
-  /** Finds out which of these are text, and gives those their filters. Their texts can be asked for meanwhile. */
-  async index(contents: readonly Content[]): Promise<void> {
+  /**
+   * Finds out which of these are text, and gives those their filters. Their texts can be asked for meanwhile, and
+   * `wantedAtOnce` are those that will be.
+   */
+  async index(contents: readonly Content[], wantedAtOnce: readonly Content[] = []): Promise<void> {
     this.restore();
+    this.readBeforeSizing(wantedAtOnce);
     this.verdicts.clear();
     this.indexed = contents;
     const fromGit = new Set<Content>();
@@ -211,7 +220,7 @@ export class ContentStore {
     contents.forEach((content, place) => {
       content.place = place;
       if (mayBeText(content) && (!content.filter || content.state === "unread")) {
-        const bytes = this.bytesNearby(content);
+        const bytes = typeof content.held === "object" ? content.held : this.bytesNearby(content);
         if (bytes) this.indexBytes(content, bytes);
         else fromGit.add(content);
       }
@@ -220,6 +229,17 @@ export class ContentStore {
     if (this.git && fromGit.size > 0) await this.indexFromGit(this.git, [...fromGit]);
     this.indexings += 1;
     if (this.unsavedBytes > Math.max(START_COST_BYTES, UNSAVED_SHARE * totalBytes)) this.save();
+  }
+
+  /** This usually spares a call of git. What it does not get is read in the usual way, which says what is wrong. */
+  private readBeforeSizing(contents: readonly Content[]): void {
+    const absent = contents.filter((each) => isOnlyInGit(each) && each.listedSize <= this.maxFileBytes);
+    const ids = absent.map(({ id }) => id);
+    const blobs = timed("reading blobs", () => this.git?.firstBlobs(ids, MAX_UNSIZED_BYTES));
+    for (const content of absent) {
+      const bytes = blobs?.get(content.id);
+      if (bytes && this.classify(content, bytes)) this.hold(content, bytes);
+    }
   }
 
   private async indexFromGit(git: Git, contents: readonly Content[]): Promise<void> {

@@ -25,6 +25,7 @@ const UNFLUSHED = { GIT_FLUSH: "0" };
 const LARGE_PAGES = { GLIBC_TUNABLES: "glibc.malloc.hugetlb=1" };
 /** These may run a repository's clean filters, to compare a file with the index. With `--cached` they read no file. */
 const FILTERING_COMMANDS = new Set(["status", "diff", "diff-files", "diff-index"]);
+const READ_OBJECTS = ["cat-file", "--batch", "--buffer"];
 
 export interface GitResult {
   ok: boolean;
@@ -68,15 +69,15 @@ export class Git {
     return earlyAnswers.has(this.questionOf(args));
   }
 
-  attempt(args: readonly string[], input?: string | Buffer): GitResult {
+  attempt(args: readonly string[], input?: string | Buffer, maxBuffer = Number.POSITIVE_INFINITY): GitResult {
     const early = earlyAnswers.get(this.questionOf(args));
     if (early && earlyAnswers.delete(this.questionOf(args))) return { ok: true, output: early, problem: "" };
-    const options = { cwd: this.folder, env: this.env, input, maxBuffer: Number.POSITIVE_INFINITY };
+    const options = { cwd: this.folder, env: this.env, input, maxBuffer };
     const run = spawnSync(this.program, this.guarded(args), options);
     if (codeOf(run.error) === "ENOENT" || codeOf(run.error) === "EACCES") {
       throw new InputError(`git could not be started in ${this.folder} (${codeOf(run.error)}).`);
     }
-    if (run.error && codeOf(run.error) !== "EPIPE") throw run.error;
+    if (run.error && codeOf(run.error) !== "EPIPE" && codeOf(run.error) !== "ENOBUFS") throw run.error;
     return { ok: run.status === 0, output: run.stdout, problem: problemIn(run.stderr.toString()) };
   }
 
@@ -93,17 +94,15 @@ export class Git {
 
   /** The bytes of those of these objects that the repository has. */
   blobs(ids: readonly string[]): Map<string, Buffer> {
-    const blobs = new Map<string, Buffer>();
-    if (ids.length === 0) return blobs;
-    const read = (wanted: Set<string>) => this.attempt(["cat-file", "--batch", "--buffer"], linesOf(wanted));
+    if (ids.length === 0) return new Map();
+    const read = (wanted: Set<string>) => this.attempt(READ_OBJECTS, linesOf(wanted));
     const first = read(new Set(ids));
-    const { output } = first.ok ? first : read(this.present(ids));
-    for (let at = 0, end = output.indexOf("\n"); end !== -1; end = output.indexOf("\n", at)) {
-      const [id = "", type, size] = output.toString("latin1", at, end).split(" ");
-      at = size === undefined ? end + 1 : end + 2 + Number(size);
-      if (type === "blob" && at <= output.length) blobs.set(id, output.subarray(end + 1, at - 1));
-    }
-    return blobs;
+    return blobsIn((first.ok ? first : read(this.present(ids))).output);
+  }
+
+  /** As many of these objects as come before git fails or its output passes a size. */
+  firstBlobs(ids: readonly string[], maxBytes: number): Map<string, Buffer> {
+    return ids.length === 0 ? new Map() : blobsIn(this.attempt(READ_OBJECTS, linesOf(ids), maxBytes).output);
   }
 
   /** Those of these blobs that the repository has. In a partial clone, `cat-file` may stop at the first that it lacks. */
@@ -125,7 +124,7 @@ export class Git {
       received += chunk.length;
       receive(chunk, file);
     };
-    const options = { cwd: this.folder, env: { ...LARGE_PAGES, ...this.env }, input };
+    const options = { cwd: this.folder, env: { ...LARGE_PAGES, ...this.env }, input, givesWay: true };
     if (await spool(this.program, this.guarded(args), options, count, keep)) return;
     await this.stream(args, input, (chunk) => {
       if (chunk.length > received) receive(chunk.subarray(received));
@@ -180,6 +179,17 @@ export class Git {
 }
 
 const linesOf = (items: Iterable<string>): string => [...items].map((item) => `${item}\n`).join("");
+
+/** Those that are whole in the output of `READ_OBJECTS`. */
+function blobsIn(output: Buffer): Map<string, Buffer> {
+  const blobs = new Map<string, Buffer>();
+  for (let at = 0, end = output.indexOf("\n"); end !== -1; end = output.indexOf("\n", at)) {
+    const [id = "", type, size] = output.toString("latin1", at, end).split(" ");
+    at = size === undefined ? end + 1 : end + 2 + Number(size);
+    if (type === "blob" && at <= output.length) blobs.set(id, output.subarray(end + 1, at - 1));
+  }
+  return blobs;
+}
 
 function problemIn(complaints: string): string {
   const lines = complaints.trim().split("\n");

@@ -1,7 +1,6 @@
 /** Hands the two indexed trees of a check to another thread. Both read the same filters, and the same output of git. */
 
-import type { Content } from "./contents.js";
-import { ContentStore } from "./contents.js";
+import { type Content, ContentStore, needsGit } from "./contents.js";
 import { Git } from "./git.js";
 import { Tree, type TreeEntry } from "./tree.js";
 
@@ -22,7 +21,7 @@ export interface PortableTrees {
   /** What the head alone has. */
   added: string[];
   slabs: Int32Array[];
-  oddities: Map<number, { problem: string | undefined; bytes: Uint8Array | undefined }>;
+  oddities: Map<number, { problem: string | undefined; bytes: Uint8Array | undefined; text: string | undefined }>;
 }
 
 function numbering<T>(items: T[]): (item: T | undefined) => number {
@@ -56,7 +55,8 @@ export function toPortable(base: Tree, head: Tree): PortableTrees {
     oddities: new Map(),
   };
   const slabNumber = numbering(portable.slabs);
-  entries.forEach(({ content: { state, size, filter, spooled, problem, bytes }, isLink }, index) => {
+  entries.forEach(({ content, isLink }, index) => {
+    const { state, size, filter, spooled, problem, bytes, held } = content;
     const at = FIELDS * index;
     numbers[at + STATE] = STATES.indexOf(state);
     numbers[at + IS_LINK] = Number(isLink === true);
@@ -66,7 +66,9 @@ export function toPortable(base: Tree, head: Tree): PortableTrees {
     numbers[at + SLOTS] = filter?.slots ?? 0;
     numbers[at + SPOOL] = spooled?.file ?? NONE;
     numbers[at + SPOOL_AT] = spooled?.at ?? 0;
-    if (problem || bytes) portable.oddities.set(index, { problem, bytes });
+    // A text that we have decoded is one that the rules will want, and copying it is quicker than asking git again.
+    const text = typeof held === "string" && needsGit(content) ? held : undefined;
+    if (problem || bytes || text) portable.oddities.set(index, { problem, bytes, text });
   });
   return portable;
 }
@@ -89,6 +91,7 @@ export async function fromPortable(portable: PortableTrees): Promise<{ base: Tre
     content.filter = slab && { slab, at: numbers[at + SLAB_AT] as number, slots: numbers[at + SLOTS] as number };
     content.spooled = file === NONE ? undefined : { file, at: numbers[at + SPOOL_AT] as number };
     content.problem = oddity?.problem;
+    content.held = oddity?.text;
     content.bytes = oddity?.bytes && Buffer.from(oddity.bytes.buffer, oddity.bytes.byteOffset, oddity.bytes.length);
     (index < headCount ? inHead : inBase).set(paths[index] as string, { content, isLink: numbers[at + IS_LINK] === 1 });
   }

@@ -22,13 +22,23 @@ export function encodeIndex(entries: readonly IndexEntry[]): Uint8Array {
   const bytes = Buffer.from(new ArrayBuffer(4 * total + ids.length));
   const numbers = new Int32Array(bytes.buffer, 0, total);
   numbers[0] = entries.length;
+  // Most filters follow the one before in their slab, and are copied together with it.
+  let run: WordFilter = { slab: numbers, at: 0, slots: 0 };
+  const copyRun = () => {
+    numbers.set(run.slab.subarray(run.at, run.at + run.slots), at);
+    at += run.slots;
+  };
   entries.forEach(({ size, filter, isBinary }, index) => {
     numbers[1 + 2 * index] = Math.min(size, 2 ** 31 - 1);
     numbers[2 + 2 * index] = filter?.slots ?? (isBinary ? 0 : UNREAD);
     if (!filter) return;
-    numbers.set(filter.slab.subarray(filter.at, filter.at + filter.slots), at);
-    at += filter.slots;
+    if (filter.slab === run.slab && filter.at === run.at + run.slots) run.slots += filter.slots;
+    else {
+      copyRun();
+      run = { ...filter };
+    }
   });
+  copyRun();
   bytes.write(ids, 4 * total, "latin1");
   return bytes;
 }

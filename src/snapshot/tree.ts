@@ -1,4 +1,4 @@
-import { remember } from "../model/collections.js";
+import { isDefined, remember } from "../model/collections.js";
 import { Lines } from "../model/text.js";
 import type { Content, ContentStore } from "./contents.js";
 import { Layout } from "./layout.js";
@@ -145,14 +145,16 @@ export class Tree {
   static async load(...trees: [Tree, ...Tree[]]): Promise<void> {
     const [first, ...others] = trees;
     const contents = [...first.words.searchable().contents];
+    const differing: Content[] = [];
     for (const tree of others) {
       if (first.differingFrom(tree).every((path) => first.has(path) && tree.has(path))) tree.layout = first.layout;
       for (const path of first.differingFrom(tree)) {
-        const content = tree.contentOf(path);
-        if (content) contents.push(content);
+        const [own, other] = [first.contentOf(path), tree.contentOf(path)];
+        if (other) contents.push(other);
+        differing.push(...[own, other].filter(isDefined));
       }
     }
-    await first.store.index(contents);
+    await first.store.index(contents, differing);
   }
 
   /** The files that hold `term`, case-sensitively and not as part of a longer word. It may hold punctuation. */
