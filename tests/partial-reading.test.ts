@@ -29,7 +29,7 @@ var table = func() int { return 1 }()
 func one() any { s := \`}\`; return tax(s, '{') } // }
 func (c *Cart[T]) two(n struct{ a int }) (r int) { type lid struct{ w int }; r = n.a; return }
 `,
-  "shop.rs": `macro_rules! make { () => { fn inner() { tax() } } }
+  "shop.rs": `make! { fn inner() { tax() } }
 fn one<'a>(s: &'a str) -> [u8; 2] { let c = '}'; /* /* } */ } */ tax(r#"}" "#, c); log!("{s}") }
 impl Cart { fn new() -> Self { Self { n: 1 } } fn two(&self) { use a::b as c; declare!(x); c() } }
 `,
@@ -76,7 +76,19 @@ test.for(Object.entries(TRICKY))("%s has the same facts read in parts as whole",
   expect(spelledOut(reading.facts)).toEqual(spelledOut(extractFacts(path, text)));
 });
 
-test("so has every fixture, but for where its strings and comments end", () => {
+test("a Rust macro's template is skipped like a body, unless it adds to a type", () => {
+  const text = `macro_rules! log { ($n:expr) => { tax($n, "}") } }
+macro_rules! equip { () => { impl Cart { fn weigh(&self) {} } } }
+fn setup() { impl Drop for Cart { fn drop(&mut self) {} } }
+`;
+  expect(unreadIn("shop.rs", text)).toEqual([' ($n:expr) => { tax($n, "}") } ']);
+  const reading = readingOf("shop.rs", text);
+  expect(reading.facts.declarations.map(({ name }) => name)).toEqual(expect.arrayContaining(["log", "weigh", "drop"]));
+  reading.read();
+  expect(spelledOut(reading.facts)).toEqual(spelledOut(extractFacts("shop.rs", text)));
+});
+
+test("every fixture has the same facts either way, but for where its strings and comments end", () => {
   const paths = readdirSync(join(PROJECT, "fixtures"), { recursive: true, encoding: "utf8" });
   const ofCode = (facts) => spelledOut({ ...facts, strings: [], comments: [] });
   let partial = 0;

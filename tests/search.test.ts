@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { indexInBytes, indexOfTerm } from "../src/model/anchor.js";
 import { extensionOf, joinPath, relativePath } from "../src/model/paths.js";
 import { occurrences } from "../src/model/text.js";
 import { ContentStore } from "../src/snapshot/contents.js";
@@ -63,6 +64,19 @@ test("a search finds the same files once the filters are grouped by size", async
       const holders = texts.flatMap((text, file) => (` ${text} `.includes(` ${term} `) ? `${file}.txt` : []));
       expect([...tree.search(term)].sort()).toEqual(holders.sort());
     }
+});
+
+test("a search from a term's rarest character finds what a plain one does", () => {
+  const letters = (minLength: number, maxLength: number) =>
+    fc.string({ unit: fc.constantFrom(..."eeeetZ_é"), minLength, maxLength });
+  const property = fc.property(letters(1, 40), letters(1, 9), fc.nat(60), fc.nat(1500), (motif, term, gap, from) => {
+    const text = `${term}${`${motif}${" ".repeat(gap)}`.repeat(100)}${term}`;
+    for (const start of [0, 1, from]) {
+      expect(indexOfTerm(text, term, start)).toBe(text.indexOf(term, start));
+      expect(indexInBytes(Buffer.from(text, "latin1"), term, start)).toBe(text.indexOf(term, start));
+    }
+  });
+  fc.assert(property, SEEDED);
 });
 
 test("the filters call a word common only when it is", async () => {

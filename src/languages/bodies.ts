@@ -29,8 +29,8 @@ export interface BraceSyntax {
   stringAt(text: string, quote: number): (Span & { next: number }) | undefined;
   /** What a brace opens, told from the code since the last declaration ended. */
   blockAfter(head: string): Block;
-  /** Matches a body that means a name without spelling it. */
-  impliesNames?: RegExp;
+  /** Matches a body that means a name without spelling it, or adds to a type outside it. */
+  pinsBody?: RegExp;
   /** Matches, looking behind, at a brace within a body whose block means nothing to the code around it. */
   opensInnerBlock?: RegExp;
   nestsComments?: boolean;
@@ -162,7 +162,7 @@ class Scanner {
     if (!heading || !opening) return [];
     const body = this.bodyFrom(opening);
     if (!body) return opening.inner;
-    body.isPinned ||= syntax.impliesNames?.test(text.slice(brace, body.end));
+    body.isPinned ||= syntax.pinsBody?.test(text.slice(brace, body.end));
     return [Object.assign(body, heading, { isSeparable: !syntax.hasPreprocessor })];
   }
 

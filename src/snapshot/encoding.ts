@@ -1,4 +1,5 @@
 import { isAscii, isUtf8 } from "node:buffer";
+import { indexInBytes } from "../model/anchor.js";
 import { isWordCode } from "../model/text.js";
 
 /** `mixed` is UTF-8 into which some Latin-1 has been pasted. */
@@ -87,7 +88,7 @@ export function mentionsUndecoded(bytes: Buffer, term: string): boolean | undefi
   if (!/^[ -~]+$/.test(term) || unitsOf(bytes) !== "bytes") return undefined;
   const opensWord = isWordCode(term.charCodeAt(0));
   const closesWord = isWordCode(term.charCodeAt(term.length - 1));
-  for (let at = bytes.indexOf(term, 0, "latin1"); at !== -1; at = bytes.indexOf(term, at + 1, "latin1")) {
+  for (let at = indexInBytes(bytes, term); at !== -1; at = indexInBytes(bytes, term, at + 1)) {
     if (opensWord && isWordCode(bytes[at - 1] ?? 0)) continue;
     if (!(closesWord && isWordCode(bytes[at + term.length] ?? 0))) return true;
   }
@@ -99,11 +100,11 @@ export function undecodedLinesWith(bytes: Buffer, words: readonly string[]): str
   if (unitsOf(bytes) !== "bytes") return undefined;
   const lines = new Map<number, string>();
   for (const word of words) {
-    for (let at = bytes.indexOf(word, 0, "latin1"); at !== -1; ) {
+    for (let at = indexInBytes(bytes, word); at !== -1; ) {
       const start = bytes.lastIndexOf(LINE_FEED, at) + 1;
       const end = bytes.indexOf(LINE_FEED, at) + 1 || bytes.length;
       lines.set(start, bytes.toString("latin1", start, end).replace(/\r?\n$/, ""));
-      at = bytes.indexOf(word, end, "latin1");
+      at = indexInBytes(bytes, word, end);
     }
   }
   const text = [...lines]

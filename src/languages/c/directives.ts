@@ -1,3 +1,4 @@
+import { indexOfTerm } from "../../model/anchor.js";
 import { type Parameter, UNKNOWN } from "../../model/facts.js";
 import { type FactsBuilder, flagsWhere } from "../builder.js";
 import { isDeclarator, referToLooseNames } from "./loose-names.js";
@@ -22,7 +23,7 @@ function include(out: FactsBuilder, source: Source, { tokens, keyword }: Directi
   else if (first.kind === "string" || close) {
     const [start, end] = close ? [first.start, close.end] : [first.start + 1, first.end - 1];
     const text = source.text.slice(start, end);
-    const isProbed = source.isConditional(start) && source.text.includes("__has_include");
+    const isProbed = source.isConditional(start) && indexOfTerm(source.text, "__has_include") !== -1;
     out.refer({ text, start, end }, { usage: "module", lenient: isProbed || undefined });
   }
 }

@@ -12,7 +12,7 @@ const SYNTAX: BraceSyntax = {
     AFTER_PARAMETERS.test(head.slice(head.lastIndexOf(")") + 1)) && RETURN_TYPE.test(head) && !NO_METHOD.test(head)
       ? "body"
       : "open",
-  impliesNames: /\b(super|this)\s*\(/,
+  pinsBody: /\b(super|this)\s*\(/,
 };
 
 export const javaBodies = (text: string) => bodiesInBraces(text, SYNTAX);

@@ -12,10 +12,11 @@ const SYNTAX: BraceSyntax = {
     return fence === undefined ? quoted(text, at, STRING) : raw(text, at + 1, `"${fence}`);
   },
   blockAfter(head) {
+    if (/\bmacro_rules!\s*\w+\s*$/.test(head)) return "body";
     if (/\w!\s*(\w+\s*)?$|<\s*$/.test(head)) return "opaque";
     return /\bfn\s+\w/.test(head) ? "body" : "open";
   },
-  impliesNames: /\bSelf\s*[{(]/,
+  pinsBody: /\bSelf\s*[{(]|\bimpl[\s<]/,
   nestsComments: true,
   skipsComments: true,
 };
