@@ -33,7 +33,7 @@ test("parallel and serial runs agree, and report every use of a name in more fil
   expect(parallel.stdout).toBe(serial.stdout);
   expect([serial, parallel].map(({ stderr }) => stderr.includes("workers started"))).toEqual([false, true]);
   const report = JSON.parse(serial.stdout);
-  expect(stalePlaces(report).filter((place) => place.includes(".py"))).toHaveLength(402);
+  expect(stalePlaces(report).filter((place) => place !== "README.md:1")).toHaveLength(402);
   expect(report.findings.map(({ path }) => path)).toContain("README.md");
 });
 

@@ -330,7 +330,7 @@ export class ContentStore {
     let bytes = 0;
     for (let step = 1; content.place >= 0 && step < this.indexed.length && bytes < START_COST_BYTES; step += 1) {
       for (const other of [this.indexed[content.place - step], this.indexed[content.place + step]]) {
-        if (other?.state !== "text" || other.held !== undefined || !needsGit(other)) continue;
+        if (other?.state !== "text" || !isOnlyInGit(other)) continue;
         found.add(other);
         bytes += other.size + FILE_COST_BYTES;
       }

@@ -102,7 +102,8 @@ export class Git {
 
   /** As many of these objects as come before git fails or its output passes a size. */
   firstBlobs(ids: readonly string[], maxBytes: number): Map<string, Buffer> {
-    return ids.length === 0 ? new Map() : blobsIn(this.attempt(READ_OBJECTS, linesOf(ids), maxBytes).output);
+    if (ids.length === 0) return new Map();
+    return blobsIn(this.attempt(READ_OBJECTS, linesOf(new Set(ids)), maxBytes).output);
   }
 
   /** Those of these blobs that the repository has. In a partial clone, `cat-file` may stop at the first that it lacks. */

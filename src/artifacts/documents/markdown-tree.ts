@@ -1,10 +1,8 @@
 /** Parses CommonMark, and reads the words of its nodes. */
 
-import { createRequire } from "node:module";
 import { type InlineParser, parser } from "@lezer/markdown";
 import type * as Entities from "entities/decode";
-
-const loadParser = createRequire(import.meta.url);
+import { loadParser } from "../data/entry.js";
 
 export type MarkdownTree = ReturnType<typeof parser.parse>;
 export type MarkdownNode = MarkdownTree["topNode"];

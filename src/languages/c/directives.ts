@@ -1,4 +1,5 @@
 import { indexOfTerm } from "../../model/anchor.js";
+import { once } from "../../model/collections.js";
 import { type Parameter, UNKNOWN } from "../../model/facts.js";
 import { type FactsBuilder, flagsWhere } from "../builder.js";
 import { isDeclarator, referToLooseNames } from "./loose-names.js";
@@ -7,15 +8,16 @@ import { type Directive, isName, TokenList } from "./tokens.js";
 
 /** Reads the preprocessor lines. Macros know no scopes, so all of them belong to the file. */
 export function readDirectives(out: FactsBuilder, source: Source): void {
+  const probes = once(() => indexOfTerm(source.text, "__has_include") !== -1);
   for (const directive of source.branches.directives) {
     if (directive.keyword === "define") define(out, source, directive);
-    else if (/^(include(_next)?|import)$/.test(directive.keyword)) include(out, source, directive);
+    else if (/^(include(_next)?|import)$/.test(directive.keyword)) include(out, source, directive, probes);
     else if (/^((el)?if(n?def)?|undef)$/.test(directive.keyword)) condition(out, directive);
   }
 }
 
 /** The specifier of `#include <a.h>` keeps its brackets, because they change where the search starts. */
-function include(out: FactsBuilder, source: Source, { tokens, keyword }: Directive): void {
+function include(out: FactsBuilder, source: Source, { tokens, keyword }: Directive, probes: () => boolean): void {
   const [first] = tokens;
   const close = tokens.find(({ text }) => text === ">");
   if (!first || keyword === "include_next") return;
@@ -23,7 +25,7 @@ function include(out: FactsBuilder, source: Source, { tokens, keyword }: Directi
   else if (first.kind === "string" || close) {
     const [start, end] = close ? [first.start, close.end] : [first.start + 1, first.end - 1];
     const text = source.text.slice(start, end);
-    const isProbed = source.isConditional(start) && indexOfTerm(source.text, "__has_include") !== -1;
+    const isProbed = source.isConditional(start) && probes();
     out.refer({ text, start, end }, { usage: "module", lenient: isProbed || undefined });
   }
 }
