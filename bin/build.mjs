@@ -35,10 +35,25 @@ function copyGrammars() {
 /** Our own wasm: each file in `dist`, with its source. */
 const KERNELS = { "word-filter.wasm": "src/snapshot/word-filter.wat", "flatten.wasm": "src/languages/flatten.wat" };
 
+const RUNTIME = "tree-sitter.wasm";
+
 async function assembleKernels() {
   const assembler = await loadAssembler();
   for (const [name, source] of Object.entries(KERNELS))
     writeFileSync(at("dist", name), assembler.parseWat(source, readFileSync(at(source), "utf8")).toBinary({}).buffer);
+}
+
+/**
+ * The parser's runtime asks for 32 MB at the start, and V8 answers a new buffer of that size with two collections. Its
+ * copy asks for the 12 MB that parser-runtime.ts gives it. Both numbers are pages, in LEB128 after the import's name.
+ */
+function copyRuntime() {
+  const bytes = readFileSync(at("grammars", RUNTIME));
+  const [memory, asked, enough] = [Buffer.from("\x03env\x06memory\x02\x01"), [0x80, 0x04], [0xc0, 0x01]];
+  const place = bytes.indexOf(Uint8Array.of(...memory, ...asked));
+  if (place === -1) throw new Error(`${RUNTIME} does not import its memory as the pinned version does.`);
+  bytes.set(enough, place + memory.length);
+  writeFileSync(at("dist", RUNTIME), bytes);
 }
 
 function precompileChecker() {
@@ -53,9 +68,9 @@ function precompileChecker() {
 
 /** It only saves time, so the build goes on where V8 cannot do it, as in Node 26. */
 function precompileWasm() {
-  const grammars = readdirSync(at("grammars")).filter((name) => name.endsWith(".wasm"));
+  const grammars = readdirSync(at("grammars")).filter((name) => name.endsWith(".wasm") && name !== RUNTIME);
   const files = [
-    ...Object.keys(KERNELS).map((name) => at("dist", name)),
+    ...[...Object.keys(KERNELS), RUNTIME].map((name) => at("dist", name)),
     ...grammars.map((name) => at("grammars", name)),
   ];
   const script = "require(process.argv[1]).precompileWasm(process.argv.slice(2))";
@@ -106,6 +121,7 @@ await bundle(
   { indexesArrays: !process.argv.includes("--for-one-run") },
 );
 await assembleKernels();
+copyRuntime();
 execFileSync(process.execPath, ["-e", "require(process.argv[1]).precompile()", at("dist", "launch.cjs")], {
   stdio: "inherit",
 });

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { machineCodeFile, machineCodeOf } from "../config/machine-code.js";
+import { findsIdleCore } from "../config/priority.js";
 import { Wasm } from "../config/wasm.js";
 import type * as Rehearsal from "../languages/typescript/rehearsal.js";
 import { DiskCache } from "../snapshot/disk-cache.js";
@@ -22,12 +23,14 @@ export function launch(): void {
   for (const name of ["async_hooks", "child_process", "os", "tty"]) createRequire(__filename)(`node:${name}`);
   const [command, ...args] = process.argv.slice(2);
   const cache = process.argv.includes("--no-cache") ? undefined : new DiskCache();
+  // Once git has been started, it would be counted as other work.
+  const hasIdleCore = command === "check" && findsIdleCore();
   const guess = command === "check" ? guessInputs(args, cache) : undefined;
   const early = guess && askOpeningQuestions(guess);
   tuneEngine();
   postponeFullCollection();
   process.setMaxListeners(64);
-  if (command === "check") (load(join(dist, "check.cjs"), cache) as typeof Check).start(early);
+  if (command === "check") (load(join(dist, "check.cjs"), cache) as typeof Check).start(early, hasIdleCore);
   else load(join(dist, "cli.cjs"), cache);
 }
 

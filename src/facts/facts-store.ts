@@ -109,6 +109,10 @@ export class FactsStore {
     this.unsaved.clear();
     this.cacheableBytes = Infinity;
     this.toShare.clear();
+    this.stopWorkers();
+  }
+
+  stopWorkers(): void {
     this.pool.clear();
     this.threads.stop();
   }

@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import type * as WorkerThreads from "node:worker_threads";
 import { packageRoot } from "../config/package-root.js";
+import { startGivingWay } from "../config/priority.js";
 import { tally } from "../model/timings.js";
 
 /** Each worker holds its own heap and grammars. */
@@ -53,12 +54,13 @@ export class Threads {
         const { port1, port2 } = new (workerThreads().MessageChannel)();
         const setup: WorkerSetup = { port: port2, cacheFolder: this.cacheFolder };
         const script = this.options.script ?? join(packageRoot(), "dist", "launch-worker.cjs");
-        const worker = new (workerThreads().Worker)(script, {
+        const options = {
           workerData: setup,
           transferList: [port2],
           execArgv: [],
           resourceLimits: { stackSizeMb: WORKER_STACK_MB },
-        });
+        };
+        const worker = startGivingWay(() => new (workerThreads().Worker)(script, options));
         worker.on("error", () => {}).unref();
         this.workers.push(worker);
         this.ports.push(port1);

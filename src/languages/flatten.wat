@@ -21,18 +21,17 @@
     (i32.load8_u offset=1
       (i32.add (i32.load offset=72 (global.get $language)) (i32.mul (local.get $shown) (i32.const 3)))))
 
-  ;; Whether its name ends in "comment".
+  ;; Whether its name ends in "comment". What lies before a shorter name ends in a zero, and so cannot complete the word.
   (func $isComment (param $shown i32) (result i32)
-    (local $at i32) (local $byte i64) (local $ending i64)
+    (local $at i32) (local $zeros i32)
     (if (i32.eq (local.get $shown) (i32.const 0xffff)) (then (return (i32.const 0))))
     (local.set $at
       (i32.load (i32.add (i32.load offset=56 (global.get $language)) (i32.shl (local.get $shown) (i32.const 2)))))
     (loop $bytes
-      (local.set $ending (i64.or (i64.shl (local.get $ending) (i64.const 8))
-        (local.tee $byte (i64.load8_u (local.get $at)))))
-      (local.set $at (i32.add (local.get $at) (i32.const 1)))
-      (br_if $bytes (i64.ne (local.get $byte) (i64.const 0))))
-    (i64.eq (local.get $ending) (i64.const 0x636f6d6d656e7400)))
+      (local.set $zeros (i8x16.bitmask (i8x16.eq (v128.load (local.get $at)) (v128.const i64x2 0 0))))
+      (local.set $at (i32.add (local.get $at) (i32.ctz (i32.or (local.get $zeros) (i32.const 0x10000)))))
+      (br_if $bytes (i32.eqz (local.get $zeros))))
+    (i64.eq (i64.load (i32.sub (local.get $at) (i32.const 7))) (i64.const 0x00746e656d6d6f63)))
 
   ;; What a grammar rule renames a child to, by its place among those that are not extras, or 0.
   (func $aliasAt (param $production i32) (param $place i32) (result i32)

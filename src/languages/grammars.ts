@@ -8,6 +8,8 @@ import { ParseFailure, type Syntax } from "./syntax.js";
 
 export type GrammarName = "python" | "java" | "typescript" | "tsx" | "javascript" | "go" | "c" | "cpp" | "rust";
 
+const RUNTIME_FILE = "dist/tree-sitter.wasm";
+
 /** Optimising the runtime costs about as much as it saves on this much text. */
 const BYTES_WORTH_OPTIMISING = 1_500_000;
 
@@ -18,21 +20,20 @@ let bytesParsed = 0;
 const modules = new Map<string, object>();
 let loaded: { runtime: ParserRuntime; grammars: Map<GrammarName, GrammarTables> } | undefined;
 
-const moduleOf = (name: GrammarName | "tree-sitter"): object =>
-  remember(modules, name, () => compileWasm(`grammars/${name}.wasm`));
+const moduleOf = (file: string): object => remember(modules, file, () => compileWasm(file));
 
 /** The runtime for a long spell of parsing, which threads can share. Nothing until the text to come pays for it. */
 export function optimisedRuntime(bytesAhead: number): object | undefined {
   if (!isOptimised && bytesParsed + bytesAhead > BYTES_WORTH_OPTIMISING) {
-    const plain = moduleOf("tree-sitter");
-    adoptRuntime(compileHotWasm("grammars/tree-sitter.wasm") ?? plain);
+    const plain = moduleOf(RUNTIME_FILE);
+    adoptRuntime(compileHotWasm(RUNTIME_FILE) ?? plain);
   }
-  return isOptimised ? moduleOf("tree-sitter") : undefined;
+  return isOptimised ? moduleOf(RUNTIME_FILE) : undefined;
 }
 
 export function adoptRuntime(module: object): void {
-  if (modules.get("tree-sitter") !== module) loaded = undefined;
-  modules.set("tree-sitter", module);
+  if (modules.get(RUNTIME_FILE) !== module) loaded = undefined;
+  modules.set(RUNTIME_FILE, module);
   isOptimised = true;
 }
 
@@ -65,11 +66,15 @@ function attempt(name: GrammarName, text: string, options: ParseOptions, stopsAt
   bytesParsed += text.length;
   optimisedRuntime(0);
   loaded ??= {
-    runtime: new ParserRuntime(moduleOf("tree-sitter"), compileWasm("dist/flatten.wasm")),
+    runtime: new ParserRuntime(moduleOf(RUNTIME_FILE), compileWasm("dist/flatten.wasm")),
     grammars: new Map(),
   };
   const { runtime, grammars } = loaded;
-  const tables = remember(grammars, name, () => new GrammarTables(runtime, runtime.link(moduleOf(name), name)));
+  const tables = remember(
+    grammars,
+    name,
+    () => new GrammarTables(runtime, runtime.link(moduleOf(`grammars/${name}.wasm`), name)),
+  );
   try {
     return runtime.parse(tables.address, text, { skipped, limitMs: MAX_PARSE_MS, stopsAtError }, (tree) =>
       copySyntax(runtime, tree, tables, source, place),

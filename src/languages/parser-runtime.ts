@@ -8,7 +8,7 @@ import { PAGE_BYTES, Wasm, type WasmExports } from "../config/wasm.js";
 import { remember } from "../model/collections.js";
 import type { Span } from "../model/text.js";
 
-const INITIAL_PAGES = 512;
+const INITIAL_PAGES = 192;
 const MAX_PAGES = 16_384;
 const DATA_START = 1024;
 /** The stack grows down from here, and the heap up. */

@@ -117,6 +117,7 @@ async function reviewWithin(
   const proposed = new Map<string, Proposal[]>();
   for (const rule of codeRules) proposed.set(rule.id, await run(rule));
   for (const [id, proposals] of await runner.finish(run)) proposed.set(id, proposals);
+  if (![...proposed.values()].some((proposals) => proposals.some(({ edit }) => edit))) runner.close();
   enter("choosing the findings");
   const candidates = candidatesOf(proposed, scope, context);
   let selected = onceIfGenerated(select(candidates, head.tree), scope);

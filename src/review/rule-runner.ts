@@ -12,8 +12,8 @@ import { type RuleJob, RuleThread } from "./rule-thread.js";
 import type { Sides } from "./sides.js";
 
 /** A worker pays for its start, and for the facts that it must make again, only in a check of over a second. */
-const TOUCHED_WORTH_A_WORKER = 18;
-const MENTIONING_WORTH_A_WORKER = 70;
+const TOUCHED_WORTH_A_WORKER = 40;
+const MENTIONING_WORTH_A_WORKER = 100;
 /** A check that has taken this long to find its files has large ones to search. */
 const MS_WORTH_A_WORKER = 800;
 /** Beyond this, a worker that ran the rules about mentions would mostly parse again what we have. */
@@ -90,8 +90,11 @@ export class RuleRunner {
     return this.thread?.again(learners, mends, run) ?? runHere(learners, run);
   }
 
+  /** A process cannot end before its workers have, which takes as long as writing the report. */
   close(): void {
     this.thread?.close();
+    this.thread = undefined;
+    this.setting.facts.stopWorkers();
   }
 
   private startIf(isWorthIt: boolean): void {

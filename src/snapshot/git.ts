@@ -57,12 +57,12 @@ export class Git {
     this.env = { ...Object.fromEntries(inherited), ...SAFE_VARIABLES, ...UNFLUSHED, ...variables };
   }
 
-  /** Starts a command at once, and leaves its output among the answers if it succeeds. */
-  async askEarly(args: readonly string[], answers: EarlyAnswers): Promise<void> {
+  /** Starts a command at once, and gives its output if it succeeds. */
+  async askEarly(args: readonly string[]): Promise<Buffer | undefined> {
     const chunks: Buffer[] = [];
     const options = { cwd: this.folder, env: this.env, input: "" };
-    if (await spool(this.program, this.guarded(args), options, (chunk) => chunks.push(Buffer.from(chunk))))
-      answers.set(this.questionOf(args), Buffer.concat(chunks));
+    const ok = await spool(this.program, this.guarded(args), options, (chunk) => chunks.push(Buffer.from(chunk)));
+    return ok ? Buffer.concat(chunks) : undefined;
   }
 
   hasEarlyAnswer(args: readonly string[]): boolean {
@@ -153,7 +153,8 @@ export class Git {
     });
   }
 
-  private questionOf(args: readonly string[]): string {
+  /** Its key among the early answers. */
+  questionOf(args: readonly string[]): string {
     return [this.folder, this.env.GIT_INDEX_FILE, ...args].join("\0");
   }
 
