@@ -19,8 +19,7 @@ export function tuneEngine(): void {
       "--wasm-tiering-budget=20000000",
       "--allow-natives-syntax",
     );
-  if (version < 11.4)
-    flags.push("--interrupt-budget=500000", "--ticks-before-optimization=1", "--no-incremental-marking");
+  if (version < 11.4) flags.push("--interrupt-budget=1000000", "--no-incremental-marking");
   setFlagsFromString(flags.join(" "));
 }
 
