@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { readBounded, unreadArtifacts } from "../src/artifacts/bounded.js";
-import { DEFAULT_LIMITS, MAX_PATCH_BYTES, MAX_TASK_BYTES } from "../src/config/limits.js";
-import { check } from "../src/index.js";
+import { DEFAULT_LIMITS, MAX_MENTIONS, MAX_PATCH_BYTES, MAX_TASK_BYTES } from "../src/config/limits.js";
+import { check, InputError, Workspace } from "../src/index.js";
 import { ContentStore } from "../src/snapshot/contents.js";
 import { applyHunks, parsePatch } from "../src/snapshot/patch/index.js";
 import { Tree } from "../src/snapshot/tree.js";
@@ -77,6 +77,55 @@ test("a reader that runs out of time is stopped, even inside a regular expressio
   expect(readBounded(tree, "a.md", (text) => /(a+)+b/.test(text), { limitMs: 50 })).toBeUndefined();
   expect([...unreadArtifacts(tree)]).toEqual([["a.md", "took over 0.05 seconds to parse"]]);
   expect(readBounded(tree, "a.md", (text) => text.length)).toBe(5000);
+});
+
+describe("a check that runs out of time", () => {
+  test.for(["0", "1"])("is given up, and does not pass (%s workers)", (LEFTOUT_WORKERS) => {
+    // Each class has all the later ones as ancestors, so the work is quadratic, and takes over a minute.
+    const chain = Array.from({ length: 8000 }, (_, at) => `class A${at} extends A${at + 1} { m() {} }\n`).join("");
+    const others = Object.fromEntries(Array.from({ length: 40 }, (_, at) => [`note_${at}.txt`, `${at}\n`]));
+    const repo = new TestRepository({ ...SHOP, "leftout.json": '{ "limits": { "maxSeconds": 4 } }' });
+    const { status, stdout, stderr } = repo
+      .write({ "chain.ts": chain, ...others })
+      .run(["check"], { env: { LEFTOUT_WORKERS } });
+    expect([status, stdout]).toEqual([2, ""]);
+    expect(stderr).toMatch(
+      /leftout: The check was given up after 4 s, at "[a-z -]+"; `limits.maxSeconds` allows it more.\n$/,
+    );
+  });
+
+  test("leaves its workspace fit for the next", async () => {
+    const workspace = new Workspace(new TestRepository(SHOP).write(RENAMED).root, { cache: false });
+    await expect(workspace.check({ maxSeconds: 0 })).rejects.toThrow(InputError);
+    expect(stalePlaces(await workspace.check())).toEqual(STALE);
+  });
+});
+
+describe("a page that mentions a name very often", () => {
+  const STALE_ROW = "| `tax.total` | |\n";
+  const onPage = async (before: string, after = before) => {
+    const report = await reviewFiles({ ...SHOP, "api.md": before }, { ...SHOP, ...RENAMED, "api.md": after });
+    const lines = report.findings.filter(({ path }) => path === "api.md").map(({ line }) => line);
+    return { lines, unchecked: listed(report) };
+  };
+
+  test("has its one stale place found after many that are fine", async () => {
+    expect(await onPage(`${"The total is due.\n".repeat(1000)}${STALE_ROW}`)).toEqual({ lines: [1001], unchecked: {} });
+  });
+
+  test("is listed once it is past the limit", async () => {
+    expect((await onPage(STALE_ROW.repeat(MAX_MENTIONS))).unchecked).toEqual({});
+    const { lines, unchecked } = await onPage(STALE_ROW.repeat(MAX_MENTIONS + 1));
+    expect(lines).toHaveLength(MAX_MENTIONS);
+    expect(unchecked).toEqual({ "api.md": "`total` is mentioned too often to examine every place" });
+  });
+
+  test("has the places found that a long, repetitive edit skipped", async () => {
+    const mended = STALE_ROW.replace("total", "gross").repeat(400);
+    const page = STALE_ROW.repeat(801);
+    expect((await onPage(page, `${mended}${STALE_ROW}${mended}`)).lines).toEqual([401]);
+    expect((await onPage(page, `${mended}${STALE_ROW}`)).lines).toEqual([401]);
+  });
 });
 
 test("a higher limit in the config reaches every file, however it is given", async () => {

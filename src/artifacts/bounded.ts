@@ -4,6 +4,7 @@ import { type Context, createContext, runInContext } from "node:vm";
 import { MAX_NESTING, MAX_PARSE_MS, TOO_DEEP } from "../config/limits.js";
 import { isRecord, remember } from "../model/collections.js";
 import { withoutConflictMarkers } from "../model/conflicts.js";
+import { requireTime } from "../model/deadline.js";
 import { messageOf } from "../model/errors.js";
 import type { Tree } from "../snapshot/tree.js";
 
@@ -32,6 +33,7 @@ export function readBounded<T>(
   { text = tree.text(path), limitMs = MAX_PARSE_MS } = {},
 ): T | undefined {
   if (text === undefined) return undefined;
+  requireTime();
   const work = () => read(withoutConflictMarkers(text));
   try {
     return text.length < ALWAYS_QUICK_LENGTH ? work() : within(limitMs, work);

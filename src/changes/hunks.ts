@@ -9,7 +9,7 @@ export interface Hunk {
   headEnd: number;
 }
 
-/** Past this many edits with no unique line between them, a stretch counts as rewritten. */
+/** Past this many edits with no unique line between them, no line of a stretch is looked for in another place. */
 const MAX_EDITS = 600;
 const [NONE, SEVERAL] = [-1, -2];
 
@@ -21,6 +21,14 @@ export function hunksBetween(base: readonly string[], head: readonly string[]): 
       hunks.push({ baseStart: baseAt + 1, baseEnd: baseIndex + 1, headStart: headAt + 1, headEnd: headIndex + 1 });
     baseAt = baseIndex + 1;
     headAt = headIndex + 1;
+  };
+  /** Keeps the lines with which both stretches end or, if they are of one length, all that are the same in place. */
+  const keepUnmoved = (baseEnd: number, headEnd: number) => {
+    const shift = headEnd - baseEnd;
+    const isSame = (index: number) => base[index] === head[index + shift];
+    let from = headAt - baseAt === shift ? baseAt : baseEnd;
+    while (from > baseAt && from + shift > headAt && isSame(from - 1)) from -= 1;
+    for (let index = from; index < baseEnd; index += 1) if (isSame(index)) keep(index, index + shift);
   };
   const partners = partnersOf(base, head);
   for (const baseAnchor of [...longestRun(partners), base.length]) {
@@ -37,6 +45,7 @@ export function hunksBetween(base: readonly string[], head: readonly string[]): 
         else if (removed) baseIndex += count;
         else for (let kept = 0; kept < count; kept += 1) keep(baseIndex++, headIndex++);
       }
+      if (!parts) keepUnmoved(baseAnchor, headAnchor);
     }
     keep(baseAnchor, headAnchor);
   }

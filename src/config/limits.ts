@@ -3,9 +3,11 @@ export interface Limits {
   maxFileBytes: number;
   /** A plain name that more source files mention is followed only into the likeliest of them. */
   maxFilesPerName: number;
+  /** A check that takes longer is given up, as one that could not be made. */
+  maxSeconds: number;
 }
 
-export const DEFAULT_LIMITS: Limits = { maxFileBytes: 2 * 1024 * 1024, maxFilesPerName: 300 };
+export const DEFAULT_LIMITS: Limits = { maxFileBytes: 2 * 1024 * 1024, maxFilesPerName: 300, maxSeconds: 300 };
 
 /** File contents beyond this are dropped from memory, oldest first, and read again when a search needs them. */
 export const RESIDENT_BYTES = 256 * 1024 * 1024;
@@ -25,5 +27,8 @@ export const TOO_DEEP = "nested too deeply to read";
 
 /** A file that takes longer to parse is given up, and is listed as unchecked. */
 export const MAX_PARSE_MS = 20_000;
+
+/** The rules that search text examine no more mentions of one name in a file, which is then listed as unchecked. */
+export const MAX_MENTIONS = 5000;
 
 export const inMegabytes = (bytes: number): string => `${bytes / (1024 * 1024)} MB`;

@@ -49,9 +49,10 @@ export function configSchema(ruleIds?: readonly string[]): Schema {
       propertyNames: ruleIds && { enum: ruleIds.toSorted() },
       additionalProperties: { description: "The most certain status that the rule may give, or off.", enum: LEVELS },
     },
-    limits: record<Limits>("What exceeds a limit is listed as unchecked.", limits, {
+    limits: record<Limits>("What exceeds a limit is never passed as clean.", limits, {
       maxFileBytes: atLeast(1, "A larger file is neither searched nor parsed."),
       maxFilesPerName: atLeast(1, "A plain name that more source files mention is followed only into the likeliest."),
+      maxSeconds: atLeast(1, "A check that takes longer is given up, with exit status 2."),
     }),
     couplings: list(
       record("When a file that matches `when` changes, one that matches `change` must change too.", undefined, {

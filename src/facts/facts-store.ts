@@ -3,6 +3,7 @@ import type { Extent } from "../languages/extent.js";
 import { endingOf, extractFacts } from "../languages/extract-facts.js";
 import { languageOf } from "../languages/index.js";
 import { remember } from "../model/collections.js";
+import { requireTime } from "../model/deadline.js";
 import type { FileFacts } from "../model/facts.js";
 import type { Span } from "../model/text.js";
 import { tally, timed } from "../model/timings.js";
@@ -134,6 +135,7 @@ export class FactsStore {
     if (this.cacheableBytes <= 0) file.entry = undefined;
     if (this.gathersShare && !this.toShare.has(file.key)) this.toShare.set(file.key, undefined);
     const facts = remember(this.known, file.key, () => {
+      requireTime();
       const json = this.received?.get(file.key) ?? this.fromWorker(file) ?? this.fromCache(file);
       if (json === undefined) return this.parse(file);
       if (this.gathersShare) this.toShare.set(file.key, json);

@@ -2,6 +2,7 @@ import type { FactsReader } from "../facts/reader.js";
 import { languageOf } from "../languages/index.js";
 import type { Language, ModuleLookup, ModuleSystem, Project } from "../languages/language.js";
 import { isDefined, remember } from "../model/collections.js";
+import { countStep } from "../model/deadline.js";
 import type { Expression, FileFacts, Reference } from "../model/facts.js";
 import type { Tree } from "../snapshot/tree.js";
 import { Hierarchy } from "./hierarchy.js";
@@ -40,6 +41,7 @@ export class Graph implements Project {
 
   /** Nothing for a file that is absent, not source, or not readable. */
   unit(path: string): Unit | undefined {
+    countStep();
     return remember(this.units, path, () => {
       const [language, reading] = [languageOf(path), this.reader.reading(this.tree, path)];
       const lines = reading && this.tree.lines(path);
@@ -100,6 +102,7 @@ export class Graph implements Project {
 
   /** What a reference names. Imports are followed to what they import. */
   resolve(unit: Unit, reference: Reference): Meaning {
+    countStep();
     const known = remember(this.meanings, unit, () => new Map<Reference, Meaning>());
     const remembered = known.get(reference);
     if (remembered === CIRCULAR || (!remembered && this.depth > MAX_DEPTH)) this.cuts += 1;
@@ -122,6 +125,7 @@ export class Graph implements Project {
 
   /** What an expression in a scope evaluates to. A variable gives its value, not itself. */
   evaluate(unit: Unit, scope: number, expression: Expression | undefined): Meaning {
+    countStep();
     return this.values.evaluate(unit, scope, expression);
   }
 

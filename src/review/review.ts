@@ -40,6 +40,8 @@ export interface ReviewOptions {
   disable?: readonly string[];
   /** The tree whose `leftout.json` and `.gitattributes` govern. With `base`, a patch cannot loosen its own check. */
   configFrom?: ConfigSide;
+  /** The time limit, in place of the config's. */
+  maxSeconds?: number;
   onProgress?(progress: Progress): void;
 }
 

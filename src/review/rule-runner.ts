@@ -1,6 +1,7 @@
 /** Decides where the rules that need no resolved uses run: here, or in a worker where a check is long enough. */
 
 import { toPortableChanges } from "../changes/files.js";
+import { currentDeadline } from "../model/deadline.js";
 import { timed } from "../model/timings.js";
 import { MENTION_RULES } from "../rules/mention-rules.js";
 import type { Proposal, Rule } from "../rules/rule.js";
@@ -73,6 +74,7 @@ export class RuleRunner {
         config,
         configFrom: this.options.configFrom ?? "head",
         task: this.options.task,
+        deadline: currentDeadline(),
         history: history && portableHistory(history, config.historyCommits),
       };
       return new RuleThread(worker, job, this.rules, this.sides, insistsOnWorker);

@@ -6,6 +6,7 @@ import { readPatch } from "../changes/read-patch.js";
 import { TOO_DEEP } from "../config/limits.js";
 import { FactsStore } from "../facts/facts-store.js";
 import { OPEN, TAKEN } from "../facts/parse-pool.js";
+import { withDeadline } from "../model/deadline.js";
 import { withDeclared } from "../model/roles.js";
 import { PATCH_RULES } from "../rules/index.js";
 import { type Context, proposalsOf } from "../rules/rule.js";
@@ -35,7 +36,8 @@ async function serve(job: RuleJob, cache: DiskCache | undefined, pause: () => vo
     pause,
   );
   const { base, head, parsed, unchecked } = sides;
-  const patch = withDeclared(scope, () => readPatch(base, head, sides.files));
+  const asInReview = <T>(work: () => T): T => withDeadline(job.deadline, () => withDeclared(scope, work));
+  const patch = asInReview(() => readPatch(base, head, sides.files));
   const context: Context = { base, head, patch, config, task, history: historyOf(job, cache), unchecked: sides.note };
 
   async function play({ ids, states, mends }: Round): Promise<void> {
@@ -60,8 +62,8 @@ async function serve(job: RuleJob, cache: DiskCache | undefined, pause: () => vo
     }
   }
 
-  await withDeclared(scope, () => play(job.round));
-  port.on("message", (round: Round) => withDeclared(scope, () => play(round)).catch(giveUp));
+  await asInReview(() => play(job.round));
+  port.on("message", (round: Round) => asInReview(() => play(round)).catch(giveUp));
 }
 
 function historyOf({ history, config }: RuleJob, cache: DiskCache | undefined): Context["history"] {

@@ -25,6 +25,7 @@ export interface RuleJob {
   config: Config;
   configFrom: ConfigSide;
   task: string | undefined;
+  deadline: number;
   history: { root: string; isBare: boolean; wasShallow: boolean; baseCommit: string; log?: Uint8Array } | undefined;
   round: Round;
 }

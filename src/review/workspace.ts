@@ -2,6 +2,8 @@ import type { Config } from "../config/config.js";
 import { FactsStore } from "../facts/facts-store.js";
 import { FactsReader } from "../facts/reader.js";
 import { Graph } from "../graph/graph.js";
+import { deadlineIn, OutOfTime, requireTime, withDeadline } from "../model/deadline.js";
+import { InputError } from "../model/errors.js";
 import type { Report } from "../model/report.js";
 import { enterStage } from "../model/timings.js";
 import { DiskCache } from "../snapshot/disk-cache.js";
@@ -20,6 +22,9 @@ export interface CheckOptions extends Inputs, ReviewOptions, WorkspaceOptions {
   /** A folder in the repository. By default the current one. */
   cwd?: string;
 }
+
+const tookTooLong = (seconds: number, stage: string): InputError =>
+  new InputError(`The check was given up after ${seconds} s, at "${stage}"; \`limits.maxSeconds\` allows it more.`);
 
 /** A repository that can be checked many times. Contents and facts stay warm, and the trees are read anew each time. */
 export class Workspace {
@@ -50,16 +55,25 @@ export class Workspace {
     // The review waits for it, unless that fails first.
     indexing?.catch(() => {});
     const history = repository && baseCommit ? { repository, baseCommit } : undefined;
+    const { maxSeconds = config.limits.maxSeconds } = options;
+    let stage = "reading the patch";
     const onProgress = (progress: Progress) => {
-      enterStage(progress.stage);
+      requireTime();
+      stage = progress.stage;
+      enterStage(stage);
       options.onProgress?.(progress);
     };
-    enterStage("reading the patch");
-    return review(
-      withoutOwnReports(snapshots),
-      { facts: this.facts, config, history, indexing },
-      { ...options, onProgress },
-    ).finally(() => this.facts.rest());
+    enterStage(stage);
+    const setting = { facts: this.facts, config, history, indexing };
+    try {
+      return await withDeadline(deadlineIn(maxSeconds), () =>
+        review(withoutOwnReports(snapshots), setting, { ...options, onProgress }),
+      );
+    } catch (error) {
+      throw error instanceof OutOfTime ? tookTooLong(maxSeconds, stage) : error;
+    } finally {
+      this.facts.rest();
+    }
   }
 
   /** A graph of a tree, by default of the files as they stand. */

@@ -1,12 +1,18 @@
 /** Ways in which a receiver can have a member that its type does not declare. */
 
 import type { Use } from "../../changes/uses.js";
+import type { Graph } from "../../graph/graph.js";
 import type { Meaning, Missing } from "../../graph/meaning.js";
-import type { Entity } from "../../graph/unit.js";
+import type { Entity, Unit } from "../../graph/unit.js";
+import { remember } from "../../model/collections.js";
 import { receiverOf } from "../../model/facts.js";
 import { escapeRegExp } from "../../model/text.js";
 import type { CodeContext } from "../rule.js";
 import { subtypeSupplies } from "./counter-explanations.js";
+
+/** Both answers cost a pass over whole files, and a file may use one name thousands of times. */
+const writtenNames = new WeakMap<Graph, Map<string, boolean>>();
+const testedNames = new WeakMap<Unit, Map<string, boolean>>();
 
 /** Where methods can be attached to every type at once, as by a blanket `impl`, one may come from any trait in sight. */
 export function mayBeAttachedToAnyType(
@@ -43,24 +49,28 @@ export function mayBeSetAtRunTime(context: CodeContext, use: Use, missing: Missi
   const isOnObject = missing.receiver?.kind === "instance" || missing.receiver?.kind === "super";
   const isExact = !isOnObject || isConstructedHere(use);
   if (!isExact && declared.some(({ isMember }) => isMember) && !wasReplacedInPlace(context, use, missing)) return true;
-  return context.head.tree.search(reference.name).some((path) => {
-    const other = context.head.unitNaming(path, reference.name);
-    if (other?.referencesTo(reference.name).some(({ usage }) => usage === "write")) return true;
-    return other?.facts.strings.some(
-      (span) => other.lines.slice(span) === reference.name && !other.facts.publicNames?.includes(reference.name),
-    );
-  });
+  return isAssignedOrQuoted(context.head, reference.name);
+}
+
+function isAssignedOrQuoted(head: Graph, name: string): boolean {
+  const known = remember(writtenNames, head, () => new Map<string, boolean>());
+  return remember(known, name, () =>
+    head.tree.search(name).some((path) => {
+      const other = head.unitNaming(path, name);
+      if (other?.referencesTo(name).some(({ usage }) => usage === "write")) return true;
+      return other?.facts.strings.some(
+        (span) => other.lines.slice(span) === name && !other.facts.publicNames?.includes(name),
+      );
+    }),
+  );
 }
 
 /** Whether the file tests what the receiver is, after which it may be of any type at all. */
 function isNarrowed({ unit, reference }: Use): boolean {
   const name = escapeRegExp(receiverOf(unit.facts, reference)?.name ?? "");
-  return (
-    name !== "" &&
-    new RegExp(
-      `\\b(isinstance|hasattr|is[A-Z_]\\w*)\\([\\w.]*\\b${name}\\b|\\b${name} instanceof\\b|\\btypeof ${name}\\b`,
-    ).test(unit.lines.text)
-  );
+  const test = `\\b(isinstance|hasattr|is[A-Z_]\\w*)\\([\\w.]*\\b${name}\\b|\\b${name} instanceof\\b|\\btypeof ${name}\\b`;
+  const known = remember(testedNames, unit, () => new Map<string, boolean>());
+  return name !== "" && remember(known, name, () => new RegExp(test).test(unit.lines.text));
 }
 
 function isConstructedHere({ unit, reference: { receiver } }: Use): boolean {

@@ -2,6 +2,7 @@
 
 import { isResolvedByTool } from "../../artifacts/names/context.js";
 import { isMaintained, type Mention, mentionsIn } from "../../artifacts/names/mentions.js";
+import { MAX_MENTIONS } from "../../config/limits.js";
 import type { Graph } from "../../graph/graph.js";
 import { unique } from "../../model/collections.js";
 import type { Cause } from "../../model/report.js";
@@ -29,8 +30,10 @@ export async function searchMentions(
   const limit = isDistinctive(term) ? paths.length : config.limits.maxFilesPerName;
   const skipped = paths[limit];
   if (skipped) unchecked({ path: skipped, reason: `\`${term}\` is mentioned in too many files to follow into all` });
-  const found = paths.slice(0, limit).map((path) => mentionsIn(head, path, term));
-  return (await Promise.all(found)).flat();
+  const found = await Promise.all(paths.slice(0, limit).map((path) => mentionsIn(head, path, term)));
+  for (const { path } of found.flatMap((mentions) => mentions.splice(MAX_MENTIONS)))
+    unchecked({ path, reason: `\`${term}\` is mentioned too often to examine every place` });
+  return found.flat();
 }
 
 /** Whether the patch wrote this line. An old name in new writing is usually there on purpose. */

@@ -95,8 +95,8 @@ export async function inquire(attempt: Attempt, checkout: Checkout | undefined):
   );
   if (!checkout || !base || !head) return inquiry;
 
-  // A patch must not be able to switch off the check that judges it.
-  const options = { task: statement || undefined, configFrom: "base" } as const;
+  // A patch must not be able to switch off the check that judges it. Triage keeps a time limit of its own.
+  const options = { task: statement || undefined, configFrom: "base", maxSeconds: Infinity } as const;
   dossier.report = await checkout.workspace.review({ ...checkout.snapshots, head }, options);
   const touched = head.differingFrom(base).toSorted();
   inquiry.touched = touched;
