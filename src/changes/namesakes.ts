@@ -37,6 +37,7 @@ const isUndecided = (meaning: Meaning) =>
 export class Namesakes {
   private readonly changesByName: Map<string | undefined, SymbolChange[]>;
   private readonly usesByName: Map<string, Use[]>;
+  private readonly writesByName = new Map<string, Use[]>();
   private readonly declarations = new Map<string, Entity[] | undefined>();
   private readonly declarers = new Map<string, string[] | undefined>();
   private readonly outsideNames = new Map<Entity, boolean>();
@@ -57,6 +58,12 @@ export class Namesakes {
 
   usesOf(name: string): readonly Use[] {
     return this.usesByName.get(name) ?? [];
+  }
+
+  writesOf(name: string): readonly Use[] {
+    return remember(this.writesByName, name, () =>
+      this.usesOf(name).filter(({ reference }) => reference.usage === "write"),
+    );
   }
 
   changesNamed(name: string, language: Language): SymbolChange[] {

@@ -1,6 +1,7 @@
 /** What the text around a mention says about the name: whose it is, and whether a program will look it up. */
 
-import { escapeRegExp, isWordCode } from "../../model/text.js";
+import { remember } from "../../model/collections.js";
+import { escapeRegExp, isWordCode, type Lines } from "../../model/text.js";
 import { type Mention, standsAlone } from "./mentions.js";
 
 const HOLDER = /^[ \t]*(?::::|\.\. (?:auto\w+|(?:py:)?(?:current)?module)::) +([\w.]+)/gm;
@@ -54,9 +55,18 @@ export function lookupOf(mention: Mention): string | undefined {
   return call ? before.slice(before.lastIndexOf("\n", call.index) + 1) : undefined;
 }
 
+type Definition = "assigned" | "declared" | undefined;
+
+const ownDefinitions = new WeakMap<Lines, Map<string, Definition>>();
+
 /** How the file of a mention gives the name a meaning of its own, if it does. */
-export function ownDefinitionOf(mention: Mention): "assigned" | "declared" | undefined {
-  const [name, { text }] = [escapeRegExp(mention.lines.slice(mention)), mention.lines];
+export function ownDefinitionOf(mention: Mention): Definition {
+  const [name, { lines }] = [escapeRegExp(mention.lines.slice(mention)), mention];
+  const known = remember(ownDefinitions, lines, () => new Map<string, Definition>());
+  return remember(known, name, () => definitionIn(lines.text, name));
+}
+
+function definitionIn(text: string, name: string): Definition {
   if (new RegExp(`(^[ \\t">]*|\\b(let|mut|const|var) )${name}(: [\\w[\\]]+)? :?= `, "m").test(text)) return "assigned";
   return new RegExp(`\\b(def|class|function|fn|func|struct|interface|enum|type) ${name}\\b`).test(text)
     ? "declared"

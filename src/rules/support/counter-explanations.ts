@@ -65,9 +65,7 @@ export function counterExplanation(
   const { traits } = unit.language;
   if (reference.lenient) return "the code may expect the name to be absent";
   if (traits.dynamic && reference.receiver && reference.usage !== "import") {
-    const isSet = context.uses.namesakes
-      .usesOf(name)
-      .some((other) => other.reference.usage === "write" && (other.unit === unit || other.isWritten));
+    const isSet = context.uses.namesakes.writesOf(name).some((other) => other.unit === unit || other.isWritten);
     if (isSet) return "the attribute is also set from outside its type";
   }
   const byBuild = traits.openNamespaces ? suppliedByBuild(context, use, before, change) : undefined;
