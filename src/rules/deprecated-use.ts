@@ -1,5 +1,5 @@
 import { isTraceable } from "../changes/member-users.js";
-import { editsOf, isMaintained } from "../changes/signals/edits.js";
+import { editsOf, isOpenToSignals } from "../changes/signals/edits.js";
 import { grade } from "../changes/signals/odds.js";
 import { isDeprecated, supersededDeclarations } from "../changes/signals/superseded.js";
 import { FEW_FILES, TRACING_SHARE } from "../config/economies.js";
@@ -21,7 +21,7 @@ export const deprecatedUse = defineRule({
     const { head, patch, config, unchecked } = context;
     for (const { entity, successor, cause } of supersededDeclarations(context)) {
       const { name } = entity;
-      const paths = head.tree.search(name).filter((path) => isMaintained(head.tree, path));
+      const paths = head.tree.search(name).filter((path) => isOpenToSignals(head.tree, path));
       if (paths.length > config.limits.maxFilesPerName) {
         const reason = `the deprecated \`${name}\` is too common a name to follow`;
         if (!successor) unchecked({ path: entity.path, line: entity.line, reason });

@@ -1,4 +1,4 @@
-import { isMaintained } from "../changes/signals/edits.js";
+import { isOpenToSignals } from "../changes/signals/edits.js";
 import { excerpt, looksLikeComment } from "../changes/signals/tokens.js";
 import { spellingsOf, type ValueChange, valueChanges } from "../changes/signals/values.js";
 import { isSourcePath } from "../languages/index.js";
@@ -22,7 +22,7 @@ export const driftedValue = defineRule({
       const { name, owner, before, after, cause } = change;
       for (const spelling of spellingsOf(name)) {
         for (const path of tree.searchIn(tree.search(spelling).slice(0, MAX_FILES), before)) {
-          const lines = isMaintained(tree, path) ? tree.lines(path) : undefined;
+          const lines = isOpenToSignals(tree, path) ? tree.lines(path) : undefined;
           const isAboutIt = isDistinctive(name) || name.startsWith("--") || path === cause.path;
           if (!lines || !(isAboutIt || (owner && mentions(lines.text, owner)))) continue;
           for (const named of occurrences(lines.text, spelling)) {

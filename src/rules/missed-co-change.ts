@@ -1,5 +1,5 @@
 import { coChangesOf, strengthOf } from "../changes/signals/co-changes.js";
-import { causeOfEdit, isMaintained } from "../changes/signals/edits.js";
+import { causeOfEdit, isOpenToSignals } from "../changes/signals/edits.js";
 import { contentOf } from "../changes/signals/tokens.js";
 import { defineRule } from "./rule.js";
 
@@ -15,7 +15,7 @@ export const missedCoChange = defineRule({
     const { tree } = context.head;
     for (const [path, ties] of coChangesOf(context)) {
       const tie = ties.find(({ together, total }) => together >= MIN_COMMITS && together >= MIN_SHARE * total);
-      const lines = tie && isMaintained(tree, path) ? tree.lines(path) : undefined;
+      const lines = tie && isOpenToSignals(tree, path) ? tree.lines(path) : undefined;
       if (!tie || !lines) continue;
       yield {
         path,

@@ -1,5 +1,5 @@
 import { dataFormatOf, entriesOf } from "../artifacts/data/index.js";
-import { causeOfRemoval, type EditedFile, editsOf, isMaintained } from "../changes/signals/edits.js";
+import { causeOfRemoval, type EditedFile, editsOf, isOpenToSignals } from "../changes/signals/edits.js";
 import { grade } from "../changes/signals/odds.js";
 import { contentOf, looksLikeComment, namesIn } from "../changes/signals/tokens.js";
 import type { Entity } from "../graph/unit.js";
@@ -73,7 +73,7 @@ const isHelper = ({ isLocal, kind, declaration }: Entity): boolean =>
 function helpers({ head, patch }: Context, name: string): Orphan[] {
   const paths = head.tree.search(name);
   const countIn = (path: string) => [...occurrences(head.tree.text(path) ?? "", name)].length;
-  if (paths.length > 2 || paths.some((path) => countIn(path) > 2 || !isMaintained(head.tree, path))) return [];
+  if (paths.length > 2 || paths.some((path) => countIn(path) > 2 || !isOpenToSignals(head.tree, path))) return [];
   const declared = paths.flatMap((path) => head.unit(path)?.named(name) ?? []);
   if (declared.length !== paths.reduce((sum, path) => sum + countIn(path), 0) || !declared.every(isHelper)) return [];
   return declared

@@ -1,5 +1,5 @@
 import { isSample } from "../artifacts/names/mentions.js";
-import { isMaintained, isProductCode } from "../changes/signals/edits.js";
+import { isOpenToSignals, isProductCode } from "../changes/signals/edits.js";
 import { excerpt, looksLikeComment } from "../changes/signals/tokens.js";
 import { isMessage, lostMessages } from "../changes/signals/values.js";
 import { isSourcePath } from "../languages/index.js";
@@ -35,7 +35,7 @@ export const outdatedMessage = defineRule({
         if (paths.length > MAX_FILES || paths.some((path) => isProductCode(path) && isInCode(tree, path, term)))
           continue;
         for (const path of paths) {
-          const lines = isMaintained(tree, path) && !isProductCode(path) ? tree.lines(path) : undefined;
+          const lines = isOpenToSignals(tree, path) && !isProductCode(path) ? tree.lines(path) : undefined;
           const role = roleOf(path, isSourcePath(path));
           if (!lines || (role === "config" && !/test/i.test(path))) continue;
           // A notebook records an earlier run, and a doc may be an example in its own right once the code is gone.

@@ -1,5 +1,5 @@
 import type { SymbolChange } from "../changes/patch.js";
-import { isMaintained } from "../changes/signals/edits.js";
+import { isOpenToSignals } from "../changes/signals/edits.js";
 import { stubTwinOf } from "../changes/signals/relatives.js";
 import { contentOf } from "../changes/signals/tokens.js";
 import type { Entity, Unit } from "../graph/unit.js";
@@ -14,7 +14,7 @@ export const outdatedStub = defineRule({
     for (const change of patch.symbols) {
       const entity = change.before ?? change.after;
       const path = entity && stubTwinOf(head.tree, entity.path);
-      const twin = path && isMaintained(head.tree, path) ? head.unit(path) : undefined;
+      const twin = path && isOpenToSignals(head.tree, path) ? head.unit(path) : undefined;
       const gap = entity && twin && entity.kind !== "import" ? gapIn(twin, entity, change) : undefined;
       if (!gap || !entity || !twin) continue;
       yield {

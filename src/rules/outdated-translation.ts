@@ -1,4 +1,4 @@
-import { causeOfEdit, type EditedFile, editsOf, isMaintained } from "../changes/signals/edits.js";
+import { causeOfEdit, type EditedFile, editsOf, isOpenToSignals } from "../changes/signals/edits.js";
 import { grade } from "../changes/signals/odds.js";
 import { mayBeTranslated, translationGroups } from "../changes/signals/relatives.js";
 import { commonEdit } from "../changes/signals/siblings.js";
@@ -39,7 +39,7 @@ function* leftBehind({ base, head, patch }: Context, group: string[], edited: Ed
     .filter(({ was, is }) => was !== is);
   head.tree.expect(group);
   for (const path of group) {
-    const lines = patch.fileAtHead(path) || !isMaintained(head.tree, path) ? undefined : head.tree.lines(path);
+    const lines = patch.fileAtHead(path) || !isOpenToSignals(head.tree, path) ? undefined : head.tree.lines(path);
     if (!lines) continue;
     const behind = terms.find(({ term, was }) => countOf(term, lines.text) === was);
     const [place] = occurrences(lines.text, behind?.is === 0 ? behind.term : "");

@@ -1,4 +1,4 @@
-import { causeOfEdit, isMaintained } from "../changes/signals/edits.js";
+import { causeOfEdit, isOpenToSignals } from "../changes/signals/edits.js";
 import { type Demand, demandsIn } from "../changes/signals/task-demands.js";
 import { contentOf, excerpt, looksLikeComment } from "../changes/signals/tokens.js";
 import { isSourcePath } from "../languages/index.js";
@@ -40,11 +40,11 @@ function* unadded({ head: { tree }, patch }: Context, demand: Demand, name: stri
   const isHeld = (term: string) => tree.search(term).some((path) => !tree.text(path)?.includes(demand.sentence));
   if (FILE_NAME.test(name) ? filesCalled(tree, name).length > 0 || isHeld(name) : spellings.some(isHeld)) return;
   // What exists nowhere has no place of its own, so the finding sits on the patch's first edit.
-  const edited = patch.files.filter(({ headPath }) => headPath && isMaintained(tree, headPath));
+  const edited = patch.files.filter(({ headPath }) => headPath && isOpenToSignals(tree, headPath));
   const first = edited.find(({ headPath }) => isSourcePath(headPath ?? "")) ?? edited[0];
   const { path, line } = first
     ? causeOfEdit(first)
-    : { path: tree.paths.find((one) => isMaintained(tree, one)), line: 1 };
+    : { path: tree.paths.find((one) => isOpenToSignals(tree, one)), line: 1 };
   if (path) yield propose(placeIn(tree, path, line), demand, `the task asks for \`${name}\`, which exists nowhere`);
 }
 
@@ -78,7 +78,7 @@ function remainsOf({ base, head }: Context, subject: string): Place | undefined 
   const [before = [], after = []] = [base, head].map((graph) =>
     graph.tree
       .search(name ?? "")
-      .filter((path) => isMaintained(graph.tree, path))
+      .filter((path) => isOpenToSignals(graph.tree, path))
       .flatMap((path) => graph.unit(path)?.named(name ?? "") ?? [])
       .filter((entity) => !entity.isLocal && entity.kind !== "import" && entity.kind !== "parameter")
       .filter((entity) => !owner || (entity.owner?.name ?? entity.path).split(/[/.]/).includes(owner)),

@@ -1,4 +1,4 @@
-import { editsOf, isMaintained } from "../changes/signals/edits.js";
+import { editsOf, isOpenToSignals } from "../changes/signals/edits.js";
 import { chanceOf, nearnessTo } from "../changes/signals/odds.js";
 import { type Tie, type TieKind, tiesOf } from "../changes/signals/related-files.js";
 import { contentOf } from "../changes/signals/tokens.js";
@@ -45,7 +45,7 @@ export const untouchedDependent = defineRule({
       return { path, ties, weight };
     });
     for (const { path, ties, weight } of ranked.sort((a, b) => b.weight - a.weight).slice(0, MAX_FILES)) {
-      const lines = isMaintained(tree, path) ? tree.lines(path) : undefined;
+      const lines = isOpenToSignals(tree, path) ? tree.lines(path) : undefined;
       const strongest = ties.sort((a, b) => TIE_WEIGHTS[b.kind] * b.strength - TIE_WEIGHTS[a.kind] * a.strength);
       const [first] = strongest;
       if (!lines || !first) continue;

@@ -3,7 +3,7 @@
 import { remember, unique } from "../../model/collections.js";
 import type { Lines } from "../../model/text.js";
 import type { Hunk } from "../hunks.js";
-import { type EditedFile, editsOf, isMaintained, type Sides } from "./edits.js";
+import { type EditedFile, editsOf, isOpenToSignals, type Sides } from "./edits.js";
 import { looksLikeComment, looksLikeImport, namesIn } from "./tokens.js";
 
 const MAX_HUNKS = 300;
@@ -52,7 +52,7 @@ export function* copiedEdits(sides: Sides): Generator<CopiedEdit> {
       if (!anchor) continue;
       if (budget-- === 0) return;
       const paths = remember(holders, anchor.text, () =>
-        tree.searchWhere(anchor.text, (path) => isMaintained(tree, path), MAX_FILES + 1),
+        tree.searchWhere(anchor.text, (path) => isOpenToSignals(tree, path), MAX_FILES + 1),
       );
       if (paths.length > MAX_FILES) continue;
       const copies = paths.flatMap((path) => {

@@ -79,7 +79,7 @@ const EDITS = new WeakMap<Patch, Edits>();
 export const editsOf = (sides: Sides): Edits => remember(EDITS, sides.patch, () => new Edits(sides));
 
 /** Whether a file is written by hand and describes the present. Others neither teach a signal nor receive one. */
-export function isMaintained(tree: Tree, path: string): boolean {
+export function isOpenToSignals(tree: Tree, path: string): boolean {
   if (isVendored(path) || isHistory(path, isSourcePath(path))) return false;
   const [content, text] = [tree.contentOf(path), tree.text(path)];
   return content !== undefined && text !== undefined && !remember(generated, content, () => isGenerated(text));
@@ -110,7 +110,7 @@ export function causeOfRemoval({ path, change }: EditedFile, line: number, name:
 function readEdits(change: FileChange, base: Tree, head: Tree): EditedFile | undefined {
   const { basePath, headPath } = change;
   const path = headPath ?? basePath;
-  if (!path || !isMaintained(headPath ? head : base, path)) return undefined;
+  if (!path || !isOpenToSignals(headPath ? head : base, path)) return undefined;
   const [before, after] = [basePath ? base.lines(basePath) : undefined, headPath ? head.lines(headPath) : undefined];
   const hunks = change.diff.hunks.map((hunk) => ({
     removed: linesOf(before, hunk.baseStart, hunk.baseEnd),

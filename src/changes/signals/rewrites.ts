@@ -5,7 +5,7 @@ import { isSourcePath } from "../../languages/index.js";
 import { groupBy, unique } from "../../model/collections.js";
 import { isHistory, isVendored } from "../../model/roles.js";
 import type { Span } from "../../model/text.js";
-import { type EditedFile, editsOf, isMaintained, type LinePair, type Sides } from "./edits.js";
+import { type EditedFile, editsOf, isOpenToSignals, type LinePair, type Sides } from "./edits.js";
 import {
   isName,
   isWord,
@@ -72,7 +72,7 @@ export function remnantsOf({ before, after }: Rewrite, { head: { tree } }: Sides
   let files = 0;
   for (const path of paths) {
     const spans = spansNear(longest, oldForm, tree.text(path) ?? "");
-    const lines = spans.length > 0 && isMaintained(tree, path) ? tree.lines(path) : undefined;
+    const lines = spans.length > 0 && isOpenToSignals(tree, path) ? tree.lines(path) : undefined;
     if (!lines) continue;
     files += 1;
     if (files > MAX_FILES) return undefined;

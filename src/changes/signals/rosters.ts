@@ -6,7 +6,7 @@ import { hasFlag, isData } from "../../model/facts.js";
 import { folderOf } from "../../model/paths.js";
 import type { Cause } from "../../model/report.js";
 import { type Lines, mentions, occurrences, type Span, wordsOf } from "../../model/text.js";
-import { isMaintained, isProductCode } from "./edits.js";
+import { isOpenToSignals, isProductCode } from "./edits.js";
 import { type Graphs, supertypeNamesOf } from "./siblings.js";
 
 const MIN_SIBLINGS = 2;
@@ -53,7 +53,7 @@ export function* rostersWithout({ name, siblings, cause, kind }: Newcomer, { hea
   const [longest = "", ...rest] = siblings.toSorted((a, b) => b.length - a.length);
   const paths = rest.reduce((found, sibling) => tree.searchIn(found, sibling), [...tree.search(longest)]);
   for (const path of paths) {
-    const lines = isMaintained(tree, path) ? tree.lines(path) : undefined;
+    const lines = isOpenToSignals(tree, path) ? tree.lines(path) : undefined;
     // An enum may have several switches in one file. For other members, one mention shows that the file knows of them.
     if (!lines || (kind !== "variant" && mentions(lines.text, name))) continue;
     const declarations = path === cause.path ? (head.unit(path)?.entities ?? []) : [];

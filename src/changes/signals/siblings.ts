@@ -6,7 +6,7 @@ import { groupBy, unique } from "../../model/collections.js";
 import { type Expression, hasFlag } from "../../model/facts.js";
 import { nameOf } from "../../model/paths.js";
 import { escapeRegExp, type Span } from "../../model/text.js";
-import { type EditedFile, type EditedLine, editsOf, isMaintained, type Sides } from "./edits.js";
+import { type EditedFile, type EditedLine, editsOf, isOpenToSignals, type Sides } from "./edits.js";
 import { familyPatternsOf } from "./relatives.js";
 import { looksLikeComment, looksLikeImport, namesIn } from "./tokens.js";
 
@@ -70,7 +70,7 @@ export function* fileFamilies(sides: Sides): Generator<Family> {
     const others =
       members.length > MAX_FAMILY
         ? []
-        : members.filter((path) => !sides.patch.fileAtHead(path) && isMaintained(tree, path));
+        : members.filter((path) => !sides.patch.fileAtHead(path) && isOpenToSignals(tree, path));
     if (others.length === 0) continue;
     const edited = group.map(({ file }) => ({ file, removed: file.removed, added: file.added }));
     yield { noun: `files like \`${pattern}\``, edited, others: others.map((path) => ({ path })) };
