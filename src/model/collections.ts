@@ -35,6 +35,15 @@ export function memoised<V>(answer: (key: string) => V): (key: string) => V {
   };
 }
 
+/** The same for a question about one tree or file. Its answers last as long as it does. */
+export function memoisedPer<O extends object, V>(answer: (owner: O, key: string) => V): (owner: O, key: string) => V {
+  const known = new WeakMap<O, Map<string, V>>();
+  return (owner, key) => {
+    const answers = remember(known, owner, () => new Map<string, V>());
+    return remember(answers, key, () => answer(owner, key));
+  };
+}
+
 export function groupBy<K, V>(items: Iterable<V>, keyOf: (item: V) => K): Map<K, V[]> {
   const groups = new Map<K, V[]>();
   for (const item of items) append(groups, keyOf(item), item);

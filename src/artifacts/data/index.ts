@@ -1,6 +1,6 @@
 /** Reads configs and data files by their structure, as a flat list of keys and values with their places. */
 
-import { remember } from "../../model/collections.js";
+import { memoisedPer } from "../../model/collections.js";
 import type { Tree } from "../../snapshot/tree.js";
 import { readBounded } from "../bounded.js";
 import type { Entry } from "./entry.js";
@@ -38,13 +38,8 @@ export function readData(text: string, format: DataFormat): Entry[] {
   return format === "xml" ? readXml(text) : readSettings(text, format);
 }
 
-const known = new WeakMap<Tree, Map<string, readonly Entry[] | undefined>>();
-
 /** The entries of a file, read once. Nothing for a file of another kind, or one past a limit. */
-export function entriesOf(tree: Tree, path: string): readonly Entry[] | undefined {
-  const files = remember(known, tree, () => new Map<string, readonly Entry[] | undefined>());
-  return remember(files, path, () => {
-    const format = dataFormatOf(path);
-    return format && readBounded(tree, path, (text) => readData(text, format));
-  });
-}
+export const entriesOf = memoisedPer((tree: Tree, path): readonly Entry[] | undefined => {
+  const format = dataFormatOf(path);
+  return format && readBounded(tree, path, (text) => readData(text, format));
+});

@@ -1,6 +1,6 @@
 /** What the text around a mention says about the name: whose it is, and whether a program will look it up. */
 
-import { remember } from "../../model/collections.js";
+import { memoisedPer } from "../../model/collections.js";
 import { escapeRegExp, isWordCode, type Lines } from "../../model/text.js";
 import { type Mention, standsAlone } from "./mentions.js";
 
@@ -57,21 +57,17 @@ export function lookupOf(mention: Mention): string | undefined {
 
 type Definition = "assigned" | "declared" | undefined;
 
-const ownDefinitions = new WeakMap<Lines, Map<string, Definition>>();
-
 /** How the file of a mention gives the name a meaning of its own, if it does. */
-export function ownDefinitionOf(mention: Mention): Definition {
-  const [name, { lines }] = [escapeRegExp(mention.lines.slice(mention)), mention];
-  const known = remember(ownDefinitions, lines, () => new Map<string, Definition>());
-  return remember(known, name, () => definitionIn(lines.text, name));
-}
+export const ownDefinitionOf = (mention: Mention): Definition =>
+  definitionIn(mention.lines, mention.lines.slice(mention));
 
-function definitionIn(text: string, name: string): Definition {
+const definitionIn = memoisedPer(({ text }: Lines, written): Definition => {
+  const name = escapeRegExp(written);
   if (new RegExp(`(^[ \\t">]*|\\b(let|mut|const|var) )${name}(: [\\w[\\]]+)? :?= `, "m").test(text)) return "assigned";
   return new RegExp(`\\b(def|class|function|fn|func|struct|interface|enum|type) ${name}\\b`).test(text)
     ? "declared"
     : undefined;
-}
+});
 
 export const isQtConnection = ({ before }: Mention): boolean =>
   /\b(SIGNAL|SLOT)\s*\(\s*$|<(slot|signal)>$/.test(before);

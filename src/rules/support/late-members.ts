@@ -4,15 +4,11 @@ import type { Use } from "../../changes/uses.js";
 import type { Graph } from "../../graph/graph.js";
 import type { Meaning, Missing } from "../../graph/meaning.js";
 import type { Entity, Unit } from "../../graph/unit.js";
-import { remember } from "../../model/collections.js";
+import { memoisedPer } from "../../model/collections.js";
 import { receiverOf } from "../../model/facts.js";
 import { escapeRegExp } from "../../model/text.js";
 import type { CodeContext } from "../rule.js";
 import { subtypeSupplies } from "./counter-explanations.js";
-
-/** Both answers cost a pass over whole files, and a file may use one name thousands of times. */
-const writtenNames = new WeakMap<Graph, Map<string, boolean>>();
-const testedNames = new WeakMap<Unit, Map<string, boolean>>();
 
 /** Where methods can be attached to every type at once, as by a blanket `impl`, one may come from any trait in sight. */
 export function mayBeAttachedToAnyType(
@@ -52,26 +48,27 @@ export function mayBeSetAtRunTime(context: CodeContext, use: Use, missing: Missi
   return isAssignedOrQuoted(context.head, reference.name);
 }
 
-function isAssignedOrQuoted(head: Graph, name: string): boolean {
-  const known = remember(writtenNames, head, () => new Map<string, boolean>());
-  return remember(known, name, () =>
-    head.tree.search(name).some((path) => {
-      const other = head.unitNaming(path, name);
-      if (other?.referencesTo(name).some(({ usage }) => usage === "write")) return true;
-      return other?.facts.strings.some(
-        (span) => other.lines.slice(span) === name && !other.facts.publicNames?.includes(name),
-      );
-    }),
-  );
-}
+const isAssignedOrQuoted = memoisedPer((head: Graph, name) =>
+  head.tree.search(name).some((path) => {
+    const other = head.unitNaming(path, name);
+    if (other?.referencesTo(name).some(({ usage }) => usage === "write")) return true;
+    return other?.facts.strings.some(
+      (span) => other.lines.slice(span) === name && !other.facts.publicNames?.includes(name),
+    );
+  }),
+);
 
 /** Whether the file tests what the receiver is, after which it may be of any type at all. */
 function isNarrowed({ unit, reference }: Use): boolean {
-  const name = escapeRegExp(receiverOf(unit.facts, reference)?.name ?? "");
-  const test = `\\b(isinstance|hasattr|is[A-Z_]\\w*)\\([\\w.]*\\b${name}\\b|\\b${name} instanceof\\b|\\btypeof ${name}\\b`;
-  const known = remember(testedNames, unit, () => new Map<string, boolean>());
-  return name !== "" && remember(known, name, () => new RegExp(test).test(unit.lines.text));
+  const name = receiverOf(unit.facts, reference)?.name ?? "";
+  return name !== "" && testsTypeOf(unit, name);
 }
+
+const testsTypeOf = memoisedPer(({ lines }: Unit, receiver) => {
+  const name = escapeRegExp(receiver);
+  const test = `\\b(isinstance|hasattr|is[A-Z_]\\w*)\\([\\w.]*\\b${name}\\b|\\b${name} instanceof\\b|\\btypeof ${name}\\b`;
+  return new RegExp(test).test(lines.text);
+});
 
 function isConstructedHere({ unit, reference: { receiver } }: Use): boolean {
   return (
