@@ -5,7 +5,7 @@ import { once } from "../base/collections.js";
 import { conflictsIn } from "../base/conflicts.js";
 import { isMinified, MINIFIED } from "../base/minified.js";
 import { ancestorsOf, stemOf } from "../base/paths.js";
-import { compareText, isDistinctive, mentions } from "../base/text.js";
+import { compareText, isDistinctive, isWordCode, mentions } from "../base/text.js";
 import { lostKeys } from "../changes/keys.js";
 import { isGenerated, isVendored, roleOf } from "../config/roles.js";
 import { isSourcePath, languageOf } from "../languages/index.js";
@@ -18,6 +18,7 @@ import type { Tree } from "../snapshot/tree.js";
 import type { Scope } from "./scope.js";
 
 const MAX_SEARCHED_BYTES = 16 * 1024 * 1024;
+const UNDERSCORE = 95;
 const NOT_TEXT = "not text";
 /** Text that describes a picture. One that cannot be read hides no use of the code. */
 const DRAWING = /\.(svg|eps|ps)$/i;
@@ -166,10 +167,20 @@ function namesTaken({ base, head, patch }: Context): { inCode: string[]; inText:
 function mayHold(tree: Tree, path: string, names: readonly string[]): boolean {
   const isSearchable =
     tree.problemWith(path) !== LFS_POINTER && (tree.contentOf(path)?.size ?? 0) <= MAX_SEARCHED_BYTES;
-  const letters = (text: string) => text.replace(/[^a-z0-9]/gi, "").toLowerCase();
   const bytes = names.length > 0 && isSearchable ? tree.bytes(path) : undefined;
-  const text = bytes && letters(bytes.toString("latin1"));
-  return names.some((name) => text?.includes(letters(name)) ?? true);
+  const text = bytes && lettersOf(bytes);
+  return names.some((name) => text?.includes(lettersOf(Buffer.from(name))) ?? true);
+}
+
+/** The ASCII letters and digits alone, in lower case. */
+function lettersOf(bytes: Buffer): string {
+  const kept = Buffer.allocUnsafe(bytes.length);
+  let count = 0;
+  for (let at = 0; at < bytes.length; at += 1) {
+    const byte = bytes[at] as number;
+    if (isWordCode(byte) && byte !== UNDERSCORE) kept[count++] = byte;
+  }
+  return kept.toString("latin1", 0, count).toLowerCase();
 }
 
 /** One entry for each file and reason, in a stable order. */

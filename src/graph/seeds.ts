@@ -2,7 +2,7 @@
 
 import { isDefined, unique } from "../base/collections.js";
 import { folderOf, stemOf } from "../base/paths.js";
-import { isDistinctive } from "../base/text.js";
+import { escapeRegExp, isDistinctive } from "../base/text.js";
 import type { FileChange, SymbolChange } from "../changes/patch.js";
 import { supersededDeclarations } from "../changes/signals/superseded.js";
 import { roleOf } from "../config/roles.js";
@@ -120,12 +120,15 @@ const goesWithItsType = ({ patch }: Trees, { kind, before }: SymbolChange): bool
 /** Other files still add to such a namespace, so its members are followed one by one and its name is not. */
 function isPartOfLivingNamespace({ head }: Trees, { kind, name, file: { language } }: CodeSymbol): boolean {
   if (kind !== "namespace" || !language.traits.openNamespaces) return false;
+  const opening = new RegExp(String.raw`\bnamespace\s[\w\s:]*\b(?<=[\s:])${escapeRegExp(name)}\b`);
+  const isLikely = (path: string) => opening.test(head.tree.text(path) ?? "");
   const opensIt = (path: string) =>
     head
       .file(path)
       ?.named(name)
       .some((each) => each.kind === "namespace");
-  return sourcesMentioning(head, language, name).some(opensIt);
+  const holders = sourcesMentioning(head, language, name);
+  return holders.filter(isLikely).some(opensIt) || holders.some(opensIt);
 }
 
 /** What code calls a declaration by: itself, or for an inline type or a constructor, what holds it. */

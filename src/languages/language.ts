@@ -80,10 +80,12 @@ export interface ModuleSystem {
   canAccess?(declaration: Declaration, path: string, from: string): boolean;
   /** Those of some files in which no value can be of a type that `path` declares. */
   strangersTo?(path: string, others: readonly string[]): string[];
+  /** Whether a file may import another. Asked where a default export is known only to those that do. */
+  mayImport?(from: string, path: string): boolean;
   /** Where static members are not inherited: those of some files that can name a type, and so reach one. */
-  namersOf?(type: string, paths: readonly string[]): string[];
-  /** Whether a file plainly defines a type of this name itself, and does not see what the file `rival` declares. */
-  hasOwnType?(from: string, type: string, rival: string): boolean;
+  namersOf?(type: string, member: string, paths: readonly string[]): string[];
+  /** Whether a file plainly defines a namesake of what `path` declares, and does not see that one. */
+  hasOwn?(from: string, declaration: Declaration, path: string): boolean;
   /** Whether a file includes another as text, at any remove. */
   includes?(from: string, path: string): boolean;
   /** Whether one file is compiled as part of the other, so that they share what is private to a file. */
@@ -106,6 +108,8 @@ export interface ModuleSystem {
 
 /** The ways in which languages differ, for the resolution and the rules that they share. */
 export interface Traits {
+  /** Every declaration outside a function writes its type, so a value cannot travel between files unnamed. */
+  writesTypes?: boolean;
   /** Where a type's members are visible by bare name: in its methods, only directly in its body, or nowhere. */
   bareMembers: "everywhere" | "body" | "nowhere";
   /** Whether functions of one name with different parameters are different functions. */

@@ -1,11 +1,13 @@
 /** Guesses from text alone whether a file declares a name, to choose which files are worth a parse. */
 
 import { occurrences } from "../../base/text.js";
+import { type Declaration, hasFlag } from "../../model/facts.js";
 
 /** `type` and `macro` are definitions, and nearly certain. `other` is a function, variable, enumerator or alias. */
 export type Sign = "type" | "macro" | "other";
 
 const DEFINE = /#\s*define\s+$/;
+const CONDITION = /#\s*(el)?if|defined\W*$/;
 const TAG = /\b(struct|class|union|enum)\s+([A-Z_]+\s+|\w+::)*$/;
 const INTRODUCER = /\b(using|concept|namespace)\s+(\w+::)*$/;
 const AFTER_TYPE = /(\w\s+|[\w>]\s*[*&]+\s*|[^-]>\s+|\)\s+|^\s*\}\s*|\(\s*\*\s*)$/;
@@ -38,6 +40,23 @@ export function standsInCode(text: string, name: string): boolean {
     if (!/^\s*#|^[^"]*(\/\/|\/\*(?!.*\*\/))/.test(before)) return true;
   }
   return false;
+}
+
+/**
+ * Whether every use of a name in a text means a definition of its own, as each chip's header has its registers and each
+ * test its `main`. An `#if` that asks for the name, or a prototype, may speak of another file's.
+ */
+export function definesNamesake(text: string, declaration: Declaration): boolean {
+  const places = Array.from(occurrences(text, declaration.name), ({ start, end }) => ({
+    before: text.slice(text.lastIndexOf("\n", start) + 1, start),
+    after: text.slice(end, end + LONGEST_LINE),
+  }));
+  if (places.some(({ before, after }) => /^\} *$/.test(before) && /^ *;/.test(after))) return true;
+  if (declaration.kind === "macro")
+    return places.some(({ before }) => DEFINE.test(before)) && !places.some(({ before }) => CONDITION.test(before));
+  if (declaration.kind !== "function" || hasFlag(declaration, "prototype")) return false;
+  const headings = places.filter(({ before }) => /^(\w[\w *&]*)?$/.test(before));
+  return headings.length > 0 && headings.every(({ after }) => /^\s*\([^(){};]*\)\s*\{/.test(after));
 }
 
 function isDeclarator(before: string, after: string): boolean {

@@ -3,7 +3,7 @@ import { folderOf, joinPath, nameOf, relativePath } from "../../base/paths.js";
 import { escapeRegExp, mentions } from "../../base/text.js";
 import { roleOf } from "../../config/roles.js";
 import type { ModuleSystem, Project } from "../language.js";
-import { type Sign, signOfDeclaration, standsInCode } from "./declared-names.js";
+import { definesNamesake, type Sign, signOfDeclaration, standsInCode } from "./declared-names.js";
 import { isCode, isHeader, isSource, LARGE_HEADER } from "./dialects.js";
 import { includesOf, isAnothersTestHeader, nearestFirst, withoutBrackets } from "./includes.js";
 import { macrosOf } from "./macros/visible.js";
@@ -105,9 +105,8 @@ export function cModules(project: Project): ModuleSystem {
     // A type that a source file defines is incomplete in every other.
     strangersTo: (path, others) =>
       isSource(path) && unitsOf(path).length === 0 ? others.filter((other) => !includes.closure(path).has(other)) : [],
-    hasOwnType: (from, type, rival) =>
-      new RegExp(`^\\} *${escapeRegExp(type)} *;`, "m").test(tree.text(from) ?? "") &&
-      !includes.closure(from).has(rival),
+    hasOwn: (from, declaration, path) =>
+      definesNamesake(tree.text(from) ?? "", declaration) && !includes.closure(from).has(path),
     includes: (from, path) => includes.closure(from).has(path),
     sharesUnit: (path, other) => unitsOf(path).includes(other) || includes.closure(path).has(other),
     namesTagsBare: (path) => !isSource(path) && !(hasC() && unitsOf(path).some(isC)),

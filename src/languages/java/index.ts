@@ -20,6 +20,7 @@ const java: Language = {
     fullNames: "packages",
     oneTypePerFile: true,
     overloads: true,
+    writesTypes: true,
     dynamic: false,
     guardsByType: true,
     passesOverPrivateMembers: true,

@@ -47,6 +47,10 @@ export function acquaintance(
     return new Set([...names].flatMap(sourcesWith));
   });
 
+  /** A template may be given the type: `$kind::new()`, `<#kind>::new()`, or `Self::new()` in its `impl`. */
+  const asksOfVariable = (path: string, member: string) =>
+    new RegExp(String.raw`([$#]\w+|>|\bSelf)\s*::\s*${escapeRegExp(member)}\b`).test(tree.text(path) ?? "");
+
   return {
     strangersTo(path, others) {
       const home = packageOf(path);
@@ -56,6 +60,7 @@ export function acquaintance(
         return from !== undefined && !seenFrom(from).has(home) && !hasTemplate(other);
       });
     },
-    namersOf: (type, paths) => paths.filter((path) => holdersOf(type).has(path) || hasTemplate(path)),
+    namersOf: (type, member, paths) =>
+      paths.filter((path) => holdersOf(type).has(path) || (hasTemplate(path) && asksOfVariable(path, member))),
   };
 }

@@ -15,6 +15,7 @@ const rust: Language = {
   traits: {
     bareMembers: "nowhere",
     overloads: false,
+    writesTypes: true,
     dynamic: false,
     inheritsConstructors: false,
     interfaces: "declared",

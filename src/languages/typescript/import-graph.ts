@@ -5,7 +5,7 @@ import type { Tree } from "../../snapshot/tree.js";
 import type { ModuleSystem } from "../language.js";
 import type { Manifests } from "./manifests.js";
 
-const SPECIFIER = /\b(?:from|import|require|reference path=)\s*\(?\s*["']([^"'\s]+)["']/g;
+const SPECIFIER = /\b(?:from|import|require|reference path=)\s*\(?\s*(?:\/\*.*?\*\/\s*)*["'`]([^"'`\n]+)["'`]/g;
 const TYPED_FILE = /\.[cm]?tsx?$/;
 /** Stands for an import that leads to a file which we cannot tell. */
 const ANY_FILE = "";
@@ -16,7 +16,7 @@ export function importGraph(
   manifests: Manifests,
   resolve: ModuleSystem["resolve"],
   globalFiles: () => readonly string[],
-) {
+): Pick<ModuleSystem, "strangersTo" | "mayImport"> {
   /** An `any`, written or implied, can hold a value of a type that the file knows nothing of. */
   const isFullyTyped = memoised(
     (path) =>
@@ -36,7 +36,7 @@ export function importGraph(
   });
 
   /** The fully typed files among some that do not import `path`, at any remove. What a global file imports, all can see. */
-  return function strangersTo(path: string, others: readonly string[]): string[] {
+  function strangersTo(path: string, others: readonly string[]): string[] {
     const typed = others.filter(isFullyTyped);
     if (typed.length === 0) return [];
     const importers = new Map<string, string[]>();
@@ -55,5 +55,7 @@ export function importGraph(
     acquainted.add(ANY_FILE);
     spread();
     return typed.filter((other) => !acquainted.has(other));
-  };
+  }
+
+  return { strangersTo, mayImport: (from, path) => importsOf(from).some((each) => each === path || each === ANY_FILE) };
 }

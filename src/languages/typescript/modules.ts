@@ -74,9 +74,7 @@ export function typeScriptModules({ tree }: Project): ModuleSystem {
         : [],
     extensionFiles: (path, type) => unique([path, ...tree.searchIn(sourcesWith("declare module"), type)]),
     canAccess: ({ visibility }, path, from) => visibility !== "private" || path === from || !/\.[cm]?tsx?$/.test(from),
-    strangersTo: importGraph(tree, manifests, resolve, () =>
-      unique([...globalFiles(), ...sourcesWith("declare module")]),
-    ),
+    ...importGraph(tree, manifests, resolve, () => unique([...globalFiles(), ...sourcesWith("declare module")])),
     importTerms(path) {
       const stem = nameOf(path).replace(SOURCE_ENDING, "");
       const byFolder =

@@ -6,7 +6,7 @@
 
 import { remember, unique } from "../../base/collections.js";
 import { isInside } from "../../base/paths.js";
-import { contains } from "../../base/text.js";
+import { contains, escapeRegExp } from "../../base/text.js";
 import { isVendored, roleOf } from "../../config/roles.js";
 import { IMPLIED_MEMBERS, type KeyScope, type Lookup, type Match } from "../../frameworks/lookups.js";
 import { isSourcePath, LANGUAGES, languageOf } from "../../languages/index.js";
@@ -232,7 +232,10 @@ export class FrameworkResolver implements Frameworks {
     return remember(this.typesByName, `${language} ${name}`, () => {
       const { resolver } = this;
       const family = LANGUAGES.find(({ id }) => id === language)?.family;
-      const paths = resolver.tree.searchWhere(name, (path) => languageOf(path)?.family === family && !isVendored(path));
+      const heading = new RegExp(String.raw`\b(class|interface|enum|record|type)\s+${escapeRegExp(name)}\b`);
+      const paths = resolver.tree
+        .searchWhere(name, (path) => languageOf(path)?.family === family && !isVendored(path))
+        .filter((path) => heading.test(resolver.tree.text(path) ?? ""));
       const typesIn = (some: string[]) =>
         some.flatMap((path) => resolver.file(path)?.named(name) ?? []).filter(({ declaration }) => isType(declaration));
       const own = typesIn(paths.filter((path) => !isForTests(path)));

@@ -1,6 +1,6 @@
 /** The `#define` and `#undef` lines of one text, and which of them hold at a place when every `#if` may go either way. */
 
-import { append, countWhile, once } from "../../../base/collections.js";
+import { append, countWhile } from "../../../base/collections.js";
 import { contains, type Span } from "../../../base/text.js";
 import { lex } from "../tokens.js";
 import { type Macro, readMacro } from "./macro.js";
@@ -20,8 +20,9 @@ interface Branch extends Span {
 interface Line {
   start: number;
   branch: Branch;
-  /** Absent for `#undef`. */
-  definition?: () => { macro: Macro; end: number };
+  isDefine: boolean;
+  /** It is read on first use, since a chip's header has tens of thousands. */
+  definition?: { macro: Macro; end: number };
 }
 
 export interface Holding {
@@ -56,17 +57,17 @@ export class Definitions {
   }
 
   private add(name: string, start: number, branch: Branch, isDefine: boolean): void {
-    const read = () => {
-      const [directive] = lex(this.text, start).directives;
-      return { macro: readMacro(directive?.tokens ?? []), end: directive?.end ?? start };
-    };
-    const line = { start, branch, definition: isDefine ? once(read) : undefined };
+    const line = { start, branch, isDefine, definition: undefined };
     append(this.byName, name, line);
     if (isDefine) this.defines.push(line);
   }
 
-  get names(): Iterable<string> {
-    return this.byName.keys();
+  private read(line: Line): { macro: Macro; end: number } {
+    if (!line.definition) {
+      const [directive] = lex(this.text, line.start).directives;
+      line.definition = { macro: readMacro(directive?.tokens ?? []), end: directive?.end ?? line.start };
+    }
+    return line.definition;
   }
 
   has(name: string): boolean {
@@ -79,9 +80,10 @@ export class Definitions {
     const macros: Macro[] = [];
     let overriddenFrom = Infinity;
     for (let index = countWhile(lines, ({ start }) => start < offset) - 1; index >= 0; index -= 1) {
-      const { start, branch, definition } = lines[index] as Line;
+      const line = lines[index] as Line;
+      const { start, branch } = line;
       if (start >= overriddenFrom || excludes(branch, offset)) continue;
-      if (definition) macros.push(definition().macro);
+      if (line.isDefine) macros.push(this.read(line).macro);
       if (contains(branch, offset)) return { macros: macros.reverse(), isSettled: true };
       overriddenFrom = branch.start;
     }
@@ -90,7 +92,8 @@ export class Definitions {
 
   /** The macro whose definition holds an offset. */
   around(offset: number): Macro | undefined {
-    const found = this.defines[countWhile(this.defines, ({ start }) => start <= offset) - 1]?.definition?.();
+    const line = this.defines[countWhile(this.defines, ({ start }) => start <= offset) - 1];
+    const found = line && this.read(line);
     return found && offset < found.end ? found.macro : undefined;
   }
 }

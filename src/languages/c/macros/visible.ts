@@ -70,19 +70,27 @@ export const macrosOf = (tree: Tree): VisibleMacros => remember(byTree, tree, ()
 export function rereadBy(base: Tree, head: Tree, touched: readonly string[]): string[] {
   const [before, after] = [macrosOf(base), macrosOf(head)];
   const search = (word: string) => head.searchWhere(word, isCode);
-  const changed = touched.filter(isCode).flatMap((path) => {
+  const changedIn = (path: string) => {
     const [olds, news] = [before.exportedBy(path), after.exportedBy(path)];
     const lacking = (macros: Macro[], others: Macro[]) => {
       const texts = new Set(others.map(({ text }) => text));
       return macros.filter(({ text }) => !texts.has(text));
     };
-    return [...lacking(olds, news), ...lacking(news, olds)];
-  });
-  const names = changed.flatMap(({ name, body }) => (/^([({]|do|if)$/.test(body[0]?.text ?? "") ? [] : name));
+    const changed = [...lacking(olds, news), ...lacking(news, olds)];
+    return changed.flatMap(({ name, body }) => (/^([({]|do|if)$/.test(body[0]?.text ?? "") ? [] : name));
+  };
+  const changes = touched.filter(isCode).flatMap((home) => unique(changedIn(home)).map((name) => ({ home, name })));
+  const seesChange = (path: string) => [before, after].some((macros) => macros.takesAnyOf(path, changes));
+  const users = after
+    .usersOf(
+      changes.map(({ name }) => name),
+      search,
+    )
+    .filter(seesChange);
   const includers = touched.flatMap((path) =>
     !isSource(path) && includesOf(head).includersOf(path).length > 0 ? after.includersOfList(path, search) : [],
   );
-  const untouched = unique([...after.usersOf(names, search), ...includers]).filter((path) => !touched.includes(path));
+  const untouched = unique([...users, ...includers]).filter((path) => !touched.includes(path));
   return untouched.filter((path) => before.declarationsOf(path) !== after.declarationsOf(path));
 }
 
@@ -140,6 +148,16 @@ export class VisibleMacros {
       }
     }
     return [...users];
+  }
+
+  /** Whether the expansion of a file may take one of some macros from the file that defines it. */
+  takesAnyOf(path: string, macros: readonly { home: string; name: string }[]): boolean {
+    const included = includesOf(this.tree).closure(path);
+    if (macros.some(({ home }) => included.has(home))) return true;
+    const isDefined = (name: string) => [path, ...included].some((each) => this.readingOf(each).notable().has(name));
+    return (
+      !isSource(path) && macros.some(({ name }) => this.tree.searchIn([path], name).length > 0 && !isDefined(name))
+    );
   }
 
   /** The macros that a file leaves to its includers, but for constants. */
