@@ -175,7 +175,8 @@ export class ContentStore {
         const bytes = blobs?.get(content.id);
         if (!bytes) content.failure = MISSING;
         if (!bytes || !this.classify(content, bytes)) continue;
-        this.held.set(content, bytes);
+        // A view of the batch would keep all of it alive.
+        this.held.set(content, Buffer.from(bytes));
         yield { content, bytes };
       }
     }

@@ -30,8 +30,8 @@ export function isBinary(bytes: Buffer): boolean {
   const firstZero = bytes.indexOf(0);
   if (firstZero === -1 || firstZero >= OPENING_BYTES || encodingOf(bytes) !== "utf-8") return false;
   const opening = bytes.subarray(0, OPENING_BYTES);
-  const controls = opening.filter((byte) => byte <= 8);
-  return controls.length > opening.length / 40 || controls.some((byte) => byte !== 0);
+  const hasControls = opening.some((byte) => byte > 0 && byte <= 8);
+  return hasControls || opening.filter((byte) => byte === 0).length > opening.length / 40;
 }
 
 /** The text with its line ends as they are. */

@@ -2,8 +2,10 @@ import { memoised, once, remember, unique } from "../../base/collections.js";
 import { folderOf, joinPath, nameOf, relativePath } from "../../base/paths.js";
 import { escapeRegExp, mentions } from "../../base/text.js";
 import { roleOf } from "../../config/roles.js";
+import type { Content } from "../../snapshot/content.js";
+import type { Tree } from "../../snapshot/tree.js";
 import type { ModuleSystem, Project } from "../language.js";
-import { definesNamesake, type Sign, signOfDeclaration, standsInCode } from "./declared-names.js";
+import { definesNamesake, signOfDeclaration, standsInCode } from "./declared-names.js";
 import { isCode, isHeader, isSource, LARGE_HEADER } from "./dialects.js";
 import { includesOf, isAnothersTestHeader, nearestFirst, withoutBrackets } from "./includes.js";
 import { macrosOf } from "./macros/visible.js";
@@ -14,26 +16,43 @@ const RIVALS = 2;
 
 const overloads = (text: string, operator: string) => new RegExp(`operator\\s*${escapeRegExp(operator)}`).test(text);
 
+/** Remembers an answer about a name in a file, for every tree that has the same content. */
+function byContent<T>(ask: (text: string, name: string) => T): (tree: Tree, path: string, name: string) => T {
+  const known = new WeakMap<Content, Map<string, T>>();
+  return (tree, path, name) => {
+    const content = tree.contentOf(path);
+    const answers = content ? remember(known, content, () => new Map<string, T>()) : new Map<string, T>();
+    return remember(answers, name, () => ask(tree.text(path) ?? "", name));
+  };
+}
+
+const signOf = byContent(signOfDeclaration);
+const isInCode = byContent(standsInCode);
+
 export function cModules(project: Project): ModuleSystem {
   const { tree } = project;
   const includes = includesOf(tree);
   const ambient = new Map<string, readonly string[]>();
-  const signs = new Map<string, Sign | undefined>();
   const mentioning = memoised((name) => tree.search(name).filter(isCode));
-  const signIn = (path: string, name: string) =>
-    remember(signs, `${name} ${path}`, () => signOfDeclaration(tree.text(path) ?? "", name));
+  const signIn = (path: string, name: string) => signOf(tree, path, name);
 
   const declaringFiles = memoised((name) => mentioning(name).filter((path) => signIn(path, name)));
 
   /** Those of `paths` that may declare a name, likeliest first. */
   function declarers(paths: readonly string[], name: string, from: string): string[] {
     const near = nearestFirst(paths, from);
-    const likely = near.filter((path) => signIn(path, name));
     const isLarge = (path: string) => (tree.text(path)?.length ?? 0) > LARGE_HEADER;
-    const surplus = new Set(likely.filter((path) => signIn(path, name) === "macro" || isLarge(path)).slice(RIVALS));
-    const isDefined = likely.some((path) => signIn(path, name) !== "other");
-    const others = isDefined ? [] : near.filter((path) => standsInCode(tree.text(path) ?? "", name));
-    return unique([...likely, ...others]).filter((path) => !surplus.has(path));
+    const [likely, surplus]: [string[], Set<string>] = [[], new Set()];
+    let rivals = 0;
+    for (const path of near) {
+      if (rivals >= RIVALS && (isLarge(path) || signIn(path, name) === "macro")) surplus.add(path);
+      else if (signIn(path, name)) {
+        likely.push(path);
+        if (isLarge(path) || signIn(path, name) === "macro") rivals += 1;
+      }
+    }
+    if (likely.some((path) => signIn(path, name) !== "other")) return likely;
+    return unique([...likely, ...near.filter((path) => !surplus.has(path) && isInCode(tree, path, name))]);
   }
 
   /** The source files that a file is compiled as part of. */

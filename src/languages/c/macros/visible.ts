@@ -10,7 +10,7 @@ import type { Tree } from "../../../snapshot/tree.js";
 import { readBranches } from "../branches.js";
 import { isCode, isCppFile, isHeader, isSource, LARGE_HEADER } from "../dialects.js";
 import { includesOf } from "../includes.js";
-import { lex } from "../tokens.js";
+import { lex, looksLikeMacro } from "../tokens.js";
 import { Definitions } from "./definitions.js";
 import { type Macro, spell } from "./macro.js";
 import { writePrelude } from "./prelude.js";
@@ -21,6 +21,7 @@ import { declaringPart } from "./shapes.js";
 const NOTABLE_DEFINE = /define[ \t]+([\w$]+)(?![\w$]|[ \t]+[-("\d][^,\\\n/]*[/\n])/g;
 const ANY_DEFINE = /define[ \t]+([\w$]+)/g;
 const PREAMBLE = /\s+|\/\*[\s\S]*?\*\/|(?:\/\/|#)(?:\\\n|.)*/y;
+const MAX_INDEXED_NAMES = 1000;
 const NONE: readonly Macro[] = [];
 
 const namesIn = (text: string, pattern: RegExp) => new Set(Array.from(text.matchAll(pattern), ([, name = ""]) => name));
@@ -154,10 +155,12 @@ export class VisibleMacros {
   takesAnyOf(path: string, macros: readonly { home: string; name: string }[]): boolean {
     const included = includesOf(this.tree).closure(path);
     if (macros.some(({ home }) => included.has(home))) return true;
-    const isDefined = (name: string) => [path, ...included].some((each) => this.readingOf(each).notable().has(name));
-    return (
-      !isSource(path) && macros.some(({ name }) => this.tree.searchIn([path], name).length > 0 && !isDefined(name))
-    );
+    const isDefined = (name: string) =>
+      this.readingOf(path).definitions().has(name) ||
+      [...included].some((each) => this.readingOf(each).notable().has(name));
+    const isSoughtFarAway = (name: string) =>
+      looksLikeMacro(name) && this.tree.searchIn([path], name).length > 0 && !isDefined(name);
+    return !isSource(path) && macros.some(({ name }) => isSoughtFarAway(name));
   }
 
   /** The macros that a file leaves to its includers, but for constants. */
@@ -195,14 +198,19 @@ export class VisibleMacros {
   private outsideOf(from: string): Outside {
     const { tree } = this;
     const included = includesOf(tree).closure(from);
+    // Asking each of a few tables of registers costs less than indexing their names again for every tree.
+    const tables: { path: string; names: ReadonlySet<string> }[] = [];
     for (const path of included) {
-      if (this.indexed.size === this.indexed.add(path).size) continue;
-      for (const name of this.readingOf(path).notable()) append(this.definers, name, path);
+      const names = this.readingOf(path).notable();
+      if (names.size > MAX_INDEXED_NAMES) tables.push({ path, names });
+      if (names.size > MAX_INDEXED_NAMES || this.indexed.size === this.indexed.add(path).size) continue;
+      for (const name of names) append(this.definers, name, path);
     }
     const all = once(() => [...included]);
     return (name, reach) => {
       if (name.startsWith('"')) return this.codeOf(name, from);
       const notable = this.definers.get(name)?.filter((path) => included.has(path)) ?? [];
+      for (const { path, names } of tables) if (names.has(name)) notable.push(path);
       const paths =
         reach === "constants" && notable.length === 0
           ? all().filter((path) => this.readingOf(path).constants().has(name))
@@ -211,7 +219,7 @@ export class VisibleMacros {
       // A header need not include what it uses, so long as the files that include it do.
       if (reach !== "distant" || isSource(from)) return NONE;
       return remember(this.distant, name, () => {
-        const holders = tree.search(name).filter((path) => isHeader(path) && this.readingOf(path).notable().has(name));
+        const holders = tree.searchWhere(name, (path) => isHeader(path) && this.readingOf(path).notable().has(name));
         return this.definedIn(holders, name);
       });
     };
