@@ -1,7 +1,7 @@
 /** What a check could not see: it is listed, and no finding rests on it. */
 
 import { unreadArtifacts } from "../artifacts/bounded.js";
-import { once } from "../base/collections.js";
+import { once, unique } from "../base/collections.js";
 import { conflictsIn } from "../base/conflicts.js";
 import { isMinified, MINIFIED } from "../base/minified.js";
 import { ancestorsOf, stemOf } from "../base/paths.js";
@@ -18,7 +18,7 @@ import type { Tree } from "../snapshot/tree.js";
 import type { Scope } from "./scope.js";
 
 const MAX_SEARCHED_BYTES = 16 * 1024 * 1024;
-const UNDERSCORE = 95;
+const IS_LETTER = Uint8Array.from({ length: 256 }, (_, byte) => Number(isWordCode(byte) && byte !== 95));
 const NOT_TEXT = "not text";
 /** Text that describes a picture. One that cannot be read hides no use of the code. */
 const DRAWING = /\.(svg|eps|ps)$/i;
@@ -160,7 +160,10 @@ function namesTaken({ base, head, patch }: Context): { inCode: string[]; inText:
     ),
     ...lostKeys(base, head, patch).map(({ name }) => name),
   ];
-  return { inCode: [...changes.map(({ cause }) => cause.name), ...others], inText: [...lost, ...others] };
+  return {
+    inCode: unique([...changes.map(({ cause }) => cause.name), ...others]),
+    inText: unique([...lost, ...others]),
+  };
 }
 
 /** A file that is not read can still be searched: in any case style, and whatever zero bytes stand between the letters. */
@@ -178,7 +181,7 @@ function lettersOf(bytes: Buffer): string {
   let count = 0;
   for (let at = 0; at < bytes.length; at += 1) {
     const byte = bytes[at] as number;
-    if (isWordCode(byte) && byte !== UNDERSCORE) kept[count++] = byte;
+    if (IS_LETTER[byte]) kept[count++] = byte;
   }
   return kept.toString("latin1", 0, count).toLowerCase();
 }

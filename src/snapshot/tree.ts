@@ -177,6 +177,11 @@ export class Tree {
     return this.words.holdersOfAll([term, ...others], isWanted);
   }
 
+  /** The wanted files that hold `term`, and a few that do not. It suits a caller with a quicker test of its own. */
+  searchRoughly(term: string, isWanted: (path: string) => boolean): string[] {
+    return this.words.candidatesFor(term, isWanted);
+  }
+
   /** Those of `paths` that hold `term`. It costs far less than `search` for a few paths. */
   searchIn(paths: readonly string[], term: string): string[] {
     return this.words.holdersAmong(paths, term);

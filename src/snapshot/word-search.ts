@@ -86,6 +86,10 @@ export class WordSearch {
     return this.holding(this.candidates(terms.join(" ")), terms, isWanted);
   }
 
+  candidatesFor(term: string, isWanted: (path: string) => boolean): string[] {
+    return this.candidates(term).flatMap(({ path }) => (isWanted(path) ? path : []));
+  }
+
   holdersAmong(paths: readonly string[], term: string): string[] {
     const candidates = this.candidates(term);
     const files = paths.flatMap((path) => {

@@ -140,6 +140,9 @@ export class Declarations {
   /** A member that had the name all along, and that a call of the renamed one may now be dispatched to, or the reverse. */
   private rivalInFamily(member: CodeSymbol, looksUp: boolean): CodeSymbol | undefined {
     const { hierarchy } = this.trial.edited;
+    // Where a field is chosen by the declared type, a namesake that captures a use shows in that use's binding.
+    const { traits, checker } = member.file.language;
+    if (!isCallable(member.declaration) && !traits.dynamic && !checker) return undefined;
     const type = hierarchy.typeOf(member);
     return (type ? this.membersIn(this.around(member, member.name), member.name) : []).find((other) => {
       const otherType = this.isOlder(other) && !areOverloads(member, other) ? hierarchy.typeOf(other) : undefined;

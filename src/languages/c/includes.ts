@@ -88,11 +88,11 @@ export class Includes {
 
   /** The headers and source files that have an `#include` of a file. */
   includersOf(path: string): readonly string[] {
-    return remember(this.includersByFile, path, () =>
-      this.hasCode()
-        ? this.tree.searchWhere(nameOf(path), isCode).filter((other) => this.includedBy(other).includes(path))
-        : [],
-    );
+    return remember(this.includersByFile, path, () => {
+      const others = this.hasCode() ? this.tree.searchRoughly(nameOf(path), isCode) : [];
+      this.tree.expect(others.filter((other) => !this.includedByFile.has(other)));
+      return others.filter((other) => this.includedBy(other).includes(path));
+    });
   }
 
   private includedBy(path: string): readonly string[] {

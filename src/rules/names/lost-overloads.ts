@@ -5,7 +5,7 @@ import type { Resolved, Use } from "../../graph/schema.js";
 import { hasFlag, isCallable } from "../../model/facts.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
-import { chosenAmong, fitOfApplication } from "../../semantics/types/applications.js";
+import { type Application, chosenAmong, fitOfApplication } from "../../semantics/types/applications.js";
 import { changeTo, isStubFile } from "../causes.js";
 import type { Context } from "../rule.js";
 
@@ -24,7 +24,7 @@ export function renamedOverload(
   { file, reference, binding, isWritten }: Use,
   before: Resolved,
 ): { change: SymbolChange; doubt?: string } | undefined {
-  const { base, head } = context;
+  const { base, head, patch } = context;
   if (!file.language.traits.overloads || isWritten || binding.kind !== "declared") return undefined;
   const renameOf = (symbol: CodeSymbol) =>
     isCallable(symbol.declaration) ? changeTo(context, [symbol], ["renamed"]) : undefined;
@@ -38,9 +38,11 @@ export function renamedOverload(
   if (!change || renames.some(({ after }) => after?.name !== change.after?.name)) return undefined;
   if (!reference.call) return { change, doubt: "it may mean an overload that kept the name" };
   if (chosen.every((each) => fitOfApplication(each).is === "no")) return undefined;
-  const fits = head.types.applications(file, reference).map((each) => fitOfApplication(each).is);
-  if (fits.every((fit) => fit === "no")) return { change };
-  // A call without arguments that still has a function to go to leaves nothing in doubt.
-  if (reference.call.arguments.length === 0) return undefined;
+  const takers = head.types.applications(file, reference).filter((each) => fitOfApplication(each).is !== "no");
+  if (takers.length === 0) return { change };
+  // A function that the patch wrote to take a call without arguments stands in for the old one.
+  const isAsItWas = ({ symbol }: Application) =>
+    patch.predecessorOf(symbol) && patch.changesTo(symbol).every(({ kind }) => kind === "edited");
+  if (reference.call.arguments.length === 0 && !takers.some(isAsItWas)) return undefined;
   return { change, doubt: "an overload that kept the name may take these arguments" };
 }

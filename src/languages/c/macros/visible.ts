@@ -1,7 +1,7 @@
 /** Which macros each file of a tree can see, and which names its expansions make. It reads text, and parses nothing. */
 
 import { hash } from "node:crypto";
-import { append, once, remember, unique } from "../../../base/collections.js";
+import { once, remember, unique } from "../../../base/collections.js";
 import { withoutConflictMarkers } from "../../../base/conflicts.js";
 import { extensionOf, nameOf } from "../../../base/paths.js";
 import { escapeRegExp, occurrences } from "../../../base/text.js";
@@ -11,6 +11,7 @@ import { readBranches } from "../branches.js";
 import { isCode, isCppFile, isHeader, isSource, LARGE_HEADER } from "../dialects.js";
 import { includesOf } from "../includes.js";
 import { lex, looksLikeMacro } from "../tokens.js";
+import { Definers } from "./definers.js";
 import { Definitions } from "./definitions.js";
 import { type Macro, spell } from "./macro.js";
 import { writePrelude } from "./prelude.js";
@@ -21,7 +22,6 @@ import { declaringPart } from "./shapes.js";
 const NOTABLE_DEFINE = /define[ \t]+([\w$]+)(?![\w$]|[ \t]+[-("\d][^,\\\n/]*[/\n])/g;
 const ANY_DEFINE = /define[ \t]+([\w$]+)/g;
 const PREAMBLE = /\s+|\/\*[\s\S]*?\*\/|(?:\/\/|#)(?:\\\n|.)*/y;
-const MAX_INDEXED_NAMES = 1000;
 const NONE: readonly Macro[] = [];
 
 const namesIn = (text: string, pattern: RegExp) => new Set(Array.from(text.matchAll(pattern), ([, name = ""]) => name));
@@ -98,9 +98,8 @@ export function rereadBy(base: Tree, head: Tree, touched: readonly string[]): st
 const textsOf = (macros: readonly Macro[]): string => (macros.length === 0 ? "" : writePrelude(macros));
 
 export class VisibleMacros {
-  /** For a name, the files among those indexed that define it as more than a constant. */
-  private readonly definers = new Map<string, string[]>();
-  private readonly indexed = new Set<string>();
+  private readonly definers = new Definers((path) => this.readingOf(path).notable());
+  private readonly constantDefiners = new Definers((path) => this.readingOf(path).constants());
   private readonly expansions = new Map<string, Expansion>();
   private readonly pasters = new Map<ReadonlySet<string>, ReturnType<Reading["pasters"]>>();
   private readonly distant = new Map<string, readonly Macro[]>();
@@ -198,22 +197,19 @@ export class VisibleMacros {
   private outsideOf(from: string): Outside {
     const { tree } = this;
     const included = includesOf(tree).closure(from);
-    // Asking each of a few tables of registers costs less than indexing their names again for every tree.
-    const tables: { path: string; names: ReadonlySet<string> }[] = [];
-    for (const path of included) {
-      const names = this.readingOf(path).notable();
-      if (names.size > MAX_INDEXED_NAMES) tables.push({ path, names });
-      if (names.size > MAX_INDEXED_NAMES || this.indexed.size === this.indexed.add(path).size) continue;
-      for (const name of names) append(this.definers, name, path);
-    }
-    const all = once(() => [...included]);
+    for (const path of included) this.definers.add(path);
+    const constants = once(() => {
+      for (const path of included) this.constantDefiners.add(path);
+      return this.constantDefiners;
+    });
     return (name, reach) => {
       if (name.startsWith('"')) return this.codeOf(name, from);
-      const notable = this.definers.get(name)?.filter((path) => included.has(path)) ?? [];
-      for (const { path, names } of tables) if (names.has(name)) notable.push(path);
+      const notable = this.definers.of(name).filter((path) => included.has(path));
       const paths =
         reach === "constants" && notable.length === 0
-          ? all().filter((path) => this.readingOf(path).constants().has(name))
+          ? constants()
+              .of(name)
+              .filter((path) => included.has(path))
           : notable;
       if (paths.length > 0) return this.definedIn(paths, name);
       // A header need not include what it uses, so long as the files that include it do.
