@@ -1,4 +1,4 @@
-import { groupBy, remember } from "../base/collections.js";
+import { countWhile, groupBy, remember } from "../base/collections.js";
 import { type Span, withoutSpace } from "../base/text.js";
 import type { Obligation, Reference } from "../model/facts.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
@@ -16,6 +16,8 @@ function onLine<T extends Span>({ lines }: SourceFile, list: readonly T[], line:
 export class Twins {
   /** Absent where both versions have the same facts. */
   private readonly diff: LineDiff | undefined;
+  /** The base's references to a name, by their qualifiers and in order. A table of data may hold thousands. */
+  private readonly spellings = new Map<readonly Reference[], Map<string, Reference[]>>();
 
   /** Without a diff the file is untouched, though a changed macro may still give it other facts. */
   constructor(
@@ -40,11 +42,16 @@ export class Twins {
     const same = this.among(olds, this.after.referencesTo(name), reference);
     const hunk = same ? undefined : this.diff.hunkAtHead(this.after.lines.lineAt(reference.start));
     if (!hunk) return same;
-    const spelling = spellingOf(this.after, reference);
-    return olds.find((old) => {
-      const line = this.before.lines.lineAt(old.start);
-      return line >= hunk.baseStart && line < hunk.baseEnd && spellingOf(this.before, old) === spelling;
-    });
+    const bySpelling = remember(this.spellings, olds, () =>
+      groupBy(
+        olds.toSorted((a, b) => a.start - b.start),
+        (old) => spellingOf(this.before, old),
+      ),
+    );
+    const alike = bySpelling.get(spellingOf(this.after, reference)) ?? [];
+    const lineOf = ({ start }: Reference) => this.before.lines.lineAt(start);
+    const first = alike[countWhile(alike, (old) => lineOf(old) < hunk.baseStart)];
+    return first && lineOf(first) < hunk.baseEnd ? first : undefined;
   }
 
   /** The same obligation on the same line, or one with the same text among the lines that its own replaced. */

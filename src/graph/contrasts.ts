@@ -3,12 +3,13 @@
 import type { Span } from "../base/text.js";
 import type { Twins } from "../changes/twins.js";
 import { type Fit, isBuiltin, no, UNKNOWN_TYPE } from "../model/types.js";
-import type { Type } from "../semantics/names/binding.js";
+import { symbolsOf, type Type } from "../semantics/names/binding.js";
 import type { Resolver } from "../semantics/resolver.js";
 import type { SourceFile } from "../semantics/source-file.js";
 import { type Demand, demandOf, isFlow, type Judgement, judge, spanOf } from "../semantics/types/obligations.js";
 import { carriedOver, fillsIn, isAlike } from "./carried-types.js";
-import type { FedDemand } from "./retypings.js";
+import { Feeds } from "./feeds.js";
+import { type FedDemand, retypingsOf } from "./retypings.js";
 import type { Trees } from "./schema.js";
 
 export interface Contrast extends FedDemand {
@@ -59,7 +60,14 @@ export function contrastOf(
   if (!olds || before?.fit.is === "no" || twins?.isWritten(found.span.start)) return undefined;
   const types = trees.head.types.in(file);
   const [[value, target], [, oldTarget]] = [news, olds];
-  if (isFlow(demand) && value?.kind === "opaque" && !differs[0] && target && oldTarget) {
+  if (
+    isFlow(demand) &&
+    value?.kind === "opaque" &&
+    !differs[0] &&
+    target &&
+    oldTarget &&
+    !mayHaveFollowed(trees, file, twins, demand)
+  ) {
     const implied = file.language.typing.impliedBy?.(oldTarget, target, types);
     const why = `it was taken as ${types.show(oldTarget)}, which is not ${types.show(target)}`;
     if (implied && types.fit(implied, target).is === "no") return { ...found, after: { ...after, fit: no(why) } };
@@ -91,6 +99,21 @@ export function contrastOf(
   const wasSure = before?.fit.is === "yes" && differs.includes(true) && news.every(isKnownIfChanged);
   const isTied = wasSure || (isFlow(demand) && (differs[0] ? isByName : drifts[1] === "no"));
   return { ...found, doubt: after.fit.why, isUnchecked: !isTied || isAdapted(trees, file, fed) };
+}
+
+/** What a dependency's generic gives changes with its type arguments, which a retyped field or an edited line may hold. */
+function mayHaveFollowed(trees: Trees, file: SourceFile, twins: Twins | undefined, demand: Demand): boolean {
+  const [value, scope] =
+    "obligation" in demand
+      ? [demand.obligation.operands[0], demand.obligation.scope]
+      : [
+          demand.kind === "argument" ? demand.reference.call?.arguments[demand.position]?.value : undefined,
+          demand.reference.scope,
+        ];
+  const reference = value?.kind === "reference" ? file.facts.references[value.index] : undefined;
+  const locals = reference ? symbolsOf(trees.head.resolve(file, reference)).filter(({ isLocal }) => isLocal) : [];
+  const isRewritten = locals.some(({ declaration }) => twins?.isWritten(declaration.start));
+  return isRewritten || new Feeds(trees, retypingsOf(trees), file).of(value, scope) !== undefined;
 }
 
 /** `list[Stream]` is no `Stream`, however little is known of that. */

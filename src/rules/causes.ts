@@ -3,6 +3,7 @@
 import { mentions } from "../base/text.js";
 import type { SymbolChange, SymbolChangeKind } from "../changes/patch.js";
 import { symbolChange } from "../changes/symbols.js";
+import { isGenerated } from "../config/roles.js";
 import type { Resolved, Use } from "../graph/schema.js";
 import { receiverOf } from "../model/facts.js";
 import type { Cause } from "../model/report.js";
@@ -111,4 +112,12 @@ export function fileThatGained(
       );
     });
   });
+}
+
+const BANNER_LENGTH = 600;
+
+/** Whether the patch deleted a file that a tool had written. */
+export function wasGenerated({ base, patch }: Context, path: string): boolean {
+  const text = patch.headPathOf(path) === undefined ? base.tree.text(path) : undefined;
+  return text !== undefined && (isGenerated(text) || /auto-?(generated|coded)/i.test(text.slice(0, BANNER_LENGTH)));
 }

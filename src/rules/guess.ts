@@ -14,6 +14,7 @@ import { canReach } from "../semantics/names/reach.js";
 import type { Resolver } from "../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import { nominal } from "../semantics/types/generics.js";
+import { wasGenerated } from "./causes.js";
 import type { Context } from "./rule.js";
 
 /** Nothing if the use is decided, or no change of these kinds was to something that it could have meant. */
@@ -30,6 +31,7 @@ export function guessAbout(context: Context, use: Use, kinds: ReadonlySet<Symbol
     (!before || couldMeet(context, before, old)) &&
     !wentToDependency(context, old) &&
     !isOfGoneShape(context, old) &&
+    !wasGenerated(context, old.path) &&
     !isOverrideOfGoneType(context, old) &&
     canReach(context.base, old, (before ?? use).file.path);
   const changes = context.graph

@@ -30,3 +30,14 @@ export function isInHistorySection({ anchors, blocks }: Document, lines: Lines, 
   }
   return false;
 }
+
+/** Tools that compare a library with its last release. What their settings list is gone on purpose. */
+const API_COMPARER = /japicmp|revapi|clirr/;
+
+/** Whether an offset is in the settings of such a tool: a file of its own, or its plugin in a Maven build. */
+export function isAcceptedBreak(path: string, text: string, offset: number): boolean {
+  if (API_COMPARER.test(path)) return !/\.(java|kt|md)$/.test(path);
+  const opening = path.endsWith(".xml") ? text.lastIndexOf("<plugin>", offset) : -1;
+  const plugin = opening < 0 ? "" : text.slice(opening, offset);
+  return API_COMPARER.test(plugin) && !plugin.includes("</plugin>");
+}

@@ -13,7 +13,7 @@ import { type Entry, entriesOf } from "../data/index.js";
 import type { Document } from "../documents/document.js";
 import { documentAt } from "../documents/index.js";
 import { isHistorySentence } from "../history-sentence.js";
-import { isInHistorySection } from "./history-sections.js";
+import { isAcceptedBreak, isInHistorySection } from "./history-sections.js";
 
 /** `link` is markup that a tool resolves: a Sphinx role, an autodoc directive, `{@link}`. `text` has no known format. */
 export type Form = "code" | "string" | "prose" | "code-span" | "example" | "link" | "key" | "value" | "text";
@@ -91,6 +91,7 @@ export async function mentionsIn(project: Project, path: string, term: string, b
     if (place.form === "link" && place.isComment && linksToTheWeb(lines.text, term)) continue;
     const isWriting = place.isComment || /^(prose|code-span|link)$/.test(place.form);
     if (isWriting && isHistorySentence(lines.text, span.start)) continue;
+    if (isAcceptedBreak(path, lines.text, span.start)) continue;
     if (document && isInHistorySection(document, lines, span.start)) continue;
     // An entry of a table of contents names a page, whatever module that page is named after.
     if (document?.links.some((link) => link.kind === "page" && contains(link, span.start))) continue;

@@ -4,6 +4,7 @@ import { displayName } from "../../changes/symbols.js";
 import { roleOf } from "../../config/roles.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { unproven } from "../causes.js";
+import { areExclusive } from "../names/c-conditions.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
 import { abandoned, arePartners, isPrototype } from "./partners.js";
 import { agreement, agreesFully, strictDisagreement } from "./shapes.js";
@@ -73,7 +74,7 @@ function disagreeing(
 ): Proposal | undefined {
   const { head, patch } = context;
   const model = change.after;
-  if (!change.before || !model || !partners.includes(model)) return undefined;
+  if (!change.before || !model || !partners.includes(model) || areExclusive(own, model)) return undefined;
   // When both were edited, the definition takes the blame.
   if (isPrototype(own) && patch.changesTo(own).length > 0) return undefined;
   const was = { own: old, model: change.before };

@@ -151,7 +151,10 @@ function examine(context: Context, type: CodeSymbol): Proposal | undefined {
       lineage.some(({ members }) =>
         members.some((member) => member.name === before.name && !isAbstract(member) && patch.predecessorOf(member)),
       );
-    return !isOverridden && !oldDuties.some(({ name }) => name === (before ?? duty).name);
+    // An interface that repeats a dependency's method asks for nothing that a dependency's class did not owe already.
+    const isRepeated =
+      !isComplete && hasFlag(duty.declaration, "override") && head.hierarchy.overridden(duty).length === 0;
+    return !isOverridden && !isRepeated && !oldDuties.some(({ name }) => name === (before ?? duty).name);
   });
   const [first] = owed;
   if (!first) return undefined;

@@ -59,6 +59,7 @@ export function survivalOf({ name, losses }: GoneName, context: Context): Surviv
 
 function* votesIn(search: Search): Generator<Survival> {
   yield* votesOfDeclarations(search);
+  if (isServedOnDemand(search)) yield "kept";
   const isField = search.lost.every(
     (old) => old.isMember && old.file.language.traits.dynamic && isRenamedKey(search.context, old),
   );
@@ -84,6 +85,12 @@ function* votesOfDeclarations(search: Search): Generator<Survival> {
     yield isEcho(search, symbol) && !isWritten(search, symbol.declaration) ? "echoed" : "kept";
   }
 }
+
+/** A module that makes up its members may go on serving a name that it quotes, as it does to warn of a deprecated one. */
+const isServedOnDemand = ({ file, name }: Search): boolean =>
+  file.language.traits.dynamic &&
+  file.scope(0).open !== undefined &&
+  file.facts.strings.some((span) => file.lines.slice(span) === name && file.enclosing(span.start)?.kind === "function");
 
 /** A field or a constant can live on as a key, as in `row["unit_price"]`. */
 function* votesOfStrings(search: Search, isField: boolean): Generator<Survival> {

@@ -11,7 +11,7 @@ import { isSourcePath } from "../../languages/index.js";
 import { hasFlag } from "../../model/facts.js";
 import { type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
-import type { CodeSymbol } from "../../semantics/source-file.js";
+import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import type { Context } from "../rule.js";
 import { excusedByCondition } from "./c-conditions.js";
 
@@ -108,7 +108,9 @@ function stillDefined({ graph }: Context, { file, reference }: Use): string | un
   );
   if (reference.receiver || !(isInMacro || roleOf(file.path, true) === "test")) return undefined;
   const remaining = graph.declarationsNamed(reference.name, file.language);
-  const [other] = remaining.filter(({ isMember }) => !isMember);
+  const other = remaining.find(
+    ({ isMember, owner }) => !isMember || (owner && hasFlag(owner.declaration, "transparent")),
+  );
   if (isInMacro && other) return `${other.path} declares it, and the macro may be expanded only there`;
   const linked = remaining.find(
     ({ kind, declaration, file: { language } }) =>
@@ -122,20 +124,30 @@ function stillDefined({ graph }: Context, { file, reference }: Use): string | un
     : undefined;
 }
 
+const SYSTEM_HEADER = /^<((sys|net|netinet|arpa|linux)\/|[^/]*>)/;
+
 /** A header from outside the repository that the patch includes where a name was declared, or that is named after it. */
-function newExternalHeader({ patch, graph }: Context, { reference }: Use, before: Resolved): string | undefined {
+function newExternalHeader({ patch, graph, head }: Context, use: Use, before: Resolved): string | undefined {
+  const { reference, file: user } = use;
   const olds = symbolsOf(before.binding).filter(
     ({ isMember, isLocal, kind }) => !isLocal && (!isMember || kind === "enum-member"),
   );
   const homes = olds.map(({ path }) => patch.headPathOf(path));
   const names = olds.flatMap(({ owner, isMember }) => (isMember && owner?.name ? [owner.name] : [reference.name]));
   const added = remember(externalHeaders, graph, () =>
-    graph.uses.filter((use) => use.reference.usage === "module" && use.binding.kind === "external" && !use.before),
+    graph.uses.filter((each) => each.reference.usage === "module" && each.binding.kind === "external" && !each.before),
   );
+  // A header of our own was deleted, and a dependency's is included in its place.
+  const standsIn = ({ path }: SourceFile, header: string) =>
+    homes.includes(undefined) &&
+    !SYSTEM_HEADER.test(header) &&
+    (path === user.path || head.modules(user.language).includes?.(user.path, path));
   return added.find(
     ({ file, reference: { name } }) =>
       name.includes(".") &&
-      (homes.includes(file.path) || names.some((declared) => isDistinctive(declared) && name.includes(declared))),
+      (homes.includes(file.path) ||
+        standsIn(file, name) ||
+        names.some((declared) => isDistinctive(declared) && name.includes(declared))),
   )?.reference.name;
 }
 

@@ -35,6 +35,16 @@ function groupsAround({ lines: { text } }: SourceFile, offset: number): Group[] 
   return around ?? open;
 }
 
+/** Whether two declarations stand in different branches of one `#if`, so that no build has both. */
+export function areExclusive(a: CodeSymbol, b: CodeSymbol): boolean {
+  if (a.file !== b.file) return false;
+  const others = groupsAround(b.file, b.declaration.start);
+  return groupsAround(a.file, a.declaration.start).some(({ lines }, depth) => {
+    const other = others[depth]?.lines;
+    return other?.[0]?.start === lines[0]?.start && other?.length !== lines.length;
+  });
+}
+
 /** Whether it was declared only for the systems whose own headers lack it. */
 function isFallback({ base }: Context, { file, declaration, name, kind }: CodeSymbol): boolean {
   const groups = hasFlag(declaration, "conditional") ? groupsAround(file, declaration.start) : [];

@@ -4,7 +4,7 @@ import { memoisedPer } from "../../base/collections.js";
 import { isDistinctive, mentions } from "../../base/text.js";
 import { isRenamedKey } from "../../changes/framework-losses.js";
 import type { SymbolChange } from "../../changes/patch.js";
-import { isGenerated, roleOf } from "../../config/roles.js";
+import { roleOf } from "../../config/roles.js";
 import type { Graph } from "../../graph/graph.js";
 import type { Resolved, Use } from "../../graph/schema.js";
 import { isSourcePath } from "../../languages/index.js";
@@ -12,7 +12,7 @@ import { hasFlag, isCallable, type Reference, receiverOf } from "../../model/fac
 import { type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
 import { EXTERNAL_SUPERTYPE } from "../../semantics/names/members.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
-import { fileThatGained, viaOf } from "../causes.js";
+import { fileThatGained, viaOf, wasGenerated } from "../causes.js";
 import type { Context } from "../rule.js";
 import { SYSTEM_COPY, suppliedByBuild, wasBundled } from "./c-builds.js";
 
@@ -20,8 +20,6 @@ import { SYSTEM_COPY, suppliedByBuild, wasBundled } from "./c-builds.js";
 const ABSENT_NAME = "leftoutAbsentName";
 /** This one also meets the gaps that only a name's spelling opens, such as a host's globals. A rename outweighs those. */
 const ABSENT_GLOBAL = "Leftoutabsent";
-
-const BANNER_LENGTH = 600;
 
 /** A write to a member that some other type declares supplies nothing. */
 const writesOf = memoisedPer((graph: Graph, name) =>
@@ -111,12 +109,6 @@ export function counterExplanation(
   if (newGap !== undefined) return `${newGap} may supply it`;
   const olds = symbolsOf(before.binding);
   return isSuppliedElsewhere(context, use, olds, missing, change) ? `${gap} may supply it` : undefined;
-}
-
-/** Whether the patch deleted a file that a tool had written. */
-export function wasGenerated({ base, patch }: Context, path: string): boolean {
-  const text = patch.headPathOf(path) === undefined ? base.tree.text(path) : undefined;
-  return text !== undefined && (isGenerated(text) || /auto-?(generated|coded)/i.test(text.slice(0, BANNER_LENGTH)));
 }
 
 /** The gaps are the same in both trees. They matter only given a sign that the name has moved into one. */

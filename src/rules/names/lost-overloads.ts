@@ -4,8 +4,9 @@ import type { SymbolChange } from "../../changes/patch.js";
 import type { Resolved, Use } from "../../graph/schema.js";
 import { hasFlag, isCallable } from "../../model/facts.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
+import type { Application } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
-import { type Application, chosenAmong, fitOfApplication } from "../../semantics/types/applications.js";
+import { chosenAmong, fitOfApplication } from "../../semantics/types/applications.js";
 import { changeTo, isStubFile } from "../causes.js";
 import type { Context } from "../rule.js";
 

@@ -2,10 +2,10 @@ import { unique } from "../../base/collections.js";
 import { folderOf, nameOf, stemOf } from "../../base/paths.js";
 import type { Use } from "../../graph/schema.js";
 import type { Module } from "../../languages/language.js";
-import { causeOfLoss, fileThatGained, unreachable } from "../causes.js";
+import { causeOfLoss, fileThatGained, unreachable, wasGenerated } from "../causes.js";
 import { type Context, defineRule } from "../rule.js";
 import { SYSTEM_COPY, wasBundled } from "./c-builds.js";
-import { isBuildInput, wasGenerated } from "./counter-explanations.js";
+import { isBuildInput } from "./counter-explanations.js";
 import { destinationOfImports, mendImport } from "./import-edits.js";
 
 export const staleImport = defineRule({

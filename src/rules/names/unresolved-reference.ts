@@ -110,7 +110,7 @@ function isOnlyDescribed({ receiver }: Missing): boolean {
 }
 
 function whereIn({ receiver }: Missing): string {
-  if (receiver?.kind === "module") return ` in ${receiver.module.id}`;
+  if (receiver?.kind === "module") return ` in ${receiver.module.id || "the root package"}`;
   const type = typeBehind(receiver);
   return type?.name ? ` in \`${type.name}\`` : "";
 }

@@ -99,7 +99,8 @@ function propose(context: Context, tracer: Tracer, mention: Mention, trace: Trac
   if ((setting === "prose" || setting === "comment") && isHistorySentence(lines.text, spelling.start)) return undefined;
   const isGone = tracer.gone.has(target);
   // A file that moved loses only what it reached from its own folder.
-  if (!isGone && trace.root !== folderOf(basePath)) return undefined;
+  if (!isGone && (trace.root !== folderOf(basePath) || isServedBeside(path, spelling.segments, target)))
+    return undefined;
   const successor = isGone ? patch.headPathOf(target) : target;
   const circumstances = { setting, successor, standsAsPath: standsAsPath(path, lines, spelling) };
   const certainty = certaintyOf(mention, trace, circumstances);
@@ -142,6 +143,10 @@ function startsElsewhereNow({ patch }: Context, { spelling, headPath }: Mention,
     );
   });
 }
+
+/** A bundler serves what `public/` holds as if it stood beside the pages of that folder's parent. */
+const isServedBeside = (page: string, segments: readonly string[], target: string): boolean =>
+  /\.html?$/.test(page) && joinPath(folderOf(page), "public", ...segments) === target;
 
 /** A file that moved to a folder with a build list of its own is listed there, and not reached from the old list. */
 function belongsInAnotherList({ head }: Context, list: string, target: string, successor: string): boolean {

@@ -93,11 +93,9 @@ export class MemberLookup implements Members {
   private ofOwn(type: Type, query: Query): Binding | undefined {
     if (isNominal(type)) return this.ofType(type, query, type.role === "super");
     if (type.kind !== "builtin") return undefined;
-    const { language } = query.from;
-    const { builtins, membersOf } = language.typing;
-    const lender = membersOf?.get(type.name);
-    const [stub] = lender === undefined ? [] : standardNamed(language, lender);
-    if (stub) return this.ofType(nominal(stub, type.arguments), query);
+    const { builtins } = query.from.language.typing;
+    const lender = lenderOf(type, query);
+    if (lender) return this.ofType(lender, query);
     return builtins.has(type.name) || (builtins.size > 0 && !/^(any|never|null)$/.test(type.name))
       ? { kind: "missing", open: [] }
       : undefined;
@@ -131,7 +129,8 @@ export class MemberLookup implements Members {
       }
       if (own) found.push({ ...own, holder });
       if (own && !(gathers && own.symbols.every(({ declaration }) => isCallable(declaration)))) break;
-      const inherited = this.resolver.hierarchy.supertypes(holder).flatMap((supertype) => {
+      const inherited = this.resolver.hierarchy.supertypes(holder).flatMap((written) => {
+        const supertype = lenderOf(written, query) ?? written;
         if (!isNominal(supertype)) gaps.add(gapIn(supertype, query));
         if ("binding" in supertype) gaps.sift(supertype.binding);
         return isNominal(supertype) && seen.size < seen.add(supertype.symbol).size ? [supertype] : [];
@@ -231,9 +230,17 @@ function ofForeign(type: Type, { name, from }: Query): Binding {
   return { kind: "external", name, qualifier: "", isOpaque: mayHoldOurs || !externalStaysExternal };
 }
 
+/** The standard type whose members a builtin one has, as a tuple has those of an array. */
+function lenderOf(type: Type, { from: { language } }: Query): Nominal | undefined {
+  const name = type.kind === "builtin" ? language.typing.membersOf?.get(type.name) : undefined;
+  const [stub] = name === undefined ? [] : standardNamed(language, name);
+  return stub && nominal(stub, argumentsOf(type));
+}
+
 function gapIn(supertype: Type, { from }: Query): string | undefined {
   if (supertype.kind === "name" && supertype.binding === CIRCULAR) return undefined;
-  if (supertype.kind === "builtin") return undefined;
+  const areBuiltinsKnown = from.language.typing.builtins.size > 0;
+  if (supertype.kind === "builtin") return areBuiltinsKnown ? undefined : `${EXTERNAL_SUPERTYPE} \`${supertype.name}\``;
   if (supertype.kind !== "opaque") return UNKNOWN_SUPERTYPE;
   return from.language.traits.emptySupertypes.has(supertype.name)
     ? undefined

@@ -29,6 +29,8 @@ const FAULTS = new Map(Object.entries(CODES).flatMap(([fault, codes]) => codes.m
 const STARVED_TYPE = /'(unknown|never|\{\}|(object & )?Record<"[^"]*", unknown>)(\[\])?( \| (null|undefined))*'/;
 /** A type that is said to lack what another asks for. */
 const LACKING_TYPE = /is missing in type '(.*)' but|[Tt]ype '(.*)' (?:is missing the|has no properties in common)/;
+const SAME_GENERIC = /'(\w+)<.*' is not assignable to (?:parameter of )?type '\1</;
+const VARIANCE = "the compiler's view of types that refer to each other depends on the order in which it meets them";
 const MAX_MESSAGE = 240;
 
 export function errorsOf(program: ts.Program, file: ts.SourceFile, path: string, budget: Budget): CheckerError[] {
@@ -46,9 +48,20 @@ export function errorsOf(program: ts.Program, file: ts.SourceFile, path: string,
       hasOpenReceiver(checker, node) ||
       mayBeNarrowed(checker, node) ||
       namesOpenType(program, lacking.join(" "));
-    const doubt = isOpen ? "a type here may come from a dependency, which was not read" : undefined;
+    const unread = isOpen ? "a type here may come from a dependency, which was not read" : undefined;
+    const doubt = unread ?? (restsOnVariance(checker, node, [headline, ...reasons]) ? VARIANCE : undefined);
     return { path, start, end: start + length, fault, message: worded(headline), doubt };
   });
+}
+
+/** Generic types that hold each other are compared with themselves, and differ only in a type parameter in scope. */
+function restsOnVariance(checker: ts.TypeChecker, node: ts.Node, lines: readonly string[]): boolean {
+  const generics = new Set(lines.flatMap((line) => SAME_GENERIC.exec(line)?.[1] ?? []));
+  const culprit = /Type '(\w+)' is not assignable/.exec(lines.at(-1) ?? "")?.[1];
+  return (
+    generics.size > 1 &&
+    checker.getSymbolsInScope(node, ts.SymbolFlags.TypeParameter).some(({ name }) => name === culprit)
+  );
 }
 
 function faultOf(code: number, headline: string): Fault | undefined {
