@@ -157,7 +157,7 @@ function couldMean({ file, reference }: Use, { declaration, isMember, kind, owne
     reference.usage !== "key"
   )
     return false;
-  if (kind === "import" || hasFlag(declaration, "out-of-line")) return false;
+  if (kind === "import" || hasFlag(declaration, "out-of-line") || hasFlag(declaration, "forward")) return false;
   if (reference.space === (isCallable(declaration) ? "data" : "method") && kind !== "macro") return false;
   return reference.receiver ? isMember : file.language.traits.bareMembers === "everywhere" || !isMember;
 }

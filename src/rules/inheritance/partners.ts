@@ -5,7 +5,7 @@ import type { SymbolChange } from "../../changes/patch.js";
 import { displayName, fateOf } from "../../changes/symbols.js";
 import { roleOf } from "../../config/roles.js";
 import { isSourcePath } from "../../languages/index.js";
-import { hasFlag, isCallable } from "../../model/facts.js";
+import { hasFlag, isCallable, receiverOf } from "../../model/facts.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
@@ -18,7 +18,17 @@ const isPrivate = ({ declaration }: CodeSymbol) => declaration.visibility === "f
 
 /** An out-of-line definition spells only as much of its home as it needs to. */
 const haveSameHome = (a: CodeSymbol, b: CodeSymbol) =>
-  isOutOfLine(a) || isOutOfLine(b) ? a.owner?.name === b.owner?.name : a.qualifiedName === b.qualifiedName;
+  isOutOfLine(a) || isOutOfLine(b)
+    ? a.owner?.name === b.owner?.name && !isInOtherClass(a, b) && !isInOtherClass(b, a)
+    : a.qualifiedName === b.qualifiedName;
+
+/** `Lexer::Token::size` does not define what `Parser::Token` declares. */
+function isInOtherClass({ owner, file }: CodeSymbol, declared: CodeSymbol): boolean {
+  const type = owner?.kind === "extension" ? owner.declaration.value : undefined;
+  const reference = type?.kind === "reference" ? file.facts.references[type.index] : undefined;
+  const [written, outer] = [reference && receiverOf(file.facts, reference), declared.owner?.owner];
+  return written !== undefined && outer !== undefined && outer.kind !== "namespace" && outer.name !== written.name;
+}
 
 /** Whether one of the two declares what the other defines, going by their names. */
 export function arePartners(a: CodeSymbol, b: CodeSymbol): boolean {

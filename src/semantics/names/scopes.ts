@@ -238,7 +238,7 @@ export class ScopeLookup implements Scopes {
     if (target && target.kind !== "declared") gaps.add("a type that is not known");
     // An out-of-line definition also sees what lies around its type, wherever that is declared.
     let around = target ? symbolsOf(target)[0] : owner;
-    for (; around; around = target && openNamespaces ? around.owner : undefined) {
+    for (; around; around = target && openNamespaces ? this.holderOf(around) : undefined) {
       const { body } = around.declaration;
       if (around.kind === "namespace" && body !== undefined) namespaces.push(namespacePath(around.file, body));
       const found =
@@ -249,6 +249,11 @@ export class ScopeLookup implements Scopes {
       if (found) return found;
     }
     return undefined;
+  }
+
+  /** A nested class may be defined out of line too. */
+  private holderOf({ owner }: CodeSymbol): CodeSymbol | undefined {
+    return owner?.kind === "extension" ? this.resolver.hierarchy.extended(owner) : owner;
   }
 
   /** A scope that several files add to: a package, or a namespace as seen through a file's includes. */
