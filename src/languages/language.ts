@@ -80,6 +80,8 @@ export interface ModuleSystem {
   canAccess?(declaration: Declaration, path: string, from: string): boolean;
   /** Those of some files in which no value can be of a type that `path` declares. */
   strangersTo?(path: string, others: readonly string[]): string[];
+  /** Whether the build runs a file without checking its types. */
+  isUnchecked?(path: string): boolean;
   /** Whether a file may import another. Asked where a default export is known only to those that do. */
   mayImport?(from: string, path: string): boolean;
   /** Where static members are not inherited: those of some files that can name a type, and so reach one. */

@@ -13,7 +13,7 @@ const INTRODUCER = /\b(using|concept|namespace)\s+(\w+::)*$/;
 const AFTER_TYPE = /(\w\s+|[\w>]\s*[*&]+\s*|[^-]>\s+|\)\s+|^\s*\}\s*|\(\s*\*\s*)$/;
 const NOT_A_TYPE = /\b(return|else|case|goto|new|delete|throw|if|while|for)\b|=|\/\/|^\s*\/?\*/;
 const ONLY_QUALIFIER = /\b(public|protected|private|virtual|typename)\s+$|(^|[(,])\s*const\s+$/;
-const ENUMERATOR_BEFORE = /^\s*(\w+\s*(=[^,]*)?,\s*)*$|\benum\b[^}]*$/;
+const ENUMERATOR_BEFORE = /^\s*(,\s*)?(\w+\s*(=[^,]*)?,\s*)*$|\benum\b[^}]*$/;
 const LONGEST_LINE = 300;
 
 export function signOfDeclaration(text: string, name: string): Sign | undefined {

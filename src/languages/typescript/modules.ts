@@ -66,6 +66,7 @@ export function typeScriptModules({ tree }: Project): ModuleSystem {
     resolve,
     global,
     idOf: moduleIdOf,
+    isUnchecked: (path) => manifests.isLeftOut(path),
     prefixesFrom: (manifest) => manifests.prefixesFrom(manifest),
     ambientFiles: (from, name) => tree.searchIn(globalFiles(), name).filter((path) => path !== from),
     distantFiles: (from, name) =>

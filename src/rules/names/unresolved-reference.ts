@@ -101,6 +101,9 @@ function isNewNameOnModule({ head, patch }: Context, { file, reference }: Use, {
 
 function doubtAbout(context: Context, use: Use, missing: Missing, isGone: boolean): string | undefined {
   if (missing.open[0]) return `${missing.open[0]} may supply it`;
+  const { file, reference } = use;
+  if (reference.usage === "key" && context.head.modules(file.language).isUnchecked?.(file.path))
+    return "no tsconfig includes this file, and a key too many raises nothing";
   return !isGone && isOnlyDescribed(missing) ? INCOMPLETE_STUB : precedent(context, use, missing);
 }
 

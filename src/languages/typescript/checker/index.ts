@@ -109,7 +109,7 @@ export class TypeScriptChecker implements Checker {
     places?: Places,
   ): ts.Program {
     const paths = asked.filter((path) => !this.failed.has(path));
-    const roots = [...this.augmenters(names), ...paths];
+    const roots = [...this.augmenters(names, paths), ...paths];
     const known = places ? undefined : this.programs.get(strictness);
     if (known && roots.every((path) => known.getSourceFile(fileNameOf(path)))) return known;
     let [characters, hasRoom] = [0, true];
@@ -129,13 +129,22 @@ export class TypeScriptChecker implements Checker {
   }
 
   /** The files that may declare one of some names globally, or add it to a type. No import need lead to them. */
-  private augmenters(names: readonly string[]): string[] {
+  private augmenters(names: readonly string[], asked: readonly string[]): string[] {
     const { tree } = this.project;
-    const isTyped = (path: string) => TYPED_FILE.test(path);
+    const { manifests } = this;
+    // Each project may add to a library's types in its own way.
+    const configs = new Set(asked.flatMap((path) => manifests.configsFor(path)));
+    const isCompiledAlong = (path: string) =>
+      !manifests.isLeftOut(path) &&
+      manifests
+        .configsFor(path)
+        .slice(0, 1)
+        .every((own) => configs.has(own));
+    const isTyped = (path: string) => TYPED_FILE.test(path) && isCompiledAlong(path);
     const paths = ["declare module", "declare global"].flatMap((opening) => tree.searchWhere(opening, isTyped));
     return unique(names).flatMap((name) => [
       ...tree.searchIn(paths, name),
-      ...(this.modules.ambientFiles?.("", name) ?? []),
+      ...(this.modules.ambientFiles?.("", name) ?? []).filter(isCompiledAlong),
     ]);
   }
 }
