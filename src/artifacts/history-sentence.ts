@@ -10,7 +10,7 @@ const TELLS_OF_THE_PAST = new RegExp(
     String.raw`\b(?:previously|originally)\s+(?:called|named|known|in|at|located|lived)\b|\bpreviously[,:]`,
     String.raw`\b(?:moved|migrated?|migrating|upgrading|ported|extracted)\s+(?:here\s+)?from\b`,
     String.raw`\bin favou?r of\b|\b(?:old|former|previous|legacy) (?:name|path|location|spelling)\b`,
-    String.raw`\b(?:before|prior to|until)\s+(?:version\s+|v)?\d+\.\d`,
+    String.raw`\b(?:before|prior to|until)\s+(?:version\s+|v)?\d+\.\d|\bversion \d+\.[\d.]+[:,]`,
     String.raw`^\W*(?:removed|moved|dropped|replaced)\b|\bversion(?:changed|removed)::`,
   ].join("|"),
   "i",

@@ -59,6 +59,10 @@ export function mayMeanTheSame(
   )
     return false;
   const here = bindingOn(head, path, line, word);
+  const roleHere = roleOn(head, path, line, word);
+  const isLike = ({ file, pair }: Rewrite["done"][number]) =>
+    roleOn(base, file.change.basePath ?? "", pair.before.line, word) === roleHere;
+  if (!isDistinctive(word) && !done.some(isLike)) return false;
   if (here?.kind !== "declared" && here?.kind !== "external") return true;
   const namesakes = symbolsOf(here).map((symbol) => patch.predecessorOf(symbol));
   return done.some(({ file, pair }) => {
@@ -69,6 +73,14 @@ export function mayMeanTheSame(
     if (there?.kind === "declared") return there.symbols.some((symbol) => namesakes.includes(symbol));
     return there?.kind !== "external" || here.kind === "external";
   });
+}
+
+/** A plain word is another thing as a key than as a method, and another again in a comment. */
+function roleOn(resolver: Resolver, path: string, line: number, name: string): "key" | "name" | "text" {
+  const file = resolver.file(path);
+  const reference = file?.referencesTo(name).find(({ start }) => file.lines.lineAt(start) === line);
+  if (reference) return reference.usage === "key" ? "key" : "name";
+  return file?.named(name).some((symbol) => symbol.line === line) ? "name" : "text";
 }
 
 function bindingOn(resolver: Resolver, path: string, line: number, name: string): Binding | undefined {

@@ -179,6 +179,9 @@ function examine(context: Context, type: CodeSymbol): Proposal | undefined {
       ? undefined
       : "a supertype outside the repository");
   if (gap && (!change || (change.kind === "added" && !gainsDuty && !old))) return undefined;
+  // The author wrote the member into a macro, or chose the interface because an outside supertype meets it.
+  const isInMacro = (symbol: CodeSymbol) => symbol.kind === "macro" && mentions(symbol.text, first.name);
+  if (gap && (open ? type.file.symbols.some(isInMacro) : change?.after === type && !gainsDuty)) return undefined;
   const names = [...new Set(owed.map((duty) => `\`${displayName(duty)}\``))].join(", ");
   const home = homeFor(head, first, lineage) ?? type;
   const subject = type.name ? `\`${type.name}\`` : "an anonymous class";

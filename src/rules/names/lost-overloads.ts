@@ -41,9 +41,9 @@ export function renamedOverload(
   if (chosen.every((each) => fitOfApplication(each).is === "no")) return undefined;
   const takers = head.types.applications(file, reference).filter((each) => fitOfApplication(each).is !== "no");
   if (takers.length === 0) return { change };
-  // A function that the patch wrote to take a call without arguments stands in for the old one.
+  // A function that the patch wrote to take such a call stands in for the old one.
   const isAsItWas = ({ symbol }: Application) =>
     patch.predecessorOf(symbol) && patch.changesTo(symbol).every(({ kind }) => kind === "edited");
-  if (reference.call.arguments.length === 0 && !takers.some(isAsItWas)) return undefined;
+  if (takers.some((each) => fitOfApplication(each).is === "yes" && !isAsItWas(each))) return undefined;
   return { change, doubt: "an overload that kept the name may take these arguments" };
 }

@@ -34,7 +34,8 @@ export const deprecatedUse = defineRule({
     for (const { symbol, successor, cause } of supersededDeclarations(context)) {
       const { name } = symbol;
       const left = graph.usesOf(name).filter((use) => isLiveUse(context, symbol, use));
-      const isMigrating = editsOf(context).lossOf(name) > 0;
+      // A patch that moved a few of very many uses did not set out to move them all.
+      const isMigrating = 2 * editsOf(context).lossOf(name) >= left.length;
       const state = successor ? `now only forwards to \`${successor}\`` : "is now deprecated";
       for (const {
         file: { path },

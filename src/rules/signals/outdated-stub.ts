@@ -4,6 +4,7 @@ import { isOpenToSignals } from "../../changes/signals/edits.js";
 import { stubTwinOf } from "../../changes/signals/relatives.js";
 import { contentOf } from "../../changes/signals/tokens.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
+import { isStubFile } from "../causes.js";
 import { defineRule } from "../rule.js";
 
 export const outdatedStub = defineRule({
@@ -28,6 +29,8 @@ export const outdatedStub = defineRule({
       const twin = path && isOpenToSignals(head.tree, path) ? head.file(path) : undefined;
       const gap = symbol && twin && symbol.kind !== "import" ? gapIn(twin, symbol, change) : undefined;
       if (!gap || !symbol || !twin) continue;
+      // A stub may leave out whatever it likes.
+      if (change.kind === "removed" && isStubFile(symbol.path)) continue;
       yield {
         path: twin.path,
         span: gap.span,

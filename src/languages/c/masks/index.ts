@@ -3,11 +3,12 @@
 import { wordSet } from "../../builder.js";
 import type { Token, TokenList } from "../tokens.js";
 import { defaultArgument, GRAMMAR_GAPS } from "./grammar-gaps.js";
-import { gmockMethod, qtKeyword } from "./libraries.js";
+import { foreachLoop, gmockMethod, qtKeyword } from "./libraries.js";
 import { Mask } from "./mask.js";
 import { maskUnexpanded } from "./unexpanded.js";
 
 const ENDS_OPERAND = wordSet(", ) ; . -> ] [ = == !=");
+const LIBRARY_MACROS = [qtKeyword, foreachLoop, gmockMethod];
 const LOWER_A = "a".charCodeAt(0);
 
 export function maskOf(list: TokenList, isCpp: boolean): Mask {
@@ -17,7 +18,7 @@ export function maskOf(list: TokenList, isCpp: boolean): Mask {
     if (token.text === "=" && !mask.replacements.has(index)) defaultArgument(mask, index);
     else if (token.text === ";" && isEmptyDeclaration(mask, index)) mask.hide(index);
     else if (token.kind === "word" && !isLoneWord(mask, token, index) && !mask.replacements.has(index)) {
-      if (!qtKeyword(mask, token, index) && !gmockMethod(mask, token, index)) maskUnexpanded(mask, token, index);
+      if (!LIBRARY_MACROS.some((read) => read(mask, token, index))) maskUnexpanded(mask, token, index);
     }
     mask.pass(token, index);
   });

@@ -15,6 +15,16 @@ export function qtKeyword(mask: Mask, { text }: Token, index: number): boolean {
   return true;
 }
 
+/** `foreach (Type item, items)` is a loop over a range. */
+export function foreachLoop(mask: Mask, { text }: Token, index: number): boolean {
+  const isLoop = mask.isCpp && /^(foreach|(Q|BOOST)_FOREACH)$/.test(text) && mask.list.textAt(index + 1) === "(";
+  const [open = 0, comma = 0, close] = isLoop && mask.level === "code" ? mask.list.separators(index + 1) : [];
+  if (close === undefined || comma - open < 3) return false;
+  mask.replace(index, "for");
+  mask.replace(comma, ":");
+  return true;
+}
+
 /** Leaves the plain method declaration that a gmock macro stands for. */
 export function gmockMethod(mask: Mask, { text }: Token, index: number): boolean {
   if (

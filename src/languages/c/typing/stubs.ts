@@ -88,6 +88,12 @@ const CLASSES: Record<string, [parameters: string, members: string, others?: str
     "T *operator->(); T operator*(); explicit operator bool(); bool has_value(); T value(); T value_or(T other);",
     "and_then begin emplace end or_else reset swap transform",
   ],
+  expected: [
+    "T, E",
+    "T *operator->(); T operator*(); explicit operator bool(); bool has_value(); T value(); E error(); T value_or(T other);",
+    "and_then emplace error_or or_else swap transform transform_error",
+  ],
+  reference_wrapper: ["T", "T &get(); operator T &();", ""],
   unique_ptr: [
     "T",
     `${POINTER} unique_ptr(nullptr_t); explicit unique_ptr(T *owned); T *release();`,

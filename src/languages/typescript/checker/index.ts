@@ -2,7 +2,7 @@
 
 import { ts } from "ts-morph";
 import type { Budget } from "../../../base/budget.js";
-import { groupBy, unique } from "../../../base/collections.js";
+import { groupBy, memoised, unique } from "../../../base/collections.js";
 import type { Checker, CheckerError, Decision, Places, Site } from "../../checker.js";
 import type { ModuleSystem, Project } from "../../language.js";
 import { Manifests } from "../manifests.js";
@@ -15,10 +15,16 @@ import { fileNameOf, nodeAt, programOf } from "./program.js";
 const TYPED_FILE = /\.[cm]?tsx?$/;
 const TYPED_SCRIPT = /<script[^>]*\blang=["']?ts/;
 
+/** What files must have in common to be checked in one program. */
+interface Setup {
+  options: ts.CompilerOptions;
+  extras: string[];
+}
+
 export class TypeScriptChecker implements Checker {
   private readonly manifests: Manifests;
   private readonly modules: ModuleSystem;
-  /** One program for each strictness. */
+  /** By setup. */
   private readonly programs = new Map<string, ts.Program>();
   private readonly failed = new Set<string>();
 
@@ -72,13 +78,18 @@ export class TypeScriptChecker implements Checker {
     places?: Places,
   ): (Answer | undefined)[] {
     const answers = new Map<Item, Answer>();
-    for (const [strictness, group] of groupBy(items, ({ path }) => JSON.stringify(this.optionsFor(path)))) {
+    const augmenters = this.augmenters(names);
+    const setupFor = memoised((path) => {
+      const extras = augmenters.filter((other) => this.isCompiledAlong(other, path));
+      return JSON.stringify({ options: this.optionsFor(path), extras } satisfies Setup);
+    });
+    for (const [setup, group] of groupBy(items, ({ path }) => setupFor(path))) {
       let program: ts.Program | undefined;
       for (const item of group) {
         if (this.failed.has(item.path)) continue;
         this.budget.requireTime();
         try {
-          program ??= this.programFor(strictness, unique(group.map(({ path }) => path)), names, places);
+          program ??= this.programFor(setup, unique(group.map(({ path }) => path)), places);
           const file = program.getSourceFile(fileNameOf(item.path));
           if (file) answers.set(item, ask(program, file, item));
         } catch (error) {
@@ -86,7 +97,7 @@ export class TypeScriptChecker implements Checker {
           this.budget.note({ path: item.path, reason: "the type checker ran out of stack on it" });
           this.failed.add(item.path);
           // A checker that was interrupted keeps half-made types.
-          this.programs.delete(strictness);
+          this.programs.delete(setup);
           program = undefined;
         }
       }
@@ -102,15 +113,11 @@ export class TypeScriptChecker implements Checker {
     );
   }
 
-  private programFor(
-    strictness: string,
-    asked: readonly string[],
-    names: readonly string[],
-    places?: Places,
-  ): ts.Program {
+  private programFor(setup: string, asked: readonly string[], places?: Places): ts.Program {
+    const { options, extras }: Setup = JSON.parse(setup);
     const paths = asked.filter((path) => !this.failed.has(path));
-    const roots = [...this.augmenters(names, paths), ...paths];
-    const known = places ? undefined : this.programs.get(strictness);
+    const roots = [...extras, ...paths];
+    const known = places ? undefined : this.programs.get(setup);
     if (known && roots.every((path) => known.getSourceFile(fileNameOf(path)))) return known;
     let [characters, hasRoom] = [0, true];
     const admits = (length: number) => {
@@ -118,33 +125,31 @@ export class TypeScriptChecker implements Checker {
       hasRoom &&= this.budget.allowsChecking(characters, paths);
       return hasRoom;
     };
-    const program = programOf(roots, JSON.parse(strictness), {
+    const program = programOf(roots, options, {
       tree: this.project.tree,
       modules: this.modules,
       admits,
       places,
     });
-    if (hasRoom && !places) this.programs.set(strictness, program);
+    if (hasRoom && !places) this.programs.set(setup, program);
     return program;
   }
 
   /** The files that may declare one of some names globally, or add it to a type. No import need lead to them. */
-  private augmenters(names: readonly string[], asked: readonly string[]): string[] {
+  private augmenters(names: readonly string[]): string[] {
     const { tree } = this.project;
-    const { manifests } = this;
-    // Each project may add to a library's types in its own way.
-    const configs = new Set(asked.flatMap((path) => manifests.configsFor(path)));
-    const isCompiledAlong = (path: string) =>
-      !manifests.isLeftOut(path) &&
-      manifests
-        .configsFor(path)
-        .slice(0, 1)
-        .every((own) => configs.has(own));
-    const isTyped = (path: string) => TYPED_FILE.test(path) && isCompiledAlong(path);
+    const isTyped = (path: string) => TYPED_FILE.test(path);
     const paths = ["declare module", "declare global"].flatMap((opening) => tree.searchWhere(opening, isTyped));
-    return unique(names).flatMap((name) => [
+    const holders = unique(names).flatMap((name) => [
       ...tree.searchIn(paths, name),
-      ...(this.modules.ambientFiles?.("", name) ?? []).filter(isCompiledAlong),
+      ...(this.modules.ambientFiles?.("", name) ?? []),
     ]);
+    return unique(holders).sort();
+  }
+
+  /** Each project of a repository may add to a library's types in its own way. */
+  private isCompiledAlong(augmenter: string, path: string): boolean {
+    const [own] = this.manifests.configsFor(augmenter);
+    return !own || (this.manifests.configsFor(path).includes(own) && !this.manifests.isLeftOut(augmenter));
   }
 }
