@@ -55,7 +55,8 @@ const iterateAsync: Protocol = (value, _, types) => {
 const unpack: Protocol = (value, others, types) => {
   const [count = 0, star = -1] = others.map((each) => Number(textOf(each)));
   const items = itemsOf(value, types);
-  if (items && (star < 0 ? items.length !== count : items.length < count - 1))
+  // A tuple without arguments is what overloads that differ have in common.
+  if (items?.length && (star < 0 ? items.length !== count : items.length < count - 1))
     return invalid(`${types.show(value)} gives ${plural(items.length, "value")} for ${plural(count, "target")}`);
   const item = iterate(value, [], types);
   if (item.kind === "invalid") return refusal(value, "cannot be unpacked", types);

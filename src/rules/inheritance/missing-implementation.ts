@@ -181,7 +181,8 @@ function examine(context: Context, type: CodeSymbol): Proposal | undefined {
   if (gap && (!change || (change.kind === "added" && !gainsDuty && !old))) return undefined;
   // The author wrote the member into a macro, or chose the interface because an outside supertype meets it.
   const isInMacro = (symbol: CodeSymbol) => symbol.kind === "macro" && mentions(symbol.text, first.name);
-  if (gap && (open ? type.file.symbols.some(isInMacro) : change?.after === type && !gainsDuty)) return undefined;
+  if (gap && (open ? type.file.symbols.some(isInMacro) : changeTo(context, [type], ["supertypes"]) && !gainsDuty))
+    return undefined;
   const names = [...new Set(owed.map((duty) => `\`${displayName(duty)}\``))].join(", ");
   const home = homeFor(head, first, lineage) ?? type;
   const subject = type.name ? `\`${type.name}\`` : "an anonymous class";

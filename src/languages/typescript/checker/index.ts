@@ -2,7 +2,7 @@
 
 import { ts } from "ts-morph";
 import type { Budget } from "../../../base/budget.js";
-import { groupBy, memoised, unique } from "../../../base/collections.js";
+import { groupBy, memoised, once, unique } from "../../../base/collections.js";
 import type { Checker, CheckerError, Decision, Places, Site } from "../../checker.js";
 import type { ModuleSystem, Project } from "../../language.js";
 import { Manifests } from "../manifests.js";
@@ -19,6 +19,8 @@ const TYPED_SCRIPT = /<script[^>]*\blang=["']?ts/;
 interface Setup {
   options: ts.CompilerOptions;
   extras: string[];
+  /** The augmentations that their imports may lead to, which would hold for every file of the program. */
+  project: string[];
 }
 
 export class TypeScriptChecker implements Checker {
@@ -27,6 +29,11 @@ export class TypeScriptChecker implements Checker {
   /** By setup. */
   private readonly programs = new Map<string, ts.Program>();
   private readonly failed = new Set<string>();
+  private readonly augmenting = once(() =>
+    ["declare module", "declare global"].flatMap((opening) =>
+      this.project.tree.searchWhere(opening, (path) => TYPED_FILE.test(path)),
+    ),
+  );
 
   constructor(
     private readonly project: Project,
@@ -80,8 +87,9 @@ export class TypeScriptChecker implements Checker {
     const answers = new Map<Item, Answer>();
     const augmenters = this.augmenters(names);
     const setupFor = memoised((path) => {
-      const extras = augmenters.filter((other) => this.isCompiledAlong(other, path));
-      return JSON.stringify({ options: this.optionsFor(path), extras } satisfies Setup);
+      const isAlong = (other: string) => this.isCompiledAlong(other, path);
+      const [extras, project] = [augmenters.filter(isAlong), this.augmenting().filter(isAlong)];
+      return JSON.stringify({ options: this.optionsFor(path), extras, project } satisfies Setup);
     });
     for (const [setup, group] of groupBy(items, ({ path }) => setupFor(path))) {
       let program: ts.Program | undefined;
@@ -138,10 +146,8 @@ export class TypeScriptChecker implements Checker {
   /** The files that may declare one of some names globally, or add it to a type. No import need lead to them. */
   private augmenters(names: readonly string[]): string[] {
     const { tree } = this.project;
-    const isTyped = (path: string) => TYPED_FILE.test(path);
-    const paths = ["declare module", "declare global"].flatMap((opening) => tree.searchWhere(opening, isTyped));
     const holders = unique(names).flatMap((name) => [
-      ...tree.searchIn(paths, name),
+      ...tree.searchIn(this.augmenting(), name),
       ...(this.modules.ambientFiles?.("", name) ?? []),
     ]);
     return unique(holders).sort();
