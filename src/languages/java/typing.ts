@@ -7,7 +7,7 @@ import { JAVA_STUBS } from "./stubs/index.js";
 
 export const javaTyping: Typing = {
   builtins: new Set([...BOXES.keys(), "array"]),
-  membersOf: new Map([["array", "language.ArrayOf"]]),
+  membersOf: new Map(["array", "..."].map((name) => [name, "language.ArrayOf"])),
   notation: { array: (item) => `${item}[]`, any: () => "?" },
   stubs: JAVA_STUBS,
   isEnforced: () => true,

@@ -37,7 +37,7 @@ export function readCall(reader: Reader, node: SyntaxNode): Expression {
     const items = isIterated && external("Iterable", [operate(reader, child, "iterate", value)]);
     return { ...child.span, name: keyword, spread, value: items || value };
   });
-  if (callee?.text === "super") return { kind: "super" };
+  if (callee?.text === "super") return skipsAhead(node, given[0]) ? UNKNOWN : { kind: "super" };
   noteReflection(reader, node, builtin);
   const call: Call = { ...node.span, arguments: values, result: resultUse(node) };
   const reference = out.referenceOf(of);
@@ -126,4 +126,11 @@ function replaced({ out }: Reader, receiver: Expression, values: readonly Argume
       out.flow(argument, value, out.refer({ text: name, start, end: start + name.length }, { receiver, usage: "key" }));
   }
   return values.every(({ name, spread }, at) => name || spread || at === 0) ? receiver : UNKNOWN;
+}
+
+/** `super(Parent, self)` starts its search after a class other than the one around it. */
+function skipsAhead(call: SyntaxNode, start: SyntaxNode | undefined): boolean {
+  let owner = call.parent;
+  while (owner && owner.type !== "class_definition") owner = owner.parent;
+  return start?.type === "identifier" && start.text !== "__class__" && start.text !== owner?.field("name")?.text;
 }

@@ -24,6 +24,7 @@ const withoutExtension = (path: string) => path.replace(/(^|\/)__init__\.pyi?$|\
 
 /** A project that is kept as a test's input is on nobody else's path. */
 const SAMPLE_PROJECT = /(^|\/)(fixtures?|test[-_]?data)\//;
+const PROJECT_AMONG_TESTS = /^(.*\/)?tests?\/[^/]+\//;
 const PYTHON_FILE = /\.pyi?$/;
 const WRITES_MODULES = /\bsys\.modules(\[.*\]\s*=[^=]|\.(setdefault|update)\()/;
 const PUBLIC_NAMES = /^__all__\b[^=]*=\s*[[(][^\])]*/gm;
@@ -57,7 +58,8 @@ export function pythonModules(project: Project): ModuleSystem {
         (root) =>
           holdsPython(root) &&
           (root === "" || !isPackage(root)) &&
-          (!SAMPLE_PROJECT.test(root) || SAMPLE_PROJECT.test(from)),
+          (!SAMPLE_PROJECT.test(root) || SAMPLE_PROJECT.test(from)) &&
+          from.startsWith(PROJECT_AMONG_TESTS.exec(`${root}/`)?.[0] ?? ""),
       );
       const own = ancestorsOf(from).filter((folder) => folder === "" || !isPackage(folder));
       return unique([...own, ...shared.sort((a, b) => nearness(b) - nearness(a))]);

@@ -23,6 +23,7 @@ export interface CompilerConfig {
   rootDirs?: string[];
   /** The globs and files that it is limited to, if it names any. */
   included?: string[];
+  excluded?: string[];
 }
 
 export const stringsIn = (value: unknown): string[] => [value].flat().filter((item) => typeof item === "string");
@@ -112,8 +113,9 @@ export class Manifests {
     const configs = this.configsFor(path);
     const takesIt = (glob: string) =>
       glob === "" || glob.includes("$") || picomatch([glob, `${glob}/**`], { dot: true })(path);
-    const lists = configs.map(({ included }) => included);
-    return lists.some((globs) => globs?.length) && lists.every((globs) => globs?.some(takesIt) === false);
+    const leavesItOut = ({ included, excluded = [] }: CompilerConfig) =>
+      included?.some(takesIt) === false || excluded.some((glob) => !glob.includes("$") && takesIt(glob));
+    return configs.some(({ included, excluded }) => included?.length || excluded?.length) && configs.every(leavesItOut);
   }
 
   /** The starts of the specifiers that a manifest defines: its aliases, its package's name and its entry points. */
@@ -160,6 +162,7 @@ export class Manifests {
     if (rootDirs) found.rootDirs = stringsIn(rootDirs).map((root) => joinPath(folder, root));
     if (config?.include ?? config?.files)
       found.included = [config?.include, config?.files].flatMap(stringsIn).map((glob) => joinPath(folder, glob));
+    if (config?.exclude) found.excluded = stringsIn(config.exclude).map((glob) => joinPath(folder, glob));
     return found;
   }
 

@@ -40,6 +40,9 @@ function matchPattern(
   return undefined;
 }
 
+const presumed = (lookup: ModuleLookup | undefined): ModuleLookup | undefined =>
+  lookup?.kind === "module" ? { ...lookup, module: { ...lookup.module, isPresumed: true } } : lookup;
+
 /** The paths of an `exports` or `imports` entry, under any conditions. */
 function targetsOf(value: unknown): string[] {
   if (typeof value === "string") return [value];
@@ -200,10 +203,12 @@ export class ImportResolver {
       .map((target) => target.replace(BUILD_FOLDER, "").replace(SOURCE_ENDING, ""));
     const sources = stems.flatMap((stem) => [joinPath("src", stem), joinPath("source", stem)]);
     const [first] = written;
-    const found = this.firstOf(
-      [...written, ...sources].map((path) => joinPath(folder, path)),
-      from,
-    );
+    const among = (paths: string[]) =>
+      this.firstOf(
+        paths.map((path) => joinPath(folder, path)),
+        from,
+      );
+    const found = among(written) ?? presumed(among(sources));
     if (found || first === undefined) return found ?? { kind: "missing" };
     return stems.length > 0 || first === "index"
       ? { kind: "missing", open: "the build" }

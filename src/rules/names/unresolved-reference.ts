@@ -3,7 +3,7 @@ import { contains } from "../../base/text.js";
 import { roleOf } from "../../config/roles.js";
 import { WAIVER } from "../../graph/contrasts.js";
 import type { Use } from "../../graph/schema.js";
-import type { Reference } from "../../model/facts.js";
+import { type Reference, receiverOf } from "../../model/facts.js";
 import { type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
 import { sourcesMentioning } from "../../semantics/names/reach.js";
 import type { Resolver } from "../../semantics/resolver.js";
@@ -51,6 +51,7 @@ export const unresolvedReference = defineRule({
         (binding.open.length > 0 && !isTiedToRename) ||
         wasBrokenBefore(context, use) ||
         mayHaveOtherType(use, binding) ||
+        mayHaveOtherQualifier(use, binding) ||
         isStandardReceiver(context, binding) ||
         mayBeSetAtRunTime(context, use, binding) ||
         mayBeAttachedToAnyType(context, use, binding)
@@ -102,9 +103,20 @@ function isNewNameOnModule({ head, patch }: Context, { file, reference }: Use, {
 function doubtAbout(context: Context, use: Use, missing: Missing, isGone: boolean): string | undefined {
   if (missing.open[0]) return `${missing.open[0]} may supply it`;
   const { file, reference } = use;
+  if (!isGone && missing.receiver?.kind === "module" && missing.receiver.module.isPresumed)
+    return "the package's entry is built, and may be built from another file";
   if (reference.usage === "key" && context.head.modules(file.language).isUnchecked?.(file.path))
     return "no tsconfig includes this file, and a key too many raises nothing";
   return !isGone && isOnlyDescribed(missing) ? INCOMPLETE_STUB : precedent(context, use, missing);
+}
+
+/** A qualifier in a macro's template is looked up where that is used, and a module gives way to a builtin of its name. */
+function mayHaveOtherQualifier({ file, reference }: Use, { receiver }: Missing): boolean {
+  const qualifier = receiverOf(file.facts, reference);
+  const isInTemplate = file.enclosing(reference.start)?.kind === "macro" && qualifier?.lenient === true;
+  const { traits, typing } = file.language;
+  const isModule = receiver?.kind === "module" || symbolsOf(receiver).some(({ kind }) => kind === "namespace");
+  return isInTemplate || (!traits.dynamic && isModule && typing.builtins.has(qualifier?.name ?? ""));
 }
 
 function isOnlyDescribed({ receiver }: Missing): boolean {

@@ -27,6 +27,9 @@ export const missingField = defineRule({
     if (fieldChanges.length === 0) return;
     for (const file of graph.files) {
       const twins = graph.twinsOf(file);
+      const unchecked = head.modules(file.language).isUnchecked?.(file.path)
+        ? "no tsconfig includes this file"
+        : undefined;
       for (const literal of file.facts.constructions) {
         const now = literal.open ? undefined : shortfall(head, file, literal);
         if (!now || (now.lacking.length === 0 && !now.isMiscounted)) continue;
@@ -52,7 +55,7 @@ export const missingField = defineRule({
             : `this ${subject} gives ${plural(literal.positional ?? 0, "value")} for ${plural(now.fields.length, "field")}`,
           help: names ? `add ${names}` : "give one value for each field",
           cause: change.cause,
-          doubt: unreachable(isConditional ? "the field exists only in some builds" : undefined),
+          doubt: unreachable(isConditional ? "the field exists only in some builds" : unchecked),
           weight: 0.9,
         };
       }
@@ -74,8 +77,10 @@ function shortfall(resolver: Resolver, file: SourceFile, literal: Construction) 
   const inherited =
     type.kind === "interface" ? resolver.hierarchy.ancestry(type).ancestors.flatMap(({ members }) => members) : [];
   const nearest = new Map([...inherited.reverse(), ...type.members].map((member) => [member.name, member]));
+  const isOnEveryObject = (name: string) => type.kind === "interface" && /^(to(Locale)?String|valueOf)$/.test(name);
   const lacking = [...nearest.values()].filter(
-    ({ declaration, name }) => hasFlag(declaration, "required") && !literal.fields.includes(name),
+    ({ declaration, name }) =>
+      hasFlag(declaration, "required") && !literal.fields.includes(name) && !isOnEveryObject(name),
   );
   return { type, fields, lacking, isMiscounted: false };
 }

@@ -47,7 +47,7 @@ export class TypeHierarchy implements Hierarchy {
           const holders =
             member === undefined
               ? namesIn(otherFile, name).flatMap((each) => otherFile.named(each))
-              : otherFile.named(member).flatMap(({ owner }) => owner ?? []);
+              : otherFile.named(member).flatMap(({ owner }) => (owner ? [owner, ...sharingBodyWith(owner)] : []));
           return unique(holders).filter(
             ({ kind, declaration }) => kind === "extension" && (member ?? declaration.supertypes),
           );
@@ -146,3 +146,7 @@ export class TypeHierarchy implements Hierarchy {
     return [...found].slice(1);
   }
 }
+
+/** An interface that augments another module's is declared twice: as itself, and as an extension with the same body. */
+const sharingBodyWith = ({ file, name, declaration }: CodeSymbol): CodeSymbol[] =>
+  file.named(name).filter((other) => other.declaration.body === declaration.body);

@@ -64,8 +64,11 @@ export function follow(
   // What a file declares beside an outside import of the same name is only the fallback for a missing dependency.
   const isFallback = ({ file, declaration }: CodeSymbol) =>
     file.language.traits.dynamic || hasFlag(declaration, "conditional");
-  if (own.some(isFallback) && imported.some(({ kind }) => kind === "external")) return UNDECIDED;
   const declared = imported.filter((binding) => binding.kind === "declared");
+  const isOverload = ({ file, declaration }: CodeSymbol) => file.language.traits.overloads && isCallable(declaration);
+  // Overloads may be imported from a dependency and from the repository side by side.
+  const hasRival = own.some(isFallback) || (space === "method" && declared.flatMap(symbolsOf).some(isOverload));
+  if (hasRival && imported.some(({ kind }) => kind === "external")) return UNDECIDED;
   if (own.length + declared.length > 0) {
     const all = unique([...own, ...declared.flatMap(symbolsOf)]);
     return { ...declared[0], kind: "declared", symbols: all, via: declared.flatMap(({ via }) => via ?? []) };
