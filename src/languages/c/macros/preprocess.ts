@@ -198,6 +198,8 @@ function readsAsWritten({ form }: Shape, { name, previous, arguments: given, nex
     case "value":
       // `(*name)` is a declarator too, as in `void *CALLBACK(alloc)(size_t)`.
       if (previous?.text === "*" && given && after === "(") return false;
+      // `*(1 << 10)` reads as a value by itself, and multiplies in `64 KB`.
+      if (previous?.kind === "number") return false;
       return !endsType(previous) && next?.kind !== "word" && !/^(::|\.|->)$/.test(after);
   }
 }

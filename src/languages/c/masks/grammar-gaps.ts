@@ -185,6 +185,20 @@ const MENDS: Record<string, Mend> = {
     mask.replace(index, "0");
     mask.hide(index + 1);
   },
+  /** An operator that is a macro's whole argument, as in `assert_cmp(a, ==, b)`. */
+  ","(mask, index) {
+    const { list } = mask;
+    const width = list.textAt(index + 1) === ">" && list.textAt(index + 2) === "=" ? 2 : 1;
+    if (!/^([=!<>]=|[<>])$/.test(list.textAt(index + 1)) || list.textAt(index + width + 1) !== ",") return;
+    mask.hide(index + 1, index + width);
+    mask.replace(index + 1, "0");
+  },
+  /** As the last operand of a conditional. */
+  throw(mask, index) {
+    const { list } = mask;
+    if (list.textAt(index - 1) === ":" && list.textAt(seek(mask, index, /^[?;{}]$/, -1) ?? -1) === "?")
+      mask.hide(index);
+  },
   /** The launch of a CUDA kernel. */
   "<<"(mask, index) {
     const { list } = mask;
