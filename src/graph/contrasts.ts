@@ -41,7 +41,7 @@ export function contrastOf(
   const found = { ...fed, file, span: spanOf(demand), after, differs };
   const isEnforced = file.language.typing.isEnforced(file.path);
   const mayRaise = after.fit.is === "no" && !after.fit.doubt;
-  if (!isEnforced && !mayRaise && WAIVER.test(file.lines.line(file.lines.lineAt(found.span.start)))) return undefined;
+  if (!isEnforced && !mayRaise && file.isWaived(found.span.start)) return undefined;
   // An annotation where there was none describes a value, and does not change it.
   const isDescribed =
     !isEnforced &&
@@ -125,9 +125,6 @@ function isAdapted({ patch }: Trees, { path }: SourceFile, { change }: FedDemand
   const hunks = patch.fileAtHead(path)?.diff.hunks.length ?? 0;
   return hunks > Number(change.after?.path === path);
 }
-
-/** The author knows that the line is ill-typed. */
-export const WAIVER = /#\s*(type|pyright|pyrefly|ty):\s*ignore\b/;
 
 /** Any function has all that `Callable[..., Any]` declares, and `[]` is a list of anything. */
 const agreeAsFarAsKnown = (value: Type, target: Type, isTargetNew: boolean): boolean =>

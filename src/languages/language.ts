@@ -114,6 +114,12 @@ export interface ModuleSystem {
 export interface Traits {
   /** Every declaration outside a function writes its type, so a value cannot travel between files unnamed. */
   writesTypes?: boolean;
+  /** The comment by which an author says that a line is known to be ill-typed. */
+  waiver?: RegExp;
+  /** How a file ends that only describes code, and may leave some of it out. */
+  stubEnding?: string;
+  /** A method that runs before the constructor, and the text by which it gives an object of another type. */
+  allocator?: { name: string; divertsIf: RegExp };
   /** Where a type's members are visible by bare name: in its methods, only directly in its body, or nowhere. */
   bareMembers: "everywhere" | "body" | "nowhere";
   /** Whether functions of one name with different parameters are different functions. */

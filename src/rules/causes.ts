@@ -1,10 +1,12 @@
 /** Ties a broken reference to the edit that broke it. */
 
+import { extensionOf } from "../base/paths.js";
 import { mentions } from "../base/text.js";
 import type { SymbolChange, SymbolChangeKind } from "../changes/patch.js";
 import { symbolChange } from "../changes/symbols.js";
 import { isGenerated } from "../config/roles.js";
 import type { Resolved, Use } from "../graph/schema.js";
+import { languageOf } from "../languages/index.js";
 import { receiverOf } from "../model/facts.js";
 import type { Cause } from "../model/report.js";
 import { type Binding, symbolsOf } from "../semantics/names/binding.js";
@@ -33,7 +35,7 @@ export const viaOf = (binding: Binding | undefined): readonly CodeSymbol[] =>
   (binding?.kind === "declared" || binding?.kind === "module" ? binding.via : undefined) ?? [];
 
 /** It describes code that we do not read, and nothing that runs is held to it. */
-export const isStubFile = (path: string): boolean => path.endsWith(".pyi");
+export const isStubFile = (path: string): boolean => extensionOf(path) === languageOf(path)?.traits.stubEnding;
 export const INCOMPLETE_STUB = "the stub may not say all that the code behind it does";
 
 /** An edit at a place in the head tree, for a fault that the patch wrote itself. */

@@ -171,6 +171,11 @@ export class SourceFile {
     return this.wildcards.get(scope) ?? NONE;
   }
 
+  /** Whether the author has said that the line at an offset is ill-typed. */
+  isWaived(offset: number): boolean {
+    return this.language.traits.waiver?.test(this.lines.line(this.lines.lineAt(offset))) ?? false;
+  }
+
   /** The misread code that lies within no function, and so may declare names for other files. */
   get outerDamage(): Span[] {
     return this.facts.damage.filter((damage) => this.blockAround(damage) === undefined);

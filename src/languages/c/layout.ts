@@ -61,7 +61,9 @@ export class Layout {
     const first = this.originAt(start);
     const last = this.originAt(end - 1);
     if (!first || !last) return { start: 0, end: 0 };
-    if (start >= end) return { start: Math.min(first.start, last.end), end: Math.min(first.start, last.end) };
+    // What is missing stands right after the token before it. At the end of the text there is no token after it.
+    const gap = start < this.indexes.length ? Math.min(first.start, last.end) : last.end;
+    if (start >= end) return { start: gap, end: gap };
     return { start: Math.min(first.start, last.start), end: Math.max(first.end, last.end) };
   }
 

@@ -17,6 +17,9 @@ const python: Language = {
   traits: {
     bareMembers: "body",
     overloads: false,
+    waiver: /#\s*(type|pyright|pyrefly|ty):\s*ignore\b/,
+    stubEnding: ".pyi",
+    allocator: { name: "__new__", divertsIf: /\breturn\s+(?!super\b|[\w.]*\.__new__\b)[\w.]+\(/ },
     dynamic: true,
     wildcardImport: "import *",
     indentsBlocks: true,

@@ -10,6 +10,7 @@ import {
   stemOf,
 } from "../../base/paths.js";
 import { escapeRegExp } from "../../base/text.js";
+import { roleOf } from "../../config/roles.js";
 import type { Module, ModuleLookup, ModuleSystem, Project } from "../language.js";
 import { importRunner } from "./import-order.js";
 import { BUILTINS, STANDARD_MODULES } from "./standard-library.js";
@@ -23,7 +24,7 @@ const COMPILED_EXTENSIONS = [".pyx", ".c", ".cpp", ".py.in", ".pyx.in", ".pyx.tp
 const withoutExtension = (path: string) => path.replace(/(^|\/)__init__\.pyi?$|\.pyi?$/, "");
 
 /** A project that is kept as a test's input is on nobody else's path. */
-const SAMPLE_PROJECT = /(^|\/)(fixtures?|test[-_]?data)\//;
+const isSample = (path: string) => roleOf(path, true) === "fixture";
 const PROJECT_AMONG_TESTS = /^(.*\/)?tests?\/[^/]+\//;
 const PYTHON_FILE = /\.pyi?$/;
 const WRITES_MODULES = /\bsys\.modules(\[.*\]\s*=[^=]|\.(setdefault|update)\()/;
@@ -58,7 +59,7 @@ export function pythonModules(project: Project): ModuleSystem {
         (root) =>
           holdsPython(root) &&
           (root === "" || !isPackage(root)) &&
-          (!SAMPLE_PROJECT.test(root) || SAMPLE_PROJECT.test(from)) &&
+          (!isSample(`${root}/`) || isSample(from)) &&
           from.startsWith(PROJECT_AMONG_TESTS.exec(`${root}/`)?.[0] ?? ""),
       );
       const own = ancestorsOf(from).filter((folder) => folder === "" || !isPackage(folder));

@@ -2,6 +2,7 @@ import type * as Jsonc from "jsonc-parser";
 import picomatch from "picomatch";
 import { groupBy, isDefined, isRecord, remember } from "../../base/collections.js";
 import { ancestorsOf, folderOf, joinPath, nameOf, relativePath } from "../../base/paths.js";
+import { roleOf } from "../../config/roles.js";
 import type { Tree } from "../../snapshot/tree.js";
 
 const DEPENDENCY_FIELDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
@@ -87,7 +88,7 @@ export class Manifests {
     );
     const named = this.byName
       .get(name)
-      ?.filter(({ folder }) => !/(^|\/)(node_modules|(__)?fixtures?(__)?)\//.test(folder));
+      ?.filter(({ folder }) => !/(^|\/)node_modules\//.test(folder) && roleOf(folder, true) !== "fixture");
     const isWorkspace =
       linksByName || ancestorsOf(from).some((folder) => this.tree.has(joinPath(folder, "pnpm-workspace.yaml")));
     return named?.length === 1 && (dependency || isWorkspace) ? named[0] : undefined;

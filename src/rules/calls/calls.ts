@@ -156,8 +156,10 @@ function doubtAbout(
   if (after.some(isWrapped)) return "a decorator may change the signature";
   if (after.some(({ symbol }) => hasFlag(symbol.declaration, "lenient")))
     return "nothing checks these arguments when it runs";
-  if (after.some(({ symbol }) => symbol.kind === "constructor" && symbol.owner?.members.some(buildsAnotherType)))
-    return "its `__new__` may build something else, and then `__init__` does not run";
+  const diverter = after
+    .flatMap(({ symbol: { kind, owner } }) => (kind === "constructor" && owner?.members) || [])
+    .find(buildsAnotherType);
+  if (diverter) return `its \`${diverter.name}\` may build something else, and then the constructor does not run`;
   if (heldBefore) return undefined;
   if (after.every(({ symbol }) => isStubFile(symbol.path))) return INCOMPLETE_STUB;
   if (
@@ -185,5 +187,7 @@ function doubtAbout(
     : undefined;
 }
 
-const buildsAnotherType = ({ name, text }: CodeSymbol): boolean =>
-  name === "__new__" && /\breturn\s+(?!super\b|[\w.]*\.__new__\b)[\w.]+\(/.test(text);
+function buildsAnotherType({ name, text, file }: CodeSymbol): boolean {
+  const { allocator } = file.language.traits;
+  return name === allocator?.name && allocator.divertsIf.test(text);
+}

@@ -1,7 +1,6 @@
 import { sharedDepth } from "../../base/paths.js";
 import { contains } from "../../base/text.js";
 import { roleOf } from "../../config/roles.js";
-import { WAIVER } from "../../graph/contrasts.js";
 import type { Use } from "../../graph/schema.js";
 import { type Reference, receiverOf } from "../../model/facts.js";
 import { type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
@@ -37,7 +36,7 @@ export const unresolvedReference = defineRule({
       // New source among the fixtures is data, and need not hold together.
       if (roleOf(file.path, true) === "fixture") continue;
       if (file.facts.errors.some((error) => contains(error, reference.start))) continue;
-      if (awaitsItsImport(context, use) || WAIVER.test(file.lines.line(file.lines.lineAt(reference.start)))) continue;
+      if (awaitsItsImport(context, use) || file.isWaived(reference.start)) continue;
       const isInNamespace = symbolsOf(binding.receiver).some(({ kind }) => kind === "namespace");
       const change = context.graph
         .changesNamed(reference.name, file.language)
