@@ -6,7 +6,7 @@ export const STANDARD_HEADERS = wordSet(`assert.h complex.h ctype.h dirent.h end
   stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h strings.h syslog.h termios.h threads.h time.h
   unistd.h wchar.h windows.h sys/socket.h sys/stat.h sys/time.h sys/types.h algorithm array atomic chrono deque exception
   filesystem format functional future iterator limits list map memory mutex new optional queue random regex set span
-  stack string thread tuple utility variant vector version`);
+  err.h dlfcn.h fnmatch.h glob.h grp.h libgen.h pwd.h regex.h spawn.h sysexits.h stack string thread tuple utility variant vector version`);
 
 const INTEGER_NAME =
   /^(U?INT(_LEAST|_FAST)?(\d+|PTR|MAX)_(MIN|MAX|C)|u?int(_least|_fast)?(\d+|ptr|max)_t|(PRI|SCN)[diouxX]\w+)$/;
@@ -33,7 +33,8 @@ const STANDARD_NAMES = wordSet(`std errno assert offsetof va_list va_start va_ar
   isxdigit tolower toupper sin cos tan asin acos atan atan2 sqrt pow exp log log2 log10 floor ceil round lrint fabs fmod
   fmin fmax sinf cosf tanf asinf acosf atanf atan2f sqrtf powf expf logf floorf ceilf roundf lrintf fabsf fmodf fminf
   fmaxf isnan isinf isfinite time clock clock_gettime gettimeofday nanosleep usleep sleep timespec timeval tm htons htonl
-  ntohs ntohl open close read write`);
+  ntohs ntohl open close read write pollfd POLLIN POLLOUT POLLPRI POLLERR POLLHUP POLLNVAL optarg optind opterr optopt
+  getopt getopt_long STDIN_FILENO STDOUT_FILENO STDERR_FILENO SEEK_SET SEEK_CUR SEEK_END EINTR EAGAIN EINVAL ENOENT ENOMEM`);
 
 export const COMMON_MEMBERS =
   wordSet(`append assign at back begin c_str capacity cbegin cend clear close compare contains

@@ -31,8 +31,11 @@ export function rustModules({ tree }: Project): ModuleSystem {
       tree.search(name).filter((path) => path.endsWith(".rs") && mayStandAs(standing, tree.text(path) ?? "", name)),
     );
   const namesOf = memoised((type) => {
-    const sources = tree.search(type).filter((path) => path.endsWith(".rs"));
-    return unique([type, ...sources.flatMap((path) => aliasesIn(tree.text(path) ?? "", type)).filter(isCapitalised)]);
+    const names = new Set([type]);
+    for (const name of names)
+      for (const path of tree.search(name).filter((each) => each.endsWith(".rs")))
+        for (const alias of aliasesIn(tree.text(path) ?? "", name).filter(isCapitalised)) names.add(alias);
+    return [...names];
   });
   const implementing = (standing: Standing, type: string) =>
     unique(namesOf(type).flatMap((name) => filesWith(standing, name)));

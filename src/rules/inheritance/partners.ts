@@ -4,6 +4,7 @@ import { isDistinctive } from "../../base/text.js";
 import type { SymbolChange } from "../../changes/patch.js";
 import { displayName, fateOf } from "../../changes/symbols.js";
 import { roleOf } from "../../config/roles.js";
+import type { Use } from "../../graph/schema.js";
 import { isSourcePath } from "../../languages/index.js";
 import { hasFlag, isCallable, receiverOf } from "../../model/facts.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
@@ -56,9 +57,13 @@ function* earlyUses(
   if (!before || own.kind !== "function" || !(before.path === path || headersIn(base).includes(before.path))) return;
   if (headersIn(head).some((header) => head.file(header)?.named(name).length !== 0)) return;
   const first = Math.min(...file.named(name).map(({ declaration }) => declaration.start));
-  const includesUnseen = file.facts.references.some(
-    (each) => each.usage === "module" && !each.name.startsWith("<") && head.resolve(file, each).kind !== "module",
-  );
+  const isUnseen = ({ file: user, reference, binding, before }: Use) =>
+    user === file && reference.usage === "module" && binding.kind !== "module" && before?.binding.kind === "module";
+  const includesUnseen =
+    graph.uses.some(isUnseen) ||
+    file.facts.references.some(
+      (each) => each.usage === "module" && !each.name.startsWith("<") && head.resolve(file, each).kind !== "module",
+    );
   const isAlone =
     isDistinctive(name) && !includesUnseen && !file.language.traits.overloads && file.facts.damage.length === 0;
   for (const { reference, binding } of graph.usesOf(name).filter((use) => use.file === file)) {

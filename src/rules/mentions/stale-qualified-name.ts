@@ -111,6 +111,9 @@ function judge(
     if (now?.kind !== "missing" || holder?.kind === "missing") return undefined;
     const meant = was.kind === "declared" ? was.symbols : [];
     const loss = near.find(({ before }) => meant.includes(before)) ?? first;
+    // Nobody speaks of a module, or of a dependency's name, by way of a module that happened to import it.
+    if (loss.before.kind === "import" && was.kind !== "declared" && from.language.traits.wildcardImport)
+      return undefined;
     // A re-export that no longer resolves is reported, and mending it mends this.
     if (now.origin && (loss.kind === "moved" || now.origin.reference.name !== name)) return undefined;
     return { loss, isResolved: true, certainty: now.open[0] ? { doubt: `${now.open[0]} may supply it` } : CERTAIN };

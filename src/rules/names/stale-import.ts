@@ -51,13 +51,18 @@ export const staleImport = defineRule({
   },
 });
 
+const IF_AVAILABLE = /^\s*#\s*if(def)?\b[^!]*\bHAVE_\w+_H\b/;
+
 function doubtAbout(
   context: Context,
-  { reference, binding }: Use,
+  { reference, binding, file: user }: Use,
   module: Module,
   hasMoved: boolean,
 ): string | undefined {
   if (reference.lenient) return "the code may expect the module to be absent";
+  const lineBefore = user.lines.line(user.lines.lineAt(reference.start) - 1);
+  if (user.language.traits.preprocessor && IF_AVAILABLE.test(lineBefore))
+    return "it is included only where the build has it";
   const isWrittenAnew = context.graph
     .usesOf(reference.name)
     .some((other) => other.isWritten && !other.before && other.binding.kind === "external");

@@ -1,3 +1,4 @@
+import { mentions } from "../../base/text.js";
 import type { SymbolChange } from "../../changes/patch.js";
 import type { Resolved, Use } from "../../graph/schema.js";
 import type { Cause } from "../../model/report.js";
@@ -81,6 +82,7 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
   const change = changeTo(context, olds, TAKES_NAME_AWAY);
   const isRenamedHere = change?.kind === "renamed" && change.before?.name === reference.name;
   const report = (doubt: string | undefined) => propose(context, use, causeOfLoss(context, use, before), change, doubt);
+  if (olds.length > 0 && olds.every((old) => isNowInTemplate(context, old))) return undefined;
   const isTestedSwitch = (old: CodeSymbol) => binding.kind === "declared" || isBuildSwitch(context.head, old);
   if (reference.lenient && reference.space === "macro" && !isRenamedHere && olds.some(isTestedSwitch)) return undefined;
   if (binding.kind === "declared") {
@@ -111,6 +113,10 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
     return undefined;
   return report(counterExplanation(context, use, before, binding, change));
 }
+
+/** Its file gave way to a template, such as `config.h.in`, from which the build makes it. */
+const isNowInTemplate = ({ head: { tree } }: Context, { path, name }: CodeSymbol): boolean =>
+  !tree.has(path) && [".in", ".cmake"].some((ending) => mentions(tree.text(path + ending) ?? "", name));
 
 /** Its receiver is of one of several types, and only some of them still have the member. */
 function lostInPart(context: Context, use: Use, before: Resolved): Proposal | undefined {

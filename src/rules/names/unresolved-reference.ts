@@ -6,6 +6,7 @@ import { type Reference, receiverOf } from "../../model/facts.js";
 import { type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
 import { sourcesMentioning } from "../../semantics/names/reach.js";
 import type { Resolver } from "../../semantics/resolver.js";
+import type { CodeSymbol } from "../../semantics/source-file.js";
 import { editAt, INCOMPLETE_STUB, isStubFile, unreachable } from "../causes.js";
 import { type Context, defineRule } from "../rule.js";
 import { mayHaveOtherType } from "./c-builds.js";
@@ -104,6 +105,10 @@ function doubtAbout(context: Context, use: Use, missing: Missing, isGone: boolea
   const { file, reference } = use;
   if (!isGone && missing.receiver?.kind === "module" && missing.receiver.module.isPresumed)
     return "the package's entry is built, and may be built from another file";
+  const stem = /^(\w+)(Impl|Builder)$/.exec(reference.name)?.[1];
+  const isAnnotated = ({ text }: CodeSymbol) => text.startsWith("@");
+  if (!isGone && stem && context.graph.declares(stem, file.language, isAnnotated))
+    return `an annotation processor may make it from \`${stem}\``;
   if (reference.usage === "key" && context.head.modules(file.language).isUnchecked?.(file.path))
     return "no tsconfig includes this file, and a key too many raises nothing";
   return !isGone && isOnlyDescribed(missing) ? INCOMPLETE_STUB : precedent(context, use, missing);

@@ -167,6 +167,8 @@ function excuseFor(
   if (!mentions(base.tree.text(mention.basePath) ?? "", lines.slice(mention.spelling))) {
     return "the patch itself wrote this path, so something may create it";
   }
+  if (nameOf(mention.headPath) === "go.mod" && lines.line(lines.lineAt(mention.spelling.start)).startsWith("module "))
+    return "a module need not be named after its folder";
   if (toleratesAbsence(lines, mention.spelling)) return "the line may be written to work without it";
   if (setting !== "link" && isAmongRedirects(lines, mention.spelling)) return "a redirect may keep an old address";
   const isExcluded = () => setting === "config" && isExclusion(head.tree, mention.headPath, lines, mention.spelling);
