@@ -69,6 +69,9 @@ export const staleQualifiedName = defineRule({
             : verdictOn(qualifiers, mention.path);
         if (!verdict || /^-\w/.test(mention.after) || isNewlyWritten(context, mention)) continue;
         const { loss, isResolved } = verdict;
+        // Where a page has a current module, a name that is written in full was not meant to be sought in it.
+        const isImplied = qualifiers.length > 0 && !mention.before.endsWith(".");
+        if (isImplied && loss.before.kind === "import" && mention.after.startsWith(".")) continue;
         const isSure =
           isResolved ||
           isResolvedByTool(mention) ||
@@ -111,9 +114,6 @@ function judge(
     if (now?.kind !== "missing" || holder?.kind === "missing") return undefined;
     const meant = was.kind === "declared" ? was.symbols : [];
     const loss = near.find(({ before }) => meant.includes(before)) ?? first;
-    // Nobody speaks of a module, or of a dependency's name, by way of a module that happened to import it.
-    if (loss.before.kind === "import" && was.kind !== "declared" && from.language.traits.wildcardImport)
-      return undefined;
     // A re-export that no longer resolves is reported, and mending it mends this.
     if (now.origin && (loss.kind === "moved" || now.origin.reference.name !== name)) return undefined;
     return { loss, isResolved: true, certainty: now.open[0] ? { doubt: `${now.open[0]} may supply it` } : CERTAIN };
