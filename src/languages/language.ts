@@ -86,6 +86,8 @@ export interface ModuleSystem {
   isUnchecked?(path: string): boolean;
   /** Whether a file may import another. Asked where a default export is known only to those that do. */
   mayImport?(from: string, path: string): boolean;
+  /** The names by which other files may get at a function or a field without writing its own: aliases and macros. */
+  standInsFor?(name: string): string[];
   /** Where static members are not inherited: those of some files that can name a type, and so reach one. */
   namersOf?(type: string, member: string, paths: readonly string[]): string[];
   /** Whether a file plainly defines a namesake of what `path` declares, and does not see that one. */

@@ -9,11 +9,13 @@ import type { ModuleTree } from "./module-tree.js";
 
 const TEMPLATE = /\b(macro_rules|quote\w*)\s*!/;
 
+const isRust = (path: string) => path.endsWith(".rs");
+
 export function acquaintance(
   tree: Tree,
   manifests: Manifests,
   modules: ModuleTree,
-): Pick<ModuleSystem, "strangersTo" | "namersOf"> {
+): Pick<ModuleSystem, "strangersTo" | "namersOf" | "standInsFor"> {
   const hasTemplate = memoised((path) => TEMPLATE.test(tree.text(path) ?? ""));
 
   /** The folders of a package and of all that it depends on in the repository. */
@@ -33,7 +35,7 @@ export function acquaintance(
       ? undefined
       : manifests.packageOf(path)?.folder;
 
-  const sourcesWith = (word: string) => tree.searchWhere(word, (path) => path.endsWith(".rs"));
+  const sourcesWith = (word: string) => tree.searchWhere(word, isRust);
 
   /** The files that hold a type's name, or one that a `use` or a `type` gives it at any remove. */
   const holdersOf = memoised((type) => {
@@ -59,6 +61,15 @@ export function acquaintance(
         const from = packageOf(other);
         return from !== undefined && !seenFrom(from).has(home) && !hasTemplate(other);
       });
+    },
+    standInsFor(name) {
+      const namesIn = (paths: string[], pattern: RegExp) =>
+        paths.flatMap((path) => [...(tree.text(path) ?? "").matchAll(pattern)].map(([, found = ""]) => found));
+      const alias = new RegExp(String.raw`\b${escapeRegExp(name)}(?<=\buse\s[\w\s:{},*]*)\s+as\s+(\w+)\s*[,;}]`, "g");
+      return [
+        ...namesIn(tree.searchLikely(name, ["as", "use"], isRust), alias),
+        ...namesIn(tree.searchLikely(name, ["macro_rules"], isRust), /\bmacro_rules!\s*(\w+)/g),
+      ];
     },
     namersOf: (type, member, paths) =>
       paths.filter((path) => holdersOf(type).has(path) || (hasTemplate(path) && asksOfVariable(path, member))),

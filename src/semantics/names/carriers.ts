@@ -11,8 +11,9 @@ import type { Resolver } from "../resolver.js";
 import type { CodeSymbol, SourceFile } from "../source-file.js";
 import { sourcesMentioning } from "./reach.js";
 
-/** A type that more files carry is taken to get everywhere. */
+/** A type that more files carry, or that one file names more often, is taken to get everywhere. */
 const MAX_CARRYING_FILES = 48;
+const MAX_MENTIONS = 500;
 
 const known = new WeakMap<CodeSymbol, readonly string[] | undefined>();
 
@@ -59,6 +60,8 @@ function carriersOf(resolver: Resolver, type: CodeSymbol): string[] | undefined 
           values.add(name);
     }
   }
+  const { standInsFor } = resolver.modules(language);
+  for (const name of values) for (const other of (name && standInsFor?.(name)) || []) values.add(other);
   return [...types, ...values];
 }
 
@@ -70,7 +73,9 @@ function declaredWith(file: SourceFile, name: string): CodeSymbol[] | undefined 
   const outer = file.symbols.filter((each) => !each.isLocal && !hasFlag(each.declaration, "synthetic"));
   const inert = [...comments, ...strings, ...file.referencesTo(name).filter(({ usage }) => usage === "import")];
   const found = new Set(outer.filter(isImport));
-  for (const { start } of occurrences(file.lines.text, name)) {
+  const places = [...occurrences(file.lines.text, name)];
+  if (places.length > MAX_MENTIONS) return undefined;
+  for (const { start } of places) {
     if (file.outerDamage.some((span) => contains(span, start))) return undefined;
     if (inert.some((span) => contains(span, start))) continue;
     const around = outer.filter(({ declaration }) => contains(declaration.extent, start));
