@@ -5,7 +5,8 @@ import { BREAKING_KINDS } from "../../changes/patch.js";
 import { isUndecided, symbolsOf, UNDECIDED } from "../../semantics/names/binding.js";
 import type { SourceFile } from "../../semantics/source-file.js";
 import { decide } from "../../semantics/types/decide.js";
-import type { Lead, Subject } from "../leads.js";
+import type { Subject } from "../holders.js";
+import type { Lead } from "../leads.js";
 import type { Trees, Use } from "../schema.js";
 
 export async function consultCheckers(trees: Trees, uses: readonly Use[], leads: readonly Lead[]): Promise<void> {

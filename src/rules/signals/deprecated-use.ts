@@ -17,7 +17,7 @@ export const deprecatedUse = defineRule({
     "- deprecated, by an annotation or attribute, by a `@deprecated` or `Deprecated:` comment, or by a warning as its first statement; or",
     "- turned into a shim, by cutting its body down to one call of a new function.",
     "",
-    "A use of something deprecated is `suspected` when the patch moved other uses away and this one is in untouched code outside the tests. The rest are hints. Uses inside deprecated declarations are ignored.",
+    "A use of something deprecated is `suspected` when the patch moved a third of the uses away and this one is in untouched code outside the tests. The rest are hints. Uses inside deprecated declarations are ignored.",
   ],
   limits: "A use must resolve. It is only a hint in a test, for a shim, or where the patch moved no use at all.",
   mend: "Move the remaining uses to the replacement.",

@@ -11,7 +11,7 @@ export const outdatedStub = defineRule({
   id: "outdated-stub",
   summary: "A declaration changed in a source file or in the `.pyi` or `.d.ts` beside it, and not in the other.",
   details: [
-    "Pairs a `.pyi` with the `.py` beside it, and a `.d.ts`, `.d.mts` or `.d.cts` with its JavaScript, in both directions. It is `suspected` when one side still declares what the other removed or renamed, keeps the old parameter names, or lacks a new public declaration. Types are not compared.",
+    "Pairs a `.pyi` with the `.py` beside it, and a `.d.ts`, `.d.mts` or `.d.cts` with its JavaScript, in both directions. It is `suspected` when one side still declares what the other removed or renamed, keeps the old parameter names, or lacks a new public declaration. Types are not compared, and a `.pyi` may drop what it likes.",
   ],
   limits: "It compares names and parameter names, not types.",
   mend: "Make the same edit in the other file, or generate the stub again.",
