@@ -4,7 +4,8 @@ import { groupBy } from "../base/collections.js";
 import type { Patch } from "../changes/patch.js";
 import { type Binding, isUndecided, symbolsOf, typeBehind } from "../semantics/names/binding.js";
 import type { CodeSymbol } from "../semantics/source-file.js";
-import type { Lead, Subject } from "./leads.js";
+import type { Subject } from "./holders.js";
+import type { Lead } from "./leads.js";
 import type { Edge, NodeId, Resolved, Side, Trees, Use } from "./schema.js";
 import { idOfFile, type Slice } from "./slice.js";
 

@@ -1,5 +1,6 @@
 import { groupBy, memoised, once, remember, unique } from "../../base/collections.js";
 import { folderOf, nameOf, stemOf } from "../../base/paths.js";
+import { escapeRegExp } from "../../base/text.js";
 import { wordSet } from "../builder.js";
 import type { Module, ModuleLookup, ModuleSystem, Project } from "../language.js";
 import { Packages } from "./packages.js";
@@ -87,6 +88,10 @@ export function javaModules({ tree }: Project): ModuleSystem {
     return module ? { kind: "module", module } : { kind: "external" };
   }
 
+  /** A name in lower case that a type's follows, as in `toolkit.Headers.of()`, is a package. */
+  const leadsToType = (name: string, from: string) =>
+    new RegExp(String.raw`\b${escapeRegExp(name)}(\.[a-z]\w*)*\.[A-Z][a-z]\w*[.;]`).test(tree.text(from) ?? "");
+
   return {
     resolve,
     idOf: (path) => packages.packageOf(path),
@@ -118,7 +123,8 @@ export function javaModules({ tree }: Project): ModuleSystem {
     },
     global(name, from) {
       if (isJavaLang(name) || OBJECT_MEMBERS.has(name)) return { kind: "external" };
-      if (!/^\p{Lu}/u.test(name)) return isPrefix(name) || ROOT_PACKAGES.has(name) ? resolve(name, from) : undefined;
+      if (!/^\p{Lu}/u.test(name))
+        return isPrefix(name) || ROOT_PACKAGES.has(name) || leadsToType(name, from) ? resolve(name, from) : undefined;
       if (foreignTypesOf(packages.packageOf(from)).has(name)) return { kind: "unknown" };
       const open = GENERATED_NAME.test(name)
         ? "an annotation processor"

@@ -8,7 +8,9 @@ import { PLAIN_DECORATORS, readDecorators } from "./definitions.js";
 import { Flow } from "./flow.js";
 import { type ClassBody, inFrame, lastNameOf, newFrame, type Reader, typeTextOf } from "./reader.js";
 
-const FIELD_CONSTRUCTORS = wordSet("dataclass define frozen mutable");
+const ATTRS_DECORATORS = wordSet("define frozen mutable");
+const FIELD_CONSTRUCTORS = new Set(["dataclass", ...ATTRS_DECORATORS]);
+const HAS_DEFAULT = /\b(default|default_factory|factory)\s*=|Field\([^.]/;
 const FIELD_DESCRIPTOR = /(Field|ForeignKey|Column|_column)$/;
 /** Slots that are listed in plain strings supply nothing until they are assigned. */
 const COMPUTED_SLOTS = /^__slots__\b[^=]*=(?![\s()[\],]*((["']\w+["']|#.*)[\s()[\],]*)*$)/;
@@ -70,8 +72,14 @@ export function readClass(reader: Reader, node: SyntaxNode, extent: SyntaxNode):
     if (!hasFieldConstructor) return;
     const parameters = isDictionary
       ? keyParameters(body, extend(/^total\s*=\s*False/))
-      : fieldParameters(body, /kw_only\s*=\s*True/.test(decoration));
-    declaration.parameters = parameters.map((each) => ({ ...each, value: frame.annotations.get(each.name) }));
+      : fieldParameters(body, decoration);
+    const isAttrs = decorators.some((each) => ATTRS_DECORATORS.has(each));
+    declaration.parameters = parameters.map(({ alias, ...each }: FieldParameter) => ({
+      ...each,
+      // attrs takes a private attribute without its underscores.
+      name: alias ?? (isAttrs ? each.name.replace(/^_+/, "") : each.name),
+      value: frame.annotations.get(each.name),
+    }));
     // Values of these are used by position or by key, so a change of their fields is a change of the type itself.
     if (!isDataclass) declaration.typeText = parameters.map((each) => shapeOf(each, isDictionary)).join();
   };
@@ -107,19 +115,24 @@ const keyParameters = (body: SyntaxNode, isPartial: boolean): Parameter[] =>
     typeText: typeTextOf(type),
   }));
 
-function fieldParameters(body: SyntaxNode, allKeywordOnly: boolean): Parameter[] {
-  const parameters: Parameter[] = [];
-  let keywordOnly = allKeywordOnly;
+type FieldParameter = Parameter & { alias?: string };
+
+function fieldParameters(body: SyntaxNode, decoration: string): FieldParameter[] {
+  const parameters: FieldParameter[] = [];
+  const takesAnnotations = !/auto_attribs\s*=\s*False/.test(decoration);
+  const defaulted = new Set(Array.from(body.text.matchAll(/@(\w+)\.default\b/g), ([, name]) => name));
+  let keywordOnly = /kw_only\s*=\s*True/.test(decoration);
   for (const { name, type, given } of assignmentsIn(body)) {
     const options = given !== undefined && /^(\w+\.)?(field|Field|ib)\(/.test(given) ? given : undefined;
-    if (!(type || options) || /\bClassVar\b/.test(type?.text ?? "")) continue;
+    if (!((type && takesAnnotations) || options) || /\bClassVar\b/.test(type?.text ?? "")) continue;
     if (type?.text.endsWith("KW_ONLY")) keywordOnly = true;
     else if (!/\binit\s*=\s*False/.test(options ?? "")) {
       parameters.push({
         ...name.span,
         name: name.text,
         passing: keywordOnly || /kw_only\s*=\s*True/.test(options ?? "") ? "keyword" : undefined,
-        optional: options ? /\b(default|default_factory|factory)\s*=|Field\([^.]/.test(options) : given !== undefined,
+        alias: /^(?:\w+\.)?(?:field|ib)\(.*\balias\s*=\s*["'](\w+)["']/s.exec(options ?? "")?.[1],
+        optional: options ? HAS_DEFAULT.test(options) || defaulted.has(name.text) : given !== undefined,
         typeText: typeTextOf(type),
       });
     }

@@ -1,5 +1,5 @@
 import { memoised, remember, unique } from "../../base/collections.js";
-import { nameOf } from "../../base/paths.js";
+import { ancestorsOf, nameOf } from "../../base/paths.js";
 import type { Visibility } from "../../model/facts.js";
 import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
 import { acquaintance } from "./acquaintance.js";
@@ -110,9 +110,11 @@ export function rustModules({ tree }: Project): ModuleSystem {
     const lines = remember(externCrates, root, () => [...(tree.text(root) ?? "").matchAll(EXTERN_CRATE)]);
     const [, crate] = lines.find(([, original, alias = original]) => alias === name) ?? [];
     if (crate !== undefined) return crate === "self" ? moduleAt(root) : (crateNamed(crate, from) ?? EXTERNAL);
-    const mayBeMacro =
-      lines.length > 0 && tree.searchIn([root], "macro_use").length > 0 && tree.searchIn([from], `${name}!`).length > 0;
-    return mayBeMacro ? { kind: "missing", open: "`#[macro_use] extern crate`" } : undefined;
+    const mayBeMacro = tree.searchIn([root], "macro_use").length > 0 && tree.searchIn([from], `${name}!`).length > 0;
+    if (mayBeMacro && lines.length > 0) return { kind: "missing", open: "`#[macro_use] extern crate`" };
+    // Several test crates may share one module, which is known as a part of only one of them.
+    const isShared = mayBeMacro && macroDefinitions(name).some((path) => modules.rootOf(path) !== root);
+    return isShared ? { kind: "missing", open: "a module that crates share" } : undefined;
   }
 
   /** In the 2015 edition, a `use` path starts at the crate root. */
@@ -126,8 +128,10 @@ export function rustModules({ tree }: Project): ModuleSystem {
     resolve(specifier, from) {
       const line = readModSpecifier(specifier);
       if (line) {
-        const file = modules.candidatesFor(line, from).find((candidate) => tree.has(candidate));
-        if (file === undefined) return { kind: "missing" };
+        const candidates = modules.candidatesFor(line, from);
+        const file = candidates.find((candidate) => tree.has(candidate));
+        const isBehindLink = candidates.flatMap(ancestorsOf).some((folder) => tree.entries.get(folder)?.isLink);
+        if (file === undefined) return isBehindLink ? UNDECIDED : { kind: "missing" };
         return tree.entries.get(file)?.isLink ? UNDECIDED : moduleAt(file);
       }
       if (specifier === "crate") return moduleAt(modules.rootOf(from));

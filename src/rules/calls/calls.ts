@@ -69,6 +69,10 @@ function examine(context: Context, use: Use): ExaminedCall | undefined {
   const [sole] = call.arguments.length === 1 && file.language.traits.interfaces === "implicit" ? call.arguments : [];
   const given = sole?.value.kind === "result" ? head.types.of(file, reference.scope, sole.value) : undefined;
   if (isBuiltin(given, "tuple")) return undefined;
+  // While a class is being made, its functions are plain ones, and the first parameter is no receiver.
+  const isInClassBody = use.file.language.traits.bareMembers === "body" && !use.reference.receiver;
+  if (isInClassBody && symbolsOf(use.binding).some(({ declaration }) => hasFlag(declaration, "takes-self")))
+    return undefined;
   if (given && given.kind !== "named" && given.kind !== "builtin" && use.isWritten) return undefined;
   const guess = guessAbout(context, use, SIGNATURE);
   if (guess && (fitsNamesake(context, guess, call) || guess.isWeak())) return undefined;

@@ -68,7 +68,8 @@ function unimplemented(resolver: Resolver, type: CodeSymbol): CodeSymbol[] {
     (!overloads || overrides === "compatible" || arity(member) === arity(duty));
   return members.filter(
     (duty) =>
-      duty.owner !== type &&
+      // An interface of a class's own name is merged into the class.
+      !resolver.hierarchy.isSameType(duty.owner, type) &&
       isAbstract(duty) &&
       (duty.declaration.supertypes === undefined || duty.kind === "alias") &&
       duty.kind !== "class" &&

@@ -15,6 +15,9 @@ import { describeLoss } from "./lost-names.js";
 
 const NEIGHBOURS = 40;
 
+/** A folder of this name may as well hold the tests of a package `data`, so only files that are no tests count. */
+const TEST_INPUT = /(^|\/)tests?\/data\/(?!(.*\/)?[^/]*(test|spec)[^/]*$)/;
+
 export const unresolvedReference = defineRule({
   id: "unresolved-reference",
   summary: "A name or import that the patch itself wrote resolves to nothing.",
@@ -35,7 +38,7 @@ export const unresolvedReference = defineRule({
       const { file, reference, binding, before } = use;
       if (before || !use.isWritten || binding.kind !== "missing" || binding.origin || reference.lenient) continue;
       // New source among the fixtures is data, and need not hold together.
-      if (roleOf(file.path, true) === "fixture") continue;
+      if (roleOf(file.path, true) === "fixture" || TEST_INPUT.test(file.path)) continue;
       if (file.facts.errors.some((error) => contains(error, reference.start))) continue;
       if (awaitsItsImport(context, use) || file.isWaived(reference.start)) continue;
       const isInNamespace = symbolsOf(binding.receiver).some(({ kind }) => kind === "namespace");
