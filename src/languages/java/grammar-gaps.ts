@@ -14,8 +14,8 @@ const joined = (text: string) => text.replace(/[^\w$]/g, JOINER);
 /** Whether a call was `this(…)` or `super(…)`, which the grammar takes only as a constructor's first statement. */
 export const isBridgedDelegation = (call: SyntaxNode): boolean => call.field("name")?.text.startsWith(JOINER) ?? false;
 
-/** From `case` or `instanceof` to the end of the patterns that may follow. */
-const PATTERNS = /\b(?:case|instanceof)\s[\w\s$.,@<>?[\]()]*/g;
+/** From `case` or `instanceof` to the end of the patterns that may follow. A `?` that is no wildcard ends them. */
+const PATTERNS = /\b(?:case|instanceof)\s(?:[<,]\s*\?|[\w\s$.,@<>[\]()])*/g;
 
 const GENERICS = /(?<=\w)<[^()]*?>(?=\s*[_(])/g;
 /** An unnamed variable with its type, or the name of a record. */

@@ -39,7 +39,7 @@ export function readClass(reader: Reader, node: SyntaxNode, extent: SyntaxNode):
     flags: flagsWhere({
       abstract: extend(/\bABC(Meta)?$/) || /@(abc\.)?abstractmethod/.test(body.text),
       "inherits-parameters": hasFieldConstructor && !extend(/\b(NamedTuple|TypedDict)$/),
-      lenient: isDictionary,
+      lenient: isDictionary || (/\bdef __new__\(/.test(body.text) && !/\bdef __init__\(/.test(body.text)),
       transparent: decorators.includes("global_enum"),
       wrapped: isWrapped,
       deprecated: decorators.some((decorator) => /^deprecated/.test(decorator)),

@@ -136,7 +136,8 @@ export class ImportResolver {
       const targets = stringsIn(match?.value).map((target) =>
         joinPath(baseUrl ?? paths?.folder ?? "", target.replace("*", match?.star ?? "")),
       );
-      const below = baseUrl === undefined || isBuiltin(specifier) ? [] : [joinPath(baseUrl, specifier)];
+      const isElsewhere = isBuiltin(specifier) || (!subpath && this.manifests.dependency(name, from));
+      const below = baseUrl === undefined || isElsewhere ? [] : [joinPath(baseUrl, specifier)];
       const found = this.firstOf([...targets, ...below], from);
       if (found) return found;
       if (match?.key !== "*") aliased ??= targets[0];

@@ -159,7 +159,8 @@ function doubtAbout(
       (each) => each && hasFlag(each.declaration, "wrapped") && !(heldBefore && isType(each.declaration)),
     );
   if (after.some(isWrapped)) return "a decorator may change the signature";
-  if (after.some(({ symbol }) => hasFlag(symbol.declaration, "lenient")))
+  const called = [...symbolsOf(binding), ...after.map(({ symbol }) => symbol)];
+  if (called.some(({ declaration }) => hasFlag(declaration, "lenient")))
     return "nothing checks these arguments when it runs";
   const diverter = after
     .flatMap(({ symbol: { kind, owner } }) => (kind === "constructor" && owner?.members) || [])

@@ -133,6 +133,9 @@ function* abstractValues(context: Context, { kind, after, cause }: SymbolChange)
 
 function examine(context: Context, type: CodeSymbol): Proposal | undefined {
   const { base, head, patch } = context;
+  const { checker, typing } = type.file.language;
+  // JavaScript has no abstract members, whatever the declaration file of its parent says.
+  if (checker && !typing.isEnforced(type.path) && !patch.predecessorOf(type)) return undefined;
   const duties = unimplemented(head, type);
   if (duties.length === 0) return undefined;
   const old = patch.predecessorOf(type);

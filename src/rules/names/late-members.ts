@@ -38,8 +38,8 @@ export function mayBeSetAtRunTime(context: Context, use: Use, missing: Missing):
   if (!file.language.traits.dynamic || !reference.receiver || reference.usage === "import") return false;
   if (missing.receiver?.kind === "builtin") return true;
   // What it is mixed into may have the member from a dependency, and then other code uses that name too.
-  const isMixin = /Mix[Ii]n/.test(typeBehind(missing.receiver)?.name ?? "");
-  if (isMixin && context.head.tree.search(reference.name).length > 1) return true;
+  if (isMixin(context, typeBehind(missing.receiver)?.name) && context.head.tree.search(reference.name).length > 1)
+    return true;
   if (reference.usage === "write" || isNarrowed(use) || subtypeSupplies(context, use, missing)) return true;
   // A mixin uses what the classes that it is mixed into declare, and a declared type may have been narrowed.
   const isOnObject = missing.receiver !== undefined && "arguments" in missing.receiver;
@@ -107,4 +107,11 @@ export function isStandardReceiver({ head }: Context, { receiver }: Missing): bo
   if (type?.kind === "enum-member" && type.file.language.checker) return true;
   const aliased = type?.kind === "alias" ? head.types.declared(type) : undefined;
   return aliased ? aliased.kind !== "named" || aliased.symbol.isStandard : type?.isStandard === true;
+}
+
+/** By its name, or because some class lists it beside another parent. */
+function isMixin({ head: { tree } }: Context, name = ""): boolean {
+  if (/Mix[Ii]n/.test(name)) return true;
+  const besideAnother = new RegExp(String.raw`\bclass \w+\((?=[^)]*,)[^)]*\b${escapeRegExp(name)}\b`);
+  return name !== "" && tree.search(name).some((path) => besideAnother.test(tree.text(path) ?? ""));
 }

@@ -117,13 +117,17 @@ function doubtAbout(context: Context, use: Use, missing: Missing, isGone: boolea
   return !isGone && isOnlyDescribed(missing) ? INCOMPLETE_STUB : precedent(context, use, missing);
 }
 
-/** A qualifier in a macro's template is looked up where that is used, and a module gives way to a builtin of its name. */
+/**
+ * A path in a macro's template is read where that is used, a module gives way to a builtin of its name, and what we took
+ * for a trait is some type that implements it.
+ */
 function mayHaveOtherQualifier({ file, reference }: Use, { receiver }: Missing): boolean {
-  const qualifier = receiverOf(file.facts, reference);
-  const isInTemplate = file.enclosing(reference.start)?.kind === "macro" && qualifier?.lenient === true;
   const { traits, typing } = file.language;
+  if (!traits.sealedModules || !reference.receiver) return false;
+  if (file.enclosing(reference.start)?.kind === "macro") return true;
   const isModule = receiver?.kind === "module" || symbolsOf(receiver).some(({ kind }) => kind === "namespace");
-  return isInTemplate || (!traits.dynamic && isModule && typing.builtins.has(qualifier?.name ?? ""));
+  if (isModule) return typing.builtins.has(receiverOf(file.facts, reference)?.name ?? "");
+  return reference.space === "data" && typeBehind(receiver)?.kind === "interface";
 }
 
 function isOnlyDescribed({ receiver }: Missing): boolean {

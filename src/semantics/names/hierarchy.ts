@@ -1,6 +1,6 @@
 import { remember, unique } from "../../base/collections.js";
-import { type Expression, hasFlag, isCallable, isType } from "../../model/facts.js";
-import { argumentOf, isBuiltin, isNominal } from "../../model/types.js";
+import { type Expression, hasFlag, isCallable, isData, isType } from "../../model/facts.js";
+import { argumentOf, isBuiltin, isNominal, UNKNOWN_TYPE } from "../../model/types.js";
 import type { Hierarchy, Resolver } from "../resolver.js";
 import type { CodeSymbol, SourceFile } from "../source-file.js";
 import { nominal, substitute, variablesOn } from "../types/generics.js";
@@ -103,11 +103,21 @@ export class TypeHierarchy implements Hierarchy {
   /** An embedded pointer lends the members of what it points at. */
   private supertype(part: CodeSymbol, named: Expression, instance: Nominal): Type {
     const { types } = this.resolver;
+    if (this.isVariable(part.file, named)) return UNKNOWN_TYPE;
     const written = types.of(part.file, part.declaration.body ?? part.declaration.scope, named);
     const type =
       written.kind === "name" && written.binding.kind === "declared" ? types.instanceOf(written.binding) : written;
     const supertype = isBuiltin(type, "pointer") ? argumentOf(type, 0) : type;
     return substitute(supertype, variablesOn(this.resolver, part, instance));
+  }
+
+  /** A class may extend a variable. The type that is written for that is its constructor's, and not the parent. */
+  private isVariable(file: SourceFile, named: Expression): boolean {
+    const inner = named.kind === "instance" ? named.of : named;
+    const reference =
+      file.language.checker && inner.kind === "reference" ? file.facts.references[inner.index] : undefined;
+    const symbols = reference ? symbolsOf(this.resolver.resolve(file, reference)) : [];
+    return symbols.length > 0 && symbols.every(({ declaration }) => isData(declaration) && declaration.typeText);
   }
 
   ancestry(type: CodeSymbol): { ancestors: CodeSymbol[]; isComplete: boolean; isKnown: boolean } {

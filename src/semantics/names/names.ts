@@ -99,6 +99,7 @@ function target(resolver: Resolver, symbol: CodeSymbol, space: NameSpace | undef
   const namesake = () => {
     const mayHaveOne = reference && (space === "type" || space === "value") && file.language.traits.sealedModules;
     const other = mayHaveOne ? resolver.resolve(file, narrowed(reference, space)) : undefined;
+    if (other?.kind === "external") return other;
     return other?.kind === "declared" || (other?.kind === "module" && space === "type") ? throughIt(other) : undefined;
   };
   switch (binding.kind) {
