@@ -103,13 +103,9 @@ export function contrastOf(
 
 /** What a dependency's generic gives changes with its type arguments, which a retyped field or an edited line may hold. */
 function mayHaveFollowed(trees: Trees, file: SourceFile, twins: Twins | undefined, demand: Demand): boolean {
-  const [value, scope] =
-    "obligation" in demand
-      ? [demand.obligation.operands[0], demand.obligation.scope]
-      : [
-          demand.kind === "argument" ? demand.reference.call?.arguments[demand.position]?.value : undefined,
-          demand.reference.scope,
-        ];
+  const { scope } = "obligation" in demand ? demand.obligation : demand.reference;
+  const argument = demand.kind === "argument" ? demand.reference.call?.arguments[demand.position] : undefined;
+  const value = "obligation" in demand ? demand.obligation.operands[0] : argument?.value;
   const reference = value?.kind === "reference" ? file.facts.references[value.index] : undefined;
   const locals = reference ? symbolsOf(trees.head.resolve(file, reference)).filter(({ isLocal }) => isLocal) : [];
   const isRewritten = locals.some(({ declaration }) => twins?.isWritten(declaration.start));

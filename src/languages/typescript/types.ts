@@ -214,7 +214,8 @@ function readMembers(reader: Reader, body: SyntaxNode, scope: number): void {
     const [written] = type?.children ?? [];
     const signature =
       member.type === "method_signature" ? member : written?.type === "function_type" ? written : undefined;
-    const isRequired = !member.child("?");
+    // Every object has these already.
+    const isRequired = !member.child("?") && !/^(to(Locale)?String|valueOf)$/.test(name.text);
     const flags = flagsWhere({
       required: isRequired,
       abstract: isRequired,

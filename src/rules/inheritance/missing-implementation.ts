@@ -183,10 +183,13 @@ function examine(context: Context, type: CodeSymbol): Proposal | undefined {
       ? undefined
       : "a supertype outside the repository");
   if (gap && (!change || (change.kind === "added" && !gainsDuty && !old))) return undefined;
-  // The author wrote the member into a macro, or chose the interface because an outside supertype meets it.
   const isInMacro = (symbol: CodeSymbol) => symbol.kind === "macro" && mentions(symbol.text, first.name);
-  if (gap && (open ? type.file.symbols.some(isInMacro) : changeTo(context, [type], ["supertypes"]) && !gainsDuty))
-    return undefined;
+  if (open && type.file.symbols.some(isInMacro)) return undefined;
+  // An author who gives such a class a new interface most often knows that its parent meets it.
+  if (gap && !open && !gainsDuty && changeTo(context, [type], ["supertypes"])) {
+    const reason = `only ${gap} can supply \`${displayName(first)}\``;
+    return void context.unchecked({ path: type.path, line: type.line, reason });
+  }
   const names = [...new Set(owed.map((duty) => `\`${displayName(duty)}\``))].join(", ");
   const home = homeFor(head, first, lineage) ?? type;
   const subject = type.name ? `\`${type.name}\`` : "an anonymous class";

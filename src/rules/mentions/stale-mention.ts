@@ -37,8 +37,8 @@ export const staleMention = defineRule({
       if (!loss || filesMentioning(head, lost.name).length === 0) continue;
       const survival = survivalOf(lost, context);
       if (survival === "kept") continue;
-      // Source among the fixtures is a world of its own.
-      const among = (path: string) => !isSourcePath(path) || roleAt(path) !== "fixture";
+      // Source among the fixtures is a world of its own, and `stale-stored-patch` knows which patches still apply.
+      const among = (path: string) => (isSourcePath(path) ? roleAt(path) !== "fixture" : !/\.(diff|patch)$/.test(path));
       const mentions = await searchMentions(context, lost.name, { among });
       const isDefinedAnew = (mention: Mention) =>
         /^(key|value|text)$/.test(mention.form) && isNewlyWritten(context, mention);

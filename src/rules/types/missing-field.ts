@@ -77,10 +77,8 @@ function shortfall(resolver: Resolver, file: SourceFile, literal: Construction) 
   const inherited =
     type.kind === "interface" ? resolver.hierarchy.ancestry(type).ancestors.flatMap(({ members }) => members) : [];
   const nearest = new Map([...inherited.reverse(), ...type.members].map((member) => [member.name, member]));
-  const isOnEveryObject = (name: string) => type.kind === "interface" && /^(to(Locale)?String|valueOf)$/.test(name);
   const lacking = [...nearest.values()].filter(
-    ({ declaration, name }) =>
-      hasFlag(declaration, "required") && !literal.fields.includes(name) && !isOnEveryObject(name),
+    ({ declaration, name }) => hasFlag(declaration, "required") && !literal.fields.includes(name),
   );
   return { type, fields, lacking, isMiscounted: false };
 }
