@@ -1,6 +1,7 @@
 /** The questions that rules, reports and commands put to the graph. */
 
 import { groupBy, once, remember } from "../base/collections.js";
+import { compareText } from "../base/text.js";
 import type { SymbolChange } from "../changes/patch.js";
 import type { Twins } from "../changes/twins.js";
 import type { Language } from "../languages/language.js";
@@ -26,7 +27,7 @@ export class Graph {
   private readonly usesByName = once(() => groupBy(this.uses, ({ reference }) => reference.name));
   private readonly changesByName = once(() => groupBy(this.trees.patch.symbols, ({ before }) => before?.name));
   private readonly placesByLine = once(() => groupBy(this.slice.nodes().flatMap(placeInHead), ({ line }) => line));
-  private readonly declarations = new Map<string, CodeSymbol[]>();
+  private readonly declarations = new Map<string, { found: CodeSymbol[]; unread: string[] }>();
 
   constructor(
     private readonly trees: Trees,
@@ -82,9 +83,7 @@ export class Graph {
 
   /** Every declaration of a name in the head, other than imports and locals. */
   declarationsNamed(name: string, language: Language): readonly CodeSymbol[] {
-    return remember(this.declarations, `${language.family} ${name}`, () =>
-      this.declarationsIn(sourcesMentioning(this.trees.head, language, name), name),
-    );
+    return [...this.namesakes(name, language)].sort((a, b) => compareText(a.path, b.path));
   }
 
   /** The same, in some files. */
@@ -97,8 +96,22 @@ export class Graph {
 
   /** Whether the head has such a declaration. It stops at the first, so it may parse far fewer files. */
   declares(name: string, language: Language, test: (symbol: CodeSymbol) => boolean = () => true): boolean {
-    const paths = sourcesMentioning(this.trees.head, language, name);
-    return paths.some((path) => this.declarationsIn([path], name).some(test));
+    for (const symbol of this.namesakes(name, language)) if (test(symbol)) return true;
+    return false;
+  }
+
+  /** Those in the files that the walk has parsed come first. */
+  private *namesakes(name: string, language: Language): Generator<CodeSymbol> {
+    const { found, unread } = remember(this.declarations, `${language.family} ${name}`, () => {
+      const paths = sourcesMentioning(this.trees.head, language, name);
+      const isReached = (path: string) => this.finder.reached(path);
+      const unread = paths.filter((path) => !isReached(path));
+      return { found: this.declarationsIn(paths.filter(isReached), name), unread };
+    });
+    for (let index = 0; index < found.length || unread.length > 0; ) {
+      if (index < found.length) yield found[index++] as CodeSymbol;
+      else found.push(...this.declarationsIn(unread.splice(0, 1), name));
+    }
   }
 
   /** How many references to the subject of a change stood on lines that the patch rewrote or removed. */

@@ -34,6 +34,10 @@ export class SiteFinder {
     return [...this.sought.keys()].sort().flatMap((path) => this.trees.head.file(path) ?? []);
   }
 
+  reached(path: string): boolean {
+    return this.sought.has(path);
+  }
+
   wordsIn({ path }: SourceFile): ReadonlySet<string> {
     return this.sought.get(path)?.words ?? NO_WORDS;
   }

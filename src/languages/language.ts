@@ -3,7 +3,7 @@
 import type { Budget } from "../base/budget.js";
 import type { Replacement } from "../base/splice.js";
 import type { Span } from "../base/text.js";
-import type { Declaration, FileFacts, LanguageId, Reference } from "../model/facts.js";
+import type { Declaration, FileFacts, LanguageId, NameSpace, Reference } from "../model/facts.js";
 import type { Tree } from "../snapshot/tree.js";
 import type { GrammarName } from "../syntax/grammars.js";
 import type { Checker } from "./checker.js";
@@ -65,9 +65,9 @@ export interface ModuleSystem {
   /** Files that give a module a macro of this name from elsewhere in its package. */
   macroFiles?(module: Module, name: string): readonly string[];
   /** Other files whose top-level names `from` sees without naming them: its package, or what it includes. */
-  ambientFiles?(from: string, name: string): readonly string[];
+  ambientFiles?(from: string, name: string, space?: NameSpace): readonly string[];
   /** Files that may declare a name that `from` does not see by any route that we can follow. Asked last. */
-  distantFiles?(from: string, name: string): readonly string[];
+  distantFiles?(from: string, name: string, space?: NameSpace): readonly string[];
   /** Files that may attach `member` to the type declared in `path`. By default that file alone. */
   extensionFiles?(path: string, type: string, member: string | undefined): readonly string[];
   /** What may generate this member for a type from outside its body, as a noun phrase. */

@@ -49,9 +49,15 @@ export class Guess {
   ) {}
 
   /** Every declaration in the head that it could mean now. A receiver that is named after a type means that type's. */
-  readonly remaining = once((): CodeSymbol[] =>
-    this.namesakes().filter((symbol) => !this.isNamedAfterType() || namesOwner(this.use, symbol)),
-  );
+  readonly remaining = once((): CodeSymbol[] => {
+    const { file, reference } = this.use;
+    return this.context.graph.declarationsNamed(reference.name, file.language).filter((each) => this.mayMean(each));
+  });
+
+  /** Whether one of those passes a test. Few files may have to be parsed to find one. */
+  anyRemains(test: (symbol: CodeSymbol) => boolean = () => true): boolean {
+    return this.hasNamesake((symbol) => this.mayMean(symbol) && test(symbol));
+  }
 
   /** Why it may mean something else. Nothing when nothing else could be meant. */
   doubt(): string | undefined {
@@ -70,7 +76,7 @@ export class Guess {
     if (this.isNamedAfterType() || wasUpdatedAlike(this.context, this.use)) return false;
     if (this.isSharedWithDependency()) return true;
     const { name, receiver, usage } = this.use.reference;
-    const isOnlyOurs = receiver !== undefined && isDistinctive(name) && this.namesakes().length === 0;
+    const isOnlyOurs = receiver !== undefined && isDistinctive(name) && !this.hasNamesake();
     return !((this.isNear() && usage !== "key") || this.isOnlyChoice() || isOnlyOurs);
   }
 
@@ -91,12 +97,18 @@ export class Guess {
     return this.changes.flatMap(({ before }) => before ?? []);
   }
 
-  private readonly namesakes = once((): CodeSymbol[] => {
-    const { graph, head } = this.context;
+  private isNamesake(symbol: CodeSymbol): boolean {
+    return couldMean(this.use, symbol) && canReach(this.context.head, symbol, this.use.file.path);
+  }
+
+  private mayMean(symbol: CodeSymbol): boolean {
+    return this.isNamesake(symbol) && (!this.isNamedAfterType() || namesOwner(this.use, symbol));
+  }
+
+  private hasNamesake(test: (symbol: CodeSymbol) => boolean = () => true): boolean {
     const { file, reference } = this.use;
-    const isPossible = (symbol: CodeSymbol) => couldMean(this.use, symbol) && canReach(head, symbol, file.path);
-    return graph.declarationsNamed(reference.name, file.language).filter(isPossible);
-  });
+    return this.context.graph.declares(reference.name, file.language, (each) => this.isNamesake(each) && test(each));
+  }
 
   private isNamedAfterType(): boolean {
     return this.olds.some((old) => namesOwner(this.use, old));
@@ -115,7 +127,12 @@ export class Guess {
   }
 
   private isOnlyChoice(): boolean {
-    return this.nameAloneTells() && this.isVisible() && this.remaining().length === this.namesakes().length;
+    return this.nameAloneTells() && this.isVisible() && !this.hasRival();
+  }
+
+  /** Whether only the name of the receiver rules some declaration out. */
+  private hasRival(): boolean {
+    return this.isNamedAfterType() && this.hasNamesake((symbol) => !namesOwner(this.use, symbol));
   }
 
   private nameAloneTells(): boolean {

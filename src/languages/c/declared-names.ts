@@ -2,6 +2,7 @@
 
 import { occurrences } from "../../base/text.js";
 import { type Declaration, hasFlag } from "../../model/facts.js";
+import { isStandardName } from "./standard-library.js";
 
 /** `type` and `macro` are definitions, and nearly certain. `other` is a function, variable, enumerator or alias. */
 export type Sign = "type" | "macro" | "other";
@@ -14,6 +15,7 @@ const AFTER_TYPE = /(\w\s+|[\w>]\s*[*&]+\s*|[^-]>\s+|\)\s+|^\s*\}\s*|\(\s*\*\s*)
 const NOT_A_TYPE = /\b(return|else|case|goto|new|delete|throw|if|while|for)\b|=|\/\/|^\s*\/?\*/;
 const ONLY_QUALIFIER = /\b(public|protected|private|virtual|typename)\s+$|(^|[(,])\s*const\s+$/;
 const ENUMERATOR_BEFORE = /^\s*(,\s*)?(\w+\s*(=[^,]*)?,\s*)*$|\benum\b[^}]*$/;
+const NO_PLACE_TO_DECLARE = /^\s*#|^[^"]*(\/\/|\/\*(?!.*\*\/))|[\w)\]](\.|->)$/;
 const LONGEST_LINE = 300;
 
 export function signOfDeclaration(text: string, name: string): Sign | undefined {
@@ -28,16 +30,17 @@ export function signOfDeclaration(text: string, name: string): Sign | undefined 
     if (TAG.test(before)) {
       if (/^\s*(final\s*)?(\{|:(?!:))/.test(after) && !/^\s*(\/\/|\/?\*)/.test(before)) return "type";
     } else if (/^\}\s*([A-Z_]+\s+)?$/.test(before) && /^\s*[;,]/.test(after)) return "type";
-    else if (sign === undefined && (INTRODUCER.test(before) || isDeclarator(before, after))) sign = "other";
+    else if (sign === undefined && (INTRODUCER.test(before) || isDeclarator(before, name, after))) sign = "other";
   }
   return sign;
 }
 
-/** Whether a name is written anywhere but in a one-line comment or a directive, where only `#define` could declare it. */
+/** Whether a name is written anywhere but in a comment, after a dot, or in a directive, where only `#define` declares. */
 export function standsInCode(text: string, name: string): boolean {
   for (const { start } of occurrences(text, name)) {
     const before = text.slice(text.lastIndexOf("\n", start) + 1, start);
-    if (!/^\s*#|^[^"]*(\/\/|\/\*(?!.*\*\/))/.test(before)) return true;
+    const continuesComment = /^\s*\*/.test(before) && text.lastIndexOf("/*", start) > text.lastIndexOf("*/", start);
+    if (!continuesComment && !NO_PLACE_TO_DECLARE.test(before)) return true;
   }
   return false;
 }
@@ -59,7 +62,9 @@ export function definesNamesake(text: string, declaration: Declaration): boolean
   return headings.length > 0 && headings.every(({ after }) => /^\s*\([^(){};]*\)\s*\{/.test(after));
 }
 
-function isDeclarator(before: string, after: string): boolean {
+function isDeclarator(before: string, name: string, after: string): boolean {
+  // In `__IO uint32_t CR1;` it is no variable with an attribute.
+  if (isStandardName(name) && !/^\s*[(;=[{]/.test(after)) return false;
   const followsType =
     before === "" || (AFTER_TYPE.test(before) && !NOT_A_TYPE.test(before) && !ONLY_QUALIFIER.test(before));
   if (followsType && /^\s*([(;=[,{)]|__|[A-Z_]{3})/.test(after)) return true;

@@ -35,6 +35,7 @@ export function cModules(project: Project): ModuleSystem {
   const ambient = new Map<string, readonly string[]>();
   const mentioning = memoised((name) => tree.search(name).filter(isCode));
   const signIn = (path: string, name: string) => signOf(tree, path, name);
+  const mayDefine = (path: string, name: string) => (signIn(path, name) ?? "other") !== "other";
 
   const declaringFiles = memoised((name) => mentioning(name).filter((path) => signIn(path, name)));
 
@@ -51,7 +52,8 @@ export function cModules(project: Project): ModuleSystem {
         if (isLarge(path) || signIn(path, name) === "macro") rivals += 1;
       }
     }
-    if (likely.some((path) => signIn(path, name) !== "other")) return likely;
+    // A name that nearly every header uses is not worth parsing them all for, and has its usual meaning.
+    if (isStandardName(name) || likely.some((path) => mayDefine(path, name))) return likely;
     return unique([...likely, ...near.filter((path) => !surplus.has(path) && isInCode(tree, path, name))]);
   }
 
@@ -86,18 +88,25 @@ export function cModules(project: Project): ModuleSystem {
       return path ? { kind: "module", module: { id: path, files: [path] } } : { kind: "external" };
     },
     idOf: (path) => path,
-    ambientFiles: (from, name) =>
-      remember(ambient, `${name} ${from}`, () => {
+    ambientFiles: (from, name, space) =>
+      remember(ambient, `${name} ${space === "macro"} ${from}`, () => {
         const included = includes.closure(from);
         const operator = /^operator(\W+)$/.exec(name)?.[1];
         const found = tree.searchWhere(operator ? "operator" : name, (path) => included.has(path));
         if (operator) return found.filter((path) => overloads(tree.text(path) ?? "", operator));
         const needsMore = ![from, ...found].some((path) => signIn(path, name));
         const holders = needsMore ? [...found, ...suppliedByIncluders(from, name)] : found;
-        const makers = found.some((path) => signIn(path, name)) ? [] : macrosOf(tree).makersAmong(included, name);
+        if (space === "macro")
+          return declarers(
+            holders.filter((path) => mayDefine(path, name)),
+            name,
+            from,
+          );
+        const isSpelled = isStandardName(name) || found.some((path) => signIn(path, name));
+        const makers = isSpelled ? [] : macrosOf(tree).makersAmong(included, name);
         return unique([...makers, ...declarers(holders, name, from)]);
       }),
-    distantFiles(from, name) {
+    distantFiles(from, name, space) {
       const included = includes.closure(from);
       const isTest = (path: string) => roleOf(path, true) === "test";
       const others = mentioning(name).filter(
@@ -105,6 +114,12 @@ export function cModules(project: Project): ModuleSystem {
           path !== from && !included.has(path) && !isAnothersTestHeader(path, from) && (isTest(from) || !isTest(path)),
       );
       const headers = others.filter((path) => isHeader(path) && signIn(path, name));
+      if (space === "macro")
+        return declarers(
+          headers.filter((path) => mayDefine(path, name)),
+          name,
+          from,
+        );
       // Of what a source file declares, other files can name only a type, through a forward declaration.
       const sources = headers.length > 0 ? [] : others.filter((path) => signIn(path, name) === "type");
       return declarers([...headers, ...sources], name, from);

@@ -46,7 +46,7 @@ export const calledProperty = defineRule({
       const change = changeTo(context, olds, ["signature"]);
       if (!before || !change || !reference.call !== !before.reference.call) continue;
       const wasUsedSo = olds.every(reference.call ? isMethod : isProperty);
-      if (!wasUsedSo || guess?.remaining().some((now) => isMethod(now) === !!reference.call)) continue;
+      if (!wasUsedSo || guess?.anyRemains((now) => isMethod(now) === !!reference.call)) continue;
       const news = guess ? guess.remaining() : symbolsOf(use.binding);
       if (news.length === 0 || guess?.isWeak()) continue;
       const common = { path: file.path, span: reference, cause: change.cause, weight: 0.85 };

@@ -75,7 +75,7 @@ function examine(context: Context, use: Use): ExaminedCall | undefined {
     return undefined;
   if (given && given.kind !== "named" && given.kind !== "builtin" && use.isWritten) return undefined;
   const guess = guessAbout(context, use, SIGNATURE);
-  if (guess && (fitsNamesake(context, guess, call) || guess.isWeak())) return undefined;
+  if (guess && (guess.isWeak() || fitsNamesake(context, guess, call))) return undefined;
   const [best, ...others] = attempts(
     call,
     guess ? signaturesOfAll(head, guess.remaining()) : signaturesOf(head, use.binding),
@@ -126,14 +126,12 @@ const isRerouted = ({ patch, graph }: Context, { file, reference }: Use): boolea
 
 /** Whether a call on a receiver of unknown type may well be one of a function that the patch left alone. */
 const fitsNamesake = ({ head, patch }: Context, guess: Guess, call: Call): boolean =>
-  guess
-    .remaining()
-    .some(
-      (symbol) =>
-        patch.changesTo(symbol).length === 0 &&
-        !guess.changes.some(({ after }) => after?.qualifiedName === symbol.qualifiedName) &&
-        attempts(call, signaturesOfAll(head, [symbol])).some(({ match }) => fitsSignature(match)),
-    );
+  guess.anyRemains(
+    (symbol) =>
+      patch.changesTo(symbol).length === 0 &&
+      !guess.changes.some(({ after }) => after?.qualifiedName === symbol.qualifiedName) &&
+      attempts(call, signaturesOfAll(head, [symbol])).some(({ match }) => fitsSignature(match)),
+  );
 
 /** Where every class has a copy constructor, whether a call may mean that one. */
 function mayCopy({ head }: Context, { file, reference }: Use, { symbol }: Attempt, fittedAnother: boolean): boolean {

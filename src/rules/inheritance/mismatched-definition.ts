@@ -6,7 +6,7 @@ import type { CodeSymbol } from "../../semantics/source-file.js";
 import { unproven } from "../causes.js";
 import { areExclusive } from "../names/c-conditions.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
-import { abandoned, arePartners, isPrototype } from "./partners.js";
+import { abandoned, arePartners, isPrivate, isPrototype } from "./partners.js";
 import { agreement, agreesFully, strictDisagreement } from "./shapes.js";
 
 const BREAKING: ReadonlySet<SymbolChange["kind"]> = new Set(["signature", "type", "renamed", "removed"]);
@@ -45,9 +45,8 @@ function* examine(context: Context, own: CodeSymbol): Generator<Proposal> {
     .changesNamed(own.name, language)
     .find(({ kind, before }) => before && BREAKING.has(kind) && arePartners(old, before) && matched(old, before, kind));
   if (!change) return;
-  const near = context.head.tree.search(own.isMember && own.owner?.name ? own.owner.name : own.name);
+  const near = isPrivate(own) ? [own.path] : context.head.tree.search((own.isMember && own.owner?.name) || own.name);
   const partners = graph.declarationsIn(near, own.name).filter((other) => arePartners(own, other));
-  if (!partners) return;
   if (change.kind === "signature" || change.kind === "type") {
     const proposal = disagreeing(context, own, old, change, partners);
     if (proposal) yield proposal;

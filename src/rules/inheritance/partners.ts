@@ -15,7 +15,7 @@ import type { Context, Proposal } from "../rule.js";
 
 export const isPrototype = ({ declaration }: CodeSymbol) => hasFlag(declaration, "prototype");
 const isOutOfLine = ({ declaration }: CodeSymbol) => hasFlag(declaration, "out-of-line");
-const isPrivate = ({ declaration }: CodeSymbol) => declaration.visibility === "file";
+export const isPrivate = ({ declaration }: CodeSymbol) => declaration.visibility === "file";
 
 /** An out-of-line definition spells only as much of its home as it needs to. */
 const haveSameHome = (a: CodeSymbol, b: CodeSymbol) =>
@@ -43,8 +43,7 @@ export function arePartners(a: CodeSymbol, b: CodeSymbol): boolean {
 
 /** A definition that keeps its old name breaks a build only if no other that is linked with it has the new one. */
 const isDefinedAnew = ({ graph }: Context, own: CodeSymbol, prototype: CodeSymbol): boolean =>
-  !isPrototype(own) &&
-  graph.declarationsNamed(prototype.name, own.file.language).some((other) => arePartners(prototype, other));
+  !isPrototype(own) && graph.declares(prototype.name, own.file.language, (other) => arePartners(prototype, other));
 
 /** The uses of a function that come before its definition, and that only the removed prototype allowed. */
 function* earlyUses(

@@ -182,7 +182,7 @@ function guessed(context: Context, use: Use): Proposal | undefined {
   const guess = guessAbout(context, use, GUESSED_KINDS);
   const [change] = guess?.changes.toSorted((a, b) => Number(b.kind === "renamed") - Number(a.kind === "renamed")) ?? [];
   if (!guess || !change) return undefined;
-  if (use.isWritten || guess.remaining().length > 0 || guess.isWeak()) {
+  if (use.isWritten || guess.isWeak() || guess.anyRemains()) {
     const reason = `\`${use.reference.name}\` is used on a receiver of unknown type, and the patch ${change.cause.summary}`;
     if (!use.isWritten && !guess.isOutOfSight())
       context.unchecked({ path: use.file.path, line: use.file.lines.lineAt(use.reference.start), reason });

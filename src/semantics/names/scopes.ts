@@ -105,7 +105,7 @@ export class ScopeLookup implements Scopes {
     const global = this.resolver.modules(file.language).global(query.name, file.path);
     const binding = gaps.sift(global && bindingOf(global, query.name)) ?? this.distant(namespaces, query);
     if (binding) return binding;
-    const ambient = this.resolver.modules(file.language).ambientFiles?.(file.path, query.name) ?? [];
+    const ambient = this.resolver.modules(file.language).ambientFiles?.(file.path, query.name, query.space) ?? [];
     gaps.add(this.resolver.gapAmong(ambient, query.name));
     return undefined;
   }
@@ -259,7 +259,7 @@ export class ScopeLookup implements Scopes {
   /** A scope that several files add to: a package, or a namespace as seen through a file's includes. */
   private inSharedScope(path: string[], query: Query, gaps: Gaps, own?: CodeSymbol[]): Binding | undefined {
     const { from, name } = query;
-    const ambient = this.resolver.modules(from.language).ambientFiles?.(from.path, name) ?? [];
+    const ambient = this.resolver.modules(from.language).ambientFiles?.(from.path, name, query.space) ?? [];
     const others = ambient.filter((file) => file !== from.path);
     const first = own && path.length === 0 ? own : this.collect([from.path], path, query, []);
     const found = this.collect(others, path, query, first);
@@ -305,7 +305,8 @@ export class ScopeLookup implements Scopes {
   }
 
   private distant(namespaces: string[][], query: Query): Binding | undefined {
-    const paths = this.resolver.modules(query.from.language).distantFiles?.(query.from.path, query.name) ?? [];
+    const { from, name, space } = query;
+    const paths = this.resolver.modules(from.language).distantFiles?.(from.path, name, space) ?? [];
     for (const namespace of paths.length > 0 ? namespaces : []) {
       const found = this.collect(paths, namespace, query, []).filter(
         ({ declaration }) => !hasFlag(declaration, "forward"),

@@ -26,6 +26,9 @@ const NONE: readonly Macro[] = [];
 
 const namesIn = (text: string, pattern: RegExp) => new Set(Array.from(text.matchAll(pattern), ([, name = ""]) => name));
 
+/** A value in parentheses or a statement adds nothing to what a file declares. */
+const mayDeclare = ({ body }: Macro): boolean => !/^([({]|do|if)$/.test(body[0]?.text ?? "");
+
 interface Expansion {
   prelude: string;
   /** The words that macros put into the file. */
@@ -78,7 +81,7 @@ export function rereadBy(base: Tree, head: Tree, touched: readonly string[]): st
       return macros.filter(({ text }) => !texts.has(text));
     };
     const changed = [...lacking(olds, news), ...lacking(news, olds)];
-    return changed.flatMap(({ name, body }) => (/^([({]|do|if)$/.test(body[0]?.text ?? "") ? [] : name));
+    return changed.filter(mayDeclare).map(({ name }) => name);
   };
   const changes = touched.filter(isCode).flatMap((home) => unique(changedIn(home)).map((name) => ({ home, name })));
   const seesChange = (path: string) => [before, after].some((macros) => macros.takesAnyOf(path, changes));
@@ -171,8 +174,9 @@ export class VisibleMacros {
   private usesIn(path: string, word: string): { inCode: boolean; inMacros: string[] } {
     const { uses, text, definitions } = this.readingOf(path);
     return remember(uses, word, () => {
-      const around = [...occurrences(text(), word)].map(({ start }) => definitions().around(start)?.name);
-      return { inCode: around.includes(undefined), inMacros: unique(around).flatMap((name) => name ?? []) };
+      const around = [...occurrences(text(), word)].map(({ start }) => definitions().around(start));
+      const inMacros = unique(around).flatMap((macro) => (macro && mayDeclare(macro) ? macro.name : []));
+      return { inCode: around.includes(undefined), inMacros };
     });
   }
 
