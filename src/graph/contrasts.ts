@@ -2,7 +2,7 @@
 
 import type { Span } from "../base/text.js";
 import type { Twins } from "../changes/twins.js";
-import { type Fit, isBuiltin, no, UNKNOWN_TYPE } from "../model/types.js";
+import { argumentsOf, type Fit, isBuiltin, no, UNKNOWN_TYPE } from "../model/types.js";
 import { symbolsOf, type Type } from "../semantics/names/binding.js";
 import type { Resolver } from "../semantics/resolver.js";
 import type { SourceFile } from "../semantics/source-file.js";
@@ -58,6 +58,7 @@ export function contrastOf(
     return verdict && { ...found, ...verdict };
   }
   if (!olds || before?.fit.is === "no" || twins?.isWritten(found.span.start)) return undefined;
+  if (demand.kind === "member" && haveSameMembers(file, olds[0], news[0])) return undefined;
   const types = trees.head.types.in(file);
   const [[value, target], [, oldTarget]] = [news, olds];
   if (
@@ -95,11 +96,28 @@ export function contrastOf(
     );
   if (!isEnforced && news.every(overlaps))
     return demand.kind === "flow" ? undefined : { ...found, doubt: after.fit.why, isUnchecked: true };
-  const isKnownIfChanged = (type: Type, at: number) => !differs[at] || type.kind !== "unknown";
+  const isKnownIfChanged = (type: Type, at: number) => !differs[at] || !isNameless(type);
   const wasSure = before?.fit.is === "yes" && differs.includes(true) && news.every(isKnownIfChanged);
   const isTied = wasSure || (isFlow(demand) && (differs[0] ? isByName : drifts[1] === "no"));
   return { ...found, doubt: after.fit.why, isUnchecked: !isTied || isAdapted(trees, file, fed) };
 }
+
+const isNameless = (type: Type): boolean => type.kind === "unknown" || (type.kind === "opaque" && type.name === "");
+
+/** A dependency's type has its members whatever its type arguments, and whether or not a pointer leads to it. */
+function haveSameMembers({ language }: SourceFile, ...both: (Type | undefined)[]): boolean {
+  const isIndirect = (type: Type | undefined) => isBuiltin(type, "pointer") && !language.traits.preprocessor;
+  const [old, fresh] = both.map((type) => (isIndirect(type) ? argumentsOf(type)[0] : type));
+  if (old && fresh && old.kind === "named" && isAlike(old, fresh))
+    return both.some(isIndirect) && !both.every(isIndirect);
+  if (old?.kind !== "opaque" || fresh?.kind !== "opaque" || isNameless(old)) return false;
+  // What dereferences to its argument has that one's members.
+  const mayForward = language.traits.extendsExternalTypes && [old, fresh].some(holdsOwnType);
+  return old.name === fresh.name && old.qualifier === fresh.qualifier && !mayForward;
+}
+
+const holdsOwnType = (type: Type): boolean =>
+  argumentsOf(type).some(({ kind }) => kind === "named" || kind === "builtin");
 
 /** What a dependency's generic gives changes with its type arguments, which a retyped field or an edited line may hold. */
 function mayHaveFollowed(trees: Trees, file: SourceFile, twins: Twins | undefined, demand: Demand): boolean {

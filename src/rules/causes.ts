@@ -1,7 +1,7 @@
 /** Ties a broken reference to the edit that broke it. */
 
 import { extensionOf } from "../base/paths.js";
-import { mentions } from "../base/text.js";
+import { mentions, type Span } from "../base/text.js";
 import type { SymbolChange, SymbolChangeKind } from "../changes/patch.js";
 import { symbolChange } from "../changes/symbols.js";
 import { isGenerated } from "../config/roles.js";
@@ -9,7 +9,7 @@ import type { Resolved, Use } from "../graph/schema.js";
 import { languageOf } from "../languages/index.js";
 import { receiverOf } from "../model/facts.js";
 import type { Cause } from "../model/report.js";
-import { type Binding, symbolsOf } from "../semantics/names/binding.js";
+import { type Binding, type Missing, symbolsOf } from "../semantics/names/binding.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import type { Context, Proposal } from "./rule.js";
 
@@ -114,6 +114,15 @@ export function fileThatGained(
       );
     });
   });
+}
+
+/** Whether the patch took a name from a module, and wrote it there as a string for a hook such as `__getattr__`. */
+export function isServedOnRequest({ head, patch }: Context, old: CodeSymbol, { open }: Missing): boolean {
+  const home = head.file(patch.headPathOf(old.path) ?? old.path);
+  if (!home?.language.traits.dynamic || old.isMember || open.length === 0) return false;
+  const spellsIt = (span: Span) =>
+    home.lines.slice(span) === old.name && patch.wrote(home.path, home.lines.lineAt(span.start));
+  return home.scope(0).open !== undefined && home.facts.strings.some(spellsIt);
 }
 
 const BANNER_LENGTH = 600;

@@ -13,7 +13,9 @@ import { type Binding, isUndecided, symbolsOf, type Type } from "../semantics/na
 import { canReach } from "../semantics/names/reach.js";
 import type { Resolver } from "../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
+import { fitsSignature, matchArguments } from "../semantics/types/arguments.js";
 import { nominal } from "../semantics/types/generics.js";
+import { signaturesOf } from "../semantics/types/signatures.js";
 import { wasGenerated } from "./causes.js";
 import type { Context } from "./rule.js";
 
@@ -73,7 +75,9 @@ export class Guess {
 
   /** Whether nothing but the bare name ties it to the change. */
   isWeak(): boolean {
-    if (this.isNamedAfterType() || wasUpdatedAlike(this.context, this.use)) return false;
+    // Code that is deleted takes uses of every kind with it, so only a rename or a new signature shows in its updates.
+    const isRemoved = this.changes.every(({ kind }) => kind === "removed");
+    if (this.isNamedAfterType() || (!isRemoved && wasUpdatedAlike(this.context, this.use))) return false;
     if (this.isSharedWithDependency()) return true;
     const { name, receiver, usage } = this.use.reference;
     const isOnlyOurs = receiver !== undefined && isDistinctive(name) && !this.hasNamesake();
@@ -82,14 +86,34 @@ export class Guess {
 
   /** Whether a name is all that it shares with the declarations, whose types its file knows nothing of. */
   isOutOfSight(): boolean {
+    const { base, patch } = this.context;
     const { path, lines } = (this.use.before ?? this.use).file;
     return this.olds.every((old) => {
-      const { owner, file, kind } = old;
-      if (!owner || path === old.path) return false;
+      const { owner, file } = old;
+      // No value of a removed type is left, and what gives another in its place is followed by its type.
+      if (owner && old.isMember && !patch.successorOf(owner) && !namesOwner(this.use, old)) return true;
+      if (path === old.path) return false;
       // Where types are structural, an object does not come from the type that describes it.
-      if (file.language.checker) return owner.kind === "interface" && isPrivate(owner);
-      const { includes } = this.context.base.modules(file.language);
-      return kind === "field" && includes?.(path, old.path) === false && !mentions(lines.text, owner.name);
+      if (file.language.checker) return owner?.name === "" || (owner?.kind === "interface" && isPrivate(owner));
+      const sharesUnit = base.modules(file.language).sharesUnit?.(path, old.path);
+      return file.language.traits.preprocessor === true && !sharesUnit && !mentions(lines.text, owner?.name ?? "");
+    });
+  }
+
+  /** Whether each was one of several of its name, and the place that had it still has another that fits. */
+  isStillSupplied(): boolean {
+    const { head, patch } = this.context;
+    const { file, reference } = this.use;
+    const { name, call } = reference;
+    return this.olds.every((old) => {
+      const holder = old.isMember && old.owner ? patch.successorOf(old.owner) : undefined;
+      const home = old.isMember ? undefined : head.file(patch.headPathOf(old.path) ?? old.path);
+      const symbols = holder
+        ? symbolsOf(head.members.ofType(nominal(holder), { name, from: file }))
+        : (home?.named(name).filter(({ qualifiedName }) => qualifiedName === old.qualifiedName) ?? []);
+      const signatures = call ? signaturesOf(head, { kind: "declared", symbols }) : [];
+      if (!call || signatures.length === 0) return symbols.length > 0;
+      return signatures.some(({ parameters, offset }) => fitsSignature(matchArguments(call, parameters, offset)));
     });
   }
 

@@ -9,11 +9,17 @@ import { ContentStore } from "../../src/snapshot/contents.js";
 import { Tree } from "../../src/snapshot/tree.js";
 import { PROJECT } from "./repository.js";
 
-const KIND = "(?:expect|suspect|hint|unchecked):";
+const KIND = "(?:expect|suspect|hint|unchecked|checked):";
 const MARKER = new RegExp(`[ \\t]*(?:#|//|<!--|/\\*|;;?|\\.\\.)\\s*(${KIND}.*?)\\s*(?:-->|\\*/)?$`);
 const EXPECTATION =
-  /(?:(expect|suspect|hint|unchecked):\s*)?(?:([a-z][a-z-]+)\b(?!:))?\s*(?:"((?:\\.|[^"\\])*)")?\s*(?:;\s*|$)/g;
-const STATUS = { expect: "confirmed", suspect: "suspected", hint: "optional", unchecked: "unchecked" };
+  /(?:(expect|suspect|hint|unchecked|checked):\s*)?(?:([a-z][a-z-]+)\b(?!:))?\s*(?:"((?:\\.|[^"\\])*)")?\s*(?:;\s*|$)/g;
+const STATUS = {
+  expect: "confirmed",
+  suspect: "suspected",
+  hint: "optional",
+  unchecked: "unchecked",
+  checked: "checked",
+};
 
 export interface Expectation {
   path: string;
@@ -136,6 +142,7 @@ export function discrepancies({ findings, unchecked }: Report, expectations: Exp
   const show = ({ path, line, status, rule = "", text }) => `${path}:${line} ${status} ${rule} "${text}"`;
   const problems = expectations.flatMap((wanted) => {
     const here = actual.filter(({ path, line }) => path === wanted.path && (line ?? wanted.line) === wanted.line);
+    if (wanted.status === "checked") return here.map((each) => `doubted: ${show(each)}`);
     const match = here.find(
       ({ status, rule, text }) =>
         status === wanted.status && (!wanted.rule || !rule || rule === wanted.rule) && text.includes(wanted.text),

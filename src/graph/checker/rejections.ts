@@ -106,13 +106,12 @@ export class Rejections {
     const checker = places.size > 0 ? await checkerOf(base, language) : undefined;
     const olds = groupBy(checker?.errorsIn([...places.keys()], names, places) ?? [], ({ path }) => path);
     return suspects.flatMap(({ error, change, oldPath = "", oldLine }) => {
-      // An error that moved with its line has no twin, but keeps its words.
+      // A written line has no twin. If its file had errors before, the checker lacks something that the build has.
       const isOld = olds
         .get(oldPath)
-        ?.some(({ start, fault, message }) =>
-          oldLine
-            ? base.tree.lines(oldPath)?.lineAt(start) === oldLine && fault === error.fault
-            : message === error.message,
+        ?.some(
+          ({ start, fault }) =>
+            !oldLine || (base.tree.lines(oldPath)?.lineAt(start) === oldLine && fault === error.fault),
         );
       const doubt = error.doubt ?? (oldLine ? undefined : "there is no earlier version to compare it with");
       return isOld ? [] : [{ ...error, change, doubt }];

@@ -51,8 +51,10 @@ export abstract class CCalls extends CTypes {
     const inner = callee.type === "parenthesized_expression" ? callee.children[0] : undefined;
     const of = this.visit(inner?.type === "pointer_expression" && inner.child("*") ? inner.field("argument") : callee);
     if (this.libraryMacro(name, node, of, list)) return UNKNOWN;
-    const [given] = this.attachCall(of, node, list);
-    return /^std::(move|forward)\b/.test(callee.text) && given ? given.value : { kind: "result", of };
+    const [moved] = /^std::(move|forward)\b/.test(callee.text) && list.children.length === 1 ? list.children : [];
+    if (moved) return this.visit(moved);
+    this.attachCall(of, node, list);
+    return { kind: "result", of };
   }
 
   private castOrMaker(node: SyntaxNode, callee: SyntaxNode, list: SyntaxNode): Expression {

@@ -180,7 +180,8 @@ class CStatements extends CDeclarations {
     const index = this.declare(name ?? unnamedAt(node), {
       kind: "namespace",
       extent: node,
-      flags: flagsWhere({ transparent: !name || node.child("inline") }),
+      // A file that specialises a standard template opens `std`, and does not declare it.
+      flags: flagsWhere({ transparent: !name || node.child("inline"), "out-of-line": name?.text === "std" }),
     });
     const first = this.out.facts.declarations.length;
     this.out.within("namespace", node, index, () => {

@@ -15,11 +15,13 @@ const INTEGER_NAME =
 export const isStandardName = (name: string): boolean =>
   STANDARD_NAMES.has(name) || SYSTEM_NUMBERS.has(name) || INTEGER_NAME.test(name);
 
-/** Types of the standard and of system headers, of which we know only that they are arithmetic. */
+/** Types of the standard, of system headers, GLib and Qt, of which we know only that they are arithmetic. */
 export const SYSTEM_NUMBERS = wordSet(`sig_atomic_t wchar_t wint_t char8_t char16_t char32_t clock_t clockid_t pid_t
   uid_t gid_t mode_t dev_t ino_t nlink_t blksize_t blkcnt_t socklen_t sa_family_t in_port_t in_addr_t useconds_t
   suseconds_t rlim_t nfds_t u_char u_short u_int u_long u_int8_t u_int16_t u_int32_t u_int64_t int_fast8_t int_fast16_t
-  int_fast32_t int_fast64_t uint_fast8_t uint_fast16_t uint_fast32_t uint_fast64_t`);
+  int_fast32_t int_fast64_t uint_fast8_t uint_fast16_t uint_fast32_t uint_fast64_t atomic_bool atomic_int atomic_uint
+  atomic_long atomic_ulong atomic_size_t gboolean gint guint gint8 guint8 gint16 guint16 gint32 guint32 gint64 guint64
+  glong gulong gsize gssize gfloat gdouble qint8 quint8 qint16 quint16 qint32 quint32 qint64 quint64 qsizetype qreal`);
 
 const STANDARD_NAMES = wordSet(`std errno assert offsetof va_list va_start va_arg va_end va_copy size_t ssize_t
   ptrdiff_t intptr_t uintptr_t off_t time_t wchar_t int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t FILE

@@ -1,4 +1,4 @@
-import type { Span } from "../../base/text.js";
+import { contains, type Span } from "../../base/text.js";
 import { isQtCatalogue } from "../../config/roles.js";
 import { type GrammarName, parse } from "../../syntax/grammars.js";
 import type { Syntax } from "../../syntax/syntax.js";
@@ -48,10 +48,19 @@ export function parseSource(whole: string, extension: string): Source {
     return "_".repeat(found.length);
   });
   for (const pattern of UNREADABLE) mended = mended.replace(pattern, blank);
-  if (!allowsJsx) mended = mended.replace(GENERIC_SIGNATURE, ";");
+  mended = allowsJsx ? withoutAmpersands(mended, plain.syntax) : mended.replace(GENERIC_SIGNATURE, ";");
   if (mended === text) return plain;
   const syntax = parse(grammar, mended);
   return damage(syntax.errors) <= damage(plain.syntax.errors) ? { syntax, importTypes } : plain;
+}
+
+/** In JSX text and attributes, the grammar wants `&` before a letter to open an entity, which in a URL it does not. */
+function withoutAmpersands(text: string, { errors }: Syntax): string {
+  const opensEntity = (offset: number) => text[offset] === "&" && /[A-Za-z#]/.test(text[offset + 1] ?? "");
+  const misread = errors.filter(({ start }) => opensEntity(start));
+  if (misread.length === 0) return text;
+  const isMisread = (offset: number) => misread.some((span) => contains(span, offset));
+  return text.replace(/&(?=[A-Za-z#])/g, (mark, offset: number) => (isMisread(offset) ? "+" : mark));
 }
 
 /** A Vue or Svelte component with all but its scripts blanked. */

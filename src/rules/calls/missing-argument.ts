@@ -1,10 +1,28 @@
+import { contains } from "../../base/text.js";
 import type { Parameter } from "../../model/facts.js";
+import type { CodeSymbol } from "../../semantics/source-file.js";
 import { fitsSignature } from "../../semantics/types/arguments.js";
 import { defineRule } from "../rule.js";
 import { examinedCalls } from "./calls.js";
 
 const listOf = (parameters: readonly Parameter[]) =>
   parameters.map(({ name, typeText }) => `\`${name || typeText}\``).join(", ");
+
+/** Whether the first thing that a function does with a parameter is to ask if it was given. */
+function isGuarded({ file, declaration }: CodeSymbol, { name }: Parameter): boolean {
+  const first = file
+    .referencesTo(name)
+    .find(({ start, usage }) => contains(declaration.extent, start) && usage !== "write");
+  if (!first) return false;
+  const [before, after] = [
+    file.lines.slice({ start: first.start - 10, end: first.start }),
+    file.lines.slice({ start: first.end, end: first.end + 20 }),
+  ];
+  return (
+    /^\s*(\|\||\?|&&|[=!]==?\s*(undefined|null|void))/.test(after) ||
+    (/(typeof |if \(!?)$/.test(before) && !/^[.[(]/.test(after))
+  );
+}
 
 export const missingArgument = defineRule({
   id: "missing-argument",
@@ -21,7 +39,7 @@ export const missingArgument = defineRule({
  due = gross(40)`,
   *check(context) {
     for (const { use, call, after, before, cause, doubt } of examinedCalls(context)) {
-      const [{ match, parameters }] = after;
+      const [{ match, parameters, symbol }] = after;
       const { file, reference } = use;
       const known = new Set(
         before.flatMap((old) => old.parameters.filter(({ optional }) => !optional).map(({ name }) => name)),
@@ -39,6 +57,7 @@ export const missingArgument = defineRule({
       );
       const lacking = listOf(before.length > 0 && added.length === match.missing.length ? added : match.missing);
       const isTolerated = file.language.traits.ignoresArguments?.(file.path, "missing");
+      if (isTolerated && match.missing.every((parameter) => isGuarded(symbol, parameter))) continue;
       yield {
         path: file.path,
         span: reference,

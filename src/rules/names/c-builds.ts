@@ -72,8 +72,7 @@ export function suppliedByBuild(
     return "this file includes only a system's headers, and may always have meant theirs";
   const alternative = externalAlternative(context, before);
   if (alternative) return `the deleted header stood in for \`${alternative}\`, which may declare it`;
-  const header = newExternalHeader(context, use, before);
-  return header ? `the patch now includes \`${header}\`, which may declare it` : stillDefined(context, use);
+  return stillDefined(context, use);
 }
 
 /** Whether a file that stands by itself was only taken to mean a function from some other folder. */
@@ -127,8 +126,9 @@ function stillDefined({ graph }: Context, { file, reference }: Use): string | un
 const SYSTEM_HEADER = /^<((sys|net|netinet|arpa|linux)\/|[^/]*>)/;
 
 /** A header from outside the repository that the patch includes where a name was declared, or that is named after it. */
-function newExternalHeader({ patch, graph, head }: Context, use: Use, before: Resolved): string | undefined {
+export function newExternalHeader({ patch, graph, head }: Context, use: Use, before: Resolved): string | undefined {
   const { reference, file: user } = use;
+  if (!user.language.traits.preprocessor) return undefined;
   const olds = symbolsOf(before.binding).filter(
     ({ isMember, isLocal, kind }) => !isLocal && (!isMember || kind === "enum-member"),
   );

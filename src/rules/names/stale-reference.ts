@@ -5,10 +5,10 @@ import type { Cause } from "../../model/report.js";
 import { argumentsOf, isBuiltin } from "../../model/types.js";
 import { fullNameOf, type Missing, symbolsOf, type Type } from "../../semantics/names/binding.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
-import { causeOfLoss, changeTo, TAKES_NAME_AWAY, unreachable, viaOf } from "../causes.js";
+import { causeOfLoss, changeTo, isServedOnRequest, TAKES_NAME_AWAY, unreachable, viaOf } from "../causes.js";
 import { guessAbout } from "../guess.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
-import { isBuildSwitch } from "./c-builds.js";
+import { isBuildSwitch, newExternalHeader } from "./c-builds.js";
 import { counterExplanation, subtypeSupplies, wasOverride } from "./counter-explanations.js";
 import { describeLoss } from "./lost-names.js";
 import { lostDefinition, renamedOverload } from "./lost-overloads.js";
@@ -111,7 +111,12 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
   // After a rename, a subtype that still has the old name is an override that was left behind too.
   if (!isRenamedHere && (wasOverride(context, olds, binding) || subtypeSupplies(context, use, binding)))
     return undefined;
-  return report(counterExplanation(context, use, before, binding, change));
+  if (olds.some((old) => isServedOnRequest(context, old, binding))) return undefined;
+  const header = change?.kind === "renamed" ? undefined : newExternalHeader(context, use, before);
+  if (!header) return report(counterExplanation(context, use, before, binding, change));
+  const reason = `names that the patch removed are left to \`${header}\`, which is not in the repository`;
+  context.unchecked({ path: use.file.path, line: use.file.lines.lineAt(reference.start), reason });
+  return undefined;
 }
 
 /** Its file gave way to a template, such as `config.h.in`, from which the build makes it. */
@@ -184,7 +189,7 @@ function guessed(context: Context, use: Use): Proposal | undefined {
   if (!guess || !change) return undefined;
   if (use.isWritten || guess.isWeak() || guess.anyRemains()) {
     const reason = `\`${use.reference.name}\` is used on a receiver of unknown type, and the patch ${change.cause.summary}`;
-    if (!use.isWritten && !guess.isOutOfSight())
+    if (!use.isWritten && !guess.isOutOfSight() && !guess.isStillSupplied())
       context.unchecked({ path: use.file.path, line: use.file.lines.lineAt(use.reference.start), reason });
     return undefined;
   }

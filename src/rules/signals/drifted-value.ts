@@ -78,7 +78,12 @@ function oldValueAfter(lines: Lines, named: Span, { before, after }: ValueChange
 function statesValue({ head, patch }: Context, path: string, lines: Lines, span: Span, value: string): boolean {
   const line = lines.lineAt(span.start);
   const text = lines.line(line);
-  if (patch.wrote(path, line)) return false;
+  // A bound on a version stays what it was.
+  if (patch.wrote(path, line) || /[<>]=\s*$/.test(lines.slice({ ...lines.spanOf(line), end: span.start })))
+    return false;
+  const isPlainWord = /^[a-z]+$/.test(value) && !/["'`=:]\s*$/.test(lines.text.slice(span.start - 2, span.start));
+  if (isPlainWord && !DEFAULT.test(text) && roleOf(path, isSourcePath(path)) === "docs" && !text.includes("|"))
+    return false;
   if (
     /^(true|false|0|1)$/i.test(value) &&
     !DEFAULT.test(text) &&

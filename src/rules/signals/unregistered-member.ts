@@ -1,6 +1,7 @@
 import { groupBy } from "../../base/collections.js";
 import { isDistinctive, type Lines, mentions, type Span } from "../../base/text.js";
 import { type Newcomer, newcomersOf, rostersWithout } from "../../changes/signals/rosters.js";
+import { looksLikeComment } from "../../changes/signals/tokens.js";
 import { roleOf } from "../../config/roles.js";
 import { isSourcePath } from "../../languages/index.js";
 import type { SourceFile } from "../../semantics/source-file.js";
@@ -28,7 +29,7 @@ export const unregisteredMember = defineRule({
     "| A field of a type named `…Options`, `…Config`, `…Settings`, `…Props` or the like | The other fields |",
     "| A quoted `--flag` | The other flags of that file |",
     "",
-    "Any stretch of any file that names all the siblings close together counts as a list: a switch, a table, an export list or a docs page. It is `suspected` with three or more siblings outside the tests, or six in code that only lists them, and otherwise a hint.",
+    "Any stretch of any file that names all the siblings close together counts as a list: a switch, a table, an export list or a docs page. It is `suspected` with three or more siblings outside tests and comments, or six in code that only lists them, and otherwise a hint.",
   ],
   limits: "Siblings are matched as words. A short list, or one in a test, gives a hint.",
   mend: "Add the new member beside its siblings.",
@@ -52,8 +53,9 @@ export const unregisteredMember = defineRule({
           continue;
         const isTest = ["test", "fixture"].includes(roleOf(roster.path, isSourcePath(roster.path)));
         const isPlainCode = isSourcePath(roster.path) && !MAPS_TO.test(lines.text.slice(roster.first.end));
+        const isInComment = isSourcePath(roster.path) && looksLikeComment(lines.line(lines.lineAt(roster.first.start)));
         // Code is free to leave out a new option. A required field is for `missing-field`.
-        const mayOmit = isTest || (newcomer.kind === "field" && isSourcePath(roster.path));
+        const mayOmit = isTest || isInComment || (newcomer.kind === "field" && isSourcePath(roster.path));
         const isLikely = siblings.length >= CONVINCING_SIBLINGS[isPlainCode ? "inPlainCode" : "elsewhere"] && !mayOmit;
         yield {
           path: roster.path,

@@ -6,7 +6,7 @@
 
 import { once } from "../../base/collections.js";
 import { type Argument, type Call, type Expression, hasFlag, isCallable, type Parameter } from "../../model/facts.js";
-import { allOf, argumentOf, builtin, type Fit, isBuiltin, isNominal, UNKNOWN_TYPE } from "../../model/types.js";
+import { allOf, argumentOf, builtin, type Fit, isBuiltin, isNominal, UNKNOWN_TYPE, YES } from "../../model/types.js";
 import { type Declared, isTypeName, type Type } from "../names/binding.js";
 import { canReach } from "../names/reach.js";
 import type { Application, Resolver } from "../resolver.js";
@@ -117,6 +117,8 @@ function apply(resolver: Resolver, callee: Declared, signature: Signature, site:
     return substitute(type, new Map([...limits, ...written()]));
   };
   const fitOf = (argument: Argument, parameter: Parameter): Fit => {
+    // C's `...` takes any value.
+    if (parameter.name === "..." && symbol.kind === "function") return YES;
     const [value, target] = [typeOf(argument), wanted(parameter)];
     const fit = queries.fit(value, target, "argument");
     const isWhole = fit.is !== "yes" && parameter.passing === "rest" && passedWhole(value) !== value;

@@ -137,6 +137,10 @@ const MENDS: Record<string, Mend> = {
   long: sizedCast,
   short: sizedCast,
   typeid: argumentsAlone,
+  /** As the parameters of a function type that is a template's argument. */
+  void(mask, index) {
+    if ([-2, -1, 1, 2].map((step) => mask.list.textAt(index + step)).join("") === ">()>") mask.hide(index);
+  },
   _BitInt(mask, index) {
     argumentsAlone(mask, index);
     mask.replace(index, "int");
@@ -233,9 +237,14 @@ const MENDS: Record<string, Mend> = {
     const count = (mark: string) => operands.filter(({ text }) => text === mark).length;
     if (commas.length > 0 && count("<") === count(">")) mask.hide(index + 2, commas.at(-1));
   },
-  /** After a specifier, the `Type::operator` of a conversion is taken for a result type. */
+  /** `return operator*();`. And after a specifier, the `Type::operator` of a conversion is taken for a result type. */
   operator(mask, index) {
     const { list } = mask;
+    const isCalled = mask.isCpp && /^(return|=|\()$/.test(list.textAt(index - 1)) && list.textAt(index + 2) === "(";
+    if (isCalled && mask.tokens[index + 1]?.kind === "mark") {
+      mask.replace(index, "0");
+      mask.hide(index + 1);
+    }
     const isConversion = list.textAt(index - 1) === "::" && mask.tokens[index + 1]?.kind === "word";
     if (!isConversion || /^(new|delete)$/.test(list.textAt(index + 1))) return;
     for (let at = mask.statementStart; at < index; at += 1)

@@ -9,6 +9,8 @@ import { maskUnexpanded } from "./unexpanded.js";
 
 const ENDS_OPERAND = wordSet(", ) ; . -> ] [ = == !=");
 const LIBRARY_MACROS = [qtKeyword, foreachLoop, gmockMethod];
+/** The grammars want two digits. */
+const SHORT_ESCAPE = /\\x[\da-fA-F](?![\da-fA-F])/;
 const LOWER_A = "a".charCodeAt(0);
 
 export function maskOf(list: TokenList, isCpp: boolean): Mask {
@@ -16,6 +18,8 @@ export function maskOf(list: TokenList, isCpp: boolean): Mask {
   for (let index = 0; index < list.tokens.length; index += 1) GRAMMAR_GAPS.get(list.textAt(index))?.(mask, index);
   list.tokens.forEach((token, index) => {
     if (token.text === "=" && !mask.replacements.has(index)) defaultArgument(mask, index);
+    else if (token.kind === "string" && SHORT_ESCAPE.test(token.text) && !mask.replacements.has(index))
+      mask.replace(index, token.text.replaceAll("\\x", "\\0"));
     else if (token.text === ";" && isEmptyDeclaration(mask, index)) mask.hide(index);
     else if (token.kind === "word" && !isLoneWord(mask, token, index) && !mask.replacements.has(index)) {
       if (!LIBRARY_MACROS.some((read) => read(mask, token, index))) maskUnexpanded(mask, token, index);

@@ -127,6 +127,14 @@ interface Constable
 interface ConstantDesc
 ~ resolveConstantDesc`,
 
+  "java.lang.reflect": `
+interface Type
+String getTypeName()
+
+interface ParameterizedType extends Type
+Type[] getActualTypeArguments()
+Type getRawType|getOwnerType()`,
+
   "java.lang.ref": `
 class Reference<T>
 T get()
@@ -285,7 +293,7 @@ static <T> T valueOf(Class<T>, String)
 class Record
 ~
 
-final class Class<T> implements Serializable, Constable, Type, AnnotatedElement, GenericDeclaration, TypeDescriptor.OfField
+final class Class<T> implements Serializable, Constable, java.lang.reflect.Type, AnnotatedElement, GenericDeclaration, TypeDescriptor.OfField
 String getName|getSimpleName|getCanonicalName|getPackageName()
 boolean isInstance(Object)
 boolean isAssignableFrom(Class<?>)

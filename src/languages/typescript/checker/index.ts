@@ -21,6 +21,8 @@ interface Setup {
   extras: string[];
   /** The augmentations that their imports may lead to, which would hold for every file of the program. */
   project: string[];
+  /** What no tsconfig includes may import augmentations that the others never see. */
+  isLeftOut: boolean;
 }
 
 export class TypeScriptChecker implements Checker {
@@ -89,7 +91,8 @@ export class TypeScriptChecker implements Checker {
     const setupFor = memoised((path) => {
       const isAlong = (other: string) => this.isCompiledAlong(other, path);
       const [extras, project] = [augmenters.filter(isAlong), this.augmenting().filter(isAlong)];
-      return JSON.stringify({ options: this.optionsFor(path), extras, project } satisfies Setup);
+      const [options, isLeftOut] = [this.optionsFor(path), this.manifests.isLeftOut(path)];
+      return JSON.stringify({ options, extras, project, isLeftOut } satisfies Setup);
     });
     for (const [setup, group] of groupBy(items, ({ path }) => setupFor(path))) {
       let program: ts.Program | undefined;

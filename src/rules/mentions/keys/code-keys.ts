@@ -15,6 +15,9 @@ import type { Tree } from "../../../snapshot/tree.js";
 import type { Context } from "../../rule.js";
 import { findLeftovers, isDeclaredInCode, isPartOfLongerKey, type Leftover, MAY_BE_EXTERNAL } from "./search.js";
 
+/** The strings of a tool's config are the tool's own words, which other configs use as they like. */
+const TOOL_CONFIG = /(\.config|(^|\/)\.\w+rc)\.[cm]?[jt]s$/;
+
 export async function usesOfCodeKey(context: Context, key: LostKey): Promise<Leftover[]> {
   const { kind, name, newName } = key;
   const isDottedSetting = kind === "setting" && name.includes(".");
@@ -33,7 +36,7 @@ export async function usesOfCodeKey(context: Context, key: LostKey): Promise<Lef
     const isShared = neighbours.length > 0 && service !== serviceHolding(tree, key.path);
     const lacksNewName = newName !== undefined && !mentions(mention.lines.text, newName);
     const isBeside = folderOf(path) !== "" && folderOf(path) === folderOf(key.path);
-    const isLikelyMeant = form === "key" || isBeside || wordsOf(name).length > 2;
+    const isLikelyMeant = (form === "key" || isBeside || wordsOf(name).length > 2) && !TOOL_CONFIG.test(key.path);
     return decide([
       [isShared && (service !== undefined || !lacksNewName), UNRELATED],
       // `process.env.PORT` is the one way to write a key as code.
