@@ -70,6 +70,10 @@ export function countWhile<T>(ordered: ArrayLike<T>, passes: (item: T, index: nu
 
 export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
 
+/** The first item for each key. */
+export const uniqueBy = <T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] =>
+  [...groupBy(items, keyOf).values()].flatMap((group) => group.slice(0, 1));
+
 export const isDefined = <T>(item: T | undefined): item is T => item !== undefined;
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>

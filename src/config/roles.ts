@@ -42,7 +42,7 @@ const RECORD_PAGE =
 const WORKING_FILE =
   /\.(ya?ml|json|toml|xml|ini|cfg|sh|bat|ps1|mk|cmake|gradle)$|(^|\/)(\w+file|CMakeLists\.txt)$|(^|\/)templates\//;
 const HISTORY_FOLDER =
-  /(^|\/)(change[-_]?logs?(\.d)?|\.changesets?|changes|news(fragments)?|releases|release[-_ ]?notes?|whats[-_]?new|blog|_posts|versioned_(docs|sidebars)|rfcs?|adrs?)\//i;
+  /(^|\/)(change[-_]?logs?(\.d)?|\.changesets?|changes|news(fragments)?|releases|release[-_ ]?notes?|whats[-_]?new|blog|_posts|versioned_(docs|sidebars)|rfcs?|adrs?)\/|^docs?\/history\//i;
 const HISTORY_DATA =
   /(^|\/)\.git-blame-ignore-revs$|(^|\/)(versioned_\w+|releasenotes|\.changes)\/|(^|\/)changes\.xml$/;
 const VERSIONED_DOCS = /(^|\/)docs?\/(.*\/)?(v\d+|archived?)\//i;

@@ -188,6 +188,10 @@ export interface Traits {
   defaultExport?: string;
   /** Where every import is also a member of its module: the words of an import that takes all members. */
   wildcardImport?: string;
+  /** Whether an import binds its names anew, so that the last of several wildcards wins. */
+  laterImportsWin?: boolean;
+  /** Whether a call on a value passes over the functions of its type that take no receiver. */
+  passesOverStatics?: boolean;
   /** Whether a literal may give a type's fields by position, and must then give them all. */
   positionalLiterals?: boolean;
   /** Whether an inline module sees nothing but the macros of the module around it. */

@@ -126,6 +126,8 @@ export interface Typing {
   admits?(symbol: TypeSymbol, usage: Usage): Fit;
   /** Where to look next for a member that a type lacks: what a pointer or a wrapper holds. */
   dereference?(type: Type, types: TypeQueries): Type | undefined;
+  /** What is left of a value once it is awaited. */
+  awaited?(type: Type): Type | undefined;
   /** The type that a variable or a type argument takes from a value. By default a constant just loses its text. */
   settle?(type: Type, types: TypeQueries): Type | undefined;
   /** What a method gives on a type that has no stub, where its name alone says so. */

@@ -21,8 +21,8 @@ export type Expression =
   | { kind: "parameter"; of: Expression; position: number }
   /** An item of a collection or tuple: its type argument at `position`, by default the last. */
   | { kind: "element"; of: Expression; position?: number }
-  /** What `await`, `?` or a dereference leaves: the first type argument of an outside type, else `of` itself. */
-  | { kind: "unwrapped"; of: Expression }
+  /** What a promise resolves to. Any other value stays as it is. */
+  | { kind: "awaited"; of: Expression }
   /** An instance of the enclosing type, that type itself, or an instance of its supertypes. */
   | { kind: "self" }
   | { kind: "self-type" }

@@ -45,6 +45,8 @@ export interface Query {
   space?: NameSpace;
   /** The file that asks. */
   from: SourceFile;
+  /** The name is a member of a value, as opposed to one of a type or module. */
+  isOnValue?: boolean;
   /** The file whose wildcard is being followed, where a wildcard takes only what its own file may use. */
   importer?: SourceFile;
   /** The wildcards that this search has been through. They may form cycles. */

@@ -78,6 +78,7 @@ export class SourceFile {
   private readonly byName = new Map<string, CodeSymbol[]>();
   private wildcards?: Map<number, Wildcard[]>;
   private lineIndex?: Map<number, Reference[]>;
+  private placedDamage?: { span: Span; block?: Scope }[];
   private references?: Map<string, Reference[]>;
 
   constructor(
@@ -178,22 +179,30 @@ export class SourceFile {
 
   /** The misread code that lies within no function, and so may declare names for other files. */
   get outerDamage(): Span[] {
-    return this.facts.damage.filter((damage) => this.blockAround(damage) === undefined);
+    return this.damage.filter(({ block }) => !block).map(({ span }) => span);
   }
 
   /** Whether a name stands in misread code that may declare it in a scope. */
   hasDamageNaming(name: string, index: number): boolean {
     const scope = this.scope(index);
-    return this.facts.damage.some((damage) => {
-      if (damage.end <= scope.start || damage.start >= scope.end) return false;
-      const block = this.blockAround(damage);
-      return (!block || block.start <= scope.start) && mentions(this.lines.slice(damage), name);
-    });
+    return this.damage.some(
+      ({ span, block }) =>
+        span.end > scope.start &&
+        span.start < scope.end &&
+        (!block || block.start <= scope.start) &&
+        mentions(this.lines.slice(span), name),
+    );
   }
 
-  /** The innermost block that holds a span and more. */
-  private blockAround({ start, end }: Span): Scope | undefined {
-    return this.facts.scopes.findLast((scope) => scope.kind === "block" && scope.start < start && end <= scope.end);
+  /** Each misread span, with the innermost block that holds it and more. */
+  private get damage(): readonly { span: Span; block?: Scope }[] {
+    const holds = (scope: Scope, { start, end }: Span) =>
+      scope.kind === "block" && scope.start < start && end <= scope.end;
+    this.placedDamage ??= this.facts.damage.map((span) => ({
+      span,
+      block: this.facts.scopes.findLast((scope) => holds(scope, span)),
+    }));
+    return this.placedDamage;
   }
 
   /** The innermost declaration outside any function whose text holds an offset. */

@@ -126,7 +126,7 @@ export class TreeResolver implements Resolver {
     const named = "binding" in on ? on.binding : undefined;
     if (named === CIRCULAR) return named;
     if (named?.kind === "missing") return { kind: "missing", open: named.open, origin: named.origin };
-    const binding = this.members.ofValue(on, { name, space, from: file });
+    const binding = this.members.ofValue(on, { name, space, from: file, isOnValue: on.kind !== "name" });
     // A preprocessor replaces a macro even after a dot.
     const mayBeMacro = binding.kind === "missing" && file.language.traits.preprocessor;
     const macro = mayBeMacro ? this.scopes.lookUp(file, { ...reference, scope: 0, space: "macro" }) : undefined;

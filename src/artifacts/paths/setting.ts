@@ -50,6 +50,7 @@ export function settingOf(mention: Mention, lines: Lines, facts: FileFacts | und
   const holdsIt = (span: Span) => contains(span, spelling.start);
   if (mention.isLink) return "link";
   if (isMeantToBeAbsent(path, lines, spelling) || isFolderOfContainer(path, lines, spelling)) return undefined;
+  if (isExportName(path, lines, spelling)) return undefined;
   if (isSourcePath(path)) {
     if (facts?.references.some((reference) => reference.usage === "module" && holdsIt(reference))) return undefined;
     if (facts?.comments.some(holdsIt))
@@ -74,6 +75,12 @@ function isMeantToBeAbsent(path: string, lines: Lines, { start, end }: Span): bo
   const isFirstOfPair = /^\W*$/.test(before) && goesOn.test(lines.text.slice(end, end + LOOK_BEHIND));
   return isFirstOfPair || /\b(from|source)["']?\s*[:=]\s*\S*$/.test(before);
 }
+
+/** A key under `exports` is the name by which a package is imported, and only its value is a file. */
+const isExportName = (path: string, { text }: Lines, { start, end }: Span): boolean =>
+  nameOf(path) === "package.json" &&
+  /^"\s*:/.test(text.slice(end, end + LOOK_BEHIND)) &&
+  text.lastIndexOf('"exports"', start) > text.lastIndexOf('"browser"', start);
 
 /** `WORKDIR /app` makes a folder in the image, whatever the repository has of that name. */
 function isFolderOfContainer(path: string, lines: Lines, { start, origin, segments }: Spelling): boolean {

@@ -20,6 +20,13 @@ const LONGEST_PREFIX = 30;
 const startsWithin = (spans: readonly Span[], { start, end }: Span): boolean =>
   (spans[countWhile(spans, (span) => span.start < start)]?.start ?? Infinity) < end;
 
+/** By convention, a macro that stands for a list's item and its comma, or for nothing, ends so: `EV_P_`, `pTHX_`. */
+const bringsItsComma = (code: TokenList, at: number): boolean =>
+  code.textAt(at).endsWith("_") &&
+  /^[a-zA-Z]\w*[A-Z]_$/.test(code.textAt(at)) &&
+  /^[(,]$/.test(code.textAt(at - 1)) &&
+  code.tokens[at + 1]?.kind === "word";
+
 /**
  * One file, split into its preprocessor lines and the code that the grammar reads. That code has its macros expanded,
  * so it has offsets of its own: those of `code`, of `syntax`, and of the methods unless they say otherwise.
@@ -59,7 +66,10 @@ export class Source {
     this.syntax = parse(this.isCpp ? "cpp" : "c", this.layout.text(this.masked.replacements));
     this.mentionsDeprecation = [text, prelude].some((each) => /deprecated/i.test(each));
     const altering = this.expansion.undecided.filter(({ altersLists }) => altersLists);
-    this.variations = [...lexed.directives, ...altering].sort((a, b) => a.start - b.start);
+    const handedOn = this.code.tokens.filter((_, at) => bringsItsComma(this.code, at));
+    this.variations = [...lexed.directives, ...altering, ...handedOn.map((token) => this.layout.place(token))].sort(
+      (a, b) => a.start - b.start,
+    );
   }
 
   /** What a plain name can mean: in C, no tag. */

@@ -22,6 +22,7 @@ const python: Language = {
     allocator: { name: "__new__", divertsIf: /\breturn\s+(?!super\b|[\w.]*\.__new__\b)[\w.]+\(/ },
     dynamic: true,
     wildcardImport: "import *",
+    laterImportsWin: true,
     indentsBlocks: true,
     keywordArguments: true,
     hashComments: true,

@@ -22,6 +22,7 @@ const rust: Language = {
     overrides: "exact",
     extendsExternalTypes: true,
     sealedModules: true,
+    passesOverStatics: true,
     fullNames: "crates",
     universalMembers: UNIVERSAL_MEMBERS,
     commonMembers: COMMON_MEMBERS,

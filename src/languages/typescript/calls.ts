@@ -52,7 +52,7 @@ export function readCall(reader: Reader, node: SyntaxNode, wanted: Expected | un
   if (node.type === "new_expression" && typeArguments.length > 0) return instanceOf(of, typeArguments);
   const results = values.map(({ value }) => value);
   const result = reactResult(callee, typeArguments, results) ?? { kind: "result", of };
-  return prefix === "await_expression" ? { kind: "unwrapped", of: result } : result;
+  return prefix === "await_expression" ? { kind: "awaited", of: result } : result;
 }
 
 function readCallee(reader: Reader, callee: SyntaxNode): Expression {
@@ -73,7 +73,7 @@ function readCallee(reader: Reader, callee: SyntaxNode): Expression {
 function expectation(callee: Expression, name: string, receiver: Expression | undefined, position: number): Expected {
   const type: Expression = { kind: "parameter", of: callee, position };
   if (receiver && name === "push") return { type: { kind: "element", of: receiver } };
-  if (receiver && position === 0 && name === "then") return { parameters: [{ kind: "unwrapped", of: receiver }] };
+  if (receiver && position === 0 && name === "then") return { parameters: [{ kind: "awaited", of: receiver }] };
   if (receiver && position === 0 && ITEM_CALLBACKS.has(name))
     return { type, parameters: [{ kind: "element", of: receiver }] };
   return callee.kind === "reference" ? { type } : {};

@@ -65,7 +65,7 @@ export function readExpression(reader: Reader, node: SyntaxNode, expected: Expec
       return reader.visit(inner, expected);
     }
     case "await_expression":
-      return { kind: "unwrapped", of: reader.visit(node.children[0]) };
+      return { kind: "awaited", of: reader.visit(node.children[0]) };
     case "as_expression":
     case "satisfies_expression":
     case "type_assertion":

@@ -51,12 +51,12 @@ export function readFunction(reader: Reader, node: SyntaxNode, { owner, expected
         return [readParameters(reader, node, expected), returnType && reader.type(returnType)] as const;
       });
       if (!isGenerator)
-        frame.returns = returns ? { type: isAsync ? { kind: "unwrapped", of: returns } : returns } : { holder: owner };
+        frame.returns = returns ? { type: isAsync ? { kind: "awaited", of: returns } : returns } : { holder: owner };
       readBody(reader, node.field("body"));
       if (!declaration) return;
       if (frame.usesArguments) parameters.push({ ...node.span, name: "arguments", passing: "rest" });
       const [only] = frame.returned.length === 1 && !isGenerator ? frame.returned : [];
-      const inferred = isAsync ? external("Promise", [{ kind: "unwrapped", of: only ?? UNKNOWN }]) : only;
+      const inferred = isAsync ? external("Promise", [{ kind: "awaited", of: only ?? UNKNOWN }]) : only;
       declaration.parameters = parameters;
       const isFluent = declaration.kind === "method" && only?.kind === "instance" && only === self && !isAsync;
       declaration.value = returns ?? (isFluent ? { kind: "self" } : inferred);

@@ -7,11 +7,18 @@ import { COMMON_MEMBERS, UNIVERSAL_MEMBERS } from "./globals.js";
 import { typeScriptModules } from "./modules.js";
 import { COMPONENT_EXTENSIONS } from "./source.js";
 
+const CONTAINERS = wordSet("list tuple Record Partial Map Set ReadonlyMap ReadonlySet");
+
 /** Only enough to find members. Whether one type fits another is for the checker to say. */
 const typing: Typing = {
   builtins: new Set(),
   isEnforced: (path) => !/\.[cm]?jsx?$/.test(path),
   dereference: (type) => (type.kind === "opaque" && type.name === "Partial" ? argumentOf(type, 0) : undefined),
+  awaited(type) {
+    if (type.kind !== "opaque" && type.kind !== "builtin") return type;
+    // A dependency's type may have a `then` of its own.
+    return type.name.includes("Promise") ? argumentOf(type, 0) : CONTAINERS.has(type.name) ? type : undefined;
+  },
   converts: () => maybe("only the compiler can tell"),
 };
 

@@ -126,7 +126,7 @@ function generic(reader: Reader, base: SyntaxNode | undefined, given: readonly S
   if (name === "Array" || name === "ReadonlyArray") return external("list", values);
   if (name === "Record") return external("Record", values);
   if (name === "ReturnType") return { kind: "result", of: first };
-  if (name === "Awaited") return { kind: "unwrapped", of: first };
+  if (name === "Awaited") return { kind: "awaited", of: first };
   return (base && componentType(reader, base, values)) ?? instanceOf(of, values);
 }
 

@@ -1,4 +1,4 @@
-import { escapeRegExp, wordsOf } from "../../base/text.js";
+import { contains, escapeRegExp, wordsOf } from "../../base/text.js";
 import type { Parameter } from "../../model/facts.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { fitsSignature } from "../../semantics/types/arguments.js";
@@ -19,6 +19,13 @@ function joinsAgain({ file, declaration }: CodeSymbol, first: Parameter, rest: P
   const list = String.raw`${escapeRegExp(first.name)},\s*(\*|\.{3})${escapeRegExp(rest.name)}\b`;
   return new RegExp(String.raw`(=|\b(in|of|return))\s*[[(]?${list}`).test(body);
 }
+
+/** `template <class First, class... Rest>` is how C++ looks at the first item of a pack. */
+const peelsPack = ({ file }: CodeSymbol, { typeText = "", start }: Parameter): boolean =>
+  file.language.traits.preprocessor === true &&
+  file
+    .named(typeText.replace(/^const|&+$/g, "").trim())
+    .some(({ kind, declaration }) => kind === "type-parameter" && contains(file.scope(declaration.scope), start));
 
 export const shiftedArgument = defineRule({
   id: "shifted-argument",
@@ -49,7 +56,7 @@ export const shiftedArgument = defineRule({
         const [from, to] = [old && was.match.bound.get(old), now.match.bound.get(argument)];
         if (!from || !to || from.name === to.name || argument.name !== undefined || to.passing === "rest") continue;
         if (from.passing === "rest" && picksFirstOf(was.symbol, from) && !picksFirstOf(now.symbol, from)) continue;
-        if (from.passing === "rest" && joinsAgain(now.symbol, to, from)) continue;
+        if (from.passing === "rest" && (joinsAgain(now.symbol, to, from) || peelsPack(now.symbol, to))) continue;
         const isDisplaced = has(now, from.name);
         if (!isDisplaced && !(has(was, to.name) && now.parameters.length < was.parameters.length)) continue;
         const text = use.file.lines.slice(argument);

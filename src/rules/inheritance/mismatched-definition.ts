@@ -40,7 +40,8 @@ function* examine(context: Context, own: CodeSymbol): Generator<Proposal> {
   const { patch, graph } = context;
   const { language } = own.file;
   const old = patch.predecessorOf(own);
-  if (!old || old.name !== own.name) return;
+  // A prototype that gained a body no longer needs the definition that it had.
+  if (!old || old.name !== own.name || (isPrototype(old) && !isPrototype(own))) return;
   const change = graph
     .changesNamed(own.name, language)
     .find(({ kind, before }) => before && BREAKING.has(kind) && arePartners(old, before) && matched(old, before, kind));

@@ -97,6 +97,7 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
   if (binding.kind !== "missing") {
     // Its import now leads outside the repository, or the name now falls through to a builtin.
     if (!isRenamedHere || use.isWritten || (binding.kind !== "external" && !reference.receiver)) return undefined;
+    if (isReexportedAnew(context, reference.name, [...viaOf(before.binding), ...olds])) return undefined;
     const imported = viaOf(before.binding)[0];
     const keepsImport = imported?.file === before.file && context.patch.successorOf(imported) !== undefined;
     if (binding.kind === "external" && (keepsImport || reference.usage === "import")) return report(undefined);
@@ -104,6 +105,9 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
       ? undefined
       : report("the name may now mean something else on purpose");
   }
+  // A local that was rewritten into a call, as `text` into `text()`, is meant to be something else.
+  const becameCall = use.isWritten && reference.call && !before.reference.call && olds.every(({ isLocal }) => isLocal);
+  if (becameCall && binding.open.length > 0) return undefined;
   const isHandedOver = olds.some(({ owner }) => owner && context.patch.successorOf(owner)?.kind === "alias");
   // A type that now stands for one that we cannot see into was most likely replaced by its like.
   if (isHandedOver && binding.open.length > 0) return undefined;
@@ -118,6 +122,14 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
   context.unchecked({ path: use.file.path, line: use.file.lines.lineAt(reference.start), reason });
   return undefined;
 }
+
+/** A file on the old way to the declaration now imports the name from outside, and so hands it on by intent. */
+const isReexportedAnew = ({ head, patch }: Context, name: string, route: readonly CodeSymbol[]): boolean =>
+  route.some(({ path }) => {
+    const file = head.file(patch.fileAtBase(path)?.headPath ?? "");
+    const diff = file && patch.fileAtHead(file.path)?.diff;
+    return file?.named(name, 0).some(({ kind, line }) => kind === "import" && diff?.isWritten(line));
+  });
 
 /** Its file gave way to a template, such as `config.h.in`, from which the build makes it. */
 const isNowInTemplate = ({ head: { tree } }: Context, { path, name }: CodeSymbol): boolean =>

@@ -1,4 +1,4 @@
-import { unique } from "../../base/collections.js";
+import { unique, uniqueBy } from "../../base/collections.js";
 import { hasFlag, isCallable, isType } from "../../model/facts.js";
 import { argumentsOf, builtin, isBuiltin, isNominal } from "../../model/types.js";
 import type { Members, Query, Resolver } from "../resolver.js";
@@ -73,7 +73,7 @@ export class MemberLookup implements Members {
   /** `passed` gains each type that is dereferenced to. */
   private throughPointers(type: Extract<Type, { arguments: unknown }>, query: Query, passed: Type[]): Binding {
     const own = this.ofOwn(type, query);
-    if (own && own.kind !== "missing") return foundOn(own, type);
+    if (own && own.kind !== "missing") return this.behindStatic(own, type, query, passed) ?? foundOn(own, type);
     const { commonMembers } = query.from.language.traits;
     const isOurs = isNominal(type) && !type.symbol.isStandard;
     const isForeign = !own || (own.open.length > 0 && !isOurs);
@@ -87,6 +87,18 @@ export class MemberLookup implements Members {
     const name = "name" in type ? type.name : type.symbol.name;
     const outside = isForeign && commonMembers.has(query.name) ? [`${EXTERNAL_SUPERTYPE} \`${name}\``] : [];
     return { ...member, open: [...member.open, ...(isOurs && own ? own.open : outside)] };
+  }
+
+  /** The method that a call on a value reaches, where the type's own function of that name takes no receiver. */
+  private behindStatic(own: Binding, type: Type, query: Query, passed: Type[]): Binding | undefined {
+    if (!query.isOnValue || !query.from.language.traits.passesOverStatics || own.kind !== "declared") return undefined;
+    if (!own.symbols.every(({ kind, declaration }) => kind === "method" && hasFlag(declaration, "static")))
+      return undefined;
+    const inner = passed.length > MAX_DEREFERENCES ? undefined : this.resolver.types.dereference(query.from, type);
+    if (!inner) return undefined;
+    passed.push(inner);
+    const member = "arguments" in inner ? this.throughPointers(inner, query, passed) : UNDECIDED;
+    return member.kind === "missing" && member.open.length === 0 ? undefined : member;
   }
 
   /** Nothing where the members of the type are not known at all. */
@@ -194,7 +206,11 @@ export class MemberLookup implements Members {
     );
     // A function can be given properties, so a miss on it proves nothing.
     if (holders.length < symbols.length) gaps.add("a property of a function");
-    for (const symbol of holders) {
+    // One part of an open namespace answers for them all.
+    const isOpen = query.from.language.traits.openNamespaces;
+    for (const symbol of uniqueBy(holders, (each) =>
+      isOpen && each.kind === "namespace" ? each.qualifiedName : each,
+    )) {
       const binding =
         symbol.kind === "namespace"
           ? this.resolver.scopes.inNamespace(symbol, query)

@@ -1,4 +1,4 @@
-import { remember } from "../../base/collections.js";
+import { memoisedPer, remember } from "../../base/collections.js";
 import { stemOf } from "../../base/paths.js";
 import type { Module } from "../../languages/language.js";
 import { hasFlag, isCallable, isType, type Reference } from "../../model/facts.js";
@@ -318,9 +318,12 @@ export class ScopeLookup implements Scopes {
   }
 }
 
-/** The scopes of one file that make up a namespace. */
-function scopesAt(file: SourceFile, path: readonly string[]): number[] {
+/** The scopes of one file that make up a namespace. A header may reopen one hundreds of times. */
+const scopesAt = (file: SourceFile, path: readonly string[]): readonly number[] =>
+  path.length === 0 ? [0] : bodiesOf(file, path.join(" "));
+
+const bodiesOf = memoisedPer((file: SourceFile, path): readonly number[] => {
   const inner = (scope: number, name: string) =>
     file.named(name, scope).flatMap(({ kind, declaration }) => (kind === "namespace" ? (declaration.body ?? []) : []));
-  return path.reduce((scopes, name) => scopes.flatMap((scope) => inner(scope, name)), [0]);
-}
+  return path.split(" ").reduce((scopes, name) => scopes.flatMap((scope) => inner(scope, name)), [0]);
+});

@@ -20,15 +20,16 @@ export function throughWildcards(
 ) {
   gaps.add(file.scope(scope).open);
   if (file.scope(scope).kind === "block" && file.facts.wildcards.length === 0) return undefined;
-  if (file.scope(scope).kind !== "block" && file.hasDamageNaming(query.name, scope) && file !== query.from)
+  if (file !== query.from && file.scope(scope).kind !== "block" && file.hasDamageNaming(query.name, scope))
     gaps.add(UNREAD_TEXT);
   const { path } = query.importer ?? query.from;
   const isVisible = (wildcard: Wildcard) => canSee(resolver, file, wildcard, path);
   query.followed ??= new Set();
   let found: Binding | undefined;
-  const { standardPackages } = file.language.traits;
+  const { standardPackages, laterImportsWin } = file.language.traits;
   let hasDependency = false;
-  for (const wildcard of file.wildcardsIn(scope)) {
+  const wildcards = file.wildcardsIn(scope);
+  for (const wildcard of laterImportsWin ? wildcards.toReversed() : wildcards) {
     const { of, exported, exportOnly, visibility } = wildcard;
     if (query.followed.has(wildcard) || (fromOutside ? !exported || !isVisible(wildcard) : exportOnly)) continue;
     query.followed.add(wildcard);

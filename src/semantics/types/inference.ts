@@ -103,10 +103,8 @@ export class Inference implements Types {
         return this.expected(file, scope, expression.of, expression.position);
       case "element":
         return this.element(file, typeOf(expression.of), expression.position);
-      case "unwrapped": {
-        const type = typeOf(expression.of);
-        return type.kind === "opaque" || type.kind === "builtin" ? argumentOf(type, 0) : type;
-      }
+      case "awaited":
+        return (file.language.typing.awaited?.(typeOf(expression.of)) as Type) ?? UNKNOWN_TYPE;
       case "self":
       case "self-type":
       case "super":

@@ -122,6 +122,17 @@ const MENDS: Record<string, Mend> = {
   _Thread_local: (mask, index) => mask.hide(index),
   __alignof__: (mask, index) => mask.replace(index, "sizeof"),
   _Static_assert: withArguments,
+  /** Only a literal is read as its message. */
+  static_assert(mask, index) {
+    const [comma, close] = mask.list.separators(index + 1).slice(-2);
+    const isNamed = comma !== undefined && close === comma + 2 && isName(mask.tokens[comma + 1]);
+    if (mask.isCpp && isNamed && mask.list.textAt(comma) === ",") mask.hide(comma, comma + 1);
+  },
+  /** No specifier is read before it. */
+  friend(mask, index) {
+    for (let at = mask.statementStart; at < index; at += 1)
+      if (/^(inline|constexpr|consteval|static)$/.test(mask.list.textAt(at))) mask.hide(at);
+  },
   /** The C grammar has no statements within an expression. */
   "{"(mask, index) {
     const close = mask.isCpp || mask.list.textAt(index - 1) !== "(" ? undefined : mask.list.partnerOf(index);

@@ -3,6 +3,7 @@
 import { ts } from "ts-morph";
 import type { Budget } from "../../../base/budget.js";
 import type { CheckerError, Fault } from "../../checker.js";
+import { mayBeGuarded } from "./guards.js";
 import { hasOpenReceiver, mayBeNarrowed, namesOpenType } from "./members.js";
 import { nodeAt } from "./program.js";
 
@@ -27,6 +28,8 @@ const FAULTS = new Map(Object.entries(CODES).flatMap(([fault, codes]) => codes.m
 
 /** What inference gives where it has only a dependency's `any` to go by, and what `in` narrows that to. */
 const STARVED_TYPE = /'(unknown|never|\{\}|(object & )?Record<"[^"]*", unknown>)(\[\])?( \| (null|undefined))*'/;
+/** The rest of such an `any`, and such an `any` as an index. */
+const FROM_ANY = /'\{ \[x: string\]: any; \}'|expression of type 'any'/;
 /** A type that is said to lack what another asks for. */
 const LACKING_TYPE = /is missing in type '(.*)' but|[Tt]ype '(.*)' (?:is missing the|has no properties in common)/;
 const SAME_GENERIC = /'(\w+)<.*' is not assignable to (?:parameter of )?type '\1</;
@@ -40,13 +43,15 @@ export function errorsOf(program: ts.Program, file: ts.SourceFile, path: string,
     const [headline = "", ...reasons] = ts.flattenDiagnosticMessageText(messageText, "\n").split("\n");
     const fault = faultOf(code, headline);
     if (!fault) return [];
-    const isStarved = fault !== "variant" && [headline, ...reasons].some((line) => STARVED_TYPE.test(line));
+    const isStarved =
+      fault !== "variant" && [headline, ...reasons].some((line) => STARVED_TYPE.test(line) || FROM_ANY.test(line));
     const [checker, node] = [program.getTypeChecker(), nodeAt(file, start)];
     const lacking = [headline, ...reasons].flatMap((line) => LACKING_TYPE.exec(line)?.slice(1) ?? []);
     const isOpen =
       isStarved ||
       hasOpenReceiver(checker, node) ||
       mayBeNarrowed(checker, node) ||
+      mayBeGuarded(checker, node) ||
       namesOpenType(program, lacking.join(" "));
     const unread = isOpen ? "a type here may come from a dependency, which was not read" : undefined;
     const doubt = unread ?? (restsOnVariance(checker, node, [headline, ...reasons]) ? VARIANCE : undefined);

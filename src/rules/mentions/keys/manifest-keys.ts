@@ -40,7 +40,14 @@ export async function importsOfDependency(context: Context, key: LostKey): Promi
 export async function usesOfManifestKey(context: Context, key: LostKey): Promise<Leftover[]> {
   const definers = definersOf(key, context.head);
   if (definers.length > 0 && !PER_PACKAGE.has(key.kind)) return [];
-  const judge = (mention: Mention) => certaintyOf(mention, key, definers, context.head.tree);
+  // Yarn, pnpm and Bun run a program of that name when there is no such script.
+  const isProgram =
+    key.kind === "script" &&
+    (["target", "dependency"] as const).some((kind) => definersOf({ ...key, kind }, context.head).length > 0);
+  const judge = (mention: Mention) =>
+    isProgram && /\b(yarn|pnpm|bun run|yarn run) +$/.test(mention.before)
+      ? UNRELATED
+      : certaintyOf(mention, key, definers, context.head.tree);
   return findLeftovers(context, key, judge, (file) => key.kind !== "variable" || !isSourcePath(file));
 }
 

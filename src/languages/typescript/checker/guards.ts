@@ -1,0 +1,39 @@
+/** A dependency's function may be a type guard or an assertion. To the checker it is `any`, and narrows nothing. */
+
+import { ts } from "ts-morph";
+
+/** Whether the union that an error is about was handed to such a function earlier in the same body. */
+export function mayBeGuarded(checker: ts.TypeChecker, node: ts.Node): boolean {
+  const root = rootOf(node);
+  const body = ts.findAncestor(node, (each) => ts.isFunctionLike(each) || ts.isSourceFile(each));
+  if (!root || !body) return false;
+  const isTested = (each: ts.Node): boolean | undefined =>
+    ts.isIdentifier(each) || ts.isPropertyAccessExpression(each)
+      ? rootOf(each)?.text === root.text && checker.getTypeAtLocation(each).isUnion()
+      : !ts.isFunctionLike(each) && !ts.isCallExpression(each) && ts.forEachChild(each, isTested);
+  const isUnread = ({ expression }: ts.CallExpression) =>
+    checker.getTypeAtLocation(expression).flags & ts.TypeFlags.Any;
+  const holdsGuard = (each: ts.Node): boolean | undefined => {
+    if (each.pos >= node.pos) return false;
+    const isCall = ts.isCallExpression(each) && each.end <= node.pos && canNarrow(each);
+    return (isCall && each.arguments.some(isTested) && isUnread(each) !== 0) || ts.forEachChild(each, holdsGuard);
+  };
+  return ts.forEachChild(body, holdsGuard) === true;
+}
+
+/** An assertion is a statement, and a guard is part of a condition. */
+const canNarrow = ({ parent }: ts.Node): boolean =>
+  ts.isExpressionStatement(parent) ||
+  ts.isIfStatement(parent) ||
+  ts.isWhileStatement(parent) ||
+  ts.isConditionalExpression(parent) ||
+  ts.isPrefixUnaryExpression(parent) ||
+  (ts.isBinaryExpression(parent) && parent.operatorToken.kind !== ts.SyntaxKind.EqualsToken);
+
+/** The variable from which a chain of members starts. */
+function rootOf(node: ts.Node): ts.Identifier | undefined {
+  const isMemberName = node.parent && ts.isPropertyAccessExpression(node.parent) && node.parent.name === node;
+  let inner = isMemberName ? node.parent : node;
+  while (ts.isPropertyAccessExpression(inner)) inner = inner.expression;
+  return ts.isIdentifier(inner) ? inner : undefined;
+}
