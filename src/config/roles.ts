@@ -46,8 +46,8 @@ const HISTORY_FOLDER =
 const HISTORY_DATA =
   /(^|\/)\.git-blame-ignore-revs$|(^|\/)(versioned_\w+|releasenotes|\.changes)\/|(^|\/)changes\.xml$/;
 const VERSIONED_DOCS = /(^|\/)docs?\/(.*\/)?(v\d+|archived?)\//i;
-/** A folder of the docs that is named for one release. A bare `v2` may be the version of an API that is still served. */
-const DOCS_OF_A_RELEASE = /(^|\/)docs?\/(.*\/)?(v|version-)?\d+(\.[\dx]+)+\//i;
+/** A folder of docs or schemas that is named for one release. A bare `v2` may be the version of an API that is still served. */
+const DOCS_OF_A_RELEASE = /(^|\/)(docs?|schemas?)\/(.*\/)?(v|version-)?\d+(\.[\dx]+)+\//i;
 const APPLIED_MIGRATION =
   /(^|\/)(migrations?|migrate|alembic\/versions)\/(v?\d|[0-9a-f]{12}_)|(^|\/)(alembic|migrations)\/versions\//i;
 const GENERATED_MARK =

@@ -1,10 +1,12 @@
-import { contains, escapeRegExp, wordsOf } from "../../base/text.js";
+import { escapeRegExp, mentions, wordsOf } from "../../base/text.js";
 import type { Parameter } from "../../model/facts.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { fitsSignature } from "../../semantics/types/arguments.js";
 import { unproven } from "../causes.js";
 import { defineRule } from "../rule.js";
 import { examinedCalls } from "./calls.js";
+
+const LONGEST_HEADING = 400;
 
 /** Whether a function takes the first of its rest arguments apart. A new parameter may then be a name for that one. */
 function picksFirstOf({ file, declaration }: CodeSymbol, { name }: Parameter): boolean {
@@ -21,11 +23,11 @@ function joinsAgain({ file, declaration }: CodeSymbol, first: Parameter, rest: P
 }
 
 /** `template <class First, class... Rest>` is how C++ looks at the first item of a pack. */
-const peelsPack = ({ file }: CodeSymbol, { typeText = "", start }: Parameter): boolean =>
-  file.language.traits.preprocessor === true &&
-  file
-    .named(typeText.replace(/^const|&+$/g, "").trim())
-    .some(({ kind, declaration }) => kind === "type-parameter" && contains(file.scope(declaration.scope), start));
+function peelsPack({ file, declaration }: CodeSymbol, { typeText = "" }: Parameter): boolean {
+  const heading = file.lines.text.slice(Math.max(0, declaration.start - LONGEST_HEADING), declaration.start);
+  const first = /(\w+)\s*,\s*(?:typename|class)\s*\.{3}[^;{}]*$/.exec(heading)?.[1];
+  return first !== undefined && mentions(typeText, first);
+}
 
 export const shiftedArgument = defineRule({
   id: "shifted-argument",
