@@ -10,7 +10,9 @@ import { nominal } from "../semantics/types/generics.js";
 export function lostGrants(context: Context): Unchecked[] {
   const { base, head, patch } = context;
   return typesAtRisk(context).flatMap((old) => {
-    const type = patch.successorOf(old);
+    const heir = patch.successorOf(old);
+    const aliased = heir?.kind === "alias" ? head.types.declared(heir) : undefined;
+    const type = aliased?.kind === "named" ? aliased.symbol : heir;
     if (!type?.declaration.form) return [];
     const kept = grantsOf(head, type, (trait) => trait);
     // A type may implement a generic trait several times, so each that it keeps answers for only one.

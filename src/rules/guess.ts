@@ -7,6 +7,7 @@ import { memoised, memoisedPer, once, remember } from "../base/collections.js";
 import { folderOf, stemOf } from "../base/paths.js";
 import { contains, isDistinctive, mentions, wordsOf } from "../base/text.js";
 import type { SymbolChange } from "../changes/patch.js";
+import { roleOf } from "../config/roles.js";
 import type { Resolved, Use } from "../graph/schema.js";
 import { hasFlag, isCallable, type Reference, receiverOf } from "../model/facts.js";
 import { type Binding, isUndecided, symbolsOf, type Type } from "../semantics/names/binding.js";
@@ -237,6 +238,7 @@ function couldMeet({ base }: Context, { file, reference }: Resolved, old: CodeSy
   const own = on.kind === "named" && on.role ? on.symbol : undefined;
   // A class that extends a dependency's is no mixin, so its `self` is of its own line.
   if (own && extendsDependency(base, own)) return hierarchy.isSubtype(type, own) || hierarchy.isSubtype(own, type);
+  if (isTestCase(old.path) && roleOf(old.path, true) !== "code" && roleOf(path, true) === "code") return false;
   if (isTestCase(old.path) && isTestCase(path) && tree.search(type.name).every((each) => each === old.path))
     return false;
   const isTyped = !language.traits.dynamic && !language.checker;

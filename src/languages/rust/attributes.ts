@@ -1,9 +1,8 @@
 import type { Span } from "../../base/text.js";
 import type { Visibility } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
-import { PLAIN_ATTRIBUTES, PLAIN_DERIVES } from "./standard-library.js";
+import { BUILT_IN_DERIVE, PLAIN_ATTRIBUTES, PLAIN_DERIVES } from "./standard-library.js";
 
-const BUILT_IN_DERIVE = /^(Debug|Clone|Copy|Default|Hash|(Partial)?(Eq|Ord))$/;
 const TOOL_ATTRIBUTE = /^(rustfmt|clippy|diagnostic)::|^rustc_/;
 
 /** A node with the `#[...]` lines above it, which the grammar makes its siblings. */

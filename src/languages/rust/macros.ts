@@ -7,6 +7,7 @@ import { declareItem } from "./items.js";
 import { insideOf, parseFragment, withoutRepetition, withPlainNames } from "./parsing.js";
 import { asUnsafe, BOOL, entriesOf, FREE, NEVER, type Reader, readString, UNIT } from "./reader.js";
 import {
+  BUILT_IN_DERIVE,
   DIVERGING_MACROS,
   EXPRESSION_MACROS,
   FORMAT_STRING_POSITIONS,
@@ -178,7 +179,8 @@ export function readAttribute(reader: Reader, item: SyntaxNode): void {
   const derives = path.text === "derive" && list ? list.children.filter(({ type }) => type === "identifier") : [];
   loosely(reader, "bare", () => {
     if (!PLAIN_ATTRIBUTES.has(path.text) && path.text !== "derive") readPath(reader, path, "macro");
-    if (!list?.child("::")) for (const derive of derives) readPath(reader, derive, "macro");
+    if (!list?.child("::"))
+      for (const derive of derives) if (!BUILT_IN_DERIVE.test(derive.text)) readPath(reader, derive, "macro");
   });
 }
 

@@ -46,6 +46,9 @@ export const PLAIN_ATTRIBUTES = wordSet(`cfg cfg_attr doc allow warn deny forbid
   track_caller target_feature ignore should_panic bench automatically_derived proc_macro proc_macro_attribute
   proc_macro_derive global_allocator panic_handler stable unstable instrument async_trait main serial`);
 
+/** These need no import. */
+export const BUILT_IN_DERIVE = /^(Debug|Clone|Copy|Default|Hash|(Partial)?(Eq|Ord))$/;
+
 /** Derives that only implement a trait whose members are universal. */
 export const PLAIN_DERIVES = wordSet(`Debug Clone Copy PartialEq Eq PartialOrd Ord Hash Default Serialize Deserialize
   Error`);

@@ -156,7 +156,10 @@ function doubtAbout(
     [symbol, symbol.kind === "constructor" ? symbol.owner : undefined].some(
       (each) => each && hasFlag(each.declaration, "wrapped") && !(heldBefore && isType(each.declaration)),
     );
-  if (after.some(isWrapped)) return "a decorator may change the signature";
+  if (after.some(isWrapped))
+    return file.language.traits.preprocessor
+      ? "its parameters differ between builds"
+      : "a decorator may change the signature";
   const called = [...symbolsOf(binding), ...after.map(({ symbol }) => symbol)];
   if (called.some(({ declaration }) => hasFlag(declaration, "lenient")))
     return "nothing checks these arguments when it runs";

@@ -115,6 +115,7 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
   // After a rename, a subtype that still has the old name is an override that was left behind too.
   if (!isRenamedHere && (wasOverride(context, olds, binding) || subtypeSupplies(context, use, binding)))
     return undefined;
+  if (change?.kind === "removed" && binding.open.length > 0 && olds.every(isBackport)) return undefined;
   if (olds.some((old) => isServedOnRequest(context, old, binding))) return undefined;
   const header = change?.kind === "renamed" ? undefined : newExternalHeader(context, use, before);
   if (!header) return report(counterExplanation(context, use, before, binding, change));
@@ -130,6 +131,15 @@ const isReexportedAnew = ({ head, patch }: Context, name: string, route: readonl
     const diff = file && patch.fileAtHead(file.path)?.diff;
     return file?.named(name, 0).some(({ kind, line }) => kind === "import" && diff?.isWritten(line));
   });
+
+/** A member that was declared only for old versions of the language stood in for one of its supertype. */
+function isBackport({ file, declaration, isMember, line }: CodeSymbol): boolean {
+  if (!isMember || !file.language.traits.indentsBlocks) return false;
+  const indentOf = (at: number) => file.lines.line(at).search(/\S/);
+  let above = file.lines.lineAt(declaration.extent.start) - 1;
+  while (above > 1 && (indentOf(above) < 0 || indentOf(above) >= indentOf(line))) above -= 1;
+  return /^\s*if\b.*\bversion_info\b/.test(file.lines.line(above));
+}
 
 /** Its file gave way to a template, such as `config.h.in`, from which the build makes it. */
 const isNowInTemplate = ({ head: { tree } }: Context, { path, name }: CodeSymbol): boolean =>
@@ -198,7 +208,7 @@ const anyGap = ({ reference }: Use, { open }: Missing) =>
 function guessed(context: Context, use: Use): Proposal | undefined {
   const guess = guessAbout(context, use, GUESSED_KINDS);
   const [change] = guess?.changes.toSorted((a, b) => Number(b.kind === "renamed") - Number(a.kind === "renamed")) ?? [];
-  if (!guess || !change) return undefined;
+  if (!guess || !change || (!use.file.language.traits.overloads && guess.isStillSupplied())) return undefined;
   if (use.isWritten || guess.isWeak() || guess.anyRemains()) {
     const reason = `\`${use.reference.name}\` is used on a receiver of unknown type, and the patch ${change.cause.summary}`;
     if (!use.isWritten && !guess.isOutOfSight() && !guess.isStillSupplied())

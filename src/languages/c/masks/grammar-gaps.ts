@@ -162,7 +162,8 @@ const MENDS: Record<string, Mend> = {
   },
   /** C23 infers a type too. */
   auto(mask, index) {
-    if (!mask.isCpp && mask.list.textAt(index + 2) === "=") mask.replace(index, UNNAMED);
+    const name = mask.list.textAt(index + 1) === "const" ? index + 2 : index + 1;
+    if (!mask.isCpp && mask.list.textAt(name + 1) === "=") mask.replace(index, UNNAMED);
   },
   /** In the size of a parameter's array, or in a compound literal. */
   static(mask, index) {
@@ -241,8 +242,13 @@ const MENDS: Record<string, Mend> = {
     mask.replace(index, "0");
     argumentsAlone(mask, index);
   },
-  /** Only the last operand of a comma gives the type. */
+  /** It is not read as the type of a braced value. And only the last operand of a comma gives the type. */
   decltype(mask, index) {
+    const isBuilt = mask.list.textAt(mask.list.endOfInvocation(index) + 1) === "{";
+    if (isBuilt && BEFORE_OPERAND.test(mask.list.textAt(index - 1))) {
+      argumentsAlone(mask, index);
+      return mask.replace(index, UNNAMED);
+    }
     const [, ...commas] = mask.list.separators(index + 1).slice(0, -1);
     const operands = mask.tokens.slice(index, commas.at(-1) ?? index);
     const count = (mark: string) => operands.filter(({ text }) => text === mark).length;
@@ -256,6 +262,13 @@ const MENDS: Record<string, Mend> = {
       mask.replace(index, "0");
       mask.hide(index + 1);
     }
+    if (
+      mask.isCpp &&
+      /^(return|[=;{}]) operator \( \) \($/.test([-1, 0, 1, 2, 3].map((step) => list.textAt(index + step)).join(" "))
+    ) {
+      mask.replace(index, "0");
+      mask.hide(index + 1, index + 2);
+    }
     const isConversion = list.textAt(index - 1) === "::" && mask.tokens[index + 1]?.kind === "word";
     if (!isConversion || /^(new|delete)$/.test(list.textAt(index + 1))) return;
     for (let at = mask.statementStart; at < index; at += 1)
@@ -265,7 +278,8 @@ const MENDS: Record<string, Mend> = {
   delete: asEmptyBody,
   typename(mask, index) {
     const { list } = mask;
-    const isInValue = () => BEFORE_OPERAND.test(list.textAt(index - 1)) && isConstruction(mask, index + 1);
+    const followsMark = BEFORE_OPERAND.test(list.textAt(index - 1)) || list.textAt(index - 1) === "{";
+    const isInValue = () => followsMark && isConstruction(mask, index + 1);
     if (list.textAt(index - 1) === "using" || isInValue()) mask.hide(index);
   },
   /** The defaults of its parameters, or an explicit instantiation of a class. */

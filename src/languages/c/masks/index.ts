@@ -15,7 +15,11 @@ const LOWER_A = "a".charCodeAt(0);
 
 export function maskOf(list: TokenList, isCpp: boolean): Mask {
   const mask = new Mask(list, isCpp);
-  for (let index = 0; index < list.tokens.length; index += 1) GRAMMAR_GAPS.get(list.textAt(index))?.(mask, index);
+  for (let index = 0; index < list.tokens.length; index += 1) {
+    const mend = GRAMMAR_GAPS.get(list.textAt(index));
+    // A mend within hidden code would bring some of it back.
+    if (mend && !mask.isHidden(index)) mend(mask, index);
+  }
   list.tokens.forEach((token, index) => {
     if (token.text === "=" && !mask.replacements.has(index)) defaultArgument(mask, index);
     else if (token.kind === "string" && SHORT_ESCAPE.test(token.text) && !mask.replacements.has(index))
