@@ -2,15 +2,18 @@
 
 import { groupBy, unique } from "../../base/collections.js";
 import { extensionOf } from "../../base/paths.js";
+import { isSourcePath } from "../../languages/index.js";
 import { holdsAt } from "../../semantics/frameworks/uses.js";
 import { followsPlainKey, followsRename, mayMeanTheSame, renamesLocal } from "./rewrite-meaning.js";
 import { type Remnant, type Rewrite, remnantsOf } from "./rewrites.js";
 import type { Resolvers } from "./siblings.js";
-import { isName, isWord, looksLikeImport } from "./tokens.js";
+import { isName, isWord, looksLikeComment, looksLikeImport } from "./tokens.js";
 
 const MIN_PLACES_DONE = 3;
 /** How many files were rewritten for each that remains. A form that the patch introduced needs fewer. */
 const DONE_PER_LEFT = { suspected: 3, suspectedIfNew: 1, hint: 0.5 };
+/** A few edits in source are most often about those places alone. A migration there has many, and leaves few. */
+const IN_SOURCE = { places: 10, perLeft: 2.5 };
 /** Four plain words in a row. Rewording them in one place says nothing of another. */
 const PROSE = /(\b[A-Za-z]+ ){4}/;
 
@@ -52,10 +55,14 @@ export function* leftoversOf(resolvers: Resolvers, rewrite: Rewrite): Generator<
   // An import that still resolves may take other names from the old place.
   const isImport = done.every(({ pair }) => looksLikeImport(pair.after.text)) && !isNew;
   const isRename = followsRename(resolvers, rewrite);
+  const isSweeping = done.length >= Math.max(IN_SOURCE.places, IN_SOURCE.perLeft * remnants.length);
+  const isOfCode = done.some(({ pair }) => !looksLikeComment(pair.after.text));
+  const isInComment = ({ path, line }: Remnant) => looksLikeComment(head.tree.lines(path)?.line(line) ?? "");
   const progress = donePaths.length / (donePaths.length + left.length);
   for (const [path, places] of left) {
     const isAlike = isHyphenated || donePaths.some((other) => extensionOf(other) === extensionOf(path));
-    const isLikely = isReplacement && isNearlyDone && isAlike && !isPassedOver && !isWording && !isImport;
+    const isEnough = isHyphenated || !isSourcePath(path) || (isSweeping && !(isOfCode && places.every(isInComment)));
+    const isLikely = isReplacement && isNearlyDone && isEnough && isAlike && !isPassedOver && !isWording && !isImport;
     if (!isLikely && (isRename || donePaths.length < 2)) continue;
     const isNamesake = ({ span }: Remnant) => isRename && holdsAt(head, path, span.start);
     const kept = places.filter((place) => mayMeanTheSame(resolvers, rewrite, place) && !isNamesake(place));

@@ -2,7 +2,7 @@
 
 import { unique } from "../../base/collections.js";
 import { folderOf } from "../../base/paths.js";
-import { type Lines, mentions, occurrences, type Span } from "../../base/text.js";
+import { type Lines, mentions, occurrences, type Span, wordsOf } from "../../base/text.js";
 import { hasFlag, isData } from "../../model/facts.js";
 import type { Cause } from "../../model/report.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
@@ -15,6 +15,9 @@ const MAX_SUBTYPE_FILES = 40;
 /** How many lines a list may spend on each member. */
 const LINES_PER_MEMBER = 12;
 const FLAG = /["'`](--[a-z][a-z\d-]+)["'`]/g;
+
+/** A variant that stands for none of the others has no place in a list of them. */
+const meansNone = (name: string): boolean => /^(none|unknown|invalid|unspecified)$/.test(wordsOf(name).at(-1) ?? "");
 
 export interface Newcomer {
   kind: "variant" | "subtype" | "field" | "flag";
@@ -92,7 +95,7 @@ function groupOf({ head, patch }: Resolvers, symbol: CodeSymbol): Omit<Newcomer,
     (owner && isData(declaration) && supertypeNamesOf(owner).some((name) => name.endsWith("Enum")))
   ) {
     // An enum without a name is a bag of constants.
-    if (isSentinel(symbol.name) || !owner?.name) return undefined;
+    if (isSentinel(symbol.name) || meansNone(symbol.name) || !owner?.name) return undefined;
     const siblings = older(owner.members).filter((name) => !isSentinel(name));
     return {
       kind: "variant",

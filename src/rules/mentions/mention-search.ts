@@ -1,9 +1,10 @@
 /** What the rules about names share: finding the mentions of a name in the head tree, and proposing their repair. */
 
 import { isResolvedByTool } from "../../artifacts/names/context.js";
-import { isMaintained, type Mention, mentionsIn } from "../../artifacts/names/mentions.js";
+import { isMaintained, type Mention, mentionsIn, roleAt } from "../../artifacts/names/mentions.js";
 import { unique } from "../../base/collections.js";
-import { type Certainty, ONLY_IN_WRITING } from "../../model/certainty.js";
+import { isSourcePath } from "../../languages/index.js";
+import { BY_SPELLING, type Certainty, ONLY_IN_WRITING } from "../../model/certainty.js";
 import type { Cause } from "../../model/report.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { Context, Proposal } from "../rule.js";
@@ -39,13 +40,16 @@ export const isNewlyWritten = ({ patch }: Context, { path, line }: Pick<Mention,
   patch.wrote(path, line);
 
 export function proposeFor(
-  { path, start, end }: Pick<Mention, "path" | "start" | "end">,
+  { path, start, end, form }: Pick<Mention, "path" | "start" | "end"> & Partial<Pick<Mention, "form">>,
   { doubt, isFaint }: Certainty,
   details: { message: string; help: string; cause: Cause; replacement?: string },
 ): Proposal {
   const { replacement, ...described } = details;
   const span = { start, end };
-  if (isFaint) return { path, span, ...described, optional: true, weight: 0.3 };
+  // Source and test data have words of their own, and a removal does not show that this one was the name.
+  const hasOwnWords = (isSourcePath(path) && form !== "code") || roleAt(path) === "fixture";
+  if (isFaint || (doubt === BY_SPELLING.doubt && hasOwnWords && details.cause.newName === undefined))
+    return { path, span, ...described, optional: true, weight: 0.3 };
   return {
     path,
     span,

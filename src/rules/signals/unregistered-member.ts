@@ -51,7 +51,7 @@ export const unregisteredMember = defineRule({
         const lines = tree.lines(roster.path);
         if (!lines || !isAbout(newcomer, lines) || isCaseOfMatch(context.head.file(roster.path), roster.first))
           continue;
-        const isTest = ["test", "fixture"].includes(roleOf(roster.path, isSourcePath(roster.path)));
+        const isTest = ["test", "fixture"].includes(roleOf(roster.path, true));
         const isPlainCode = isSourcePath(roster.path) && !MAPS_TO.test(lines.text.slice(roster.first.end));
         const isInComment = isSourcePath(roster.path) && looksLikeComment(lines.line(lines.lineAt(roster.first.start)));
         // Code is free to leave out a new option. A required field is for `missing-field`.
