@@ -26,6 +26,9 @@ export function qualifiersOf(mention: Mention): string[] {
   return written.length > 0 || mention.role !== "docs" ? written : qualifiersFromMarkup(mention);
 }
 
+/** Whether a page has any of the directives that `qualifiersOf` reads. */
+export const mayQualifyByMarkup = (text: string): boolean => /:::|\.\. (auto\w+|(py:)?(current)?module)::/.test(text);
+
 /** An entry in a list of members belongs to the directive above it, and a Sphinx target to the current module. */
 function qualifiersFromMarkup({ lines, start, before, after, form }: Mention): string[] {
   const isListed = (/^\s+- $/.test(before) && after.trim() === "") || /^\s+:(\w+-)?members:/.test(before);

@@ -112,11 +112,12 @@ async function placesOf(project: Project, path: string, lines: Lines): Promise<P
   if (document) return (offset) => placeInDocument(document, offset);
   const isProse = roleAt(path) === "docs";
   const entries = isProse ? undefined : entriesOf(project.tree, path);
+  const hasBlockComments = lines.text.includes("<!--");
   return (offset, before, after) => {
     const place = entries && placeInData(entries, offset);
     if (place) return place;
     if (isProse) return { form: formInWriting(path, before, after) };
-    const isComment = LINE_COMMENT.test(before) || isInBlockComment(lines.text, offset);
+    const isComment = LINE_COMMENT.test(before) || (hasBlockComments && isInBlockComment(lines.text, offset));
     return isComment ? { form: formInWriting(path, before, after), isComment } : { form: "text" };
   };
 }

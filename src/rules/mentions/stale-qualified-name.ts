@@ -1,4 +1,4 @@
-import { isResolvedByTool, qualifiersAt, qualifiersOf } from "../../artifacts/names/context.js";
+import { isResolvedByTool, mayQualifyByMarkup, qualifiersAt, qualifiersOf } from "../../artifacts/names/context.js";
 import { FILE_ENDING, type Mention, roleAt } from "../../artifacts/names/mentions.js";
 import { essenceOf } from "../../artifacts/names/spellings.js";
 import { remember } from "../../base/collections.js";
@@ -55,11 +55,11 @@ export const staleQualifiedName = defineRule({
           qualifiers.length > 0 ? judge(context, qualifiers, losses.filter(near), from) : undefined,
         );
       };
-      // Source files are parsed only when their text holds a stale name.
+      // A file is parsed only when its text holds a stale name, or markup that may qualify one.
       const isWanted = (path: string) => {
         const text = context.head.tree.text(path) ?? "";
         const isStale = ({ start }: Span) => verdictOn(qualifiersAt(text, start), path);
-        return roleAt(path) === "docs" || [...occurrences(text, name)].some(isStale);
+        return (roleAt(path) === "docs" && mayQualifyByMarkup(text)) || [...occurrences(text, name)].some(isStale);
       };
       for (const mention of await searchMentions(context, name, { isWanted })) {
         const qualifiers = qualifiersOf(mention);
