@@ -1,6 +1,8 @@
 /** Judges in both trees each demand that a changed type feeds, and keeps those that the patch may have broken. */
 
+import { memoisedPer } from "../base/collections.js";
 import type { Span } from "../base/text.js";
+import type { SymbolChange } from "../changes/patch.js";
 import type { Twins } from "../changes/twins.js";
 import { argumentsOf, type Fit, isBuiltin, no, UNKNOWN_TYPE } from "../model/types.js";
 import { symbolsOf, type Type } from "../semantics/names/binding.js";
@@ -53,7 +55,10 @@ export function contrastOf(
   if (after.fit.is === "no") {
     // A mismatch that raises nothing tells of a refactor only if it was seen to hold, or meets a type that was rewritten.
     if (!isEnforced && after.fit.doubt && before?.fit.is !== "yes" && fed.change.kind === "edited") return undefined;
-    const doubt = after.fit.doubt ?? (isOnlyLoosened(trees, file, olds, news) ? LOOSENED : undefined);
+    const doubt =
+      after.fit.doubt ??
+      (!isEnforced && gainsAnnotation(fed.change) ? ONLY_ANNOTATED : undefined) ??
+      (isOnlyLoosened(trees, file, olds, news) ? LOOSENED : undefined);
     const verdict = failure(demand, before?.fit, doubt, differs.includes(true));
     return verdict && { ...found, ...verdict };
   }
@@ -134,16 +139,32 @@ function mayHaveFollowed(trees: Trees, file: SourceFile, twins: Twins | undefine
 const wraps = (outer: Type, inner: Type): boolean =>
   outer.kind === "named" && inner.kind === "opaque" && outer.arguments.some((part) => isAlike(part, inner));
 
-/** Whether the patch edited a file in more than the changed declaration. Its author has then been through its uses. */
-function isAdapted({ patch }: Trees, { path }: SourceFile, { change }: FedDemand): boolean {
-  const hunks = patch.fileAtHead(path)?.diff.hunks.length ?? 0;
-  return hunks > Number(change.after?.path === path);
+/**
+ * Whether the patch edited a file in more than the changed declaration, or wrote a use of that anywhere. Its author has
+ * then been through its uses.
+ */
+function isAdapted(trees: Trees, { path }: SourceFile, { change }: FedDemand): boolean {
+  const hunks = trees.patch.fileAtHead(path)?.diff.hunks.length ?? 0;
+  return hunks > Number(change.after?.path === path) || hasWrittenUse(trees, change.cause.name);
 }
+
+const hasWrittenUse = memoisedPer(({ head, patch }: Trees, name) =>
+  patch.files.some(({ headPath = "", diff }) => {
+    const file = head.file(headPath);
+    return file?.referencesTo(name).some(({ start }) => diff.isWritten(file.lines.lineAt(start)));
+  }),
+);
 
 /** Any function has all that `Callable[..., Any]` declares, and `[]` is a list of anything. */
 const agreeAsFarAsKnown = (value: Type, target: Type, isTargetNew: boolean): boolean =>
   (!isTargetNew && "arguments" in target && fillsIn(target, value)) ||
   (value.kind !== "unknown" && fillsIn(value, target));
+
+export const ONLY_ANNOTATED = "only a new annotation says what the value is";
+
+/** A type that is written where there was none may be wrong about a value that is what it was. */
+export const gainsAnnotation = ({ before, after }: SymbolChange): boolean =>
+  before !== undefined && before.declaration.typeText === undefined && after?.declaration.typeText !== undefined;
 
 const LOOSENED = "its declared type was only widened, and the value may be what it was";
 

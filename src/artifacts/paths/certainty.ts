@@ -172,10 +172,10 @@ function byItsEnd(clues: Clues): DecisionTable {
 }
 
 /** Only some of its segments fit the target, as in the address of a published page. */
-const inPart = ({ isVague, origin, setting, specificity, segments }: Clues): DecisionTable => [
+const inPart = ({ isVague, origin, setting, specificity, segments, target, basePath }: Clues): DecisionTable => [
   [isVague, UNRELATED],
   [origin === "site", { doubt: "the site may redirect the old address" }],
-  [setting === "fixture", UNRELATED],
+  [setting === "fixture" || (roleOf(target, true) === "fixture" && !isOnlyForTests(basePath)), UNRELATED],
   [
     specificity >= 4 || setting === "config" || setting === "link",
     { doubt: `only \`${segments.join("/")}\` ties it to that path` },

@@ -19,6 +19,11 @@ const FLAG = /["'`](--[a-z][a-z\d-]+)["'`]/g;
 /** A variant that stands for none of the others has no place in a list of them. */
 const meansNone = (name: string): boolean => /^(none|unknown|invalid|unspecified)$/.test(wordsOf(name).at(-1) ?? "");
 
+/** It is hidden where its siblings are not, and so is no option for users. */
+const isInternal = ({ declaration: { visibility }, owner }: CodeSymbol): boolean =>
+  visibility !== undefined &&
+  (owner?.members ?? []).some(({ kind, declaration }) => kind === "field" && declaration.visibility === undefined);
+
 export interface Newcomer {
   kind: "variant" | "subtype" | "field" | "flag";
   name: string;
@@ -112,6 +117,7 @@ function groupOf({ head, patch }: Resolvers, symbol: CodeSymbol): Omit<Newcomer,
   }
   if (
     kind === "field" &&
+    !isInternal(symbol) &&
     owner &&
     /(Options|Opts|Config|Configuration|Settings|Props|Args|Params)$/i.test(owner.name)
   ) {

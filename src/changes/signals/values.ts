@@ -83,7 +83,13 @@ export function lostMessages(resolvers: Resolvers): LostMessage[] {
         ? []
         : whole.split(PLACEHOLDER).map((part) => part.replace(/^\W+|\W+$/g, ""))) {
         const line = file.lines.lineAt(span.start + whole.indexOf(text));
-        if (!isMessage(text) || change.diff.headLine(line) !== undefined || written.includes(text)) continue;
+        if (
+          !isMessage(text) ||
+          /copyright/i.test(text) ||
+          change.diff.headLine(line) !== undefined ||
+          written.includes(text)
+        )
+          continue;
         const summary = `took away the text "${excerpt(text)}"`;
         messages.set(text, {
           text,

@@ -57,6 +57,9 @@ export class Includes {
           .filter(
             (path) => `/${path}`.endsWith(suffix) && !isAnothersTestHeader(path.slice(0, 1 - suffix.length), from),
           );
+        // A build may link the project's root under its name: `<shop/src/tax.h>`.
+        const fromRoot = suffix.replace(/^\/[^/]+\//, "");
+        if (named.length === 0 && fromRoot.includes("/") && this.tree.has(fromRoot)) return [fromRoot];
         const nearest = Math.max(...named.filter((path) => path !== from).map((path) => sharedDepth(path, from)));
         return named.filter((path) => sharedDepth(path, from) >= nearest);
       },

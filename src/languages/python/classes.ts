@@ -41,7 +41,7 @@ export function readClass(reader: Reader, node: SyntaxNode, extent: SyntaxNode):
       "inherits-parameters": hasFieldConstructor && !extend(/\b(NamedTuple|TypedDict)$/),
       lenient: isDictionary || (/\bdef __new__\(/.test(body.text) && !/\bdef __init__\(/.test(body.text)),
       transparent: decorators.includes("global_enum"),
-      wrapped: isWrapped,
+      wrapped: isWrapped || (metaclass !== undefined && !/\bABCMeta$/.test(metaclass.text)),
       deprecated: decorators.some((decorator) => /^deprecated/.test(decorator)),
     }),
   });

@@ -159,7 +159,7 @@ function doubtAbout(
   if (after.some(isWrapped))
     return file.language.traits.preprocessor
       ? "its parameters differ between builds"
-      : "a decorator may change the signature";
+      : "a decorator or a metaclass may change the signature";
   const called = [...symbolsOf(binding), ...after.map(({ symbol }) => symbol)];
   if (called.some(({ declaration }) => hasFlag(declaration, "lenient")))
     return "nothing checks these arguments when it runs";

@@ -22,6 +22,12 @@ function joinsAgain({ file, declaration }: CodeSymbol, first: Parameter, rest: P
   return new RegExp(String.raw`(=|\b(in|of|return))\s*[[(]?${list}`).test(body);
 }
 
+/** Whether a body takes one parameter in place of another, as in `cache or app_data`. */
+function takesEither({ text }: CodeSymbol, ...both: [Parameter, Parameter]): boolean {
+  const either = `(${both.map(({ name }) => escapeRegExp(name)).join("|")})`;
+  return new RegExp(String.raw`(?<![\w.]|\bif |\bnot |\bif \(|!)${either} (or|\?\?|\|\|) ${either}\b`).test(text);
+}
+
 /** `template <class First, class... Rest>` is how C++ looks at the first item of a pack. */
 function peelsPack({ file, declaration }: CodeSymbol, { typeText = "" }: Parameter): boolean {
   const heading = file.lines.text.slice(Math.max(0, declaration.start - LONGEST_HEADING), declaration.start);
@@ -60,6 +66,7 @@ export const shiftedArgument = defineRule({
         if (from.passing === "rest" && picksFirstOf(was.symbol, from) && !picksFirstOf(now.symbol, from)) continue;
         if (from.passing === "rest" && (joinsAgain(now.symbol, to, from) || peelsPack(now.symbol, to))) continue;
         const isDisplaced = has(now, from.name);
+        if (isDisplaced && takesEither(now.symbol, from, to)) continue;
         if (!isDisplaced && !(has(was, to.name) && now.parameters.length < was.parameters.length)) continue;
         const text = use.file.lines.slice(argument);
         // An argument that is named after its new parameter shows that only the declaration was wrong.

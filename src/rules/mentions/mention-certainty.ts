@@ -7,7 +7,7 @@ import { isInTemplate, isResolvedByTool, ownDefinitionOf, qualifiersOf } from ".
 import { isSample, type Mention, roleAt, standsAlone } from "../../artifacts/names/mentions.js";
 import { essenceOf } from "../../artifacts/names/spellings.js";
 import { folderOf } from "../../base/paths.js";
-import { isDistinctive, wordsOf } from "../../base/text.js";
+import { isDistinctive, mentions, wordsOf } from "../../base/text.js";
 import { addressOf, hasAccessor } from "../../changes/gone-names.js";
 import { languageOf } from "../../languages/index.js";
 import { BY_SPELLING, CERTAIN, type Certainty, type DecisionTable, decide, UNRELATED } from "../../model/certainty.js";
@@ -51,6 +51,8 @@ function ofAnyName(clues: Clues, { head, patch }: Context): DecisionTable {
     [(roleAt(old.path) === "test" || isSample(old.path)) && !isNear && !isLongName, UNRELATED],
     // A view is often named after a segment of its URL, which stays as it is.
     [/(^|[\s`"'(]|\/[\w{}<>:-]+)\/$/.test(mention.before), UNRELATED],
+    // `#close()` in a doc comment is a member of the type that it stands in, or of a supertype.
+    [mention.isComment && /(^|\s)#$/.test(mention.before) && isOfAnotherType(mention, old), UNRELATED],
     [ownDefinition === "assigned" || (Boolean(ownDefinition) && isSample(old.path)), UNRELATED],
     [old.kind === "field" && !mention.isComment && hasAccessor(old, head, patch), UNRELATED],
     // A member may follow any variable, but not the name of another type.
@@ -58,6 +60,9 @@ function ofAnyName(clues: Clues, { head, patch }: Context): DecisionTable {
     [isResolvedByTool(mention) && !hasOtherQualifier && (isNear || isDistinctive(old.name)), CERTAIN],
   ];
 }
+
+const isOfAnotherType = ({ lines }: Mention, { isMember, owner }: CodeSymbol): boolean =>
+  isMember && !mentions(lines.text, owner?.name ?? "");
 
 /** `total` or `getId`, which counts only where it is marked as code. */
 function ofPlainName({ mention, old, isNear }: Clues): DecisionTable {

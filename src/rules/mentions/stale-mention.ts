@@ -43,6 +43,8 @@ export const staleMention = defineRule({
       const isDefinedAnew = (mention: Mention) =>
         /^(key|value|text)$/.test(mention.form) && isNewlyWritten(context, mention);
       if (mentions.some(isDefinedAnew) || (isType(loss.before.declaration) && isModelled(lost.name, head))) continue;
+      // An author who writes a removed name anew knows it to mean something, if only in a dependency.
+      const isStillSpoken = loss.kind === "removed" && mentions.some((each) => isNewlyWritten(context, each));
       for (const mention of mentions) {
         const certainty =
           isPartOfLongerName(mention) || isNewlyWritten(context, mention)
@@ -55,7 +57,7 @@ export const staleMention = defineRule({
         const isCertain =
           !hasMoved && (certainty !== BY_SPELLING || wordsOf(lost.name).length > 2) && mention.form !== "code";
         const replacement = isCertain ? replacementOf(lost.losses) : undefined;
-        const found = survival === "gone" ? certainty : BY_SPELLING;
+        const found = survival === "gone" && !isStillSpoken ? certainty : BY_SPELLING;
         yield proposeFor(mention, found.doubt && mayBeData(mention, loss) ? FAINTLY : found, {
           ...describeLoss(loss),
           cause: loss.cause,

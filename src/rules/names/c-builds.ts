@@ -44,11 +44,14 @@ export function isBuildSwitch({ tree }: Resolver, { kind, name, file }: CodeSymb
  * Whether a member that new code misses more likely means that we took the type of another build, scope or
  * specialisation: a number or a pointer, a stand-in for a system's type, or a template.
  */
-export function mayHaveOtherType({ file }: Use, { receiver }: Missing): boolean {
+export function mayHaveOtherType({ head }: Context, { file }: Use, { receiver }: Missing): boolean {
   if (!file.language.traits.preprocessor) return false;
   const type = typeBehind(receiver);
   if (!type) return receiver?.kind === "builtin";
-  const isInOtherUnit = type.file !== file && /\.c(c|pp|xx)?$/.test(type.path);
+  const isIncluded = type.file === file || head.modules(file.language).includes?.(file.path, type.path);
+  // A `using namespace` may bring a dependency's type of the same name.
+  const usesDependency = file.facts.wildcards.some(({ scope, of }) => head.denote(file, scope, of).kind !== "declared");
+  const isInOtherUnit = (type.file !== file && /\.c(c|pp|xx)?$/.test(type.path)) || (!isIncluded && usesDependency);
   const isTemplate = type.members.some(({ kind }) => kind === "type-parameter");
   return isInOtherUnit || isTemplate || hasFlag(type.declaration, "conditional");
 }

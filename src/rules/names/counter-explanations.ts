@@ -5,6 +5,7 @@ import { isDistinctive, mentions } from "../../base/text.js";
 import { isRenamedKey } from "../../changes/framework-losses.js";
 import type { SymbolChange } from "../../changes/patch.js";
 import { roleOf } from "../../config/roles.js";
+import { gainsAnnotation, ONLY_ANNOTATED } from "../../graph/contrasts.js";
 import type { Graph } from "../../graph/graph.js";
 import type { Resolved, Use } from "../../graph/schema.js";
 import { isSourcePath } from "../../languages/index.js";
@@ -64,6 +65,17 @@ function isSetFromOutside(context: Context, { file, reference }: Use, change: Sy
   return writesOf(context.graph, reference.name).some((other) => other.isWritten || (!isStored && mayReach(other)));
 }
 
+function isOnlyAnnotated(
+  { head, patch }: Context,
+  { file, reference }: Use,
+  change: SymbolChange | undefined,
+): boolean {
+  const source = change || file.language.typing.isEnforced(file.path) ? undefined : receiverOf(file.facts, reference);
+  return symbolsOf(source && head.resolve(file, source)).some((symbol) =>
+    patch.changesTo(symbol).some(gainsAnnotation),
+  );
+}
+
 export function counterExplanation(
   context: Context,
   use: Use,
@@ -83,6 +95,8 @@ export function counterExplanation(
   if (symbolsOf(before.binding).some(({ path }) => wasBundled(context, path))) return SYSTEM_COPY;
   const generated = symbolsOf(before.binding).find(({ path }) => wasGenerated(context, path));
   if (generated) return `${generated.path} was generated, and the build may now write it`;
+
+  if (isOnlyAnnotated(context, use, change)) return ONLY_ANNOTATED;
 
   const { receiver } = missing;
   // Any user of a trait can ask more of its associated type.

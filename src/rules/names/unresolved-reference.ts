@@ -53,7 +53,7 @@ export const unresolvedReference = defineRule({
       if (
         (binding.open.length > 0 && !isTiedToRename) ||
         wasBrokenBefore(context, use) ||
-        mayHaveOtherType(use, binding) ||
+        mayHaveOtherType(context, use, binding) ||
         mayHaveOtherQualifier(use, binding) ||
         isStandardReceiver(context, binding) ||
         mayBeSetAtRunTime(context, use, binding) ||

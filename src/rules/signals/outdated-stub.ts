@@ -3,6 +3,7 @@ import type { SymbolChange } from "../../changes/patch.js";
 import { isOpenToSignals } from "../../changes/signals/edits.js";
 import { stubTwinOf } from "../../changes/signals/relatives.js";
 import { contentOf } from "../../changes/signals/tokens.js";
+import { roleOf } from "../../config/roles.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { isStubFile } from "../causes.js";
 import { defineRule } from "../rule.js";
@@ -28,7 +29,7 @@ export const outdatedStub = defineRule({
       const path = symbol && stubTwinOf(head.tree, symbol.path);
       const twin = path && isOpenToSignals(head.tree, path) ? head.file(path) : undefined;
       const gap = symbol && twin && symbol.kind !== "import" ? gapIn(twin, symbol, change) : undefined;
-      if (!gap || !symbol || !twin) continue;
+      if (!gap || !symbol || !twin || roleOf(twin.path, true) === "fixture") continue;
       // A stub may leave out whatever it likes.
       if (change.kind === "removed" && isStubFile(symbol.path)) continue;
       yield {

@@ -146,6 +146,8 @@ export const cTyping: Typing = {
   },
   resultOfMethod(receiver, name) {
     if (receiver.kind !== "opaque") return undefined;
+    // Of several arguments, only a map is known to hold the last.
+    if (LAST.has(name) && receiver.arguments.length > 1 && !/map|hash/i.test(receiver.name)) return undefined;
     return SAME.has(name)
       ? receiver
       : FIRST.has(name) || LAST.has(name)

@@ -71,6 +71,8 @@ function certaintyOf(mention: Mention, key: LostKey, definers: readonly string[]
     [definers.some((other) => sharedDepth(other, path) > sharedDepth(key.path, path)), UNRELATED],
     [PER_PACKAGE.has(kind) && !isInPackage && (isDefinedElsewhere || meansOwnPackage), UNRELATED],
     [isUse && isUnambiguous && (NEVER_EXTERNAL.has(kind) || key.newName !== undefined), CERTAIN],
+    // Any script has a `version` of its own.
+    [kind === "variable" && /^[a-z]+$/.test(name) && !isInPackage, UNRELATED],
     [isUse, MAY_BE_EXTERNAL],
     [kind === "variable" || form === "code" || (isDefinedElsewhere && form !== "string"), UNRELATED],
     [isDistinctive(name) || isOwnString, BY_SPELLING],
