@@ -1,7 +1,7 @@
 /** Judges in both trees each demand that a changed type feeds, and keeps those that the patch may have broken. */
 
 import { memoisedPer } from "../base/collections.js";
-import type { Span } from "../base/text.js";
+import { contains, type Span } from "../base/text.js";
 import type { SymbolChange } from "../changes/patch.js";
 import type { Twins } from "../changes/twins.js";
 import { argumentsOf, type Fit, isBuiltin, no, UNKNOWN_TYPE } from "../model/types.js";
@@ -151,7 +151,11 @@ function isAdapted(trees: Trees, { path }: SourceFile, { change }: FedDemand): b
 const hasWrittenUse = memoisedPer(({ head, patch }: Trees, name) =>
   patch.files.some(({ headPath = "", diff }) => {
     const file = head.file(headPath);
-    return file?.referencesTo(name).some(({ start }) => diff.isWritten(file.lines.lineAt(start)));
+    const isInDeclaration = (start: number) =>
+      file?.named(name).some(({ declaration }) => contains(declaration.extent, start));
+    return file
+      ?.referencesTo(name)
+      .some(({ start }) => diff.isWritten(file.lines.lineAt(start)) && !isInDeclaration(start));
   }),
 );
 
