@@ -42,7 +42,8 @@ export function contrastOf(
   const differs = news.map((type, at) => !olds || !isAlike(olds[at] ?? UNKNOWN_TYPE, type));
   const found = { ...fed, file, span: spanOf(demand), after, differs };
   const isEnforced = file.language.typing.isEnforced(file.path);
-  const mayRaise = after.fit.is === "no" && !after.fit.doubt;
+  // An author who writes a waiver knows better than the types, whatever they say would raise.
+  const mayRaise = after.fit.is === "no" && !after.fit.doubt && !twins?.isWritten(found.span.start);
   if (!isEnforced && !mayRaise && file.isWaived(found.span.start)) return undefined;
   // An annotation where there was none describes a value, and does not change it.
   const isDescribed =

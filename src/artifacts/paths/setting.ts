@@ -7,7 +7,7 @@ import { isSourcePath } from "../../languages/index.js";
 import type { FileFacts } from "../../model/facts.js";
 import type { Tree } from "../../snapshot/tree.js";
 import { entriesOf } from "../data/index.js";
-import { hasExtension, type Spelling } from "./spelling.js";
+import { hasExtension, isGlob, type Spelling } from "./spelling.js";
 import type { Mention } from "./trace.js";
 import { isDockerfile } from "./working-folder.js";
 
@@ -40,6 +40,8 @@ const TOLERATES =
   /\brm\s+-\w*f[^;&|]*$|(\[|\btest)\s+(!\s+)?-[defsx]\s+\S*$|\b(exists|existsSync|is_?file)[\s(]+\S*$|^\s*[-s]include\s/i;
 const EXCLUDES = /^(ignore[ds]?|exclude[ds]?|exclusions?|skip|omit)$/;
 const LISTS_OLD_ADDRESSES = /(^|\n)(aliases|redirect_from):.*(\n[ \t]*- .*)*$/;
+/** A message that a script prints, as in `echo "checking the build of tax.c"`. */
+const IN_QUOTED_SENTENCE = /^[^"]*"([A-Za-z]+ ){2,}(of|in|for|the|from|to) $/;
 const LOOK_BEHIND = 400;
 const PATTERN_LIST = /^(\.\w*ignore|\.gitattributes|CODEOWNERS)$/;
 const IGNORE_LIST = /^\.\w*ignore$/;
@@ -60,9 +62,10 @@ export function settingOf(mention: Mention, lines: Lines, facts: FileFacts | und
   const role = roleOf(path, false);
   if (role !== "config") return role === "docs" ? "prose" : "fixture";
   if (isConfigComment(lines, spelling.start)) return "comment";
-  return IGNORE_LIST.test(nameOf(path)) && !lineBefore(lines, spelling.start).startsWith("!")
-    ? "ignore-list"
-    : "config";
+  if (IN_QUOTED_SENTENCE.test(lineBefore(lines, spelling.start)) && spelling.segments.length === 1) return "prose";
+  // An exception for one file needs that file. One for a pattern is as much for files to come.
+  const isException = lineBefore(lines, spelling.start).startsWith("!") && !isGlob(spelling);
+  return IGNORE_LIST.test(nameOf(path)) && !isException ? "ignore-list" : "config";
 }
 
 /** The old side of a redirect, or what a command creates. */

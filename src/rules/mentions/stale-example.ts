@@ -13,6 +13,7 @@ import { scratchFile } from "../../semantics/names/dotted-names.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { fitsSignature, matchArguments } from "../../semantics/types/arguments.js";
 import { type Signature, signaturesOf } from "../../semantics/types/signatures.js";
+import { isNowQuoted } from "../names/counter-explanations.js";
 import { type Context, defineRule } from "../rule.js";
 import { isNewlyWritten, proposeFor } from "./mention-search.js";
 
@@ -94,11 +95,12 @@ const calledAs = (symbol: CodeSymbol | undefined): string =>
   (symbol?.kind === "constructor" ? symbol.owner : symbol)?.name ?? "";
 
 function staleName(
-  { base, head }: Context,
+  context: Context,
   file: SourceFile,
   reference: Reference,
   lost: GoneName | undefined,
 ): Fault | undefined {
+  const { base, head } = context;
   const meant = lost ? symbolsOf(base.resolve(file, reference)) : [];
   const loss =
     lost?.losses.find(({ before }) => meant.includes(before)) ??
@@ -108,8 +110,9 @@ function staleName(
     return undefined;
   const isInPlace = loss.kind === "renamed" && loss.after?.path === loss.before.path;
   // A name that the example never imports is found by a guess, in the languages where that is possible.
-  const doubt = now.open[0]
-    ? `${now.open[0]} may supply it`
+  const gap = now.open[0] ?? (isNowQuoted(context, loss.before) ? "a table that the patch wrote" : undefined);
+  const doubt = gap
+    ? `${gap} may supply it`
     : file.language.traits.preprocessor
       ? "the example does not say what it includes"
       : undefined;

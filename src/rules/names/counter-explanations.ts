@@ -65,6 +65,17 @@ function isSetFromOutside(context: Context, { file, reference }: Use, change: Sy
   return writesOf(context.graph, reference.name).some((other) => other.isWritten || (!isStored && mayReach(other)));
 }
 
+/** Whether a module that lost a name now has it as a key, as one does that keeps deprecated aliases. */
+export function isNowQuoted({ head, patch }: Context, { name, path, isMember, isLocal, file }: CodeSymbol): boolean {
+  const home = file.language.traits.wildcardImport && !isMember && !isLocal ? head.file(path) : undefined;
+  return (home?.facts.strings ?? []).some(
+    (span) =>
+      home?.lines.slice(span) === name &&
+      home.lines.text[span.end + 1] === ":" &&
+      patch.wrote(path, home.lines.lineAt(span.start)),
+  );
+}
+
 function isOnlyAnnotated(
   { head, patch }: Context,
   { file, reference }: Use,
@@ -96,6 +107,7 @@ export function counterExplanation(
   const generated = symbolsOf(before.binding).find(({ path }) => wasGenerated(context, path));
   if (generated) return `${generated.path} was generated, and the build may now write it`;
 
+  if (change?.before && isNowQuoted(context, change.before)) return "a table that the patch wrote may supply it";
   if (isOnlyAnnotated(context, use, change)) return ONLY_ANNOTATED;
 
   const { receiver } = missing;

@@ -112,6 +112,7 @@ function doubtAbout(context: Context, use: Use, missing: Missing, isGone: boolea
   const isAnnotated = ({ text }: CodeSymbol) => text.startsWith("@");
   if (!isGone && stem && context.graph.declares(stem, file.language, isAnnotated))
     return `an annotation processor may make it from \`${stem}\``;
+  if (!isGone && joinsGenerated(context, use, missing)) return "other imports from that package are made by the build";
   if (reference.usage === "key" && context.head.modules(file.language).isUnchecked?.(file.path))
     return "no tsconfig includes this file, and a key too many raises nothing";
   return !isGone && isOnlyDescribed(missing) ? INCOMPLETE_STUB : precedent(context, use, missing);
@@ -128,6 +129,16 @@ function mayHaveOtherQualifier({ file, reference }: Use, { receiver }: Missing):
   const isModule = receiver?.kind === "module" || symbolsOf(receiver).some(({ kind }) => kind === "namespace");
   if (isModule) return typing.builtins.has(receiverOf(file.facts, reference)?.name ?? "");
   return reference.space === "data" && typeBehind(receiver)?.kind === "interface";
+}
+
+/** Whether the file already imported something from the same package that is not there either. */
+function joinsGenerated({ base, patch }: Context, { file, reference }: Use, missing: Missing): boolean {
+  const isOfPackage = reference.usage === "import" && file.language.traits.packagesSpanFiles;
+  const old = isOfPackage ? base.file(patch.basePathOf(file.path) ?? "") : undefined;
+  return (old?.written ?? []).some((each) => {
+    const binding = old && each.usage === "import" ? base.resolve(old, each) : undefined;
+    return binding?.kind === "missing" && whereIn(binding) !== "" && whereIn(binding) === whereIn(missing);
+  });
 }
 
 function isOnlyDescribed({ receiver }: Missing): boolean {

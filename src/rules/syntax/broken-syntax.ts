@@ -9,16 +9,15 @@ const BRACKET_OR_NOISE = /'(?:\\.|[^\\'\n])'|"(?:\\.|[^\\"\n])*"|\\.|[()[\]{}]/g
 
 /** Whether each kind of bracket opens as often as it closes, outside strings and comments. */
 function isBalanced({ facts, lines: { text } }: SourceFile): boolean {
-  const counts = new Map<string, number>();
-  let at = 0;
-  for (const { start, end } of [
-    ...[...facts.strings, ...facts.comments].sort((a, b) => a.start - b.start),
-    { start: text.length, end: 0 },
-  ]) {
-    for (const [token] of text.slice(at, Math.max(at, start)).matchAll(BRACKET_OR_NOISE))
-      counts.set(token, (counts.get(token) ?? 0) + 1);
+  // The quotes of a string stay, so the code is searched as one text, in which they pair up.
+  let [code, at] = ["", 0];
+  for (const { start, end } of [...facts.strings, ...facts.comments].sort((a, b) => a.start - b.start)) {
+    if (start >= at) code += `${text.slice(at, start)}_`;
     at = Math.max(at, end);
   }
+  const counts = new Map<string, number>();
+  for (const [token] of (code + text.slice(at)).matchAll(BRACKET_OR_NOISE))
+    counts.set(token, (counts.get(token) ?? 0) + 1);
   return ["()", "[]", "{}"].every(([open = "", close = ""]) => counts.get(open) === counts.get(close));
 }
 

@@ -1,4 +1,4 @@
-/** The macros of Qt and gmock, whose meaning is known without their definitions. */
+/** The macros of Qt, GLib and gmock, whose meaning is known without their definitions. */
 
 import type { Token } from "../tokens.js";
 import type { Mask } from "./mask.js";
@@ -22,6 +22,16 @@ export function foreachLoop(mask: Mask, { text }: Token, index: number): boolean
   if (close === undefined || comma - open < 3) return false;
   mask.replace(index, "for");
   mask.replace(comma, ":");
+  return true;
+}
+
+/** `g_autofree char *text` is a plain variable, and `g_autoptr(Type) item` a pointer to the type. */
+export function glibCleanup(mask: Mask, { text }: Token, index: number): boolean {
+  if (text === "g_autofree" || text === "g_autofd") mask.hide(index);
+  else if (/^g_auto(ptr)?$/.test(text) && mask.list.endOfInvocation(index) === index + 3) {
+    mask.hide(index, index + 1);
+    mask.replace(index + 3, text === "g_auto" ? "" : "*");
+  } else return false;
   return true;
 }
 

@@ -25,6 +25,7 @@ export function maskUnexpanded(mask: Mask, token: Token, index: number): void {
   const takesArguments = looksLikeMacro(token.text) && mask.list.textAt(index + 1) === "(";
   if (takesArguments && QUALIFIERS.has(mask.list.textAt(index - 1)))
     givesType(mask, index, mask.list.endOfInvocation(index));
+  if (takesArguments && wrapsParameterName(mask, index)) return;
   if (suffixMacro(mask, token, index) || callingConvention(mask, index)) return;
   if (TAGS.has(token.text)) tagMacros(mask, index);
   if (mask.level === "code" && !mask.isHidden(index + 1)) macroArguments(mask, index);
@@ -39,6 +40,19 @@ function stringPart(mask: Mask, token: Token, index: number): boolean {
   const precedes = mask.tokens[last + 1]?.kind === "string";
   if (follows || precedes) mask.hide(index, last);
   return follows || precedes;
+}
+
+/** `Event *UNUSED(event)`, which would read as a parameter that is a function. */
+function wrapsParameterName(mask: Mask, index: number): boolean {
+  const { list, tokens } = mask;
+  const isInHeading = mask.parentheses === 1 && (mask.level === "file" || mask.level === "class");
+  const followsType = endsType(tokens[index - 1]) || /^[*&]$/.test(list.textAt(index - 1));
+  const isLast = list.endOfInvocation(index) === index + 3 && /^[,)]$/.test(list.textAt(index + 4));
+  if (!isInHeading || !followsType || !isLast || !isName(tokens[index + 2]) || mask.head(index).includes("="))
+    return false;
+  mask.hide(index, index + 1);
+  mask.hide(index + 3);
+  return true;
 }
 
 /** A macro that brings its own comma. */

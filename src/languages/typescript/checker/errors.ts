@@ -34,6 +34,8 @@ const FROM_ANY = /'\{ \[x: string\]: any; \}'|expression of type 'any'/;
 const LACKING_TYPE = /is missing in type '(.*)' but|[Tt]ype '(.*)' (?:is missing the|has no properties in common)/;
 const SAME_GENERIC = /'(\w+)<.*' is not assignable to (?:parameter of )?type '\1</;
 const VARIANCE = "the compiler's view of types that refer to each other depends on the order in which it meets them";
+/** The standard library tells these apart only since TypeScript 5.7. */
+const BY_VERSION = /SharedArrayBuffer|ArrayBufferLike/;
 const MAX_MESSAGE = 240;
 
 export function errorsOf(program: ts.Program, file: ts.SourceFile, path: string, budget: Budget): CheckerError[] {
@@ -47,14 +49,18 @@ export function errorsOf(program: ts.Program, file: ts.SourceFile, path: string,
       fault !== "variant" && [headline, ...reasons].some((line) => STARVED_TYPE.test(line) || FROM_ANY.test(line));
     const [checker, node] = [program.getTypeChecker(), nodeAt(file, start)];
     const lacking = [headline, ...reasons].flatMap((line) => LACKING_TYPE.exec(line)?.slice(1) ?? []);
+    const refused = /^\s*Type '(\w+)[<']/.exec(reasons.at(-1) ?? "")?.[1] ?? "";
     const isOpen =
       isStarved ||
       hasOpenReceiver(checker, node) ||
       mayBeNarrowed(checker, node) ||
       mayBeGuarded(checker, node) ||
-      namesOpenType(program, lacking.join(" "));
+      namesOpenType(program, lacking.join(" ")) ||
+      namesOpenType(program, refused);
     const unread = isOpen ? "a type here may come from a dependency, which was not read" : undefined;
-    const doubt = unread ?? (restsOnVariance(checker, node, [headline, ...reasons]) ? VARIANCE : undefined);
+    const ofVersion = BY_VERSION.test(headline) ? "another version of TypeScript may accept it" : undefined;
+    const doubt =
+      unread ?? ofVersion ?? (restsOnVariance(checker, node, [headline, ...reasons]) ? VARIANCE : undefined);
     return { path, start, end: start + length, fault, message: worded(headline), doubt };
   });
 }

@@ -2,7 +2,7 @@
 
 import { ts } from "ts-morph";
 
-/** Whether the union that an error is about was handed to such a function earlier in the same body. */
+/** Whether the union that an error is about was handed to such a function, or came from one, earlier in its body. */
 export function mayBeGuarded(checker: ts.TypeChecker, node: ts.Node): boolean {
   const root = rootOf(node);
   const body = ts.findAncestor(node, (each) => ts.isFunctionLike(each) || ts.isSourceFile(each));
@@ -13,8 +13,16 @@ export function mayBeGuarded(checker: ts.TypeChecker, node: ts.Node): boolean {
       : !ts.isFunctionLike(each) && !ts.isCallExpression(each) && ts.forEachChild(each, isTested);
   const isUnread = ({ expression }: ts.CallExpression) =>
     checker.getTypeAtLocation(expression).flags & ts.TypeFlags.Any;
+  // A variable that is given an `any` goes back to its declared type.
+  const isReset = (each: ts.Node) =>
+    ts.isBinaryExpression(each) &&
+    each.operatorToken.kind === ts.SyntaxKind.EqualsToken &&
+    ts.isIdentifier(each.left) &&
+    isTested(each.left) &&
+    (checker.getTypeAtLocation(each.right).flags & ts.TypeFlags.Any) !== 0;
   const holdsGuard = (each: ts.Node): boolean | undefined => {
     if (each.pos >= node.pos) return false;
+    if (isReset(each)) return true;
     const isCall = ts.isCallExpression(each) && each.end <= node.pos && canNarrow(each);
     return (isCall && each.arguments.some(isTested) && isUnread(each) !== 0) || ts.forEachChild(each, holdsGuard);
   };
