@@ -29,7 +29,7 @@ export const missingAwait = defineRule({
   id: "missing-await",
   summary: "A function became async, and a call does not await it.",
   limits:
-    "A result that is handed on may be awaited elsewhere, so it is only suspected, unless its place is declared to take the result.",
+    "A result that is handed on may be awaited elsewhere, so it is only suspected, unless its place is declared to take the result. In JavaScript and TypeScript, one that is returned gives a hint.",
   mend: "Await the call, and make the function around it async too.",
   example: `
 @@ store.py
