@@ -1,9 +1,12 @@
 import type * as Jsonc from "jsonc-parser";
 import picomatch from "picomatch";
-import { groupBy, isDefined, isRecord, remember } from "../../base/collections.js";
+import { groupBy, isDefined, isRecord, memoised, remember } from "../../base/collections.js";
 import { ancestorsOf, folderOf, joinPath, nameOf, relativePath } from "../../base/paths.js";
 import { roleOf } from "../../config/roles.js";
 import type { Tree } from "../../snapshot/tree.js";
+
+/** A glob of a tsconfig also takes what lies below a folder that it matches. */
+const matcherOf = memoised((glob) => picomatch([glob, `${glob}/**`], { dot: true }));
 
 const DEPENDENCY_FIELDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
 const COMPILER_CONFIG = /^[jt]sconfig(\..+)?\.json$/;
@@ -112,8 +115,7 @@ export class Manifests {
   /** Whether there are tsconfigs around a file, and none of them asks for it. */
   isLeftOut(path: string): boolean {
     const configs = this.configsFor(path);
-    const takesIt = (glob: string) =>
-      glob === "" || glob.includes("$") || picomatch([glob, `${glob}/**`], { dot: true })(path);
+    const takesIt = (glob: string) => glob === "" || glob.includes("$") || matcherOf(glob)(path);
     const leavesItOut = ({ included, excluded = [] }: CompilerConfig) =>
       included?.some(takesIt) === false || excluded.some((glob) => !glob.includes("$") && takesIt(glob));
     return configs.some(({ included, excluded }) => included?.length || excluded?.length) && configs.every(leavesItOut);

@@ -14,6 +14,8 @@ import { fileNameOf, nodeAt, programOf } from "./program.js";
 
 const TYPED_FILE = /\.[cm]?tsx?$/;
 const TYPED_SCRIPT = /<script[^>]*\blang=["']?ts/;
+/** A monorepo has a program for each package, and each holds all the types that it has worked out. */
+const KEPT_PROGRAMS = 3;
 
 /** What files must have in common to be checked in one program. */
 interface Setup {
@@ -143,6 +145,7 @@ export class TypeScriptChecker implements Checker {
       places,
     });
     if (hasRoom && !places) this.programs.set(setup, program);
+    for (const oldest of [...this.programs.keys()].slice(0, -KEPT_PROGRAMS)) this.programs.delete(oldest);
     return program;
   }
 
