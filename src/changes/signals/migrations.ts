@@ -2,6 +2,7 @@
 
 import { groupBy, unique } from "../../base/collections.js";
 import { extensionOf } from "../../base/paths.js";
+import { isDistinctive } from "../../base/text.js";
 import { isSourcePath } from "../../languages/index.js";
 import { holdsAt } from "../../semantics/frameworks/uses.js";
 import { followsPlainKey, followsRename, mayMeanTheSame, renamesLocal } from "./rewrite-meaning.js";
@@ -55,13 +56,18 @@ export function* leftoversOf(resolvers: Resolvers, rewrite: Rewrite): Generator<
   // An import that still resolves may take other names from the old place.
   const isImport = done.every(({ pair }) => looksLikeImport(pair.after.text)) && !isNew;
   const isRename = followsRename(resolvers, rewrite);
+  const isTellingRename = isRename && from.some(isDistinctive);
   const isSweeping = done.length >= Math.max(IN_SOURCE.places, IN_SOURCE.perLeft * remnants.length);
   const isOfCode = done.some(({ pair }) => !looksLikeComment(pair.after.text));
   const isInComment = ({ path, line }: Remnant) => looksLikeComment(head.tree.lines(path)?.line(line) ?? "");
   const progress = donePaths.length / (donePaths.length + left.length);
   for (const [path, places] of left) {
     const isAlike = isHyphenated || donePaths.some((other) => extensionOf(other) === extensionOf(path));
-    const isEnough = isHyphenated || !isSourcePath(path) || (isSweeping && !(isOfCode && places.every(isInComment)));
+    const isEnough =
+      isHyphenated ||
+      isTellingRename ||
+      !isSourcePath(path) ||
+      (isSweeping && !(isOfCode && places.every(isInComment)));
     const isLikely = isReplacement && isNearlyDone && isEnough && isAlike && !isPassedOver && !isWording && !isImport;
     if (!isLikely && (isRename || donePaths.length < 2)) continue;
     const isNamesake = ({ span }: Remnant) => isRename && holdsAt(head, path, span.start);

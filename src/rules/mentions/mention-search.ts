@@ -40,14 +40,15 @@ export const isNewlyWritten = ({ patch }: Context, { path, line }: Pick<Mention,
   patch.wrote(path, line);
 
 export function proposeFor(
-  { path, start, end, form }: Pick<Mention, "path" | "start" | "end"> & Partial<Pick<Mention, "form">>,
+  { path, start, end, form, isComment, after = "" }: Pick<Mention, "path" | "start" | "end"> & Partial<Mention>,
   { doubt, isFaint }: Certainty,
   details: { message: string; help: string; cause: Cause; replacement?: string },
 ): Proposal {
   const { replacement, ...described } = details;
   const span = { start, end };
-  // Source and test data have words of their own, and a removal does not show that this one was the name.
-  const hasOwnWords = (isSourcePath(path) && form !== "code") || roleAt(path) === "fixture";
+  // Strings, test data and code in comments have words of their own, and a removal does not show that this was the name.
+  const isDescription = isComment && !/[;{]\s*$/.test(after);
+  const hasOwnWords = (isSourcePath(path) && form !== "code" && !isDescription) || roleAt(path) === "fixture";
   if (isFaint || (doubt === BY_SPELLING.doubt && hasOwnWords && details.cause.newName === undefined))
     return { path, span, ...described, optional: true, weight: 0.3 };
   return {

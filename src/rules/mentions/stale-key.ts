@@ -39,7 +39,7 @@ export const staleKey = defineRule({
     "| Model name | XML `name` and `id`, JSON Schema, OpenAPI, Protocol Buffers, Thrift, GraphQL and similar | Any distinctive mention, generated code's spellings included |",
     "| Config key | A key that a config renamed, or that a message file dropped | The string or field by which code reads it |",
     "",
-    "A use is confirmed when the key was renamed, or is a feature, script or build option. After a plain removal it is suspected, because a tool outside the repository may read the same name. Scripts and features belong to their manifest's folder. A flag that another subcommand still defines counts as present. A project's own wrapper around `getenv` or a flag library gives a plain string, whose mentions are only suspected. After its removal, they are hints, but for a config's key, a name of three words, and what lies in the same subfolder. In source and test data, they are always hints.",
+    "A use is confirmed when the key was renamed, or is a feature, script or build option. After a plain removal it is suspected, because a tool outside the repository may read the same name. Scripts and features belong to their manifest's folder. A flag that another subcommand still defines counts as present. A project's own wrapper around `getenv` or a flag library gives a plain string, whose mentions are only suspected. After its removal, they are hints, but for a config's key, a name of three words, and what lies in the same subfolder. In strings and test data, they are always hints.",
   ],
   limits:
     "A key that is put together at run time is not seen. One that is a plain word counts only where syntax marks its use. A string that code dropped and that over 25 files hold is taken to have another reader.",

@@ -21,7 +21,7 @@ export const staleMention = defineRule({
     "It is confirmed where a distinctive name stands in a doc link, in a document's code, or as a whole config value. A name is distinctive when it has three words, or two with eight letters between them.",
   ],
   limits:
-    "A plain word counts only in a link or a template. Prose, comments and strings are never more than suspected. A removed name gives only a hint in source or test data where nothing but its spelling ties it, and in a config if it has two words.",
+    "A plain word counts only in a link or a template. Prose, comments and strings are never more than suspected. A removed name gives only a hint in a string, commented-out code or test data where nothing but its spelling ties it, and in a config if it has two words.",
   mend: "Write the new name, or remove the sentence. Text about the past may stay: dismiss it as `intended`.",
   example: `
 @@ tax.py

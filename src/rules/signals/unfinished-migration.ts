@@ -13,7 +13,7 @@ export const unfinishedMigration = defineRule({
   details: [
     "Each edited line is compared with its old self, token by token. Equal replacements form one rewrite, which keeps the context that they share (`log.`, or `checkout@` before a version). The rule then looks for the old form in the files that the patch left alone.",
     "",
-    "A rewrite that was made at least 3 times is `suspected` in files of the same kind once three files were rewritten for each that remains, or as many as remain if the new form holds a name that the patch introduced. No more places may remain than were rewritten. In source it takes at least 10 places, and 5 for every 2 that remain. It is a hint if it got less far, if it only adds or drops something, or if the old form also survives in an edited file, whose author has seen it. A name that resolves to another declaration than in the edited places is passed over, as are local variables.",
+    "A rewrite that was made at least 3 times is `suspected` in files of the same kind once three files were rewritten for each that remains, or as many as remain if the new form holds a name that the patch introduced. No more places may remain than were rewritten. In source it takes at least 10 places, and 5 for every 2 that remain, unless it follows the rename of a distinctive name. It is a hint if it got less far, if it only adds or drops something, or if the old form also survives in an edited file, whose author has seen it. A name that resolves to another declaration than in the edited places is passed over, as are local variables.",
     "",
     "A rewrite lies within one line and has at most 10 tokens on each side. An old form found in more than 150 files is ignored.",
   ],
