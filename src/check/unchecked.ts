@@ -1,7 +1,7 @@
 /** What a check could not see: it is listed, and no finding rests on it. */
 
 import { unreadArtifacts } from "../artifacts/bounded.js";
-import { once, unique } from "../base/collections.js";
+import { once, unique, uniqueBy } from "../base/collections.js";
 import { conflictsIn } from "../base/conflicts.js";
 import { isMinified, MINIFIED } from "../base/minified.js";
 import { ancestorsOf, stemOf } from "../base/paths.js";
@@ -191,6 +191,5 @@ export function tidyUnchecked(items: readonly Unchecked[]): Unchecked[] {
   const sorted = items.toSorted(
     (a, b) => compareText(a.path, b.path) || (a.line ?? 0) - (b.line ?? 0) || compareText(a.reason, b.reason),
   );
-  const seen = new Set<string>();
-  return sorted.filter(({ path, reason }) => seen.size < seen.add(`${path}\0${reason}`).size);
+  return uniqueBy(sorted, ({ path, reason }) => `${path}\0${reason}`);
 }

@@ -120,10 +120,12 @@ export function fileThatGained(
 export function isServedOnRequest({ head, patch }: Context, old: CodeSymbol, { open }: Missing): boolean {
   const home = head.file(patch.headPathOf(old.path) ?? old.path);
   if (!home?.language.traits.dynamic || old.isMember || open.length === 0) return false;
-  const spellsIt = (span: Span) =>
-    home.lines.slice(span) === old.name && patch.wrote(home.path, home.lines.lineAt(span.start));
-  return home.scope(0).open !== undefined && home.facts.strings.some(spellsIt);
+  return home.scope(0).open !== undefined && stringsWritten(patch, home, old.name).length > 0;
 }
+
+/** The strings that the patch wrote in a file, and that are just a name. */
+export const stringsWritten = (patch: Context["patch"], { facts, lines, path }: SourceFile, name: string): Span[] =>
+  facts.strings.filter((span) => lines.slice(span) === name && patch.wrote(path, lines.lineAt(span.start)));
 
 const BANNER_LENGTH = 600;
 

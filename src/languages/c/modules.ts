@@ -57,6 +57,12 @@ export function cModules(project: Project): ModuleSystem {
     return unique([...likely, ...near.filter((path) => !surplus.has(path) && isInCode(tree, path, name))]);
   }
 
+  /** The same for a macro, which only a definition declares. */
+  function definers(paths: readonly string[], name: string, from: string): string[] {
+    const defining = paths.filter((path) => mayDefine(path, name));
+    return declarers(defining, name, from);
+  }
+
   /** The source files that a file is compiled as part of. */
   const unitsOf = memoised((path) => {
     const reached = new Set([path]);
@@ -96,12 +102,7 @@ export function cModules(project: Project): ModuleSystem {
         if (operator) return found.filter((path) => overloads(tree.text(path) ?? "", operator));
         const needsMore = ![from, ...found].some((path) => signIn(path, name));
         const holders = needsMore ? [...found, ...suppliedByIncluders(from, name)] : found;
-        if (space === "macro")
-          return declarers(
-            holders.filter((path) => mayDefine(path, name)),
-            name,
-            from,
-          );
+        if (space === "macro") return definers(holders, name, from);
         const isSpelled = isStandardName(name) || found.some((path) => signIn(path, name));
         const makers = isSpelled ? [] : macrosOf(tree).makersAmong(included, name);
         return unique([...makers, ...declarers(holders, name, from)]);
@@ -114,12 +115,7 @@ export function cModules(project: Project): ModuleSystem {
           path !== from && !included.has(path) && !isAnothersTestHeader(path, from) && (isTest(from) || !isTest(path)),
       );
       const headers = others.filter((path) => isHeader(path) && signIn(path, name));
-      if (space === "macro")
-        return declarers(
-          headers.filter((path) => mayDefine(path, name)),
-          name,
-          from,
-        );
+      if (space === "macro") return definers(headers, name, from);
       // Of what a source file declares, other files can name only a type, through a forward declaration.
       const sources = headers.length > 0 ? [] : others.filter((path) => signIn(path, name) === "type");
       return declarers([...headers, ...sources], name, from);

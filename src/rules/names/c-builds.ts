@@ -50,8 +50,9 @@ export function mayHaveOtherType({ head }: Context, { file }: Use, { receiver }:
   if (!type) return receiver?.kind === "builtin";
   const isIncluded = type.file === file || head.modules(file.language).includes?.(file.path, type.path);
   // A `using namespace` may bring a dependency's type of the same name.
-  const usesDependency = file.facts.wildcards.some(({ scope, of }) => head.denote(file, scope, of).kind !== "declared");
-  const isInOtherUnit = (type.file !== file && /\.c(c|pp|xx)?$/.test(type.path)) || (!isIncluded && usesDependency);
+  const usesDependency = () =>
+    file.facts.wildcards.some(({ scope, of }) => head.denote(file, scope, of).kind !== "declared");
+  const isInOtherUnit = (type.file !== file && /\.c(c|pp|xx)?$/.test(type.path)) || (!isIncluded && usesDependency());
   const isTemplate = type.members.some(({ kind }) => kind === "type-parameter");
   return isInOtherUnit || isTemplate || hasFlag(type.declaration, "conditional");
 }

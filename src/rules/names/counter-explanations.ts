@@ -13,7 +13,7 @@ import { hasFlag, isCallable, type Reference, receiverOf } from "../../model/fac
 import { type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
 import { EXTERNAL_SUPERTYPE } from "../../semantics/names/members.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
-import { fileThatGained, viaOf, wasGenerated } from "../causes.js";
+import { fileThatGained, stringsWritten, viaOf, wasGenerated } from "../causes.js";
 import type { Context } from "../rule.js";
 import { SYSTEM_COPY, suppliedByBuild, wasBundled } from "./c-builds.js";
 
@@ -68,12 +68,7 @@ function isSetFromOutside(context: Context, { file, reference }: Use, change: Sy
 /** Whether a module that lost a name now has it as a key, as one does that keeps deprecated aliases. */
 export function isNowQuoted({ head, patch }: Context, { name, path, isMember, isLocal, file }: CodeSymbol): boolean {
   const home = file.language.traits.wildcardImport && !isMember && !isLocal ? head.file(path) : undefined;
-  return (home?.facts.strings ?? []).some(
-    (span) =>
-      home?.lines.slice(span) === name &&
-      home.lines.text[span.end + 1] === ":" &&
-      patch.wrote(path, home.lines.lineAt(span.start)),
-  );
+  return home !== undefined && stringsWritten(patch, home, name).some(({ end }) => home.lines.text[end + 1] === ":");
 }
 
 function isOnlyAnnotated(
