@@ -48,6 +48,8 @@ export class FactsStore {
 
   /** Parses files ahead of need, if they are enough to pay for workers. */
   async load(requests: readonly Request[], budget: Budget): Promise<void> {
+    // A key takes a prelude, which is cheapest to work out just before the parse.
+    if (workersFor(requests.map(({ tree, path }) => ({ text: tree.text(path) ?? "" }))) === 0) return;
     const files = new Map(requests.flatMap((request) => parsable(request) ?? []).map((file) => [file.key, file]));
     const unknown = [...files.values()].filter(({ key }) => !this.known.has(key));
     if (workersFor(unknown) === 0) return;

@@ -32,7 +32,7 @@ export interface Parsing<T> {
 }
 
 /** At most one for each core but the first, or what `LEFTOUT_WORKERS` says. */
-export function workersFor(files: readonly Source[]): number {
+export function workersFor(files: readonly Pick<Source, "text">[]): number {
   const given = Number.parseInt(process.env.LEFTOUT_WORKERS ?? "", 10);
   // A host that runs checks in threads of its own is using the cores already.
   const allowed = given >= 0 ? given : isMainThread ? availableParallelism() - 1 : 0;

@@ -127,10 +127,11 @@ export abstract class CCalls extends CTypes {
     const { code } = this.source;
     const passed = areUntyped ? given.map((each) => ({ ...each, value: UNKNOWN })) : given;
     const call = { start: extent.start, end: extent.end, arguments: passed };
-    const counted = callAt(code, code.indexAt(list.start), extent.start);
-    const isMisread = !items || (counted?.arguments.length ?? 0) < given.length || this.source.isMisread(list);
+    const open = code.indexAt(list.start);
+    const count = code.partnerOf(open) === undefined ? 0 : code.separators(open).length - 1;
+    const isMisread = !items || count < given.length || this.source.isMisread(list);
     if (this.source.variesWithin(list)) reference.call = withUnknownCount(call);
-    else reference.call = isMisread ? counted : call;
+    else reference.call = isMisread ? callAt(code, open, extent.start) : call;
     return given;
   }
 

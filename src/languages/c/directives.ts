@@ -56,10 +56,10 @@ function define(out: FactsBuilder, source: Source, directive: Directive): void {
   if (!body.tokens.some(isName)) return;
   const own = new Set([name.text, ...(parameters ?? []).map((parameter) => parameter.name), ...declaredAmong(body)]);
   const rest = parameters?.find(({ passing }) => passing === "rest")?.name;
-  const spelled = body.tokens.map((token) => (token.text === rest ? { ...token, text: "__VA_ARGS__" } : token));
+  const spell = (token: Token) => (token.text === rest ? { ...token, text: "__VA_ARGS__" } : token);
   out.within("block", directive, index, () => {
     out.scopeAt().open = "the place where the macro is used";
-    referToLooseNames(out, new TokenList(spelled), {
+    referToLooseNames(out, rest ? new TokenList(body.tokens.map(spell)) : body, {
       skips: (at) => own.has(body.textAt(at)),
       scopeAt: () => out.scope,
       space: source.space,

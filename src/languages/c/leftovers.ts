@@ -84,10 +84,10 @@ export function readReplacedNames(out: FactsBuilder, source: Source): void {
     if (name) out.refer(name, { scope: scopeAt(start), space: "macro", call: counted || undefined });
   }
   if (uses.size > 0) {
-    const kept = new Set<number>();
-    for (const { isMade, start } of expansion.tokens) if (!isMade) kept.add(start);
+    const accounted = new Set([...uses, ...pasted]);
+    for (const { kind, isMade, start } of expansion.tokens) if (kind === "word" && !isMade) accounted.add(start);
     referToLooseNames(out, written, {
-      skips: (index) => [kept, uses, pasted].some((offsets) => offsets.has(written.tokens[index]?.start ?? 0)),
+      skips: (index) => accounted.has(written.tokens[index]?.start ?? 0),
       isLenient: () => true,
       scopeAt,
       space: source.space,

@@ -2,8 +2,11 @@
 
 import type { Span } from "../../base/text.js";
 import { type Argument, type Call, type Expression, type NameSpace, UNKNOWN } from "../../model/facts.js";
-import { type FactsBuilder, instanceOf, literal } from "../builder.js";
+import { type FactsBuilder, instanceOf, literal, wordSet } from "../builder.js";
 import { isName, PRIMITIVES, QUALIFIERS, TAGS, type Token, type TokenList, UNNAMED } from "./tokens.js";
+
+const BEFORE_DECLARATOR = wordSet("* & const");
+const AFTER_DECLARATOR = wordSet("= ; , [ ( )");
 
 export interface LooseContext {
   /** Whether the word at an index needs no reference. */
@@ -68,13 +71,17 @@ function pointee(out: FactsBuilder, arrow: Span, of: Expression): Expression {
 
 /** The names of the variables that some tokens declare. */
 export const declaredAmong = (list: TokenList): Set<string> =>
-  new Set(list.tokens.flatMap(({ text }, at) => (isDeclarator(list, at) && list.textAt(at + 1) !== "(" ? text : [])));
+  new Set(
+    list.tokens
+      .filter(({ kind }, at) => kind === "word" && isDeclarator(list, at) && list.textAt(at + 1) !== "(")
+      .map(({ text }) => text),
+  );
 
 /** Whether a word comes after a type, so that it is being declared. */
 function isDeclarator(list: TokenList, index: number): boolean {
+  if (!AFTER_DECLARATOR.has(list.textAt(index + 1))) return false;
   let before = index - 1;
-  while (/^[*&]$/.test(list.textAt(before)) || list.textAt(before) === "const") before -= 1;
-  if (!/^[=;,[()]$/.test(list.textAt(index + 1))) return false;
+  while (BEFORE_DECLARATOR.has(list.textAt(before))) before -= 1;
   if (PRIMITIVES.has(list.textAt(before))) return true;
   if (!isName(list.tokens[before])) return false;
   const opening = list.textAt(before - 1);

@@ -3,15 +3,15 @@ import type { Span } from "../../base/text.js";
 import type { NameSpace } from "../../model/facts.js";
 import { parse } from "../../syntax/grammars.js";
 import type { Syntax } from "../../syntax/syntax.js";
-import { type Branches, readBranches } from "./branches.js";
+import type { Branches } from "./branches.js";
 import { isCppFile, SOURCE_EXTENSIONS } from "./dialects.js";
 import { Layout } from "./layout.js";
-import { Definitions } from "./macros/definitions.js";
 import { readPrelude } from "./macros/prelude.js";
 import { type Preprocessed, preprocess } from "./macros/preprocess.js";
 import { maskOf } from "./masks/index.js";
 import type { Level, Mask } from "./masks/mask.js";
-import { lex, TokenList } from "./tokens.js";
+import { TokenList } from "./tokens.js";
+import { readWritten } from "./written.js";
 
 const ENDS_DECLARATION = new Set(";{},");
 const LONGEST_PREFIX = 30;
@@ -52,12 +52,12 @@ export class Source {
     extension: string,
     prelude: string,
   ) {
-    const lexed = lex(text);
-    this.branches = readBranches(lexed, text.length);
+    const { lexed, branches, definitions } = readWritten(text);
+    this.branches = branches;
     this.comments = [...lexed.comments, ...this.branches.disabled];
     this.written = new TokenList(this.branches.kept);
     const isCpp = isCppFile(extension, this.written.tokens);
-    this.expansion = preprocess(this.branches, new Definitions(text), readPrelude(prelude), isCpp);
+    this.expansion = preprocess(this.branches, definitions, readPrelude(prelude), isCpp);
     this.layout = new Layout(this.expansion.tokens, isCpp);
     this.code = this.layout.code;
     this.isHeader = !SOURCE_EXTENSIONS.includes(extension);

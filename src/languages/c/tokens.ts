@@ -84,7 +84,7 @@ const PLAIN_WORD = /[A-Za-z_]\w*(?![\w"'$\x7f-\uffff])/y;
 const PLAIN_MARK = /::|->|##|&&|\|\||[=!<>+*%&|^-]=|<<|[=!<>+*%&|^:#?~-]|\.(?![.\d])/y;
 
 /** Where the match of a sticky pattern ends, or 0. */
-function endOf(pattern: RegExp, text: string, start: number): number {
+export function endOfMatch(pattern: RegExp, text: string, start: number): number {
   pattern.lastIndex = start;
   return pattern.test(text) ? pattern.lastIndex : 0;
 }
@@ -92,14 +92,14 @@ function endOf(pattern: RegExp, text: string, start: number): number {
 /** The next match of `TOKEN`. Plain words and marks are most of a file, and are found far quicker without it. */
 function pieceFrom(text: string, from: number): (Span & { kind: Token["kind"] | "line-end" | "comment" }) | undefined {
   let start = text[from] === " " ? from + 1 : from;
-  if (text[start] === " " || text[start] === "\t") start = endOf(BLANKS, text, start);
+  if (text[start] === " " || text[start] === "\t") start = endOfMatch(BLANKS, text, start);
   if (start === text.length) return undefined;
   const first = text[start] as string;
   if (first === "\n") return { kind: "line-end", start, end: start + 1 };
   if (LONE_MARKS.has(first)) return { kind: "mark", start, end: start + 1 };
-  const wordEnd = endOf(PLAIN_WORD, text, start);
+  const wordEnd = endOfMatch(PLAIN_WORD, text, start);
   if (wordEnd > 0) return { kind: "word", start, end: wordEnd };
-  const markEnd = endOf(PLAIN_MARK, text, start);
+  const markEnd = endOfMatch(PLAIN_MARK, text, start);
   if (markEnd > 0) return { kind: "mark", start, end: markEnd };
   TOKEN.lastIndex = start;
   const match = TOKEN.exec(text);

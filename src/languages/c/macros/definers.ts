@@ -1,29 +1,32 @@
-import { append, remember } from "../../../base/collections.js";
+import { append } from "../../../base/collections.js";
+import type { Definitions, Selection } from "./definitions.js";
+import { keyOf } from "./word-keys.js";
 
-/** A file with more is a table, such as that of a chip's registers. Few of its names are ever asked for. */
-const MAX_INDEXED_NAMES = 200;
+const NONE: readonly string[] = [];
 
-/** Which of the files that were added define a name. */
+/** Which files define a name. */
 export class Definers {
   private readonly added = new Set<string>();
-  private readonly byName = new Map<string, string[]>();
-  private readonly tables: { path: string; names: ReadonlySet<string> }[] = [];
-  /** For each name, how many of the tables were asked for it. */
-  private readonly asked = new Map<string, number>();
+  private readonly addedGroups = new WeakSet<ReadonlySet<string>>();
+  private readonly byKey = new Map<number, string[]>();
 
-  constructor(private readonly namesIn: (path: string) => ReadonlySet<string>) {}
+  constructor(
+    private readonly definitionsIn: (path: string) => Definitions | undefined,
+    private readonly selection: Selection,
+  ) {}
 
-  add(path: string): void {
-    if (this.added.size === this.added.add(path).size) return;
-    const names = this.namesIn(path);
-    if (names.size > MAX_INDEXED_NAMES) this.tables.push({ path, names });
-    else for (const name of names) append(this.byName, name, path);
+  among(paths: ReadonlySet<string>, name: string): readonly string[] {
+    if (!this.addedGroups.has(paths)) this.add(paths);
+    const isDefiner = (path: string) => paths.has(path) && this.definitionsIn(path)?.defines(name, this.selection);
+    return this.byKey.get(keyOf(name))?.filter(isDefiner) ?? NONE;
   }
 
-  of(name: string): readonly string[] {
-    const paths = remember(this.byName, name, () => []);
-    for (const { path, names } of this.tables.slice(this.asked.get(name))) if (names.has(name)) paths.push(path);
-    this.asked.set(name, this.tables.length);
-    return paths;
+  private add(paths: ReadonlySet<string>): void {
+    this.addedGroups.add(paths);
+    for (const path of paths) {
+      if (this.added.size === this.added.add(path).size) continue;
+      for (const key of this.definitionsIn(path)?.keysOf(this.selection) ?? [])
+        if (this.byKey.get(key)?.at(-1) !== path) append(this.byKey, key, path);
+    }
   }
 }

@@ -81,8 +81,10 @@ export class Expander {
     const output: Token[] = [];
     while (input.index < tokens.length) {
       const from = input.index;
-      if (tokens[from]?.kind !== "word") {
-        output.push(input.take() as Token);
+      const token = tokens[from] as Token;
+      if (token.kind !== "word" || this.policy.definitionsOf(token, false).length === 0) {
+        output.push(token);
+        input.index += 1;
         continue;
       }
       const { length } = output;
@@ -94,8 +96,8 @@ export class Expander {
         if (!(error instanceof OverBudget)) throw error;
         [input.index, input.pending, output.length] = [from + 1, [], length];
         this.active.clear();
-        output.push(tokens[from] as Token);
-        this.policy.onCut?.(tokens[from] as Token);
+        output.push(token);
+        this.policy.onCut?.(token);
       }
     }
     return output;

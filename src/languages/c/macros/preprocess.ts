@@ -56,6 +56,8 @@ class Preprocessor {
   private readonly probing = new Set<Macro>();
   /** Words that stand where only a macro or a type can. */
   private readonly conspicuous = new Set<string>();
+  /** Words that have no definition anywhere in the file, unless as an operand. Most words are such. */
+  private readonly plain = new Set<string>();
   private readonly reading: Policy = {
     definitionsOf: (name, isOperand) => this.definitionsOf(name, isOperand),
     choose: (definitions, use) => this.choose(definitions, use),
@@ -72,6 +74,7 @@ class Preprocessor {
     const result: Preprocessed = { tokens: [], macros, uses, pasted, undecided: [], cuts: [] };
     branches.kept.forEach((token, index, all) => {
       if (
+        token.kind === "word" &&
         looksLikeMacro(token.text) &&
         (token.startsLine || all[index + 1]?.kind === "word" || all[index - 1]?.text === ")")
       )
@@ -96,8 +99,10 @@ class Preprocessor {
   /** Puts in the code of each included file that opens with a macro of ours, as a list of X-macro calls does. */
   private withListFiles({ kept, directives }: Branches, macros: Set<string>): readonly Token[] {
     const firstDefine = directives.findIndex(({ keyword, tokens }) => keyword === "define" && tokens[1]?.text === "(");
-    const listed = directives.slice(firstDefine).flatMap(({ keyword, tokens: [specifier], start, end }) => {
-      if (firstDefine === -1 || keyword !== "include" || specifier?.kind !== "string") return [];
+    const includes =
+      firstDefine === -1 ? [] : directives.slice(firstDefine).filter(({ keyword }) => keyword === "include");
+    const listed = includes.flatMap(({ tokens: [specifier], start, end }) => {
+      if (specifier?.kind !== "string") return [];
       const [{ body = [] } = {}] = this.outside(specifier.text, "usual");
       if (body[1]?.text !== "(" || this.own.at(body[0]?.text ?? "", start).macros.length === 0) return [];
       macros.add(specifier.text);
@@ -108,12 +113,14 @@ class Preprocessor {
 
   private definitionsOf(name: Token, isOperand: boolean): readonly Macro[] {
     const { text, start } = name;
-    const own = this.own.has(text) ? this.own.at(text, start) : undefined;
-    const reach = isOperand ? "constants" : !own && this.conspicuous.has(text) ? "distant" : "usual";
-    const outside = own?.isSettled || text.includes(PLACEHOLDER) ? NONE : this.outside(text, reach);
-    const all = own ? [...outside, ...own.macros] : outside;
+    if (!isOperand && this.plain.has(text)) return NONE;
     // A keyword or a standard name is redefined for some old compiler, and means what it always does.
-    return all.length === 0 || !isName(name) || isStandardName(text) || UNDERSTOOD.test(text) ? NONE : all;
+    const isReserved = !isName(name) || isStandardName(text) || text.includes(PLACEHOLDER) || UNDERSTOOD.test(text);
+    const own = !isReserved && this.own.has(text) ? this.own.at(text, start) : undefined;
+    const reach = isOperand ? "constants" : !own && this.conspicuous.has(text) ? "distant" : "usual";
+    const outside = isReserved || own?.isSettled ? NONE : this.outside(text, reach);
+    if (!isOperand && !own && outside.length === 0) this.plain.add(text);
+    return own ? [...outside, ...own.macros] : outside;
   }
 
   private choose(definitions: readonly Macro[], use: MacroUse): Verdict | undefined {

@@ -11,6 +11,7 @@ import { readBranches } from "../branches.js";
 import { isCode, isCppFile, isHeader, isSource, LARGE_HEADER } from "../dialects.js";
 import { includesOf } from "../includes.js";
 import { lex, looksLikeMacro } from "../tokens.js";
+import { readWritten } from "../written.js";
 import { Definers } from "./definers.js";
 import { Definitions } from "./definitions.js";
 import { type Macro, spell } from "./macro.js";
@@ -18,13 +19,8 @@ import { writePrelude } from "./prelude.js";
 import { type Outside, preprocess, type Reach } from "./preprocess.js";
 import { declaringPart } from "./shapes.js";
 
-/** Passes over constants such as `#define SIZE (4 * 8)`, of which a chip vendor's header has tens of thousands. */
-const NOTABLE_DEFINE = /define[ \t]+([\w$]+)(?![\w$]|[ \t]+[-("\d][^,\\\n/]*[/\n])/g;
-const ANY_DEFINE = /define[ \t]+([\w$]+)/g;
 const PREAMBLE = /\s+|\/\*[\s\S]*?\*\/|(?:\/\/|#)(?:\\\n|.)*/y;
 const NONE: readonly Macro[] = [];
-
-const namesIn = (text: string, pattern: RegExp) => new Set(Array.from(text.matchAll(pattern), ([, name = ""]) => name));
 
 /** A value in parentheses or a statement adds nothing to what a file declares. */
 const mayDeclare = ({ body }: Macro): boolean => !/^([({]|do|if)$/.test(body[0]?.text ?? "");
@@ -41,9 +37,6 @@ interface Expansion {
 
 /** What is read of one content, whichever tree holds it. */
 class Reading {
-  readonly notable = once(() => namesIn(this.text(), NOTABLE_DEFINE));
-  /** A table of a chip's registers is never pasted into the name of a declaration, and is too large to index. */
-  readonly constants = once(() => namesIn(this.text().length > LARGE_HEADER ? "" : this.text(), ANY_DEFINE));
   readonly definitions = once(() => new Definitions(withoutConflictMarkers(this.text())));
   /** For each macro that pastes, a pattern for the names that it can make. */
   readonly pasters = once(() =>
@@ -101,8 +94,12 @@ export function rereadBy(base: Tree, head: Tree, touched: readonly string[]): st
 const textsOf = (macros: readonly Macro[]): string => (macros.length === 0 ? "" : writePrelude(macros));
 
 export class VisibleMacros {
-  private readonly definers = new Definers((path) => this.readingOf(path).notable());
-  private readonly constantDefiners = new Definers((path) => this.readingOf(path).constants());
+  private readonly definers = new Definers((path) => this.readingOf(path).definitions(), "notable");
+  /** A table of a chip's registers is never pasted into the name of a declaration, and is too large to index. */
+  private readonly constantDefiners = new Definers((path) => {
+    const { text, definitions } = this.readingOf(path);
+    return text().length > LARGE_HEADER ? undefined : definitions();
+  }, "all");
   private readonly expansions = new Map<string, Expansion>();
   private readonly pasters = new Map<ReadonlySet<string>, ReturnType<Reading["pasters"]>>();
   private readonly distant = new Map<string, readonly Macro[]>();
@@ -158,8 +155,7 @@ export class VisibleMacros {
     const included = includesOf(this.tree).closure(path);
     if (macros.some(({ home }) => included.has(home))) return true;
     const isDefined = (name: string) =>
-      this.readingOf(path).definitions().has(name) ||
-      [...included].some((each) => this.readingOf(each).notable().has(name));
+      this.readingOf(path).definitions().has(name) || this.definers.among(included, name).length > 0;
     const isSoughtFarAway = (name: string) =>
       looksLikeMacro(name) && this.tree.searchIn([path], name).length > 0 && !isDefined(name);
     return !isSource(path) && macros.some(({ name }) => isSoughtFarAway(name));
@@ -167,8 +163,8 @@ export class VisibleMacros {
 
   /** The macros that a file leaves to its includers, but for constants. */
   exportedBy(path: string): Macro[] {
-    const reading = this.readingOf(path);
-    return [...reading.notable()].flatMap((name) => reading.definitions().at(name).macros);
+    const definitions = this.readingOf(path).definitions();
+    return definitions.notableNames().flatMap((name) => definitions.at(name).macros);
   }
 
   private usesIn(path: string, word: string): { inCode: boolean; inMacros: string[] } {
@@ -201,26 +197,18 @@ export class VisibleMacros {
   private outsideOf(from: string): Outside {
     const { tree } = this;
     const included = includesOf(tree).closure(from);
-    for (const path of included) this.definers.add(path);
-    const constants = once(() => {
-      for (const path of included) this.constantDefiners.add(path);
-      return this.constantDefiners;
-    });
     return (name, reach) => {
       if (name.startsWith('"')) return this.codeOf(name, from);
-      const notable = this.definers.of(name).filter((path) => included.has(path));
+      const notable = this.definers.among(included, name);
       const paths =
-        reach === "constants" && notable.length === 0
-          ? constants()
-              .of(name)
-              .filter((path) => included.has(path))
-          : notable;
+        reach === "constants" && notable.length === 0 ? this.constantDefiners.among(included, name) : notable;
       if (paths.length > 0) return this.definedIn(paths, name);
       // A header need not include what it uses, so long as the files that include it do.
       if (reach !== "distant" || isSource(from)) return NONE;
       return remember(this.distant, name, () => {
-        const holders = tree.searchWhere(name, (path) => isHeader(path) && this.readingOf(path).notable().has(name));
-        return this.definedIn(holders, name);
+        const isDefiner = (path: string) =>
+          isHeader(path) && this.readingOf(path).definitions().defines(name, "notable");
+        return this.definedIn(tree.searchWhere(name, isDefiner), name);
       });
     };
   }
@@ -238,9 +226,8 @@ export class VisibleMacros {
   }
 }
 
-function expand({ text, definitions }: Reading, extension: string, outside: Outside): Expansion {
-  const written = withoutConflictMarkers(text());
-  const branches = readBranches(lex(written), written.length);
+function expand({ definitions }: Reading, extension: string, outside: Outside): Expansion {
+  const { branches } = readWritten(definitions().text, definitions());
   const answers = { usual: new Map(), constants: new Map(), distant: new Map() } satisfies Record<Reach, Answers>;
   const recorded: Outside = (name, reach) => remember(answers[reach] as Answers, name, () => outside(name, reach));
   const { tokens, macros } = preprocess(branches, definitions(), recorded, isCppFile(extension, branches.kept));

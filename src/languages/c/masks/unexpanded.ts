@@ -13,6 +13,7 @@ import type { Mask } from "./mask.js";
 const STARTS_ANEW = wordSet(`public private protected signals Q_SIGNALS namespace class struct union enum typedef
   template using extern static virtual explicit friend if for while switch do return try ~ }`);
 const STANDARD_TYPE = /^(u?int(\d+|ptr)|s?size|ptrdiff|char\d+)_t$/;
+const ENDS_RUN = wordSet("( ) [ ] , ; . -> = ==");
 const FUNCTION_SUFFIXES = wordSet("const noexcept override final");
 
 export function maskUnexpanded(mask: Mask, token: Token, index: number): void {
@@ -185,6 +186,7 @@ function tagMacros(mask: Mask, tag: number): void {
 /** A declaration has one type and one name. Where more words stand side by side, the rest are macros. */
 function specifiers(mask: Mask, first: number): void {
   const { list, tokens } = mask;
+  if (ENDS_RUN.has(mask.shown(first + 1)) && !looksLikeMacro(list.textAt(first))) return;
   const words: { index: number; last: number; isFixed: boolean }[] = [];
   let at = first;
   let room = 2;
