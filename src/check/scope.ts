@@ -1,7 +1,7 @@
 import { remember } from "../base/collections.js";
 import { type Config, FILE_ROLES } from "../config/config.js";
 import { globList } from "../config/globs.js";
-import { type Declared, isAmalgamation, isHistory, isVendored } from "../config/roles.js";
+import { type Declared, isAmalgamation, isDatedReport, isHistory, isVendored } from "../config/roles.js";
 import { isSourcePath } from "../languages/index.js";
 import type { Role } from "../model/report.js";
 import type { Tree } from "../snapshot/tree.js";
@@ -47,6 +47,7 @@ export class Scope implements Declared {
    */
   includes(path: string): boolean {
     if (isVendored(path) || isHistory(path, isSourcePath(path)) || this.isIgnored(path)) return false;
+    if (isDatedReport(path, this.tree.text(path) ?? "")) return false;
     // An amalgamation repeats files that are checked themselves.
     if (isSourcePath(path) && isAmalgamation(this.tree.text(path) ?? "")) return false;
     return !this.attributes.get(path, "linguist-vendored");

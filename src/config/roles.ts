@@ -48,6 +48,10 @@ const HISTORY_DATA =
 const VERSIONED_DOCS = /(^|\/)docs?\/(.*\/)?(v\d+|archived?)\//i;
 /** A folder of docs or schemas that is named for one release. A bare `v2` may be the version of an API that is still served. */
 const DOCS_OF_A_RELEASE = /(^|\/)(docs?|schemas?)\/(.*\/)?(v|version-)?\d+(\.[\dx]+)+\//i;
+/** Plans, minutes and reports are filed under the day on which they were true. */
+const DATED_PAGE = /(^|\/)20\d\d-[01]\d-[0-3]\d[-_.][^/]*$/;
+const RECORD_TITLE = /^\s*#+ .*\b(audit|report|review|assessment|post-?mortem|retrospective|minutes)\b/i;
+const DATE_LINE = /^\W*(\w+ )?(date|generated|reviewed|audited)\W*:.*\b20\d\d\b/im;
 const APPLIED_MIGRATION =
   /(^|\/)(migrations?|migrate|alembic\/versions)\/(v?\d|[0-9a-f]{12}_)|(^|\/)(alembic|migrations)\/versions\//i;
 const GENERATED_MARK =
@@ -78,7 +82,9 @@ const isHistoryOfAnyKind = memoised((path) =>
 const isHistoryPage = memoised(
   (path) =>
     !WORKING_FILE.test(path) &&
-    [HISTORY_NAME, HISTORY_PAGE, RECORD_PAGE, HISTORY_FOLDER, VERSIONED_DOCS].some((pattern) => pattern.test(path)),
+    [HISTORY_NAME, HISTORY_PAGE, RECORD_PAGE, HISTORY_FOLDER, VERSIONED_DOCS, DATED_PAGE].some((pattern) =>
+      pattern.test(path),
+    ),
 );
 
 export const isVendoredByName = memoised((path) => VENDORED.test(path));
@@ -90,6 +96,12 @@ export function isHistory(path: string, isSource: boolean): boolean {
   const declared = current.getStore()?.isHistory(path);
   if (declared !== undefined) return declared;
   return isHistoryOfAnyKind(path) || (!isSource && isHistoryPage(path));
+}
+
+/** Whether a page says that it is a report of one day, which is not kept current either. */
+export function isDatedReport(path: string, text: string): boolean {
+  const opening = /\.(md|markdown)$/i.test(path) ? text.slice(0, GENERATED_MARK_REACH) : "";
+  return RECORD_TITLE.test(opening) && DATE_LINE.test(opening) && current.getStore()?.isHistory(path) === undefined;
 }
 
 /** Whether a file is a program in a language that we do not read. */

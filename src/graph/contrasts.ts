@@ -150,13 +150,13 @@ function isAdapted(trees: Trees, { path }: SourceFile, { change }: FedDemand): b
 }
 
 const hasWrittenUse = memoisedPer(({ head, patch }: Trees, name) =>
-  patch.files.some(({ headPath = "", diff }) => {
+  patch.files.some(({ headPath = "" }) => {
     const file = head.file(headPath);
     const isInDeclaration = (start: number) =>
       file?.named(name).some(({ declaration }) => contains(declaration.extent, start));
     return file
       ?.referencesTo(name)
-      .some(({ start }) => diff.isWritten(file.lines.lineAt(start)) && !isInDeclaration(start));
+      .some(({ start }) => patch.wrote(headPath, file.lines.lineAt(start)) && !isInDeclaration(start));
   }),
 );
 

@@ -122,6 +122,8 @@ export type Flag =
   | "synthetic"
   /** It exists only under some build settings. */
   | "conditional"
+  /** It is declared under a test of the language's version. */
+  | "backport"
   /** A type whose constructor takes its supertypes' `parameters` before its own. */
   | "inherits-parameters"
   /** An import that other files can see and this file cannot, as in `export { a } from "b"`. */
@@ -135,6 +137,8 @@ export interface Parameter extends Span {
   /** By default, by position, and also by name where the language has keyword arguments. */
   passing?: "positional" | "keyword" | "rest" | "keyword-rest";
   optional?: boolean;
+  /** It stands for the first item of the pack after it, as `First` does in `template <class First, class... Rest>`. */
+  headsPack?: boolean;
   /** The type as written, without white space and without qualifiers that callers cannot notice. */
   typeText?: string;
   value?: Expression;
@@ -212,6 +216,8 @@ export interface Call extends Span {
   target?: Expression;
   /** What becomes of the result. `consumed` needs the value at once; `passed` hands it on or stores it. */
   result?: "awaited" | "discarded" | "consumed" | "passed";
+  /** Its result is what the function around it returns. Only set where that changes the function's own type. */
+  isReturned?: boolean;
   /** How many values the call is assigned to. */
   results?: number;
 }

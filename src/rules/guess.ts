@@ -9,7 +9,7 @@ import { contains, isDistinctive, mentions, wordsOf } from "../base/text.js";
 import type { SymbolChange } from "../changes/patch.js";
 import { roleOf } from "../config/roles.js";
 import type { Resolved, Use } from "../graph/schema.js";
-import { hasFlag, isCallable, type Reference, receiverOf } from "../model/facts.js";
+import { type Expression, hasFlag, isCallable, type Reference, receiverOf } from "../model/facts.js";
 import { type Binding, isUndecided, symbolsOf, type Type } from "../semantics/names/binding.js";
 import { canReach } from "../semantics/names/reach.js";
 import type { Resolver } from "../semantics/resolver.js";
@@ -65,7 +65,8 @@ export class Guess {
   /** Why it may mean something else. Nothing when nothing else could be meant. */
   doubt(): string | undefined {
     if (this.isSharedWithDependency()) return `a dependency may also have a \`${this.use.reference.name}\``;
-    const { usage, name } = this.use.reference;
+    const { usage, name, receiver } = this.use.reference;
+    if (comesFromDependency(this.context.head, this.use.file, receiver)) return "its receiver comes from a dependency";
     const isLooseKey = (other: Use) => other.reference.usage === "key" && other.binding.kind !== "declared";
     if (this.use.file.language.checker && usage !== "key" && this.context.graph.usesOf(name).some(isLooseKey))
       return `an object of unknown type is also given a \`${name}\``;
@@ -102,7 +103,7 @@ export class Guess {
   }
 
   /** Whether each was one of several of its name, and the place that had it still has another that fits. */
-  isStillSupplied(): boolean {
+  readonly isStillSupplied = once((): boolean => {
     const { head, patch } = this.context;
     const { file, reference } = this.use;
     const { name, call } = reference;
@@ -116,7 +117,7 @@ export class Guess {
       if (!call || signatures.length === 0) return symbols.length > 0;
       return signatures.some(({ parameters, offset }) => fitsSignature(matchArguments(call, parameters, offset)));
     });
-  }
+  });
 
   private get olds(): CodeSymbol[] {
     return this.changes.flatMap(({ before }) => before ?? []);
@@ -286,6 +287,21 @@ const isOfGoneShape = ({ patch }: Context, { file, owner }: CodeSymbol): boolean
 function isOverrideOfGoneType({ base, patch }: Context, old: CodeSymbol): boolean {
   const type = hasFlag(old.declaration, "override") ? base.hierarchy.typeOf(old) : undefined;
   return type !== undefined && !patch.successorOf(type);
+}
+
+const LONGEST_TRAIL = 12;
+
+/** Whether a value is had from a dependency's module by way of calls, members and locals alone. */
+function comesFromDependency(resolver: Resolver, file: SourceFile, value: Expression | undefined): boolean {
+  for (let [step, source] = [0, value]; source && step < LONGEST_TRAIL; step += 1) {
+    const reference = source.kind === "reference" ? file.facts.references[source.index] : undefined;
+    const binding = reference && resolver.resolve(file, reference);
+    if (binding?.kind === "external" && !binding.isOpaque && !binding.stub) return binding.qualifier !== undefined;
+    const [held, ...others] = symbolsOf(binding);
+    if (held) source = held.isLocal && others.length === 0 ? held.declaration.value : undefined;
+    else source = source.kind === "result" || source.kind === "awaited" ? source.of : reference?.receiver;
+  }
+  return false;
 }
 
 const usedOnExternal = new WeakMap<CodeSymbol, boolean>();

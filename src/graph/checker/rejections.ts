@@ -20,7 +20,11 @@ import { isCheckable, retypedBy } from "./triggers.js";
 
 export interface Rejection extends CheckerError {
   change: SymbolChange;
+  /** The checker's word on this file is worth too little for a finding. */
+  isUnchecked?: boolean;
 }
+
+const NO_EARLIER_VERSION = "there is no earlier version to compare it with";
 
 export class Rejections {
   /** The declarations of either tree whose uses are to be checked. */
@@ -106,15 +110,16 @@ export class Rejections {
     const checker = places.size > 0 ? await checkerOf(base, language) : undefined;
     const olds = groupBy(checker?.errorsIn([...places.keys()], names, places) ?? [], ({ path }) => path);
     return suspects.flatMap(({ error, change, oldPath = "", oldLine }) => {
+      const earlier = olds.get(oldPath) ?? [];
+      const diff = patch.fileAtHead(error.path)?.diff;
+      const isTwin = ({ start, fault }: CheckerError) => {
+        const line = base.tree.lines(oldPath)?.lineAt(start) ?? 0;
+        return fault === error.fault && (oldLine ? line === oldLine : diff?.headLine(line) === undefined);
+      };
+      if (earlier.some(isTwin)) return [];
+      if (oldLine) return [{ ...error, change }];
       // A written line has no twin. If its file had errors before, the checker lacks something that the build has.
-      const isOld = olds
-        .get(oldPath)
-        ?.some(
-          ({ start, fault }) =>
-            !oldLine || (base.tree.lines(oldPath)?.lineAt(start) === oldLine && fault === error.fault),
-        );
-      const doubt = error.doubt ?? (oldLine ? undefined : "there is no earlier version to compare it with");
-      return isOld ? [] : [{ ...error, change, doubt }];
+      return [{ ...error, change, doubt: error.doubt ?? NO_EARLIER_VERSION, isUnchecked: earlier.length > 0 }];
     });
   }
 

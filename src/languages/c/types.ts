@@ -1,4 +1,5 @@
 import { remember } from "../../base/collections.js";
+import { mentions } from "../../base/text.js";
 import { type Expression, type Parameter, type Reference, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, type FactsBuilder, instanceOf, wordSet } from "../builder.js";
@@ -256,8 +257,19 @@ export abstract class CTypes {
       name: name?.text ?? "",
       passing: isPack ? "rest" : undefined,
       optional: node.field("default_value") || code.textAt(code.indexAt(node.end)) === "=" ? true : undefined,
+      headsPack: headsPack(node) || undefined,
       typeText: this.typeText(node, declarator),
       value: boundAs(value, declarator),
     };
   }
+}
+
+/** Whether the type of a parameter is the template parameter just before a pack. */
+function headsPack(parameter: SyntaxNode): boolean {
+  let template = parameter.parent;
+  while (template && !/^(template_declaration|compound_statement|field_declaration_list)$/.test(template.type))
+    template = template.parent;
+  const [head, pack] = template?.field("parameters")?.children.slice(-2) ?? [];
+  const name = pack?.type === "variadic_type_parameter_declaration" ? head?.child("type_identifier") : undefined;
+  return name !== undefined && mentions(parameter.field("type")?.text ?? "", name.text);
 }

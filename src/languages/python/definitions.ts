@@ -18,6 +18,11 @@ const TAKES_CLASS = /^__(new|init_subclass|class_getitem)__$/;
 /** A statement of a body that is only there to be overridden, or to stand for one elsewhere. */
 const PLACEHOLDER = /^(pass$|\.\.\.$|[a-z]?["']|raise\b|return( None)?$)/;
 
+function isUnderVersionTest({ parent }: SyntaxNode): boolean {
+  const test = parent?.parent?.type === "if_statement" ? parent.parent.field("condition") : undefined;
+  return test !== undefined && /\bversion_info\b/.test(test.text);
+}
+
 /** The last name of each decorator of a definition. */
 export const readDecorators = (reader: Reader, extent: SyntaxNode): string[] =>
   extent.children.flatMap(({ type, children: [applied] }) => {
@@ -58,6 +63,7 @@ export function readFunction(reader: Reader, node: SyntaxNode, extent: SyntaxNod
       override: has("override"),
       "typing-only": has("overload"),
       property: isProperty,
+      backport: isUnderVersionTest(extent),
       deprecated: decorators.some((decorator) => /^deprecated/.test(decorator)),
       wrapped: !isProperty && decorators.some((decorator) => !PLAIN_DECORATORS.has(decorator)),
     }),

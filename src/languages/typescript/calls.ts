@@ -42,6 +42,7 @@ export function readCall(reader: Reader, node: SyntaxNode, wanted: Expected | un
     const result = prefix === "await_expression" ? "awaited" : resultUse(node);
     reference.call ??= { ...node.span, arguments: values, result };
     if (typeArguments.length > 0) reference.call.typeArguments ??= typeArguments;
+    if (node.parent?.type === "return_statement") reference.call.isReturned = true;
   }
   noteGuard(reader, node, callee, given[0]);
   const spied = lastName(callee) === "spyOn" ? literalText(given[1]) : undefined;

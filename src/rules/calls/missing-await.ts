@@ -46,8 +46,6 @@ export const missingAwait = defineRule({
       if (before.length === 0 || before.some(isAsync) || before.some(returnsPromise) || !after.every(isAsync)) continue;
       if (call.result === undefined || call.result === "awaited" || oldResult === "awaited") continue;
       if (use.isWritten && call.result === "passed") continue;
-      // A promise that is returned changes the result of its function, and a checker follows that to the callers.
-      const isReturned = /\breturn\s+$/.test(use.file.lines.text.slice(Math.max(0, call.start - 20), call.start));
       // Some languages start the work at once, so that a call whose result is dropped still runs.
       const runsUnawaited = call.result === "discarded" && use.file.language.traits.ignoresArguments !== undefined;
       const mayBeFine =
@@ -62,7 +60,8 @@ export const missingAwait = defineRule({
         message: `\`${use.reference.name}\` is now async, and this call does not await it`,
         help: "await the call",
         cause,
-        ...(isReturned && mayBeFine && use.file.language.checker
+        // A promise that is returned changes the result of its function, and a checker follows that to the callers.
+        ...(call.isReturned && mayBeFine
           ? { optional: true, weight: 0.4 }
           : { doubt: doubt ?? unproven(mayBeFine), weight: 0.85 }),
       };

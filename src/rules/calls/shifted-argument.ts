@@ -1,12 +1,10 @@
-import { escapeRegExp, mentions, wordsOf } from "../../base/text.js";
+import { escapeRegExp, wordsOf } from "../../base/text.js";
 import type { Parameter } from "../../model/facts.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { fitsSignature } from "../../semantics/types/arguments.js";
 import { unproven } from "../causes.js";
 import { defineRule } from "../rule.js";
 import { examinedCalls } from "./calls.js";
-
-const LONGEST_HEADING = 400;
 
 /** Whether a function takes the first of its rest arguments apart. A new parameter may then be a name for that one. */
 function picksFirstOf({ file, declaration }: CodeSymbol, { name }: Parameter): boolean {
@@ -26,13 +24,6 @@ function joinsAgain({ file, declaration }: CodeSymbol, first: Parameter, rest: P
 function takesEither({ text }: CodeSymbol, ...both: [Parameter, Parameter]): boolean {
   const either = `(${both.map(({ name }) => escapeRegExp(name)).join("|")})`;
   return new RegExp(String.raw`(?<![\w.]|\bif |\bnot |\bif \(|!)${either} (or|\?\?|\|\|) ${either}\b`).test(text);
-}
-
-/** `template <class First, class... Rest>` is how C++ looks at the first item of a pack. */
-function peelsPack({ file, declaration }: CodeSymbol, { typeText = "" }: Parameter): boolean {
-  const heading = file.lines.text.slice(Math.max(0, declaration.start - LONGEST_HEADING), declaration.start);
-  const first = /(\w+)\s*,\s*(?:typename|class)\s*\.{3}[^;{}]*$/.exec(heading)?.[1];
-  return first !== undefined && mentions(typeText, first);
 }
 
 export const shiftedArgument = defineRule({
@@ -64,7 +55,7 @@ export const shiftedArgument = defineRule({
         const [from, to] = [old && was.match.bound.get(old), now.match.bound.get(argument)];
         if (!from || !to || from.name === to.name || argument.name !== undefined || to.passing === "rest") continue;
         if (from.passing === "rest" && picksFirstOf(was.symbol, from) && !picksFirstOf(now.symbol, from)) continue;
-        if (from.passing === "rest" && (joinsAgain(now.symbol, to, from) || peelsPack(now.symbol, to))) continue;
+        if (from.passing === "rest" && (joinsAgain(now.symbol, to, from) || to.headsPack)) continue;
         const isDisplaced = has(now, from.name);
         if (isDisplaced && takesEither(now.symbol, from, to)) continue;
         if (!isDisplaced && !(has(was, to.name) && now.parameters.length < was.parameters.length)) continue;

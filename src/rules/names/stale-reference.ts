@@ -1,6 +1,7 @@
 import { mentions } from "../../base/text.js";
 import type { SymbolChange } from "../../changes/patch.js";
 import type { Resolved, Use } from "../../graph/schema.js";
+import { hasFlag } from "../../model/facts.js";
 import type { Cause } from "../../model/report.js";
 import { argumentsOf, isBuiltin } from "../../model/types.js";
 import { fullNameOf, type Missing, symbolsOf, type Type } from "../../semantics/names/binding.js";
@@ -115,6 +116,8 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
   // After a rename, a subtype that still has the old name is an override that was left behind too.
   if (!isRenamedHere && (wasOverride(context, olds, binding) || subtypeSupplies(context, use, binding)))
     return undefined;
+  // A member that was declared only for old versions of the language stood in for one of its supertype.
+  const isBackport = ({ isMember, declaration }: CodeSymbol) => isMember && hasFlag(declaration, "backport");
   if (change?.kind === "removed" && binding.open.length > 0 && olds.every(isBackport)) return undefined;
   if (olds.some((old) => isServedOnRequest(context, old, binding))) return undefined;
   const header = change?.kind === "renamed" ? undefined : newExternalHeader(context, use, before);
@@ -128,18 +131,8 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
 const isReexportedAnew = ({ head, patch }: Context, name: string, route: readonly CodeSymbol[]): boolean =>
   route.some(({ path }) => {
     const file = head.file(patch.fileAtBase(path)?.headPath ?? "");
-    const diff = file && patch.fileAtHead(file.path)?.diff;
-    return file?.named(name, 0).some(({ kind, line }) => kind === "import" && diff?.isWritten(line));
+    return file?.named(name, 0).some(({ kind, line }) => kind === "import" && patch.wrote(file.path, line));
   });
-
-/** A member that was declared only for old versions of the language stood in for one of its supertype. */
-function isBackport({ file, declaration, isMember, line }: CodeSymbol): boolean {
-  if (!isMember || !file.language.traits.indentsBlocks) return false;
-  const indentOf = (at: number) => file.lines.line(at).search(/\S/);
-  let above = file.lines.lineAt(declaration.extent.start) - 1;
-  while (above > 1 && (indentOf(above) < 0 || indentOf(above) >= indentOf(line))) above -= 1;
-  return /^\s*if\b.*\bversion_info\b/.test(file.lines.line(above));
-}
 
 /** Its file gave way to a template, such as `config.h.in`, from which the build makes it. */
 const isNowInTemplate = ({ head: { tree } }: Context, { path, name }: CodeSymbol): boolean =>

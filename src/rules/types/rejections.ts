@@ -18,9 +18,14 @@ const RULE_IDS: Record<Fault, string> = {
   variant: "unhandled-variant",
 };
 
-function rejectionsFor(id: string, { graph }: Context): Proposal[] {
-  return graph.rejections
-    .filter(({ fault }) => RULE_IDS[fault] === id)
+function rejectionsFor(id: string, context: Context): Proposal[] {
+  const rejections = context.graph.rejections.filter(({ fault }) => RULE_IDS[fault] === id);
+  for (const { path, start, message } of rejections.filter(({ isUnchecked }) => isUnchecked)) {
+    const reason = `the type checker had errors in this file before the patch, and now also says: ${message}`;
+    context.unchecked({ path, line: context.head.tree.lines(path)?.lineAt(start), reason });
+  }
+  return rejections
+    .filter(({ isUnchecked }) => !isUnchecked)
     .map(({ path, start, end, message, change, doubt }) => ({
       path,
       span: { start, end },

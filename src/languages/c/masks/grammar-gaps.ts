@@ -257,17 +257,13 @@ const MENDS: Record<string, Mend> = {
   /** `return operator*();`. And after a specifier, the `Type::operator` of a conversion is taken for a result type. */
   operator(mask, index) {
     const { list } = mask;
-    const isCalled = mask.isCpp && /^(return|=|\()$/.test(list.textAt(index - 1)) && list.textAt(index + 2) === "(";
-    if (isCalled && mask.tokens[index + 1]?.kind === "mark") {
+    const isCallOperator = list.textAt(index + 1) === "(" && list.textAt(index + 2) === ")";
+    const last = isCallOperator ? index + 2 : index + 1;
+    const opensValue = isCallOperator ? /^(return|[=;{}])$/ : /^(return|[=(])$/;
+    const isCalled = opensValue.test(list.textAt(index - 1)) && list.textAt(last + 1) === "(";
+    if (mask.isCpp && isCalled && mask.tokens[last]?.kind === "mark") {
       mask.replace(index, "0");
-      mask.hide(index + 1);
-    }
-    if (
-      mask.isCpp &&
-      /^(return|[=;{}]) operator \( \) \($/.test([-1, 0, 1, 2, 3].map((step) => list.textAt(index + step)).join(" "))
-    ) {
-      mask.replace(index, "0");
-      mask.hide(index + 1, index + 2);
+      mask.hide(index + 1, last);
     }
     const isConversion = list.textAt(index - 1) === "::" && mask.tokens[index + 1]?.kind === "word";
     if (!isConversion || /^(new|delete)$/.test(list.textAt(index + 1))) return;

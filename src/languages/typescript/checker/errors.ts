@@ -32,6 +32,7 @@ const STARVED_TYPE = /'(unknown|never|\{\}|(object & )?Record<"[^"]*", unknown>)
 const FROM_ANY = /'\{ \[x: string\]: any; \}'|expression of type 'any'/;
 /** A type that is said to lack what another asks for. */
 const LACKING_TYPE = /is missing in type '(.*)' but|[Tt]ype '(.*)' (?:is missing the|has no properties in common)/;
+const REFUSED_AS_OBJECT = /[Tt]ype '(\w+)(?:<.*>)?' is not assignable to (?:parameter of )?type '[A-Z{(]/;
 const SAME_GENERIC = /'(\w+)<.*' is not assignable to (?:parameter of )?type '\1</;
 const VARIANCE = "the compiler's view of types that refer to each other depends on the order in which it meets them";
 /** The standard library tells these apart only since TypeScript 5.7. */
@@ -49,14 +50,14 @@ export function errorsOf(program: ts.Program, file: ts.SourceFile, path: string,
       fault !== "variant" && [headline, ...reasons].some((line) => STARVED_TYPE.test(line) || FROM_ANY.test(line));
     const [checker, node] = [program.getTypeChecker(), nodeAt(file, start)];
     const lacking = [headline, ...reasons].flatMap((line) => LACKING_TYPE.exec(line)?.slice(1) ?? []);
-    const refused = /^\s*Type '(\w+)[<']/.exec(reasons.at(-1) ?? "")?.[1] ?? "";
+    // No supertype makes a class a number or a string.
+    const refused = [headline, ...reasons].flatMap((line) => REFUSED_AS_OBJECT.exec(line)?.[1] ?? []);
     const isOpen =
       isStarved ||
       hasOpenReceiver(checker, node) ||
       mayBeNarrowed(checker, node) ||
       mayBeGuarded(checker, node) ||
-      namesOpenType(program, lacking.join(" ")) ||
-      namesOpenType(program, refused);
+      [lacking, refused].some((types) => namesOpenType(program, types.join(" ")));
     const unread = isOpen ? "a type here may come from a dependency, which was not read" : undefined;
     const ofVersion = BY_VERSION.test(headline) ? "another version of TypeScript may accept it" : undefined;
     const doubt =
