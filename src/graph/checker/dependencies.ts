@@ -14,8 +14,8 @@ export interface Dependency {
   offset: number;
   symbol: CodeSymbol;
   change: SymbolChange;
-  /** The declaration lost its name, so it hands no new type on. */
-  isLoss?: boolean;
+  /** It hands no new type on: the declaration lost its name, or the call was rewritten for new parameters. */
+  isLast?: boolean;
 }
 
 export interface Knowledge extends Trees {
@@ -36,7 +36,7 @@ export function dependenciesAmong(known: Knowledge, uses: readonly Use[], files:
       ...undecidedUses(known, symbol, named, isLoss(change)),
       ...(isLoss(change) ? traces(known, symbol, named, files) : definitions(known, change, files)),
     ];
-    return places.map((place) => ({ ...place, symbol, change, isLoss: isLoss(change) }));
+    return places.map((place) => ({ ...place, symbol, change, isLast: isLoss(change) }));
   });
   return [...uses.flatMap((use) => bound(known, use) ?? []), ...ofChanges];
 }
@@ -45,9 +45,8 @@ function bound({ retyped, inHead }: Knowledge, use: Use): Dependency | undefined
   const { file, reference, before, isWritten } = use;
   const symbol = [inHead(use), before?.binding].flatMap(symbolsOf).find((each) => retyped.has(each));
   const change = symbol && retyped.get(symbol);
-  // A call that was rewritten for new parameters feeds nothing else.
-  if (!change || reference.usage === "import" || (isWritten && change.kind === "signature")) return undefined;
-  return { file, offset: reference.start, symbol, change };
+  if (!change || reference.usage === "import") return undefined;
+  return { file, offset: reference.start, symbol, change, isLast: isWritten && change.kind === "signature" };
 }
 
 type Place = Pick<Dependency, "file" | "offset">;

@@ -20,7 +20,7 @@ import { isCheckable, retypedBy } from "./triggers.js";
 
 export interface Rejection extends CheckerError {
   change: SymbolChange;
-  /** The checker's word on this file is worth too little for a finding. */
+  /** The checker's word on it is worth too little for a finding. */
   isUnchecked?: boolean;
 }
 
@@ -119,7 +119,8 @@ export class Rejections {
       if (earlier.some(isTwin)) return [];
       if (oldLine) return [{ ...error, change }];
       // A written line has no twin. If its file had errors before, the checker lacks something that the build has.
-      return [{ ...error, change, doubt: error.doubt ?? NO_EARLIER_VERSION, isUnchecked: earlier.length > 0 }];
+      const isUnchecked = earlier.length > 0 || error.doubt !== undefined;
+      return [{ ...error, change, doubt: NO_EARLIER_VERSION, isUnchecked }];
     });
   }
 
@@ -128,10 +129,10 @@ export class Rejections {
     const { base, head, patch } = this.trees;
     const leads: Lead[] = [];
     const inferred: { before: CodeSymbol; after: CodeSymbol; change: SymbolChange }[] = [];
-    for (const { file, offset, symbol, change, isLoss } of dependencies) {
+    for (const { file, offset, symbol, change, isLast } of dependencies) {
       const after = holderOf(file, offset);
       const before = after && patch.predecessorOf(after);
-      if (!after || !before || isLoss || this.retyped.has(after)) continue;
+      if (!after || !before || isLast || this.retyped.has(after)) continue;
       if (isInHeading(after, offset) && (isType(symbol.declaration) || isQueried(file, offset)))
         leads.push(this.follow(after, change));
       else if (isInferred(after) && !this.weighed.has(after) && this.weighed.add(after))

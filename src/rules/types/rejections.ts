@@ -21,7 +21,7 @@ const RULE_IDS: Record<Fault, string> = {
 function rejectionsFor(id: string, context: Context): Proposal[] {
   const rejections = context.graph.rejections.filter(({ fault }) => RULE_IDS[fault] === id);
   for (const { path, start, message } of rejections.filter(({ isUnchecked }) => isUnchecked)) {
-    const reason = `the type checker had errors in this file before the patch, and now also says: ${message}`;
+    const reason = `the type checker lacks what the build has, and says of this new line: ${message}`;
     context.unchecked({ path, line: context.head.tree.lines(path)?.lineAt(start), reason });
   }
   return rejections
