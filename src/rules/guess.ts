@@ -28,6 +28,8 @@ export function guessAbout(context: Context, use: Use, kinds: ReadonlySet<Symbol
   const isOpen = (each: Binding) => isUndecided(each) || (file.language.traits.dynamic && isLackedByValue(each));
   if (!isOpen(binding) || (before && !isOpen(before.binding)) || reference.usage === "module") return undefined;
   if (commonMembers.has(name) || universalMembers.has(name)) return undefined;
+  // What a file's own import or variable stands for is judged there.
+  if (file.language.traits.dynamic && !reference.receiver && file.named(name).length > 0) return undefined;
   const couldHaveMeant = (old: CodeSymbol) =>
     couldMean(use, old) &&
     couldHave(context, before?.binding ?? binding, old) &&
@@ -148,7 +150,7 @@ export class Guess {
     );
   }
 
-  private isSharedWithDependency(): boolean {
+  isSharedWithDependency(): boolean {
     return this.olds.some((old) => isUsedOnExternal(this.context, old));
   }
 

@@ -25,6 +25,7 @@ const EXTENSIONS: Readonly<Record<string, string>> = {
   rust: "rs",
   "c++": "cpp",
 };
+const UNREAD_LANGUAGE = /^(swift|cs|csharp|c#|php|rb|ruby|dart|lua|elixir|haskell|perl|zig|nim)\b/;
 const FENCE = /^([^`~\n]*)(`{3,}|~{3,})[^\w\n+#-]*([\w+#-]+)/gm;
 const COMMENT_MARK = /^\s*(\/\/[/!]?|\/?\*+(?!\/)) ?(# (?=use |let ))?/;
 
@@ -47,6 +48,12 @@ function languageCalled(label: string, fallback?: Language): Language | undefine
   const name = /^[\w+]*/.exec(label)?.[0] ?? "";
   if (/^(|no_run|ignore|should_panic)$/.test(name)) return fallback;
   return languageOf(`_.${Object.hasOwn(EXTENSIONS, name) ? EXTENSIONS[name] : name}`);
+}
+
+/** Whether a block is labelled as code of another language than one. A shell or a data format is none. */
+export function isForeignTo({ family }: Language, label: string): boolean {
+  const language = languageCalled(label);
+  return language ? language.family !== family : UNREAD_LANGUAGE.test(label);
 }
 
 /** False only for Markdown in which no fence of source code can hold one of the names. It spares a slow parse. */

@@ -20,9 +20,9 @@ const FLAG = /["'`](--[a-z][a-z\d-]+)["'`]/g;
 const meansNone = (name: string): boolean => /^(none|unknown|invalid|unspecified)$/.test(wordsOf(name).at(-1) ?? "");
 
 /** It is hidden where its siblings are not, and so is no option for users. */
-const isInternal = ({ declaration: { visibility }, owner }: CodeSymbol): boolean =>
+const isInternal = ({ declaration: { visibility, scope }, kind, file }: CodeSymbol): boolean =>
   visibility !== undefined &&
-  (owner?.members ?? []).some(({ kind, declaration }) => kind === "field" && declaration.visibility === undefined);
+  file.declaredIn(scope).some((other) => other.kind === kind && other.declaration.visibility === undefined);
 
 export interface Newcomer {
   kind: "variant" | "subtype" | "field" | "flag";
@@ -109,7 +109,13 @@ function groupOf({ head, patch }: Resolvers, symbol: CodeSymbol): Omit<Newcomer,
       owner: owner.name,
     };
   }
-  if (kind === "constant" && declaration.typeText && file.named(declaration.typeText).length > 0) {
+  if (
+    kind === "constant" &&
+    !isInternal(symbol) &&
+    !isSentinel(symbol.name) &&
+    declaration.typeText &&
+    file.named(declaration.typeText).length > 0
+  ) {
     const siblings = older(
       file.declaredIn(declaration.scope).filter((other) => other.declaration.typeText === declaration.typeText),
     );

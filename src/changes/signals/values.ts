@@ -41,7 +41,10 @@ export function* valueChanges(resolvers: Resolvers): Generator<ValueChange> {
       const [old, fresh] = [[...before.text.matchAll(LITERAL)], [...after.text.matchAll(LITERAL)]];
       for (const [index, literal] of fresh.entries()) {
         const [was, is] = [plain(old[index]?.[0] ?? ""), plain(literal[0])];
-        const holder = was !== is && was !== "" ? holderOf(resolvers, file, pair, literal.index) : undefined;
+        const holder =
+          was !== is && was !== "" && Number(was) !== Number(is)
+            ? holderOf(resolvers, file, pair, literal.index)
+            : undefined;
         if (!holder) continue;
         const summary = `changed \`${holder.name}\` from \`${excerpt(was)}\` to \`${excerpt(is)}\``;
         yield {

@@ -20,8 +20,8 @@ import { isCheckable, retypedBy } from "./triggers.js";
 
 export interface Rejection extends CheckerError {
   change: SymbolChange;
-  /** The checker's word on it is worth too little for a finding. */
-  isUnchecked?: boolean;
+  /** Why the checker's word on it is worth too little for a finding. */
+  gap?: string;
 }
 
 const NO_EARLIER_VERSION = "there is no earlier version to compare it with";
@@ -90,7 +90,8 @@ export class Rejections {
     const files = groupBy(all, ({ file }) => file);
     const names = unique(patch.symbols.map(({ cause }) => cause.name));
     const paths = [...files.keys()].map(({ path }) => path);
-    const errors = groupBy((await checkerOf(head, language))?.errorsIn(paths, names) ?? [], ({ path }) => path);
+    const inHead = await checkerOf(head, language);
+    const errors = groupBy(inHead?.errorsIn(paths, names) ?? [], ({ path }) => path);
     const suspects = [...files].flatMap(([file, dependencies]) =>
       (errors.get(file.path) ?? []).flatMap((error) => {
         const [line, diff] = [file.lines.lineAt(error.start), patch.fileAtHead(file.path)?.diff];
@@ -117,10 +118,12 @@ export class Rejections {
         return fault === error.fault && (oldLine ? line === oldLine : diff?.headLine(line) === undefined);
       };
       if (earlier.some(isTwin)) return [];
+      if (oldPath && checker?.optionsOf(oldPath) !== inHead?.optionsOf(error.path))
+        return [{ ...error, change, gap: "the patch also changed the compiler's options" }];
       if (oldLine) return [{ ...error, change }];
       // A written line has no twin. If its file had errors before, the checker lacks something that the build has.
-      const isUnchecked = earlier.length > 0 || error.doubt !== undefined;
-      return [{ ...error, change, doubt: NO_EARLIER_VERSION, isUnchecked }];
+      const gap = earlier.length > 0 || error.doubt ? "the line is new, and the build may know more" : undefined;
+      return [{ ...error, change, doubt: NO_EARLIER_VERSION, gap }];
     });
   }
 

@@ -53,8 +53,9 @@ export function readBranches({ code, directives }: Lexed, length: number): Branc
     if (OPENS.test(keyword)) {
       groups.push({ ...branch, start, isGuard: directive === guard[0], state: isOff ? "disabled" : "kept" });
     } else if (group && keyword !== "endif") {
-      const isLoopBody = result.kept[group.firstToken - 1]?.text === "do";
-      const follows = group.state !== "aside" && !isLoopBody && isWhole(result.kept.slice(group.firstToken));
+      // A loop has one body, and a variable one value.
+      const isSole = /^(do|=)$/.test(result.kept[group.firstToken - 1]?.text ?? "");
+      const follows = group.state !== "aside" && !isSole && isWhole(result.kept.slice(group.firstToken));
       groups.push({ ...group, ...branch, state: !follows ? "aside" : isOff ? "disabled" : "kept" });
     } else if (group && !group.isGuard && groups.every(({ isGuard }) => isGuard)) {
       result.conditional.push({ start: group.start, end });

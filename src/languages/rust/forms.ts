@@ -23,7 +23,10 @@ export function functionForm(node: SyntaxNode, self: SyntaxNode | undefined): Fo
 export function genericsForm(item: SyntaxNode): Form {
   const all = entriesOf(item.field("type_parameters"));
   const others = all.filter(({ type }) => type !== "lifetime_parameter");
-  const defaults = others.filter((parameter) => parameter.child("=")).length;
+  // One under `#[cfg]` is there in some builds only.
+  const listed = item.field("type_parameters")?.children ?? [];
+  const isConditional = (parameter: SyntaxNode) => listed[listed.indexOf(parameter) - 1]?.text.startsWith("#[cfg(");
+  const defaults = others.filter((parameter) => parameter.child("=") || isConditional(parameter)).length;
   return { lifetimes: all.length - others.length, typeArguments: others.length - defaults, defaults };
 }
 

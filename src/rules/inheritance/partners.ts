@@ -1,6 +1,6 @@
 /** A prototype and its definition, and what is left of the pair when the patch takes one of them away. */
 
-import { isDistinctive } from "../../base/text.js";
+import { isDistinctive, mentions } from "../../base/text.js";
 import type { SymbolChange } from "../../changes/patch.js";
 import { displayName, fateOf } from "../../changes/symbols.js";
 import { roleOf } from "../../config/roles.js";
@@ -41,9 +41,9 @@ export function arePartners(a: CodeSymbol, b: CodeSymbol): boolean {
   );
 }
 
-/** A definition that keeps its old name breaks a build only if no other that is linked with it has the new one. */
-const isDefinedAnew = ({ graph }: Context, own: CodeSymbol, prototype: CodeSymbol): boolean =>
-  !isPrototype(own) && graph.declares(prototype.name, own.file.language, (other) => arePartners(prototype, other));
+/** The half that keeps its old name is missed only if the renamed half has no other partner. */
+const hasPartner = ({ graph }: Context, renamed: CodeSymbol): boolean =>
+  graph.declares(renamed.name, renamed.file.language, (other) => arePartners(renamed, other));
 
 /** The uses of a function that come before its definition, and that only the removed prototype allowed. */
 function* earlyUses(
@@ -101,13 +101,11 @@ export function* abandoned(context: Context, own: CodeSymbol, change: SymbolChan
   const isLinkedElsewhere =
     before !== undefined && roleOf(before.path, true) === "test" && roleOf(own.path, true) !== "test";
   if (isLinkedElsewhere && isPrototype(own)) return;
-  const doubt = isOutOfLine(own)
-    ? undefined
-    : heir
-      ? `${heir} now names it, and may define it`
-      : isCalled || (after && !isDefinedAnew(context, own, after))
-        ? undefined
-        : "nothing may need it";
+  // As a test framework's `Main` does: whoever links the prototype's users is to use the macro too.
+  const isMacroMade = !after && before !== undefined && !mentions(before.file.lines.text, own.name);
+  const isNeeded = !isMacroMade && (isCalled || (after !== undefined && !hasPartner(context, after)));
+  const ofHeir = heir && `${heir} now names it, and may define it`;
+  const doubt = isOutOfLine(own) ? undefined : (ofHeir ?? (isNeeded ? undefined : "nothing may need it"));
   const message = `the ${isPrototype(own) ? "definition" : "declaration"} of \`${displayName(own)}\` was ${after ? fateOf(change) : "removed"}`;
   // The uses of a prototype still compile, and fail only when the program is linked.
   const sites =

@@ -4,13 +4,23 @@
  */
 
 import { isInTemplate, isResolvedByTool, ownDefinitionOf, qualifiersOf } from "../../artifacts/names/context.js";
+import { isForeignTo } from "../../artifacts/names/examples.js";
 import { isSample, type Mention, roleAt, standsAlone } from "../../artifacts/names/mentions.js";
 import { essenceOf } from "../../artifacts/names/spellings.js";
 import { folderOf } from "../../base/paths.js";
 import { isDistinctive, mentions, wordsOf } from "../../base/text.js";
 import { addressOf, hasAccessor } from "../../changes/gone-names.js";
-import { languageOf } from "../../languages/index.js";
-import { BY_SPELLING, CERTAIN, type Certainty, type DecisionTable, decide, UNRELATED } from "../../model/certainty.js";
+import { isSourcePath, languageOf } from "../../languages/index.js";
+import {
+  BY_SPELLING,
+  CERTAIN,
+  type Certainty,
+  type DecisionTable,
+  decide,
+  FAINTLY,
+  UNRELATED,
+} from "../../model/certainty.js";
+import { isCallable } from "../../model/facts.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import type { Context } from "../rule.js";
 import { certaintyInPlace } from "./mention-search.js";
@@ -49,6 +59,12 @@ function ofAnyName(clues: Clues, { head, patch }: Context): DecisionTable {
   return [
     // Nothing far away speaks of what a test or a sample declared.
     [(roleAt(old.path) === "test" || isSample(old.path)) && !isNear && !isLongName, UNRELATED],
+    // Each file of tests has its own cases, and often by the same names.
+    [isTestCase(old) && isSourcePath(mention.path) && mention.path !== patch.headPathOf(old.path), UNRELATED],
+    // A type in a doc comment that says which package it is from.
+    [/\bimport\(["'][^."'][^"']*["']\)\.$/.test(mention.before), UNRELATED],
+    // That language's library has names of its own. A binding's are known by their length.
+    [isForeignTo(old.file.language, mention.label ?? "") && !isLongName, isDistinctive(old.name) ? FAINTLY : UNRELATED],
     // A view is often named after a segment of its URL, which stays as it is.
     [/(^|[\s`"'(]|\/[\w{}<>:-]+)\/$/.test(mention.before), UNRELATED],
     // `#close()` in a doc comment is a member of the type that it stands in, or of a supertype.
@@ -60,6 +76,9 @@ function ofAnyName(clues: Clues, { head, patch }: Context): DecisionTable {
     [isResolvedByTool(mention) && !hasOtherQualifier && (isNear || isDistinctive(old.name)), CERTAIN],
   ];
 }
+
+const isTestCase = ({ path, name, declaration }: CodeSymbol): boolean =>
+  roleAt(path) === "test" && /^test/i.test(name) && isCallable(declaration);
 
 const isOfAnotherType = ({ lines }: Mention, { isMember, owner }: CodeSymbol): boolean =>
   isMember && !mentions(lines.text, owner?.name ?? "");

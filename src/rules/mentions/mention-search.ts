@@ -4,7 +4,7 @@ import { isResolvedByTool } from "../../artifacts/names/context.js";
 import { isMaintained, type Mention, mentionsIn, roleAt } from "../../artifacts/names/mentions.js";
 import { unique } from "../../base/collections.js";
 import { isSourcePath } from "../../languages/index.js";
-import { BY_SPELLING, type Certainty, ONLY_IN_WRITING } from "../../model/certainty.js";
+import { BY_SPELLING, type Certainty, FAINTLY, ONLY_IN_WRITING } from "../../model/certainty.js";
 import type { Cause } from "../../model/report.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { Context, Proposal } from "../rule.js";
@@ -40,17 +40,13 @@ export const isNewlyWritten = ({ patch }: Context, { path, line }: Pick<Mention,
   patch.wrote(path, line);
 
 export function proposeFor(
-  { path, start, end, form, isComment, after = "" }: Pick<Mention, "path" | "start" | "end"> & Partial<Mention>,
+  { path, start, end }: Pick<Mention, "path" | "start" | "end">,
   { doubt, isFaint }: Certainty,
   details: { message: string; help: string; cause: Cause; replacement?: string },
 ): Proposal {
   const { replacement, ...described } = details;
   const span = { start, end };
-  // Strings, test data and code in comments have words of their own, and a removal does not show that this was the name.
-  const isDescription = isComment && !/[;{]\s*$/.test(after);
-  const hasOwnWords = (isSourcePath(path) && form !== "code" && !isDescription) || roleAt(path) === "fixture";
-  if (isFaint || (doubt === BY_SPELLING.doubt && hasOwnWords && details.cause.newName === undefined))
-    return { path, span, ...described, optional: true, weight: 0.3 };
+  if (isFaint) return { path, span, ...described, optional: true, weight: 0.3 };
   return {
     path,
     span,
@@ -58,6 +54,18 @@ export function proposeFor(
     doubt: doubt === undefined ? undefined : { gate: "reachable", reason: doubt },
     edit: replacement === undefined ? undefined : { span, text: replacement },
   };
+}
+
+/** A statement, or a call that has its line to itself, which is in no doc comment. */
+const COMMENTED_OUT = /^(?!\s*(\*|\/\/[/!]|\/\/\t))(.*([;{]|:= .*)|\W*[\w.]+\(.*\))\s*$/;
+
+/** Strings, test data and code in comments have words of their own, and a removal does not show that this was the name. */
+export function certaintyAfterRemoval(mention: Mention, certainty: Certainty): Certainty {
+  const { path, form, isComment, lines, line } = mention;
+  const isCommentedOut = isComment && isSourcePath(path) && COMMENTED_OUT.test(lines.line(line));
+  const hasOwnWords = (isSourcePath(path) && form !== "code" && !isComment) || roleAt(path) === "fixture";
+  const isFaint = isCommentedOut ? certainty.doubt !== undefined : hasOwnWords && certainty === BY_SPELLING;
+  return isFaint ? FAINTLY : certainty;
 }
 
 /** What leads up to a logger's name, an expected message, or a reference that Sphinx is told will not resolve. */

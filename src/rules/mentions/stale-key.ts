@@ -7,7 +7,7 @@ import { defineRule } from "../rule.js";
 import { frameworkProposals } from "./framework-proposals.js";
 import { leftoversOf } from "./keys/index.js";
 import type { Leftover } from "./keys/search.js";
-import { proposeFor } from "./mention-search.js";
+import { certaintyAfterRemoval, proposeFor } from "./mention-search.js";
 
 const MAX_FILES_OF_A_DROPPED_KEY = 25;
 
@@ -63,14 +63,18 @@ export const staleKey = defineRule({
           continue;
         const subject = `the ${KEY_NOUNS[key.kind]} \`${key.name}\``;
         const { newName } = spelling;
-        yield proposeFor(mention, certainty, {
-          message: key.newName
-            ? `${subject} was ${key.isExactRename ? "renamed to" : "replaced by"} \`${key.newName}\``
-            : `${subject} is gone from ${key.path}`,
-          help: newName ? `write \`${newName}\` here` : "remove this, or name what replaced it",
-          cause: key.cause,
-          replacement: key.isExactRename && certainty.doubt === undefined ? newName : undefined,
-        });
+        yield proposeFor(
+          mention,
+          key.cause.newName === undefined ? certaintyAfterRemoval(mention, certainty) : certainty,
+          {
+            message: key.newName
+              ? `${subject} was ${key.isExactRename ? "renamed to" : "replaced by"} \`${key.newName}\``
+              : `${subject} is gone from ${key.path}`,
+            help: newName ? `write \`${newName}\` here` : "remove this, or name what replaced it",
+            cause: key.cause,
+            replacement: key.isExactRename && certainty.doubt === undefined ? newName : undefined,
+          },
+        );
       }
     }
   },

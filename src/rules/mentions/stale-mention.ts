@@ -10,7 +10,13 @@ import { holdsAt } from "../../semantics/frameworks/uses.js";
 import { defineRule } from "../rule.js";
 import { MESSAGES } from "./keys/search.js";
 import { certaintyOfMention } from "./mention-certainty.js";
-import { filesMentioning, isNewlyWritten, proposeFor, searchMentions } from "./mention-search.js";
+import {
+  certaintyAfterRemoval,
+  filesMentioning,
+  isNewlyWritten,
+  proposeFor,
+  searchMentions,
+} from "./mention-search.js";
 import { survivalOf } from "./survival.js";
 
 export const staleMention = defineRule({
@@ -58,7 +64,8 @@ export const staleMention = defineRule({
           !hasMoved && (certainty !== BY_SPELLING || wordsOf(lost.name).length > 2) && mention.form !== "code";
         const replacement = isCertain ? replacementOf(lost.losses) : undefined;
         const found = survival === "gone" && !isStillSpoken ? certainty : BY_SPELLING;
-        yield proposeFor(mention, found.doubt && mayBeData(mention, loss) ? FAINTLY : found, {
+        const weighed = loss.cause.newName === undefined ? certaintyAfterRemoval(mention, found) : found;
+        yield proposeFor(mention, found.doubt && mayBeData(mention, loss) ? FAINTLY : weighed, {
           ...describeLoss(loss),
           cause: loss.cause,
           replacement,

@@ -57,6 +57,14 @@ function isFallback({ base }: Context, { file, declaration, name, kind }: CodeSy
   });
 }
 
+/** Whether a macro stood alone under a condition that a use is not under, and so only covered something of that name. */
+function isOverlay({ file, declaration, kind }: CodeSymbol, aroundUse: readonly Group[]): boolean {
+  const group = kind === "macro" && hasFlag(declaration, "conditional") && groupsAround(file, declaration.start).at(-1);
+  if (!group || group.lines.length > 1 || group.hasLaterBranch) return false;
+  const condition = group.lines[0]?.text ?? "";
+  return COMPILERS_OWN.test(condition) && !aroundUse.some(({ lines }) => lines.at(-1)?.text === condition);
+}
+
 /** The version numbers that a directive compares. */
 const versionsIn = (file: SourceFile, { text, start }: Group["lines"][number]): Reference[] =>
   [...text.matchAll(/\w*VERSION\w*(?=\s*[<>])/g)].flatMap(({ index }) =>
@@ -71,8 +79,15 @@ export function excusedByCondition(
 ): string | undefined {
   if (change?.kind !== "renamed" && olds.length > 0 && olds.every((old) => isFallback(context, old)))
     return "it was only a fallback for systems that lack it";
+  const around = groupsAround(file, reference.start);
+  if (
+    change?.kind === "removed" &&
+    olds.length > 0 &&
+    olds.every((old) => old.path === file.path && isOverlay(old, around))
+  )
+    return "the macro was defined only in some builds, and this code is in the others too";
   const isOfItsLibrary = ({ path }: CodeSymbol) => olds.some((old) => folderOf(old.path) === folderOf(path));
-  for (const { lines } of groupsAround(file, reference.start)) {
+  for (const { lines } of around) {
     const own = lines.at(-1)?.text ?? "";
     if (/def/.test(own) && !/ifndef|!|\|\|/.test(own) && mentions(own, reference.name))
       return "this code is compiled only where the name is defined";

@@ -53,6 +53,14 @@ export function wasOverride({ base }: Context, olds: readonly CodeSymbol[], { op
   return open.length > 0 && olds.some(overridesExternal);
 }
 
+/** The outside supertype that a type gained as it lost a member, most likely to have it from there. */
+export function newOutsideSupertype({ base }: Context, before: Resolved, { open }: Missing): string | undefined {
+  const supertypes = open.filter((reason) => reason.startsWith(EXTERNAL_SUPERTYPE));
+  const probe =
+    supertypes.length > 0 ? base.resolve(before.file, { ...before.reference, name: ABSENT_NAME }) : undefined;
+  return probe?.kind === "missing" ? supertypes.find((reason) => !probe.open.includes(reason)) : undefined;
+}
+
 /**
  * A write that was there before a rename excuses only what is read from the same object. One under the old name of a
  * model's field raises nothing, but is never stored, so it excuses nothing.

@@ -10,7 +10,7 @@ import { causeOfLoss, changeTo, isServedOnRequest, TAKES_NAME_AWAY, unreachable,
 import { guessAbout } from "../guess.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
 import { isBuildSwitch, newExternalHeader } from "./c-builds.js";
-import { counterExplanation, subtypeSupplies, wasOverride } from "./counter-explanations.js";
+import { counterExplanation, newOutsideSupertype, subtypeSupplies, wasOverride } from "./counter-explanations.js";
 import { describeLoss } from "./lost-names.js";
 import { lostDefinition, renamedOverload } from "./lost-overloads.js";
 
@@ -121,8 +121,13 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
   if (change?.kind === "removed" && binding.open.length > 0 && olds.every(isBackport)) return undefined;
   if (olds.some((old) => isServedOnRequest(context, old, binding))) return undefined;
   const header = change?.kind === "renamed" ? undefined : newExternalHeader(context, use, before);
-  if (!header) return report(counterExplanation(context, use, before, binding, change));
-  const reason = `names that the patch removed are left to \`${header}\`, which is not in the repository`;
+  const heir = header
+    ? `\`${header}\``
+    : change?.kind === "renamed"
+      ? undefined
+      : newOutsideSupertype(context, before, binding);
+  if (!heir) return report(counterExplanation(context, use, before, binding, change));
+  const reason = `names that the patch removed are left to ${heir}, which is not in the repository`;
   context.unchecked({ path: use.file.path, line: use.file.lines.lineAt(reference.start), reason });
   return undefined;
 }
@@ -202,7 +207,8 @@ function guessed(context: Context, use: Use): Proposal | undefined {
   const guess = guessAbout(context, use, GUESSED_KINDS);
   const [change] = guess?.changes.toSorted((a, b) => Number(b.kind === "renamed") - Number(a.kind === "renamed")) ?? [];
   if (!guess || !change || (!use.file.language.traits.overloads && guess.isStillSupplied())) return undefined;
-  if (use.isWritten || guess.isWeak() || guess.anyRemains()) {
+  const mayBeDependency = change.kind === "removed" && guess.isSharedWithDependency();
+  if (use.isWritten || mayBeDependency || guess.isWeak() || guess.anyRemains()) {
     const reason = `\`${use.reference.name}\` is used on a receiver of unknown type, and the patch ${change.cause.summary}`;
     if (!use.isWritten && !guess.isOutOfSight() && !guess.isStillSupplied())
       context.unchecked({ path: use.file.path, line: use.file.lines.lineAt(use.reference.start), reason });

@@ -89,7 +89,7 @@ const isHelper = ({ isLocal, kind, declaration }: CodeSymbol): boolean =>
   !hasFlag(declaration, "override");
 
 const isTestCase = ({ path, text, name }: CodeSymbol): boolean =>
-  roleOf(path, true) === "test" && (/^[Tt]est/.test(name) || /@\w*Test\b|#\[[\w:]*test\b/.test(text));
+  /^[Tt]est/.test(name) || (roleOf(path, true) === "test" && /@\w*Test\b|#\[[\w:]*test\b/.test(text));
 
 function helpers({ head, patch }: Context, name: string): Orphan[] {
   const paths = head.tree.search(name);
@@ -97,8 +97,8 @@ function helpers({ head, patch }: Context, name: string): Orphan[] {
   if (paths.length > 2 || paths.some((path) => countIn(path) > 2 || !isOpenToSignals(head.tree, path))) return [];
   const declared = paths.flatMap((path) => head.file(path)?.named(name) ?? []);
   if (declared.length !== paths.reduce((sum, path) => sum + countIn(path), 0) || !declared.every(isHelper)) return [];
-  // A test runner finds its cases by itself.
-  if (declared.some(isTestCase)) return [];
+  // A test runner finds its cases by itself, and a decorator may register what it is given.
+  if (declared.some((symbol) => isTestCase(symbol) || hasFlag(symbol.declaration, "wrapped"))) return [];
   // An embedded field is a declaration and a use in one word.
   if (declared.some(({ file }) => file.referencesTo(name).length > 0)) return [];
   return declared

@@ -20,12 +20,12 @@ const RULE_IDS: Record<Fault, string> = {
 
 function rejectionsFor(id: string, context: Context): Proposal[] {
   const rejections = context.graph.rejections.filter(({ fault }) => RULE_IDS[fault] === id);
-  for (const { path, start, message } of rejections.filter(({ isUnchecked }) => isUnchecked)) {
-    const reason = `the type checker lacks what the build has, and says of this new line: ${message}`;
+  for (const { path, start, message, gap } of rejections.filter(({ gap }) => gap)) {
+    const reason = `${gap}, so it is not known what to make of this type error: ${message}`;
     context.unchecked({ path, line: context.head.tree.lines(path)?.lineAt(start), reason });
   }
   return rejections
-    .filter(({ isUnchecked }) => !isUnchecked)
+    .filter(({ gap }) => !gap)
     .map(({ path, start, end, message, change, doubt }) => ({
       path,
       span: { start, end },

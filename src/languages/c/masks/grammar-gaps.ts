@@ -16,7 +16,16 @@ const memberPointer: Mend = (mask, index) => {
   const { list, tokens } = mask;
   if (list.textAt(index + 1) !== "*") return;
   if (list.textAt(index) !== "::") mask.hide(index);
-  else if (isName(tokens[index - 1])) mask.hide(index - 1, index);
+  for (let at = index; list.textAt(at) === "::" && isName(tokens[at - 1]); at -= 2) mask.hide(at - 1, at);
+};
+
+/** `.size{3}` in a list of designated initialisers. */
+const bracedDesignator: Mend = (mask, index) => {
+  const { list } = mask;
+  const close = list.textAt(index + 2) === "{" ? list.partnerOf(index + 2) : undefined;
+  if (!mask.isCpp || close === undefined || !/^[{,]$/.test(list.textAt(index - 1))) return;
+  mask.hide(index, close);
+  mask.replace(index, "0");
 };
 
 /** `= default;` and `= delete;` are read only within a class. */
@@ -116,7 +125,10 @@ const MENDS: Record<string, Mend> = {
     }
   },
   "->": memberPointer,
-  ".": memberPointer,
+  "."(mask, index) {
+    memberPointer(mask, index);
+    bracedDesignator(mask, index);
+  },
   __extension__: (mask, index) => mask.hide(index),
   _Complex: (mask, index) => mask.hide(index),
   _Thread_local: (mask, index) => mask.hide(index),

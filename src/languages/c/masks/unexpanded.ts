@@ -92,7 +92,8 @@ function statementMacro(mask: Mask, token: Token, index: number): boolean {
     givesType(mask, index, last);
     return false;
   } else if (next && next.kind !== "word" && !STARTS_ANEW.has(next.text)) return false;
-  else if (givesType(mask, index, last) || (!isMacro && (!next?.startsLine || mask.level === "class"))) return false;
+  else if (givesType(mask, index, last) || (!isMacro && (next?.startsLine === false || mask.level === "class")))
+    return false;
   mask.hideCall(index, last);
   return true;
 }
@@ -119,6 +120,7 @@ function macroArguments(mask: Mask, index: number): void {
     const first = (separators[position] ?? end) + 1;
     const [text, second] = [list.textAt(first), tokens[first + 1]];
     const opensType =
+      (text === "[" && second?.text === "[") ||
       TAGS.has(text) ||
       QUALIFIERS.has(text) ||
       ((PRIMITIVES.has(text) || STANDARD_TYPE.test(text)) && !/^[({]$/.test(second?.text ?? ""));

@@ -28,8 +28,8 @@ const FAULTS = new Map(Object.entries(CODES).flatMap(([fault, codes]) => codes.m
 
 /** What inference gives where it has only a dependency's `any` to go by, and what `in` narrows that to. */
 const STARVED_TYPE = /'(unknown|never|\{\}|(object & )?Record<"[^"]*", unknown>)(\[\])?( \| (null|undefined))*'/;
-/** The rest of such an `any`, and such an `any` as an index. */
-const FROM_ANY = /'\{ \[x: string\]: any; \}'|expression of type 'any'/;
+/** The rest of such an `any`, its keys, and such an `any` as an index. */
+const FROM_ANY = /'\{ \[x: string\]: any; \}'|[Tt]ype 'string \| number \| symbol' is not|expression of type 'any'/;
 /** A type that is said to lack what another asks for. */
 const LACKING_TYPE = /is missing in type '(.*)' but|[Tt]ype '(.*)' (?:is missing the|has no properties in common)/;
 const REFUSED_AS_OBJECT = /[Tt]ype '(\w+)(?:<.*>)?' is not assignable to (?:parameter of )?type '[A-Z{(]/;

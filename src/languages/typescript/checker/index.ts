@@ -70,6 +70,10 @@ export class TypeScriptChecker implements Checker {
     ).flatMap((errors) => errors ?? []);
   }
 
+  optionsOf(path: string): string {
+    return JSON.stringify(this.optionsFor(path));
+  }
+
   typesOf(declarations: readonly Site[]): (string | undefined)[] {
     return this.askOfEach(declarations, [], (program, file, { start }) => {
       const checker = program.getTypeChecker();

@@ -9,7 +9,7 @@ import { ancestorsOf, folderOf, isInside, joinPath, nameOf, sharedDepth } from "
 import { isDistinctive } from "../../../base/text.js";
 import { definersOf, type LostKey } from "../../../changes/keys.js";
 import { isSourcePath } from "../../../languages/index.js";
-import { BY_SPELLING, CERTAIN, type Certainty, decide, UNRELATED } from "../../../model/certainty.js";
+import { BY_SPELLING, CERTAIN, type Certainty, decide, FAINTLY, UNRELATED } from "../../../model/certainty.js";
 import type { Tree } from "../../../snapshot/tree.js";
 import type { Context } from "../../rule.js";
 import { findLeftovers, isPartOfLongerKey, type Leftover, MAY_BE_EXTERNAL } from "./search.js";
@@ -67,7 +67,11 @@ function certaintyOf(mention: Mention, key: LostKey, definers: readonly string[]
     (!isDefinedElsewhere || meansOwnPackage) && (PER_PACKAGE.has(kind) || kind === "package" || isDistinctive(name));
   const isOwnString = form === "string" && standsAlone(mention) && isInPackage && name.includes("-");
   return decide([
+    // A sentence may "make changes" without running a target.
+    [kind === "target" && form === "prose" && !isDistinctive(name), UNRELATED],
     [namesItsCrate, namesItsCrate && isUse && isFeatureOfCrate(mention, key, tree) ? CERTAIN : UNRELATED],
+    // Test data that a tool wrote down, or that is a project of its own.
+    [mention.role === "fixture", isDistinctive(name) ? FAINTLY : UNRELATED],
     [definers.some((other) => sharedDepth(other, path) > sharedDepth(key.path, path)), UNRELATED],
     [PER_PACKAGE.has(kind) && !isInPackage && (isDefinedElsewhere || meansOwnPackage), UNRELATED],
     [isUse && isUnambiguous && (NEVER_EXTERNAL.has(kind) || key.newName !== undefined), CERTAIN],
