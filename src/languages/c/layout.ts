@@ -2,7 +2,7 @@
 
 import type { Span } from "../../base/text.js";
 import { wordSet } from "../builder.js";
-import { type Token, TokenList, tokenOf } from "./tokens.js";
+import { isName, type Token, TokenList, tokenOf } from "./tokens.js";
 
 const ENDS_COMPARISON = wordSet("; { } && || ? = )");
 
@@ -10,11 +10,35 @@ const ENDS_COMPARISON = wordSet("; { } && || ? = )");
 const anglesAfter = (mark: string, open: number): number =>
   mark === "<" ? open + 1 : mark === ">" ? Math.max(0, open - 1) : ENDS_COMPARISON.has(mark) ? 0 : open;
 
+/**
+ * Each list of template arguments within another may also be a comparison, and with a few such readings at once the
+ * parser drops the right one. No value starts with this qualifier, and it changes nothing that we read of a type.
+ */
+const TYPE_CUE = " volatile ";
+const LONGEST_ARGUMENTS = 200;
+
+/** Whether a token starts a template's name with arguments, which are the whole of another template's argument. */
+function isTemplateAsArgument(tokens: readonly Token[], first: number): boolean {
+  const textAt = (index: number) => tokens[index]?.text ?? "";
+  if (textAt(first - 1) !== "<" && textAt(first - 1) !== ",") return false;
+  let at = first;
+  while (isName(tokens[at]) && textAt(at + 1) === "::") at += 2;
+  if (!isName(tokens[at]) || textAt(at + 1) !== "<") return false;
+  for (let depth = 0; at < first + LONGEST_ARGUMENTS && !ENDS_COMPARISON.has(textAt(at + 1)); ) {
+    at += 1;
+    depth = anglesAfter(textAt(at), depth);
+    if (depth === 0) return textAt(at + 1) === ">" || (textAt(at + 1) === "," && textAt(first - 1) === "<");
+  }
+  return false;
+}
+
 export class Layout {
   /** The tokens, with their offsets in the new text. */
   readonly code: TokenList;
   /** For each offset of the new text, the token there, or for a space the one after it. */
   private readonly indexes: Int32Array;
+  /** The tokens with room for `TYPE_CUE` before them. */
+  private readonly cued = new Set<number>();
 
   constructor(
     private readonly origins: readonly Token[],
@@ -28,7 +52,10 @@ export class Layout {
       const wereNeighbours = isMade ? previous?.isMade && previous.start === written : previous?.end === written;
       const isTight = !isSpaced && wereNeighbours && (kind === "mark" || previous?.kind === "mark" || !isMade);
       // The grammar may take the ends of two lists of template arguments for a shift.
-      const start = isTight && !(text === ">" && angles > 0) ? end : end + 1;
+      const gap = isTight && !(text === ">" && angles > 0) ? 0 : 1;
+      const isCued = isCpp && angles > 0 && isTemplateAsArgument(origins, index);
+      if (isCued) this.cued.add(index);
+      const start = end + (isCued ? TYPE_CUE.length : gap);
       if (isCpp && kind === "mark") angles = anglesAfter(text, angles);
       end = start + text.length;
       return tokenOf(kind, text, start, end, startsLine, isSpaced);
@@ -39,16 +66,19 @@ export class Layout {
       for (const { end: stop } = tokens[index] as Token; offset < stop; offset += 1) this.indexes[offset] = index;
   }
 
-  /** The new text, with other text in place of some tokens. */
-  text(replacements: ReadonlyMap<number, string>): string {
+  /** The new text, with other text in place of some tokens: as nodes are to give it, and as the grammar is to see it. */
+  texts(replacements: ReadonlyMap<number, string>): { source: string; forGrammar: string } {
     let end = 0;
     const pieces = this.code.tokens.map((token, index) => {
       const shown = replacements.get(index)?.padEnd(token.text.length) ?? token.text;
-      const isTight = token.start === end;
+      const gap = token.start - end;
       end = token.end;
-      return isTight ? shown : ` ${shown}`;
+      return gap === 0 ? shown : " ".repeat(gap) + shown;
     });
-    return pieces.join("");
+    const source = pieces.join("");
+    const cued = [...this.cued].filter((index) => !replacements.has(index - 1));
+    for (const index of cued) pieces[index] = TYPE_CUE + pieces[index]?.slice(TYPE_CUE.length);
+    return { source, forGrammar: cued.length > 0 ? pieces.join("") : source };
   }
 
   /** The token at an offset, as the preprocessor gave it. */

@@ -78,7 +78,8 @@ class Translator {
       this.drop(at, list.endOfInvocation(at + 1));
       this.put(at, "0");
     } else if (isContainer) this.open(at + 2, keyword === "implementation");
-    else if (/^(class|protocol|synthesize|dynamic|import)$/.test(keyword)) this.drop(at, this.find(at, /^;$/));
+    else if (keyword === "class") this.forward(at + 1);
+    else if (/^(protocol|synthesize|dynamic|import)$/.test(keyword)) this.drop(at, this.find(at, /^;$/));
     else if (keyword === "property") this.property(at + 1);
     else if (keyword === "synchronized") this.put(at + 1, "if");
     else if (LABELS.has(keyword)) this.drop(at + 1);
@@ -158,6 +159,12 @@ class Translator {
     if (labels.length === 0) this.drop(close - 1);
     this.put(open, "( ( void ) 0 ,");
     this.put(close, ", 0 )");
+  }
+
+  /** `@class View, Window;` */
+  private forward(keyword: number): void {
+    const end = this.find(keyword, /^;$/);
+    for (let at = keyword; at < end; at += 1) if (this.list.textAt(at) === ",") this.put(at, "; class");
   }
 
   private collection(open: number): void {

@@ -63,7 +63,8 @@ export class Source {
     this.isHeader = !SOURCE_EXTENSIONS.includes(extension);
     this.isCpp = isCpp || isCppFile(extension, this.code.tokens);
     this.masked = maskOf(this.code, this.isCpp);
-    this.syntax = parse(this.isCpp ? "cpp" : "c", this.layout.text(this.masked.replacements));
+    const { source, forGrammar } = this.layout.texts(this.masked.replacements);
+    this.syntax = parse(this.isCpp ? "cpp" : "c", forGrammar, { source });
     this.mentionsDeprecation = [text, prelude].some((each) => /deprecated/i.test(each));
     const altering = this.expansion.undecided.filter(({ altersLists }) => altersLists);
     const handedOn = this.code.tokens.filter((_, at) => bringsItsComma(this.code, at));

@@ -84,18 +84,6 @@ function templateDefaults(mask: Mask, open: number): void {
   }
 }
 
-/** Whether the template arguments that open at a token are among four lists within each other, and not the outermost. */
-function isDeeplyNested({ list }: Mask, open: number): boolean {
-  if (list.textAt(open) !== "<" || !/^[<,]$/.test(list.textAt(open - 4))) return false;
-  let [depth, deepest, shallowest] = [0, 0, 0];
-  for (let at = open; at < open + 3 * REACH && !/^[;{}()=]?$/.test(list.textAt(at)); at += 1) {
-    depth += Number(list.textAt(at) === "<") - Number(list.textAt(at) === ">");
-    if (shallowest === 0) deepest = Math.max(deepest, depth);
-    shallowest = Math.min(shallowest, depth);
-  }
-  return deepest - shallowest >= 4;
-}
-
 /** The names among its operands are read from their tokens. */
 const assembly: Mend = (mask, index) => {
   const { list } = mask;
@@ -109,10 +97,6 @@ const MENDS: Record<string, Mend> = {
   ...Object.fromEntries([...ATTRIBUTES].map((word) => [word, withArguments])),
   ...Object.fromEntries([...TYPE_OF].map((word) => [word, argumentsAlone])),
   "::": memberPointer,
-  /** In template arguments that nest deeply, each `std::` adds a reading, until the parser drops the right one. */
-  std(mask, index) {
-    if (mask.list.textAt(index + 1) === "::" && isDeeplyNested(mask, index + 3)) mask.hide(index, index + 1);
-  },
   new(mask, index) {
     if (mask.list.textAt(index + 1) === "const") mask.hide(index + 1);
   },

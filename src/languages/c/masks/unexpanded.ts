@@ -211,7 +211,8 @@ function specifiers(mask: Mask, first: number): void {
       hasNeighbours ||= previous !== undefined && !/^[*&]/.test(list.textAt(at - 1));
       const end = looksLikeMacro(text) ? list.endOfInvocation(at) : at;
       const next = tokens[end + 1];
-      const takesArguments = words.length >= 2 || (next?.kind === "word" && !FUNCTION_SUFFIXES.has(next.text));
+      const takesArguments =
+        words.length >= 2 || (next?.kind === "word" && (mask.parentheses > 0 || !FUNCTION_SUFFIXES.has(next.text)));
       const last = takesArguments ? end : at;
       words.push({ index: at, last, isFixed: !looksLikeMacro(text) || TAGS.has(list.textAt(at - 1)) });
       at = last;
