@@ -114,7 +114,7 @@ function groupOf({ head, patch }: Resolvers, symbol: CodeSymbol): Omit<Newcomer,
     !isInternal(symbol) &&
     !isSentinel(symbol.name) &&
     declaration.typeText &&
-    file.named(declaration.typeText).length > 0
+    file.named(declaration.typeText).some(({ kind }) => kind !== "import")
   ) {
     const siblings = older(
       file.declaredIn(declaration.scope).filter((other) => other.declaration.typeText === declaration.typeText),

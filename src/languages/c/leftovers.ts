@@ -2,11 +2,11 @@
 
 import { countWhile } from "../../base/collections.js";
 import type { Span } from "../../base/text.js";
-import type { Scope } from "../../model/facts.js";
+import type { Call, Scope } from "../../model/facts.js";
 import type { FactsBuilder } from "../builder.js";
 import { callAt, declaredAmong, referToLooseNames, withUnknownCount } from "./loose-names.js";
 import type { Source } from "./source.js";
-import { TokenList } from "./tokens.js";
+import { looksLikeMacro, TokenList } from "./tokens.js";
 
 /** Gives a reference to every name in the parsed code that has none yet, and opens the scopes that hide some. */
 export function readUnparsedNames(out: FactsBuilder, source: Source, seen: ReadonlySet<number>): void {
@@ -38,8 +38,24 @@ export function readUnparsedNames(out: FactsBuilder, source: Source, seen: Reado
   });
   const calls = masked.macroCalls.filter(({ start }) => !code.textAt(code.indexAt(start)).startsWith("Q_"));
   open(out, scopeAt, calls, "a macro call");
+  for (const { start } of masked.macroCalls) declareQtMembers(out, code, start, scopeAt(start));
   open(out, scopeAt, syntax.errors, "code that could not be read");
   out.facts.unexpanded = calls.filter(({ start }) => source.levelAt(start) !== "code").map((span) => ({ ...span }));
+}
+
+/** The members that Qt's macros give to a class, whatever it inherits. */
+const QT_MEMBERS = new Map([
+  ["Q_DECLARE_TR_FUNCTIONS", ["tr"]],
+  ["Q_DECLARE_PRIVATE", ["d_func"]],
+  ["Q_DECLARE_PUBLIC", ["q_func"]],
+  ["Q_GADGET", ["staticMetaObject"]],
+]);
+
+function declareQtMembers(out: FactsBuilder, code: TokenList, offset: number, scope: number): void {
+  const macro = code.tokens[code.indexAt(offset)];
+  if (!macro) return;
+  for (const text of QT_MEMBERS.get(macro.text) ?? [])
+    out.declare({ ...macro, text }, { kind: "field", scope, flags: ["synthetic", "static"] });
 }
 
 /** Moves the facts from the offsets of the parsed code to those of the written text. */
@@ -93,8 +109,13 @@ export function readReplacedNames(out: FactsBuilder, source: Source): void {
       space: source.space,
     });
   }
-  for (const tokens of branches.setAside)
-    referToLooseNames(out, new TokenList(tokens), { skips: () => false, scopeAt, space: source.space });
+  for (const tokens of branches.setAside) {
+    const list = new TokenList(tokens);
+    // Macros are not expanded there, and one may stand for several arguments.
+    const varies = ({ arguments: given }: Call) =>
+      given.some(({ start }) => looksLikeMacro(list.textAt(list.indexAt(start))));
+    referToLooseNames(out, list, { skips: () => false, scopeAt, space: source.space, varies });
+  }
   open(
     out,
     scopeAt,

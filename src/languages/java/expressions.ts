@@ -107,6 +107,13 @@ export abstract class JavaExpressions extends JavaTypes {
   }
 
   private cast(node: SyntaxNode): Expression {
+    const [written, operand] = [node.field("type"), node.field("value")];
+    // Only a primitive can be cast to before a sign, so `(rate) + 1` is a sum, whatever the grammar makes of it.
+    if (written?.type.endsWith("type_identifier") && operand && /^[-+]/.test(operand.text)) {
+      this.misreadName(written);
+      this.visit(operand);
+      return UNKNOWN;
+    }
     const types = node.fields("type").map((type) => this.type(type));
     const [type = UNKNOWN] = types.length === 1 ? types : [];
     const value = this.visit(node.field("value"), type);
@@ -115,6 +122,14 @@ export abstract class JavaExpressions extends JavaTypes {
     else this.demand(node, "cast", value, type);
 
     return isPlain(type) && BOXES.has(type.name) && value.kind !== "result" ? literal(type.name) : type;
+  }
+
+  /** A variable, or a field of one, that the grammar took for a type. */
+  private misreadName(node: SyntaxNode): Expression {
+    const [holder, name] = node.children;
+    return holder && name
+      ? this.out.refer(name, { receiver: this.misreadName(holder), space: "data" })
+      : this.out.refer(node, { space: "data" });
   }
 
   private arrayCreation(node: SyntaxNode): Expression {

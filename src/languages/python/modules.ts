@@ -143,8 +143,11 @@ export function pythonModules(project: Project): ModuleSystem {
       (BUILT_MODULE.test(name) && !name.endsWith("__") && isPackage(id) && name.startsWith("_")
         ? { id: joinPath(id, name), files: [], open: "the build" }
         : undefined),
-    global: (name, from) =>
-      BUILTINS.has(name) || /^__\w+__$/.test(name) || isInjected(name, from) ? { kind: "external" } : undefined,
+    global(name, from) {
+      if (BUILTINS.has(name) || /^__\w+__$/.test(name) || isInjected(name, from)) return { kind: "external" };
+      // No import can name a hidden file, so a tool runs it.
+      return nameOf(from).startsWith(".") ? { kind: "missing", open: "the tool that runs this file" } : undefined;
+    },
     runImports: importRunner(project, () => system),
     importTerms: (path) => [termOf(path)],
     specifierFor(path, from, old) {

@@ -1,4 +1,5 @@
 import { displayName } from "../../changes/symbols.js";
+import { isType } from "../../model/facts.js";
 import { anyOf, type Fit, YES } from "../../model/types.js";
 import { isTypeName, type Resolved, symbolsOf, type Type } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
@@ -23,7 +24,8 @@ export const mismatchedForm = defineRule({
     for (const use of context.graph.uses) {
       const { file, reference, binding, before } = use;
       const change = file.language.typing.admits && changeTo(context, symbolsOf(binding), ["signature"]);
-      if (!change?.after) continue;
+      // A lone name among a macro's tokens is more often a type than a value.
+      if (!change?.after || (reference.lenient && !reference.call && isType(change.after.declaration))) continue;
       const fit = fitOf(context.head, use);
       const old = before?.binding.kind === "declared" ? fitOf(context.base, before) : undefined;
       if (fit.is === "yes" || fit.is === old?.is) continue;

@@ -59,6 +59,7 @@ export function strictDisagreement(resolver: Resolver, now: Couple, was: Couple 
   if (receiverDiffers(now) && !receiverDiffers(was)) return { detail: "takes another receiver than is declared" };
   const flagDiffers = (couple: Couple) =>
     hasFlag(couple.own.declaration, "async") !== hasFlag(couple.model.declaration, "async");
+  if (flagDiffers(now) && [own, model].some(({ typeText }) => /^impl.*Future</.test(typeText ?? ""))) return undefined;
   if (flagDiffers(now) && !flagDiffers(was))
     return { detail: "differs in being async", doubt: "it may return a future of its own" };
   if (own.results !== model.results && was.own.declaration.results === was.model.declaration.results) {

@@ -37,6 +37,9 @@ export const staleDocSignature = defineRule({
         const list = listAt(mention.lines.text, mention.end);
         if (!isOld(list) || now.some(({ name }) => !old.includes(name) && mentions(list, name))) continue;
         const isDeclaration = /\b(def|function|fn|func)\b/.test(mention.before) || mention.form === "link";
+        // A call may name its arguments as it likes, and one object may stand for several.
+        const isCall = /[.@]$/.test(mention.before) && mention.form === "example" && !isDeclaration;
+        if (isCall && (list.startsWith("({") || (old.length === now.length && !/[=:]/.test(list)))) continue;
         if (dropped.length === 0 && !added.some(({ optional }) => isDeclaration || !optional)) continue;
         yield proposeFor(
           mention,

@@ -64,7 +64,7 @@ function oldValueAfter(lines: Lines, named: Span, { before, after }: ValueChange
     if (line > first && /^\s*(\||#+ |[-*] |--\w|(?!default)[\w.-]+(\s*\(.*\))?\s*[:=])/i.test(text)) return undefined;
     if (line > first && !DEFAULT.test(text)) continue;
     const isWhole = (span: Span) =>
-      !/\d\.$/.test(text.slice(0, span.start)) && !/^.?\.\d/.test(text.slice(span.end - 1));
+      !/\d[.-]$/.test(text.slice(0, span.start)) && !/^.?\.\d/.test(text.slice(span.end - 1));
     // Only an assertion gives the value before the name.
     const isPlaced = (span: Span) => start + span.start >= named.end || ASSERTION.test(text.slice(0, span.start));
     const old = [...occurrences(text, before)].filter(isWhole).find(isPlaced);

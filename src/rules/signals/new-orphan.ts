@@ -1,5 +1,5 @@
 import { dataFormatOf, entriesOf } from "../../artifacts/data/index.js";
-import { nameOf, stemOf } from "../../base/paths.js";
+import { folderOf, nameOf, stemOf } from "../../base/paths.js";
 import { isDistinctive, occurrences, type Span } from "../../base/text.js";
 import { causeOfRemoval, type EditedFile, editsOf, isOpenToSignals } from "../../changes/signals/edits.js";
 import { contentOf, looksLikeComment, namesIn } from "../../changes/signals/tokens.js";
@@ -12,6 +12,7 @@ import { grade } from "./grade.js";
 
 /** A declaration and its prototype, or a key in a few configs. */
 const MAX_HOLDERS = 4;
+const MAX_NEIGHBOURS = 8;
 const QUOTED = /["'`]([\w./-]{4,})["'`]/g;
 
 interface Orphan {
@@ -130,6 +131,9 @@ function fixtures({ head: { tree }, patch }: Context, mention: string): Orphan[]
   if (!path || namesakes.length > 0 || roleOf(path, isSourcePath(path)) !== "fixture" || patch.fileAtHead(path))
     return [];
   if (tree.search(stemOf(path)).some((user) => user !== path)) return [];
+  // Where a neighbour is not named either, tests take the whole folder.
+  const neighbours = tree.filesIn(folderOf(path)).filter((other) => other !== path);
+  if (neighbours.slice(0, MAX_NEIGHBOURS).some((other) => !tree.mentions(stemOf(other)))) return [];
   const lines = tree.lines(path);
   return [{ path, span: lines ? contentOf(lines, 1) : { start: 0, end: 0 }, isPrivate: true }];
 }

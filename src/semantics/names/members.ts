@@ -211,13 +211,15 @@ export class MemberLookup implements Members {
     for (const symbol of uniqueBy(holders, (each) =>
       isOpen && each.kind === "namespace" ? each.qualifiedName : each,
     )) {
-      const binding =
+      const type =
         symbol.kind === "namespace"
-          ? this.resolver.scopes.inNamespace(symbol, query)
-          : this.ofValue(this.resolver.types.instanceOf({ kind: "declared", symbols: [symbol] }), query);
+          ? undefined
+          : this.resolver.types.instanceOf({ kind: "declared", symbols: [symbol] });
+      const binding = type ? this.ofValue(type, query) : this.resolver.scopes.inNamespace(symbol, query);
       if (gaps.sift(binding)) return binding;
-      if (query.from.language.traits.injectsClassName && symbol.kind === "class" && symbol.name === query.name)
-        return { kind: "declared", symbols: [symbol] };
+      const own = symbol.kind === "alias" && type?.kind === "named" ? type.symbol : symbol;
+      if (query.from.language.traits.injectsClassName && own.kind === "class" && own.name === query.name)
+        return { kind: "declared", symbols: [own] };
     }
     return holders.length > 0 ? gaps.missing() : UNDECIDED;
   }

@@ -95,9 +95,10 @@ function target(resolver: Resolver, symbol: CodeSymbol, space: NameSpace | undef
     ...found,
     via: [symbol, ...(found.via ?? [])],
   });
-  // One import takes both a function and a module of its name, of which a binding holds only one.
+  // One import takes a function, a macro and a module of its name, of which a binding holds only one.
   const namesake = () => {
-    const mayHaveOne = reference && (space === "type" || space === "value") && file.language.traits.sealedModules;
+    const mayHaveOne =
+      reference && (space === "type" || space === "value" || space === "macro") && file.language.traits.sealedModules;
     const other = mayHaveOne ? resolver.resolve(file, narrowed(reference, space)) : undefined;
     if (other?.kind === "external") return other;
     return other?.kind === "declared" || (other?.kind === "module" && space === "type") ? throughIt(other) : undefined;
@@ -108,7 +109,7 @@ function target(resolver: Resolver, symbol: CodeSymbol, space: NameSpace | undef
       return symbols.length > 0 ? throughIt({ ...binding, symbols }) : namesake();
     }
     case "module":
-      if (space === "value" && file.language.traits.sealedModules) return namesake();
+      if ((space === "value" || space === "macro") && file.language.traits.sealedModules) return namesake();
       return space === "macro" || space === "method" ? undefined : throughIt(binding);
     case "missing":
       return { kind: "missing", open: binding.open, origin: binding.origin ?? (reference && { file, reference }) };
