@@ -1,5 +1,6 @@
 /** The grammar reads all the branches of an `#if` as one text. This decides which of them can be read together. */
 
+import { once } from "../../base/collections.js";
 import type { Span } from "../../base/text.js";
 import { withoutObjectiveC } from "./objective-c.js";
 import type { Directive, Lexed, Token } from "./tokens.js";
@@ -28,11 +29,14 @@ interface Group {
 
 const OPENS = /^if(n?def)?$/;
 const CONTINUES = /^(else|elif(n?def)?)$/;
+/** Of two alternatives the first is parsed, unless the second has so many tokens more that it declares things. */
+const MUCH_LONGER = 100;
 
 export function readBranches({ code, directives }: Lexed, length: number): Branches {
   const result: Branches = { kept: [], setAside: [], directives: [], conditional: [], disabled: [] };
   const groups: Group[] = [];
   const guard = includeGuard(directives);
+  const lengths = once(() => branchLengths(directives));
   const inState = (state: Group["state"]) => groups.some((group) => group.state === state);
   let position = 0;
   const takeCodeUpTo = (end: number) => {
@@ -49,14 +53,19 @@ export function readBranches({ code, directives }: Lexed, length: number): Branc
     const isLive = !inState("disabled");
     if (isLive && !guard.includes(directive)) result.directives.push(directive);
     if (isLive && group?.state === "disabled") result.disabled.push({ start: group.branchStart, end: start });
-    const branch = { branchStart: end, firstToken: result.kept.length };
     if (OPENS.test(keyword)) {
+      const branch = { branchStart: end, firstToken: result.kept.length };
       groups.push({ ...branch, start, isGuard: directive === guard[0], state: isOff ? "disabled" : "kept" });
     } else if (group && keyword !== "endif") {
       // A loop has one body, and a variable one value.
       const isSole = /^(do|=)$/.test(result.kept[group.firstToken - 1]?.text ?? "");
       const follows = group.state !== "aside" && !isSole && isWhole(result.kept.slice(group.firstToken));
-      groups.push({ ...group, ...branch, state: !follows ? "aside" : isOff ? "disabled" : "kept" });
+      const rival = result.kept.length - group.firstToken;
+      const outweighs =
+        !follows && !isOff && group.state === "kept" && (lengths().get(directive) ?? 0) > rival + MUCH_LONGER;
+      if (outweighs) result.setAside.push(result.kept.splice(group.firstToken));
+      const state = !follows && !outweighs ? "aside" : isOff ? "disabled" : "kept";
+      groups.push({ ...group, branchStart: end, firstToken: result.kept.length, state });
     } else if (group && !group.isGuard && groups.every(({ isGuard }) => isGuard)) {
       result.conditional.push({ start: group.start, end });
     }
@@ -65,6 +74,19 @@ export function readBranches({ code, directives }: Lexed, length: number): Branc
   const unclosed = groups.find(({ isGuard }) => !isGuard);
   if (unclosed) result.conditional.push({ start: unclosed.start, end: length });
   return { ...result, kept: withoutObjectiveC(result.kept) };
+}
+
+/** How many tokens of code the branch has that each directive opens. */
+function branchLengths(directives: readonly Directive[]): Map<Directive, number> {
+  const lengths = new Map<Directive, number>();
+  const open: Directive[] = [];
+  for (const directive of directives) {
+    const { keyword, position } = directive;
+    const ended = keyword === "endif" || CONTINUES.test(keyword) ? open.pop() : undefined;
+    if (ended) lengths.set(ended, position - ended.position);
+    if (OPENS.test(keyword) || CONTINUES.test(keyword)) open.push(directive);
+  }
+  return lengths;
 }
 
 /** The `#ifndef` and `#define` that open a header. */

@@ -15,7 +15,8 @@ const LITERALS: Record<string, string> = {
   nil: "null",
 };
 /** Builtin functions, which no signature can describe. */
-const OPERATORS = wordSet("len cap copy delete close");
+/** With their numbers of operands. A call with another number is of a package's own function of that name. */
+const OPERATORS = new Map(Object.entries({ len: 1, cap: 1, copy: 2, delete: 2, close: 1 }));
 const MAY_BE_TYPE = /(_type|identifier|^selector_expression)$/;
 const STATEMENTS = wordSet("expression_statement go_statement defer_statement");
 const SINGLE_VALUE_USES = wordSet(`selector_expression binary_expression unary_expression index_expression
@@ -122,7 +123,8 @@ export abstract class GoExpressions extends GoTypes {
     const typeArguments = [...this.typeArguments(node), ...subscripts.map((each) => this.type(each))];
     const values = given.map((argument) => this.argument(argument));
     if (given.length > 1) for (const [index, { value }] of values.entries()) this.takes(given[index], value, 1);
-    if (OPERATORS.has(builtin)) return this.out.operate(node, builtin, ...values.map(({ value }) => value));
+    if (OPERATORS.get(builtin) === values.length)
+      return this.out.operate(node, builtin, ...values.map(({ value }) => value));
     if (builtin === "append" && values[0]) {
       const list = values[0].value;
       const item = this.out.operate(values[0], "append", list);
@@ -161,7 +163,8 @@ export abstract class GoExpressions extends GoTypes {
   private asGeneric(callee: SyntaxNode | undefined): [SyntaxNode | undefined, readonly SyntaxNode[]] {
     const [named, subscripts] = subscripted(callee);
     const [, first] = /^(\w+)(\.\w+)?$/.exec(named?.text ?? "") ?? [];
-    return first && !this.isLocal(first) ? [named, subscripts] : [undefined, []];
+    const isMethod = named?.type !== "identifier" && subscripts.length > 0 && subscripts.every(isPlainlyType);
+    return isMethod || (first && !this.isLocal(first)) ? [named, subscripts] : [undefined, []];
   }
 
   /** The grammar takes some values for types, as in `rows[i][order[i]]`. */
@@ -238,6 +241,9 @@ function subscripted(node: SyntaxNode | undefined): [SyntaxNode | undefined, rea
     : [];
   return [named, node?.field("type_arguments")?.children.flatMap(({ children }) => children) ?? rest];
 }
+
+const isPlainlyType = ({ text }: SyntaxNode): boolean =>
+  NUMBER_TYPES.has(text) || /^(string|bool|any|\[\].*)$/.test(text);
 
 const isLiteral = (value: Expression): value is Extract<Expression, { kind: "external" }> =>
   value.kind === "external" && value.literal !== undefined;

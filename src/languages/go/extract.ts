@@ -1,9 +1,9 @@
 import { type Expression, type FileFacts, type Parameter, UNKNOWN } from "../../model/facts.js";
-import { parse } from "../../syntax/grammars.js";
-import type { Syntax, SyntaxNode } from "../../syntax/syntax.js";
+import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, FactsBuilder, flagsWhere, literal, type Name, wordSet } from "../builder.js";
 import { constraintIn } from "./build-constraints.js";
 import { GoExpressions } from "./expressions.js";
+import { parseGo } from "./grammar-gaps.js";
 import { likelyPackageName } from "./manifests.js";
 import { baseNameOf, listOf, pointerTo, type Signature, typeTextOf, visibilityOf } from "./types.js";
 
@@ -14,17 +14,6 @@ const BLOCKS = wordSet(`block if_statement for_statement default_case
 interface Repeated {
   value?: Expression;
   typeText?: string;
-}
-
-/** A `new` whose operand does not start as a type literal does, or is a slice or map literal. */
-const NEW_OF_VALUE =
-  /\bnew(?=\((?!\s*(\[|\*|<-|(map|chan|func|struct|interface)\b))|\((\[|map\[)[^()\n]*(?<!struct|interface)\{)/g;
-
-/** The grammar wants a type after `new`, and since Go 1.26 a value will do. Under another name it is a plain call. */
-function parseGo(text: string): Syntax {
-  const syntax = parse("go", text);
-  const respelled = syntax.errors.length > 0 ? text.replace(NEW_OF_VALUE, "neu") : text;
-  return respelled === text ? syntax : parse("go", respelled, { source: text });
 }
 
 export function extractGo(text: string): FileFacts {
@@ -272,7 +261,8 @@ class GoStatements extends GoExpressions {
     const [of] = values;
     const [only] = nodes;
     if (!of || !only || nodes.length > 1 || count === 1) return values;
-    if (only.type !== "call_expression") return [of, literal("bool")];
+    // The grammar takes `f[A, B](x)` for a conversion.
+    if (only.type !== "call_expression" && only.type !== "type_conversion_expression") return [of, literal("bool")];
     return itemsOf(this.out.operate(only, "unpack", of, literal("int", `${count}`)), count);
   }
 

@@ -65,6 +65,7 @@ class JavaStatements extends JavaSwitches {
         if (this.isCompact) this.importModule({ start: 0, end: 0 });
         return false;
       case "package_declaration":
+        for (const annotation of node.children.slice(0, -1)) this.visit(annotation);
         this.out.facts.package = withoutSpace(node.children.at(-1)?.text ?? "");
         break;
       case "import_declaration":

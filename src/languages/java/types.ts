@@ -45,6 +45,7 @@ export abstract class JavaTypes {
     if (PRIMITIVES.has(node.type)) return external(node.text);
     switch (node.type) {
       case "array_type":
+        for (const annotation of node.field("dimensions")?.children ?? []) this.visit(annotation);
         return withDimensions(this.type(node.field("element")), node.field("dimensions"));
       case "annotated_type":
       case "wildcard": {

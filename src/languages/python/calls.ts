@@ -1,6 +1,6 @@
 /** Reads calls and lambdas, and knows the standard functions whose meaning no stub can give. */
 
-import { type Argument, type Call, type Expression, UNKNOWN } from "../../model/facts.js";
+import { type Argument, type Call, type Expression, type Reference, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, wordSet } from "../builder.js";
 import { annotation } from "./annotations.js";
@@ -25,7 +25,7 @@ export function readCall(reader: Reader, node: SyntaxNode): Expression {
   const values = given.map((child, position): Argument => {
     const keyword = child.type === "keyword_argument" ? child.field("name")?.text : undefined;
     const spread =
-      child.type === "list_splat" ? "positional" : child.type === "dictionary_splat" ? "keyword" : undefined;
+      child.type === "dictionary_splat" ? "keyword" : child.text.startsWith("*") ? "positional" : undefined;
     const written = keyword ? child.field("value") : child;
     const isType = (name === "cast" && position === 0 && given.length === 2) || (name === "TypeVar" && position > 0);
     const value = isType
@@ -40,7 +40,7 @@ export function readCall(reader: Reader, node: SyntaxNode): Expression {
   if (callee?.text === "super") return skipsAhead(node, given[0]) ? UNKNOWN : { kind: "super" };
   noteReflection(reader, node, builtin);
   const call: Call = { ...node.span, arguments: values, result: resultUse(node) };
-  const reference = out.referenceOf(of);
+  const reference = out.referenceOf(of) ?? classSubscripted(reader, callee, of);
   if (callee && buildsOwnClass(reader, callee, call)) return { kind: "self" };
   if (reference) reference.call ??= call;
   const [first] = values;
@@ -51,6 +51,13 @@ export function readCall(reader: Reader, node: SyntaxNode): Expression {
   const copied = name === "_replace" ? reference?.receiver : replacesFields(reader, callee) ? first?.value : undefined;
   if (copied) return replaced(reader, copied, values);
   return BUILDS_A_TYPE.has(name) && name !== "TypeVar" ? UNKNOWN : { kind: "result", of };
+}
+
+/** The `Box` of `Box[int](1)`. A table of functions is not named as a class is. */
+function classSubscripted({ out }: Reader, callee: SyntaxNode | undefined, of: Expression): Reference | undefined {
+  const isSubscript = callee?.type === "subscript" && of.kind === "operation";
+  const reference = isSubscript ? out.referenceOf(out.facts.obligations[of.index]?.operands[0] ?? UNKNOWN) : undefined;
+  return reference && /^_?[A-Z]\w*[a-z]/.test(reference.name) ? reference : undefined;
 }
 
 /** `expected` is what the place of a lambda takes, which gives the types of its parameters. */

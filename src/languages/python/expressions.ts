@@ -36,6 +36,7 @@ export function readExpression(reader: Reader, node: SyntaxNode): Expression {
     case "await":
       return awaited(reader, node);
     case "parenthesized_expression":
+    case "list_splat":
       return reader.visit(node.children[0]);
     case "keyword_argument":
       return reader.visit(node.field("value"));
@@ -61,8 +62,6 @@ export function readExpression(reader: Reader, node: SyntaxNode): Expression {
       return display(reader, node);
     case "dictionary":
       return dictionary(reader, node);
-    case "list_splat":
-      return operate(reader, node, "iterate", reader.visit(node.children[0]));
     default:
       for (const child of node.children) reader.visit(child);
       return UNKNOWN;
@@ -177,7 +176,7 @@ function display(reader: Reader, node: SyntaxNode): Expression {
   const items = node.children.filter(({ type }) => type !== "line_continuation");
   const values = items.map((item) => reader.visit(item));
   if (node.type === "list" || node.type === "set") return external(node.type, [itemOf(reader, node, values)]);
-  const isCounted = values.length > 0 && values.length <= MAX_ITEMS && !items.some(({ type }) => /splat/.test(type));
+  const isCounted = values.length > 0 && values.length <= MAX_ITEMS && !items.some(({ text }) => text.startsWith("*"));
   return isCounted ? external("tuple", values) : external("Tuple", [itemOf(reader, node, values)]);
 }
 

@@ -11,7 +11,7 @@ import { Flow } from "./flow.js";
 import { parsePython } from "./grammar-gaps.js";
 import { readImport, readImportFrom } from "./imports.js";
 import { readMatch } from "./patterns.js";
-import { newFrame, type Reader } from "./reader.js";
+import { newFrame, operate, type Reader } from "./reader.js";
 import {
   readAssertion,
   readCaught,
@@ -52,6 +52,8 @@ const STATEMENTS = rowsOf<(reader: Reader, node: SyntaxNode) => void>({
   yield: readYield,
 });
 
+const STARRABLE = /^(list_splat|attribute|call|subscript|(binary|boolean)_operator|conditional_expression)$/;
+
 const VALUES = rowsOf<(reader: Reader, node: SyntaxNode) => Expression>({
   call: readCall,
   lambda: readLambda,
@@ -79,7 +81,10 @@ export function extractPython(source: string): FileFacts {
     visit(node) {
       if (!node) return UNKNOWN;
       const statement = STATEMENTS.get(node.type);
-      if (!statement) return (VALUES.get(node.type) ?? readExpression)(reader, node);
+      if (!statement) {
+        const value = (VALUES.get(node.type) ?? readExpression)(reader, node);
+        return isStarred(node, source) ? operate(reader, node, "iterate", value) : value;
+      }
       statement(reader, node);
       // A statement is read by its fields, and what the grammar could not place is in none of them.
       if (syntax.errors.length > 0 && /^(if|for|while|try|with|match)_|_definition$/.test(node.type))
@@ -91,6 +96,16 @@ export function extractPython(source: string): FileFacts {
   excuseSilencedLines(out.facts, source);
   return out.finish();
 }
+
+/**
+ * Whether a star stands before the whole of an expression. The grammar often binds it to the first name alone, as if
+ * `[*cart.items()]` were `[(*cart).items()]`.
+ */
+const isStarred = ({ start, parent, type }: SyntaxNode, source: string): boolean =>
+  source[start] === "*" &&
+  source[start + 1] !== "*" &&
+  STARRABLE.test(type) &&
+  !(parent?.start === start && STARRABLE.test(parent.type));
 
 function readDefinition(reader: Reader, extent: SyntaxNode): void {
   const node = extent.field("definition") ?? extent;

@@ -3,18 +3,29 @@ import type { Syntax } from "../../syntax/syntax.js";
 
 const TYPE_PARAMETERS = /^[ \t]*(?:async[ \t]+def|def|class|type)[ \t]+\w+[ \t]*\[/gm;
 
-/** The grammar does not know the default of a type parameter, so it is shown as one more bound: `T: int`. */
+const LAZY_IMPORT = /^([ \t]*)lazy([ \t]+)(import|from)\b/gm;
+/** What opens `{**each for each in many}`. */
+const UNPACKED_DICTIONARY = /(?<=\{\s{0,80})\*\*(?=[^{},]*\sfor\s)/g;
+
+/** Syntax that is newer than the grammar is shown to it as an older form of the same length. */
 export function parsePython(source: string): Syntax {
   const syntax = parse("python", source);
-  const defaults = syntax.errors.length > 0 ? defaultsIn(source) : [];
-  if (defaults.length === 0) return syntax;
+  if (syntax.errors.length === 0) return syntax;
+  const respelled = withoutDefaults(source).replace(LAZY_IMPORT, "$1$3$2    ").replace(UNPACKED_DICTIONARY, " *");
+  return respelled === source ? syntax : parse("python", respelled, { source });
+}
+
+/** The default of a type parameter becomes one more bound: `T: int`. */
+function withoutDefaults(source: string): string {
+  const defaults = defaultsIn(source);
+  if (defaults.length === 0) return source;
   const characters = source.split("");
   for (const at of defaults) {
     characters[at] = ":";
     const star = /^\s*\*/.exec(source.slice(at + 1, at + 80));
     if (star) characters[at + star[0].length] = " ";
   }
-  return parse("python", characters.join(""), { source });
+  return characters.join("");
 }
 
 /** The offset of each `=` that stands directly in a list of type parameters. */

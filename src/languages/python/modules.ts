@@ -13,7 +13,7 @@ import { escapeRegExp } from "../../base/text.js";
 import { roleOf } from "../../config/roles.js";
 import type { Module, ModuleLookup, ModuleSystem, Project } from "../language.js";
 import { importRunner } from "./import-order.js";
-import { BUILTINS, STANDARD_MODULES } from "./standard-library.js";
+import { BUILTINS, RECENT_BUILTINS, STANDARD_MODULES } from "./standard-library.js";
 
 const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg"];
 const SOURCE_FOLDERS = ["", "src", "lib", "python"];
@@ -145,6 +145,7 @@ export function pythonModules(project: Project): ModuleSystem {
         : undefined),
     global(name, from) {
       if (BUILTINS.has(name) || /^__\w+__$/.test(name) || isInjected(name, from)) return { kind: "external" };
+      if (RECENT_BUILTINS.has(name)) return { kind: "missing", open: "a recent Python" };
       // No import can name a hidden file, so a tool runs it.
       return nameOf(from).startsWith(".") ? { kind: "missing", open: "the tool that runs this file" } : undefined;
     },

@@ -60,7 +60,9 @@ const unpack: Protocol = (value, others, types) => {
     return invalid(`${types.show(value)} gives ${plural(items.length, "value")} for ${plural(count, "target")}`);
   const item = iterate(value, [], types);
   if (item.kind === "invalid") return refusal(value, "cannot be unpacked", types);
-  const itemAt = (at: number) => items?.at(star >= 0 && at > star ? at - count : at) ?? item;
+  // The stub of a tuple has one type for all its items, which a subclass of `tuple[A, B]` has not.
+  const isMixed = value.kind === "named" && !value.symbol.isStandard && types.asStandard(value, "tuple");
+  const itemAt = (at: number) => items?.at(star >= 0 && at > star ? at - count : at) ?? (isMixed ? UNKNOWN_TYPE : item);
   const rest = () => types.standard("list", [items ? UNKNOWN_TYPE : item]);
   return builtin(
     "tuple",
@@ -94,7 +96,8 @@ const index: Protocol = (value, [key = UNKNOWN_TYPE], types) => {
   // `Box[int]` is still the class.
   if (value.kind === "name") return types.asStandard(types.instanceOf(value), "Enum") ? types.instanceOf(value) : value;
   const items = isBuiltin(key, "int constant") ? itemsOf(value, types) : undefined;
-  if (items) return items.at(Number(textOf(key))) ?? invalid(`${types.show(value)} has no item ${textOf(key)}`);
+  if (isStandard(key, "slice")) return slice(value, [], types);
+  if (items?.length) return items.at(Number(textOf(key))) ?? invalid(`${types.show(value)} has no item ${textOf(key)}`);
   return (
     underKey(value, key, types) ??
     misfitIndex(value, key, types) ??

@@ -1,5 +1,8 @@
 import { wordSet } from "../builder.js";
 
+/** These came with Python 3.15, and much code has its own under their names. */
+export const RECENT_BUILTINS = wordSet("frozendict sentinel ImportCycleError");
+
 export const BUILTINS =
   wordSet(`abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod
   compile complex copyright credits delattr dict dir divmod enumerate eval exec exit filter float format frozenset getattr

@@ -82,6 +82,8 @@ export function readComprehension(reader: Reader, node: SyntaxNode): Expression 
   });
   reader.flow = outside;
   if (node.text.includes(":=")) forgetAssignedIn(outside, node);
+  // What it unpacks is a collection of its items.
+  if (body?.text.startsWith("*")) return UNKNOWN;
   const isAsync = node.type === "generator_expression" && first?.child("async");
   return external(isAsync ? "AsyncIterator" : (COMPREHENSIONS.get(node.type) ?? ""), items);
 }

@@ -73,5 +73,6 @@ export function externalResult(
   if (callee?.kind !== "external") return undefined;
   const isBuiltin = callee.qualifier === undefined && typing.builtins.has(callee.name);
   if (traits.externalStaysExternal && !isBuiltin) return { kind: "opaque", name: "", arguments: [] };
-  return isBuiltin || /^[A-Z][a-z]/.test(callee.name) ? externalType(resolver, file, callee, []) : undefined;
+  const isConstruction = /^[A-Z][a-z]/.test(callee.name) && reference?.space !== "method";
+  return isBuiltin || isConstruction ? externalType(resolver, file, callee, []) : undefined;
 }

@@ -3,12 +3,12 @@
 import { wordSet } from "../../builder.js";
 import type { Token, TokenList } from "../tokens.js";
 import { defaultArgument, GRAMMAR_GAPS } from "./grammar-gaps.js";
-import { foreachLoop, glibCleanup, gmockMethod, qtKeyword } from "./libraries.js";
+import { foreachLoop, glibCleanup, glibStatement, gmockMethod, qtKeyword } from "./libraries.js";
 import { Mask } from "./mask.js";
 import { maskUnexpanded } from "./unexpanded.js";
 
 const ENDS_OPERAND = wordSet(", ) ; . -> ] [ = == !=");
-const LIBRARY_MACROS = [qtKeyword, foreachLoop, glibCleanup, gmockMethod];
+const LIBRARY_MACROS = [qtKeyword, foreachLoop, glibCleanup, glibStatement, gmockMethod];
 /** The grammars want two digits. */
 const SHORT_ESCAPE = /\\x[\da-fA-F](?![\da-fA-F])/;
 const LOWER_A = "a".charCodeAt(0);

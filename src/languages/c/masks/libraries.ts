@@ -35,6 +35,14 @@ export function glibCleanup(mask: Mask, { text }: Token, index: number): boolean
   return true;
 }
 
+/** GLib's spelling of `do { ... } while (0)`. */
+export function glibStatement(mask: Mask, { text }: Token, index: number): boolean {
+  if (text === "G_STMT_START") mask.replace(index, "do");
+  else if (text === "G_STMT_END") mask.replace(index, "while(0)");
+  else return false;
+  return true;
+}
+
 /** Leaves the plain method declaration that a gmock macro stands for. */
 export function gmockMethod(mask: Mask, { text }: Token, index: number): boolean {
   if (

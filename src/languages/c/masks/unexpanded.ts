@@ -176,7 +176,8 @@ function tagMacros(mask: Mask, tag: number): void {
   const { list } = mask;
   for (let at = tag + 1; looksLikeMacro(list.textAt(at)); ) {
     const next = list.endOfInvocation(at) + 1;
-    const isDefinition = /^([{:]|final|::)$/.test(list.textAt(next + 1)) || looksLikeMacro(list.textAt(next));
+    const isAnotherMacro = looksLikeMacro(list.textAt(next)) && !/^[;,=)[]$/.test(list.textAt(next + 1));
+    const isDefinition = /^([{:]|final|::)$/.test(list.textAt(next + 1)) || isAnotherMacro;
     const isForward = list.textAt(tag) === "class" && list.textAt(next + 1) === ";";
     const isAnonymous = list.textAt(next) === "{" && (next > at + 1 || list.textAt(at).startsWith("__"));
     if (!isAnonymous && !(isName(mask.tokens[next]) && (isDefinition || isForward))) return;
