@@ -97,6 +97,12 @@ export class FactsBuilder {
     return { kind: "reference", index: this.facts.references.push(reference) - 1 };
   }
 
+  /** Records that a macro which is not expanded may declare a word. */
+  offer({ text, start, end }: Name, macro: string): void {
+    this.facts.offers ??= [];
+    this.facts.offers.push({ name: text, start, end, macro });
+  }
+
   /** Records an operation, and returns what it gives. */
   operate({ start, end }: Span, operator: string, ...operands: Expression[]): Expression {
     return {

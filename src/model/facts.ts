@@ -201,6 +201,11 @@ export interface Scope extends Span {
   open?: string;
 }
 
+export interface Offer extends Span {
+  name: string;
+  macro: string;
+}
+
 export interface Argument extends Span {
   name?: string;
   spread?: "positional" | "keyword";
@@ -321,6 +326,8 @@ export interface FileFacts {
   damage: Damage[];
   /** Uses of macros that may declare names that we cannot see: their definitions are unknown, or differ. */
   unexpanded?: Span[];
+  /** The words that such a macro is given, or has in its template, and may declare. */
+  offers?: Offer[];
 }
 
 const TYPE_KINDS: ReadonlySet<DeclarationKind> = new Set(["class", "interface", "enum", "alias", "type-parameter"]);

@@ -6,7 +6,7 @@ import type { Call, Scope } from "../../model/facts.js";
 import type { FactsBuilder } from "../builder.js";
 import { callAt, declaredAmong, referToLooseNames, withUnknownCount } from "./loose-names.js";
 import type { Source } from "./source.js";
-import { looksLikeMacro, TokenList } from "./tokens.js";
+import { isName, looksLikeMacro, TokenList } from "./tokens.js";
 
 /** Gives a reference to every name in the parsed code that has none yet, and opens the scopes that hide some. */
 export function readUnparsedNames(out: FactsBuilder, source: Source, seen: ReadonlySet<number>): void {
@@ -41,6 +41,12 @@ export function readUnparsedNames(out: FactsBuilder, source: Source, seen: Reado
   for (const { start } of masked.macroCalls) declareQtMembers(out, code, start, scopeAt(start));
   open(out, scopeAt, syntax.errors, "code that could not be read");
   out.facts.unexpanded = calls.filter(({ start }) => source.levelAt(start) !== "code").map((span) => ({ ...span }));
+  for (const { start } of out.facts.unexpanded) {
+    // By convention, what a macro declares is its first argument.
+    const at = code.indexAt(start);
+    const first = code.textAt(at + 1) === "(" && /^[,)]$/.test(code.textAt(at + 3)) ? code.tokens[at + 2] : undefined;
+    if (first && isName(first)) out.offer(first, code.textAt(at));
+  }
 }
 
 /** The members that Qt's macros give to a class, whatever it inherits. */
@@ -74,8 +80,8 @@ export function placeFacts({ facts }: FactsBuilder, { layout, text }: Source): v
     // A macro may put its arguments in another order.
     declaration.visibleFrom = layout.place({ start: declaration.extent.start, end: declaration.end }).start;
   }
-  const { scopes, declarations, references, wildcards, obligations, errors, damage, unexpanded } = facts;
-  for (const spans of [scopes, declarations, references, wildcards, obligations, errors, damage, unexpanded])
+  const { scopes, declarations, references, wildcards, obligations, errors, damage, unexpanded, offers } = facts;
+  for (const spans of [scopes, declarations, references, wildcards, obligations, errors, damage, unexpanded, offers])
     layout.placeAll(spans);
   layout.placeAll(declarations.map(({ extent }) => extent));
   for (const { parameters } of declarations) layout.placeAll(parameters);

@@ -1,11 +1,12 @@
+import { unique } from "../../base/collections.js";
 import { type Expression, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
-import { external } from "../builder.js";
+import { external, instanceOf, wordSet } from "../builder.js";
 import type { Attributed } from "./attributes.js";
 import { readFormat } from "./formats.js";
 import { declareItem } from "./items.js";
 import { insideOf, parseFragment, withoutRepetition, withPlainNames } from "./parsing.js";
-import { asUnsafe, BOOL, entriesOf, FREE, NEVER, type Reader, readString, UNIT } from "./reader.js";
+import { asUnsafe, BOOL, entriesOf, FREE, NEVER, plainName, type Reader, readString, UNIT } from "./reader.js";
 import {
   BUILT_IN_DERIVE,
   DIVERGING_MACROS,
@@ -21,6 +22,10 @@ import { readPath } from "./types.js";
 
 /** Each level parses its text again, so deeper ones are only scanned. */
 const MAX_REPARSE_DEPTH = 6;
+
+const BRANCHING_MACROS = wordSet("cfg_if cfg_select");
+const DECLARES_NEXT = wordSet("fn struct enum union trait type const static mod");
+const USES_NEXT = wordSet(". :: : & < -> $ '");
 
 const hasNames = (tree: SyntaxNode): boolean =>
   tree.all.some((token) => token.type === "identifier" || (token.type.startsWith("token_") && hasNames(token)));
@@ -136,6 +141,59 @@ function readItems(reader: Reader, tree: SyntaxNode): boolean {
   return true;
 }
 
+/** Each branch of `cfg_if!` holds plain items, of which a build takes one set. */
+function readBranches(reader: Reader, tree: SyntaxNode): boolean {
+  const groups = tree.children.filter((group) => group.type === "token_tree" && group.child("{") && hasNames(group));
+  const blocks = groups.flatMap((group) => asBlock(reader, group) ?? []);
+  if (blocks.length < groups.length) return false;
+  const { declarations } = reader.out.facts;
+  const first = declarations.length;
+  reader.macroDepth += 1;
+  for (const block of blocks) reader.readSequence(block);
+  reader.macroDepth -= 1;
+  for (const declaration of declarations.slice(first))
+    if (declaration.scope === reader.out.scope)
+      declaration.flags = unique([...(declaration.flags ?? []), "conditional"]);
+  return true;
+}
+
+/** `bitflags! { struct Mode: u8 { const READ = 1; } }` declares a type, its constants, and many methods. */
+function readFlags(reader: Reader, { all: tokens }: SyntaxNode): Expression {
+  const { out } = reader;
+  for (const [at, name] of tokens.entries()) {
+    const body = tokens[at - 1]?.type === "struct" && tokens.slice(at).find((each) => each.child("{"));
+    if (!body) continue;
+    const index = out.declare(plainName(name), { kind: "class", extent: { start: name.start, end: body.end } });
+    out.within("members", body, index, () => {
+      out.scopeAt().open = "a macro call";
+      for (const [place, flag] of body.all.entries()) {
+        if (body.all[place - 1]?.type !== "const" || flag.type !== "identifier") continue;
+        const extent = {
+          start: flag.start,
+          end: body.all.slice(place).find(({ type }) => type === ";")?.end ?? flag.end,
+        };
+        out.declare(plainName(flag), {
+          kind: "constant",
+          extent,
+          flags: ["static"],
+          value: instanceOf({ kind: "declaration", index }),
+        });
+      }
+      loosely(reader, "bare", () => scanTokens(reader, body));
+    });
+  }
+  return UNKNOWN;
+}
+
+/** Records the words among some tokens that a macro may declare, going by the token before each. */
+function offerWords(reader: Reader, { all }: SyntaxNode, macro: string, isOffered: (before: string) => boolean): void {
+  for (const [at, token] of all.entries()) {
+    if (token.type.startsWith("token_")) offerWords(reader, token, macro, isOffered);
+    else if (token.type === "identifier" && isOffered(all[at - 1]?.type ?? ""))
+      reader.out.offer(plainName(token), macro);
+  }
+}
+
 export function readMacroCall(reader: Reader, node: SyntaxNode): Expression {
   const { out } = reader;
   const [path, tree] = [node.field("macro"), node.child("token_tree")];
@@ -147,7 +205,9 @@ export function readMacroCall(reader: Reader, node: SyntaxNode): Expression {
   // The grammar joins a statement in braces to a next one that starts with a bracket or an operator.
   while (tree.child("{") && holder?.start === node.start && holder.parent) holder = holder.parent;
   const mayDeclare = !isPlain && /^(source_file|declaration_list|block)$/.test(holder?.type ?? "");
+  if (mayDeclare && BRANCHING_MACROS.has(name) && readBranches(reader, tree)) return UNKNOWN;
   if (mayDeclare) out.scopeAt().open ??= "a macro call";
+  if (mayDeclare && name === "bitflags") return readFlags(reader, tree);
   reader.macroDepth += 1;
   const isTelling = name === "vec" ? tree.all.length > 2 : /[A-Za-z]/.test(tree.text);
   const list = isPlain && !name.endsWith("matches") && isTelling ? asList(reader, tree) : undefined;
@@ -157,6 +217,7 @@ export function readMacroCall(reader: Reader, node: SyntaxNode): Expression {
   else if (!hasNames(tree)) scanTokens(reader, tree);
   else if (QUOTING_MACROS.has(name)) apart(reader, tree, () => loosely(reader, "all", () => scanTokens(reader, tree)));
   else if (!(name.endsWith("matches") && readMatches(reader, tree)) && !(mayDeclare && readItems(reader, tree))) {
+    if (mayDeclare && holder?.type !== "block") offerWords(reader, tree, name, (before) => !USES_NEXT.has(before));
     apart(reader, tree, () => loosely(reader, "bare", () => readTokens(reader, tree)));
   }
   for (const reference of LOGGING_MACROS.has(name) ? out.facts.references.slice(firstReference) : [])
@@ -192,7 +253,9 @@ export function readMacroRules(reader: Reader, item: Attributed, name: SyntaxNod
     reader.out.scopeAt().open = "the place where the macro is called";
     for (const rule of item.node.children) {
       const template = rule.field("right");
-      if (template) loosely(reader, "bare", () => readTokens(reader, template));
+      if (!template) continue;
+      offerWords(reader, template, name.text, (before) => DECLARES_NEXT.has(before));
+      loosely(reader, "bare", () => readTokens(reader, template));
     }
   });
   reader.macroDepth -= 1;

@@ -17,7 +17,7 @@ const COMPILED_FROM: Record<string, string[]> = {
   ".mjs": [".mts", ".d.mts"],
   ".cjs": [".cts", ".d.cts"],
 };
-const BUILD_FOLDER = /^(dist|build|lib|out|es|esm|cjs|types)\/((esm?|cjs|types|src)\/)?/;
+const BUILD_FOLDER = /^(dist|build|lib|out|es|esm|cjs|types)\/((esm?|cjs|src|types(?=.*\.d\.))\/)?/;
 const BUILT_PATH =
   /(^|\/)(dist|build|out|\.\w+|_*generated_*|\+types)(\/|$)|\.(gen|generated|node|wasm)(\.|$)|\/\$types$/;
 

@@ -13,6 +13,7 @@ import { isBuildSwitch, newExternalHeader } from "./c-builds.js";
 import { counterExplanation, newOutsideSupertype, subtypeSupplies, wasOverride } from "./counter-explanations.js";
 import { describeLoss } from "./lost-names.js";
 import { lostDefinition, renamedOverload } from "./lost-overloads.js";
+import { usesOfLostOffers } from "./macro-made.js";
 
 const GUESSED_KINDS = new Set(["renamed", "removed"] as const);
 
@@ -21,7 +22,8 @@ export const staleReference = defineRule({
   summary: "A name that resolved before the patch no longer does.",
   limits:
     "On a receiver of unknown type it is confirmed only when the name is distinctive and nothing else has it. " +
-    "Where a dynamic attribute, macro or outside supertype may now supply the name, it is suspected.",
+    "Where a dynamic attribute, macro or outside supertype may now supply the name, it is suspected. " +
+    "So is a name that is declared nowhere, once the patch takes it from a macro that is not expanded.",
   mend: "Use the new name, which `leftout fix` does for a rename. If others depend on the old one, keep it as an alias.",
   example: `
 @@ tax.py
@@ -46,6 +48,7 @@ export const staleReference = defineRule({
           : (lostImport(context, use, before) ?? guessed(context, use));
       if (proposal) yield proposal;
     }
+    yield* usesOfLostOffers(context);
   },
 });
 
@@ -96,6 +99,9 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
     );
   }
   if (binding.kind !== "missing") {
+    const on = before.binding.kind === "declared" ? before.binding.receiver : undefined;
+    const wasAttached = (on?.kind === "external" || on?.kind === "opaque") && olds.every(({ isMember }) => isMember);
+    if (wasAttached && change && !use.isWritten) return report("the dependency's type may have one of its own");
     // Its import now leads outside the repository, or the name now falls through to a builtin.
     if (!isRenamedHere || use.isWritten || (binding.kind !== "external" && !reference.receiver)) return undefined;
     if (isReexportedAnew(context, reference.name, [...viaOf(before.binding), ...olds])) return undefined;

@@ -1,6 +1,6 @@
 /**
- * The members that a trait of the repository attaches to types that are not its own to list: a builtin or standard
- * type, or by a blanket `impl`, every type that meets some bounds.
+ * The members that a trait of the repository attaches to types that are not its own to list: a builtin, standard or
+ * dependency's type, or by a blanket `impl`, every type that meets some bounds.
  */
 
 import { remember, unique } from "../../base/collections.js";
@@ -65,8 +65,12 @@ export class AttachedMembers {
       const lineage = lineageOf(this.resolver, receiver).filter(isNominal);
       const bounds = hierarchy.supertypes(target);
       const isMet = (bound: Type) => isNominal(bound) && lineage.some(({ symbol }) => symbol === bound.symbol);
-      return bounds.every(isMet) && types.dereference(file, receiver) === undefined ? "yes" : "maybe";
+      return bounds.every(isMet) && receiver.kind !== "opaque" && types.dereference(file, receiver) === undefined
+        ? "yes"
+        : "maybe";
     }
+    if (receiver.kind === "opaque")
+      return target.kind !== "opaque" ? "no" : receiver.name === target.name ? "yes" : "maybe";
     if (!isForeign(receiver)) return "no";
     // The type of an `impl` within a macro is not known.
     if (!("arguments" in target)) return "maybe";

@@ -45,9 +45,11 @@ export class MemberLookup implements Members {
         const member = isPrimitive ? this.ofValue(builtin(on.name), query) : stub && this.ofDeclared(stub, query);
         if (isPrimitive && member?.kind === "missing" && query.space === "method") return foundOn(member, on);
         const isFound = member?.kind === "declared" || (member?.kind === "external" && member.stub);
-        return isFound
-          ? foundOn(member, stub ?? on)
-          : { kind: "external", name: query.name, qualifier: fullNameOf(on) };
+        if (isFound) return foundOn(member, stub ?? on);
+        const outside: Binding = { kind: "external", name: query.name, qualifier: fullNameOf(on) };
+        const attached =
+          /^[A-Z]/.test(on.name) && this.orAttached(outside, { kind: "opaque", name: on.name, arguments: [] }, query);
+        return attached && attached.kind === "declared" ? { ...attached, receiver: on } : outside;
       }
       default:
         return UNDECIDED;
@@ -64,10 +66,18 @@ export class MemberLookup implements Members {
     if (isBuiltin(type, "union")) return this.ofUnion(argumentsOf(type), query);
     const receivers = [type];
     const member = this.throughPointers(type, query, receivers);
-    const mayBeAttached = (member.kind === "missing" || member.kind === "unknown") && type.kind !== "opaque";
+    if (type.kind === "opaque") return this.orAttached(member, type, query);
+    const mayBeAttached = member.kind === "missing" || member.kind === "unknown";
     const attached = mayBeAttached && query.space !== "data" ? this.attached.lookUp(receivers, query) : undefined;
     if (attached?.kind !== "missing") return attached ?? member;
     return member.kind === "missing" ? { ...member, open: [...member.open, ...attached.open] } : member;
+  }
+
+  /** A dependency's type may have a member from a trait of ours. */
+  private orAttached(member: Binding, type: Type, query: Query): Binding {
+    const attached =
+      member.kind !== "declared" && query.space !== "data" ? this.attached.lookUp([type], query) : undefined;
+    return attached?.kind === "missing" ? UNDECIDED : (attached ?? member);
   }
 
   /** `passed` gains each type that is dereferenced to. */
