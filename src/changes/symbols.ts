@@ -1,7 +1,7 @@
 /** Names the ways in which paired declarations differ. */
 
 import { withoutSpace } from "../base/text.js";
-import { type Expression, hasFlag, isCallable, type Visibility } from "../model/facts.js";
+import { type Expression, type Flag, hasFlag, isCallable, type Visibility } from "../model/facts.js";
 import type { Cause } from "../model/report.js";
 import type { Resolver } from "../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
@@ -93,15 +93,29 @@ function shapeOf({ declaration }: CodeSymbol): string {
   return JSON.stringify([parameters, declaration.results, flags, isCallable(declaration), form]);
 }
 
-function supertypeNames({ declaration, file }: CodeSymbol): string[] {
+/** Whether it allows less than it did, in a way whose reverse can break nothing. */
+function isRestricted(before: CodeSymbol, after: CodeSymbol): boolean {
+  const isOnlyIn = (one: CodeSymbol, other: CodeSymbol, flag: Flag) =>
+    hasFlag(one.declaration, flag) && !hasFlag(other.declaration, flag);
+  const thrown = namesOf(before, before.declaration.throws);
+  return (
+    (["final", "read-only", "explicit"] as const).some((flag) => isOnlyIn(after, before, flag)) ||
+    isOnlyIn(before, after, "constant") ||
+    namesOf(after, after.declaration.throws).some((name) => !thrown.includes(name))
+  );
+}
+
+function namesOf({ file }: CodeSymbol, types: readonly Expression[] = []): string[] {
   const nameIn = (expression: Expression): string | undefined => {
     if (expression.kind === "instance") return nameIn(expression.of);
     // What is embedded may be a pointer.
     if (expression.kind === "external" && expression.arguments?.[0]) return nameIn(expression.arguments[0]);
     return expression.kind === "reference" ? file.facts.references[expression.index]?.name : undefined;
   };
-  return (declaration.supertypes ?? []).flatMap((supertype) => nameIn(supertype) ?? []);
+  return types.flatMap((type) => nameIn(type) ?? []);
 }
+
+const supertypeNames = (symbol: CodeSymbol) => namesOf(symbol, symbol.declaration.supertypes);
 
 const opennessOf = ({ declaration }: CodeSymbol) => OPENNESS.indexOf(declaration.visibility ?? "public");
 
@@ -112,7 +126,7 @@ function differences(before: CodeSymbol, after: CodeSymbol, hasMoved: boolean): 
   const found: Partial<Record<SymbolChangeKind, boolean>> = {
     renamed: isRenamed,
     moved: hasMoved && !isRenamed,
-    signature: shapeOf(before) !== shapeOf(after),
+    signature: shapeOf(before) !== shapeOf(after) || isRestricted(before, after),
     type: before.declaration.typeText !== after.declaration.typeText,
     "export-dropped": isNarrower && is === 0,
     visibility: isNarrower && is !== 0,

@@ -1,4 +1,4 @@
-/** What a type no longer offers though nothing names it: a derive or an `impl`. Finding its users needs a trait solver. */
+/** What a declaration no longer offers though nothing names it, such as a derive. Only a compiler finds its users. */
 
 import { unique } from "../base/collections.js";
 import type { Unchecked } from "../model/report.js";
@@ -13,7 +13,7 @@ export function lostGrants(context: Context): Unchecked[] {
     const heir = patch.successorOf(old);
     const aliased = heir?.kind === "alias" ? head.types.declared(heir) : undefined;
     const type = aliased?.kind === "named" ? aliased.symbol : heir;
-    if (!type?.declaration.form) return [];
+    if (!type || !(type.declaration.form ?? old.declaration.form?.grants)) return [];
     const kept = grantsOf(head, type, (trait) => trait);
     // A type may implement a generic trait several times, so each that it keeps answers for only one.
     const isKept = (grant: string) => kept.includes(grant) && kept.splice(kept.indexOf(grant), 1).length > 0;

@@ -74,6 +74,7 @@ export class FactsBuilder {
       specialises: details.specialises,
       supertypes: details.supertypes,
       permits: details.permits,
+      throws: details.throws,
     };
     return this.facts.declarations.push(declaration) - 1;
   }
@@ -101,6 +102,25 @@ export class FactsBuilder {
   offer({ text, start, end }: Name, macro: string): void {
     this.facts.offers ??= [];
     this.facts.offers.push({ name: text, start, end, macro });
+  }
+
+  giveKey({ text, start, end }: Name, holder: string): void {
+    this.facts.givenKeys ??= [];
+    this.facts.givenKeys.push({ name: text, start, end, holder });
+  }
+
+  handle({ start, end }: Span, of: Expression): void {
+    this.facts.handlers ??= [];
+    this.facts.handlers.push({ start, end, scope: this.scope, of });
+  }
+
+  /** Runs `read`, and marks each name that it reads as standing where only a constant may. */
+  asConstant<T>(read: () => T): T {
+    const first = this.facts.references.length;
+    const result = read();
+    for (const reference of this.facts.references.slice(first))
+      reference.form = { ...reference.form, isConstant: true };
+    return result;
   }
 
   /** Records an operation, and returns what it gives. */

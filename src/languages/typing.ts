@@ -72,6 +72,14 @@ export interface Usage {
   holders: readonly Type[];
   /** What names the last of those. */
   root?: TypeSymbol;
+  /** It is looked up on the name of a type. */
+  isOnType: boolean;
+  /** A type lists it as a supertype. */
+  isSupertype: boolean;
+  /** The declarations around it, from the innermost. */
+  within: readonly TypeSymbol[];
+  /** One of those may be the type that declares it, or a subtype. */
+  isInHeir: boolean;
 }
 
 export interface Typing {

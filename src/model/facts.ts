@@ -80,6 +80,12 @@ export type Flag =
   | "abstract"
   /** A field that every literal of its type must give. */
   | "required"
+  /** A class that cannot be extended, or a method that cannot be overridden. */
+  | "final"
+  /** Something that cannot be assigned once it is set. */
+  | "read-only"
+  /** A value or function that the compiler can evaluate. */
+  | "constant"
   | "async"
   /** The receiver is an explicit first parameter, left out of `parameters`. A call through the type passes it. */
   | "takes-self"
@@ -155,7 +161,11 @@ export interface Form {
   isUnsafe?: boolean;
   /** Of a variable: what it holds may be changed. */
   isMutable?: boolean;
-  /** What a type offers that no declaration stands for, such as a derived trait, each as a noun phrase. */
+  /** Of a use: it stands where only a constant may. */
+  isConstant?: boolean;
+  /** Of a use: it makes an instance of this very type, and not of a subtype. */
+  isInstantiated?: boolean;
+  /** What a declaration offers that has no name of its own, such as a derived trait, each as a noun phrase. */
   grants?: string[];
 }
 
@@ -189,6 +199,8 @@ export interface Declaration extends Span {
   supertypes?: Expression[];
   /** For a sealed type, instances of the only types that may extend it. If it lists none, they are those in its file. */
   permits?: Expression[];
+  /** Instances of the exceptions that it declares, where callers must deal with those. */
+  throws?: Expression[];
 }
 
 export interface Scope extends Span {
@@ -199,6 +211,18 @@ export interface Scope extends Span {
   owner?: number;
   /** Why it may hold names that we cannot see, as a noun phrase: "`__getattr__`", "a macro call". */
   open?: string;
+}
+
+/** Code in which a type of exception is caught or declared. */
+export interface Handler extends Span {
+  scope: number;
+  of: Expression;
+}
+
+/** A key that is handed to the call which makes `holder`, or that is set on its prototype. */
+export interface GivenKey extends Span {
+  name: string;
+  holder: string;
 }
 
 export interface Offer extends Span {
@@ -250,7 +274,7 @@ export interface Reference extends Span {
   lenient?: boolean | "quoted";
   /** What it holds at this place, where the assignments and tests before it say more than its declarations. */
   holds?: Expression;
-  /** A macro's expansion made or repeated it. It gives other names their meaning, and is no place to report or edit. */
+  /** It gives other names their meaning, and is no place to report or edit, as where a macro's expansion made it. */
   expanded?: boolean;
   /** They choose among specialisations, and have the form of `specialises`. Empty ones choose the template itself. */
   templateArguments?: string;
@@ -328,6 +352,8 @@ export interface FileFacts {
   unexpanded?: Span[];
   /** The words that such a macro is given, or has in its template, and may declare. */
   offers?: Offer[];
+  givenKeys?: GivenKey[];
+  handlers?: Handler[];
 }
 
 const TYPE_KINDS: ReadonlySet<DeclarationKind> = new Set(["class", "interface", "enum", "alias", "type-parameter"]);

@@ -127,7 +127,7 @@ async function placesOf(project: Project, path: string, lines: Lines): Promise<P
 function placesInSource(project: Project, path: string): PlaceFinder | undefined {
   const facts = project.factsOf(path);
   // An interpolation, a forward reference or a module specifier is code within a string.
-  const isCode = (offset: number) => facts?.references.some(({ start }) => start === offset);
+  const isCode = (offset: number) => facts?.references.some(({ start, expanded }) => start === offset && !expanded);
   return (
     facts &&
     ((offset, before, after) => {

@@ -3,6 +3,7 @@ import {
   type Declaration,
   type DeclarationKind,
   type Expression,
+  type Form,
   UNKNOWN,
   type Visibility,
 } from "../../model/facts.js";
@@ -18,6 +19,7 @@ import {
   withoutTemplateArguments,
 } from "./declarators.js";
 import { CFunctions, hasKeyword } from "./functions.js";
+import type { TokenList } from "./tokens.js";
 import { boundAs } from "./types.js";
 
 export const unnamedAt = ({ start }: SyntaxNode): Name => ({ text: "", start, end: start });
@@ -135,11 +137,13 @@ export abstract class CDeclarations extends CFunctions {
         kind,
         extent: typedefName ? node.parent : node,
         specialises: last && this.argumentsOf(last),
+        form: last?.field("arguments") ? undefined : templateForm(this.source.code, node.parent),
         supertypes: bases?.map((base) => this.type(base)),
         // Whether an enum is scoped decides what it converts to.
         typeText: isScoped ? "enum class" : undefined,
         flags: flagsWhere({
           tag: written,
+          final: node.child("virtual_specifier"),
           overlaid: node.type === "union_specifier",
           transparent: kind === "enum" ? !isScoped : name.text === "" && holdsNothing,
         }),
@@ -227,6 +231,15 @@ function mergeConstTwins(members: readonly Declaration[]): void {
 }
 
 const ACCESS_LEVELS: Record<string, Visibility> = { private: "private", protected: "protected" };
+
+function templateForm(code: TokenList, template: SyntaxNode | undefined): Form | undefined {
+  const list = template?.type === "template_declaration" ? template.field("parameters") : undefined;
+  if (!list || list.text.includes("...")) return undefined;
+  // A mask keeps defaults from the grammar, so they are counted in the tokens.
+  const tokens = code.tokens.slice(code.indexAt(list.start), code.indexAt(list.end - 1));
+  const defaults = Math.min(list.children.length, tokens.filter(({ text }) => text === "=").length);
+  return { typeArguments: list.children.length - defaults, defaults };
+}
 
 function templateParameters(template: SyntaxNode | undefined): SyntaxNode[] {
   return (template?.field("parameters")?.children ?? []).flatMap((outer) => {

@@ -16,7 +16,7 @@ export const isSource = memoised((path) => SOURCE_EXTENSIONS.includes(extensionO
 export const isCode = (path: string): boolean => isHeader(path) || isSource(path);
 
 const CPP_SIGNS = wordSet(`:: template & public private protected class namespace using virtual explicit operator struct
-  override noexcept ~`);
+  override noexcept const ~`);
 
 /** A `.h` file, or a fragment such as a `.inc`, is C++ if its code has something that C lacks. */
 export function isCppFile(extension: string, tokens: readonly Token[]): boolean {
@@ -39,6 +39,8 @@ export function isCppFile(extension: string, tokens: readonly Token[]): boolean 
       case "override":
       case "noexcept":
         return /^(\)|const)$/.test(textAt(index - 1));
+      case "const":
+        return textAt(index - 1) === ")" && /^[;{]$/.test(next);
       case "~":
         return /^[;{}]$/.test(textAt(index - 1));
       case "operator":

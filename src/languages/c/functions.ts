@@ -87,9 +87,11 @@ export abstract class CFunctions extends CExpressions {
         extent: node,
         typeText: isConstructor ? undefined : this.typeText(node, declarator),
         visibility: this.linkage(node),
+        form: isMember && !isOutOfLine ? { grants: this.grantsOf(node, callable, isConstructor) } : undefined,
         flags: flagsWhere({
           static: isMember && hasKeyword(node, "static"),
           abstract: isPure && !name.text.startsWith("~"),
+          final: callable.all.some(({ text }) => text === "final"),
           override: isMarked && !name.text.startsWith("~"),
           "non-virtual": isMember && !isPure && !isMarked && !hasKeyword(node, "virtual"),
           "inherits-virtual": isMarked && !hasKeyword(node, "virtual"),
@@ -120,6 +122,18 @@ export abstract class CFunctions extends CExpressions {
         this.results.pop();
       });
     });
+  }
+
+  private grantsOf(method: SyntaxNode, callable: SyntaxNode, isConstructor: boolean): string[] {
+    const { code } = this.source;
+    const last = code.indexAt(method.end - 1);
+    const grants = {
+      "the definition": ![last, last - 1].some((at) => code.textAt(at) === "delete"),
+      "the use on a `const` object": hasKeyword(callable, "const") || hasKeyword(method, "static"),
+      "the implicit conversion":
+        isConstructor && !hasKeyword(method, "explicit") && callable.field("parameters")?.children.length,
+    };
+    return Object.entries(grants).flatMap(([grant, isGiven]) => (isGiven ? grant : []));
   }
 
   /** What each function being read returns. */

@@ -80,7 +80,7 @@ export abstract class CTypes {
     }
     if (node.type.startsWith("template_")) {
       this.visit(node.field("arguments"));
-      return this.name(node.field("name"), { templateArguments: this.argumentsOf(node), ...details });
+      return this.name(node.field("name"), { ...this.instantiation(node), ...details });
     }
     if (node.type === "dependent_name") return this.name(node.children[0], details);
     if (node.type.endsWith("identifier")) return this.refer(node, details);
@@ -103,6 +103,15 @@ export abstract class CTypes {
       .replace(/\b(struct|class|typename)\b|\b\w+\s*::(?!\s*(type|value)\b)/g, "")
       .replace(/\w+/g, (word) => (this.placeholders.includes(word) ? numbered(word) : word))
       .replace(/\s+(?![\w$])|(?<!\w)\s+/g, "");
+  }
+
+  private instantiation(name: SyntaxNode): Partial<Reference> {
+    const list = name.field("arguments");
+    const isCounted = list && !list.text.includes("...");
+    return {
+      templateArguments: this.argumentsOf(name),
+      form: isCounted ? { typeArguments: list.children.length } : undefined,
+    };
   }
 
   protected member(name: SyntaxNode | undefined, receiver: Expression): Expression {
@@ -189,8 +198,7 @@ export abstract class CTypes {
   /** Reads a name whose last template arguments have been read already. */
   protected withoutArguments(node: SyntaxNode, details?: Partial<Reference>): Expression {
     const inner = node.type === "qualified_identifier" ? node.fields("name").at(-1) : undefined;
-    if (!inner)
-      return this.name(withoutTemplateArguments(node), { templateArguments: this.argumentsOf(node), ...details });
+    if (!inner) return this.name(withoutTemplateArguments(node), { ...this.instantiation(node), ...details });
     const scope = node.field("scope");
     return this.withoutArguments(inner, scope ? { receiver: this.qualifier(scope, details) } : { scope: 0 });
   }

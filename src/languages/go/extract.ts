@@ -236,7 +236,8 @@ class GoStatements extends GoExpressions {
     const repeated = given.length === 0 ? previous : undefined;
     const declared = type ? this.type(type) : repeated?.value;
     const typeText = type ? typeTextOf(type) : repeated?.typeText;
-    const values = this.values(given, names.length);
+    const read = () => this.values(given, names.length);
+    const values = kind === "constant" ? this.out.asConstant(read) : read();
     const isLocal = this.out.scope !== 0;
     for (const [index, name] of names.entries()) {
       const value = values[index] ?? UNKNOWN;
@@ -248,6 +249,7 @@ class GoStatements extends GoExpressions {
         extent: node,
         ...this.holding(declared ?? value),
         typeText,
+        flags: kind === "constant" ? ["constant", "read-only"] : undefined,
         ...(isLocal ? { visibleFrom: node.end } : { visibility: visibilityOf(name) }),
       });
     }

@@ -58,12 +58,13 @@ export abstract class GoTypes {
     if (!node) return UNKNOWN;
     switch (node.type) {
       case "type_identifier":
-      case "identifier":
       case "qualified_type":
+        return this.instantiated(this.typeName(node), []);
+      case "identifier":
       case "selector_expression":
         return instanceOf(this.typeName(node));
       case "generic_type":
-        return instanceOf(this.typeName(node.field("type")), this.typeArguments(node));
+        return this.instantiated(this.typeName(node.field("type")), this.typeArguments(node));
       case "pointer_type":
       case "unary_expression":
         return pointerTo(this.type(node.children.at(-1)));
@@ -80,7 +81,7 @@ export abstract class GoTypes {
         return listOf(this.type(node.field("element")));
       case "array_type":
       case "implicit_length_array_type":
-        this.visit(node.field("length"));
+        this.out.asConstant(() => this.visit(node.field("length")));
         return external("array", [this.type(node.field("element"))]);
       case "map_type":
         return external("map", [this.type(node.field("key")), this.type(node.field("value"))]);
@@ -107,6 +108,12 @@ export abstract class GoTypes {
   protected holding(value: Expression): Partial<Declaration> {
     const signature = this.signatures.get(value);
     return { value, parameters: signature?.parameters, results: signature?.results };
+  }
+
+  private instantiated(name: Expression, typeArguments: Expression[]): Expression {
+    const reference = this.out.referenceOf(name);
+    if (reference) reference.form = { typeArguments: typeArguments.length };
+    return instanceOf(name, typeArguments);
   }
 
   protected typeName(node: SyntaxNode | undefined): Expression {
@@ -163,6 +170,9 @@ export abstract class GoTypes {
       kind: isAlias ? "alias" : type.type === "interface_type" ? "interface" : "class",
       extent: node,
       visibility: visibilityOf(name),
+      form: {
+        typeArguments: (node.field("type_parameters")?.children ?? []).flatMap((group) => group.fields("name")).length,
+      },
       typeText: /^(struct|interface)_type$/.test(type.type) ? undefined : typeTextOf(type),
     });
     this.out.within(isAlias ? "block" : "members", node, isAlias ? undefined : index, () => {

@@ -1,6 +1,7 @@
 /** What Go's operators, statements and builtin functions ask of their operands, and what they give. */
 
 import {
+  allOf,
   argumentOf,
   argumentsOf,
   builtin,
@@ -13,6 +14,7 @@ import {
   YES,
 } from "../../model/types.js";
 import { wordSet } from "../builder.js";
+import { constantFits, typeArgumentsFit, writeFits } from "../forms.js";
 import type { TypeQueries, Typing } from "../typing.js";
 import { call, callOfValue } from "./calls.js";
 import {
@@ -216,6 +218,7 @@ function itemOf(shape: Type, position: number, types: TypeQueries): Type {
 }
 
 export const goTyping: Typing = {
+  admits: (symbol, usage) => allOf([typeArgumentsFit, writeFits, constantFits].map((fits) => fits(symbol, usage))),
   builtins: new Set([...NUMBER_TYPES, ...wordSet("string bool any slice array map chan ...")]),
   synonyms: new Map([
     ["byte", "uint8"],

@@ -86,6 +86,8 @@ export abstract class JavaCalls extends JavaExpressions {
     if (!isDiamond) call.typeArguments = typeArguments;
     const value = instanceOf(of, typeArguments);
     if (body) return this.anonymousClass(body, value);
+    const reference = this.out.referenceOf(of);
+    if (reference) reference.form = { ...reference.form, isInstantiated: true };
     return isDiamond ? { kind: "result", of } : value;
   }
 }

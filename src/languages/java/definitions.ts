@@ -57,7 +57,12 @@ export abstract class JavaDefinitions extends JavaCalls {
       kind,
       extent: node,
       visibility: modifiers.visibility(isInInterface(node) ? "public" : "package"),
-      flags: flagsWhere({ abstract: modifiers.has("abstract"), deprecated: modifiers.annotation("Deprecated") }),
+      form: { typeArguments: node.child("type_parameters")?.children.length ?? 0 },
+      flags: flagsWhere({
+        abstract: modifiers.has("abstract"),
+        final: modifiers.has("final"),
+        deprecated: modifiers.annotation("Deprecated"),
+      }),
     });
     const header = out.scope;
     if (modifiers.annotation("FunctionalInterface")) out.operate(name, "functional", instanceAt(index));
@@ -156,7 +161,11 @@ export abstract class JavaDefinitions extends JavaCalls {
         value,
         typeText,
         visibility: modifiers.visibility(isInInterface(node) ? "public" : "package"),
-        flags: flagsWhere({ static: isStatic, deprecated: modifiers.annotation("Deprecated") }),
+        flags: flagsWhere({
+          static: isStatic,
+          "read-only": modifiers.has("final"),
+          deprecated: modifiers.annotation("Deprecated"),
+        }),
       });
       this.valueNames.add(name.text);
       this.enclosing.at(-1)?.fields.push({ field: this.out.declarationAt(index), modifiers, isInitialised: !!given });
@@ -177,6 +186,7 @@ export abstract class JavaDefinitions extends JavaCalls {
       flags: flagsWhere({
         static: modifiers.has("static"),
         abstract: node.type === "method_declaration" && !body && !modifiers.has("native"),
+        final: modifiers.has("final"),
         override: modifiers.annotation("Override"),
         deprecated: modifiers.annotation("Deprecated"),
       }),
@@ -190,7 +200,10 @@ export abstract class JavaDefinitions extends JavaCalls {
       if (type) declaration.typeText = typeTextOf(type) + typeTextOf(dimensions);
       this.declareParameters(declaration.parameters);
       this.returning.push({ target: declaration.value, values: [] });
-      for (const part of [node.child("throws"), node.field("value"), ...(body?.children ?? [])]) this.visit(part);
+      declaration.throws = node.child("throws")?.children.map((thrown) => this.type(thrown));
+      for (const thrown of declaration.throws ?? []) out.handle(node, thrown);
+      if (modifiers.annotation("SneakyThrows")) out.handle(node, external("Throwable"));
+      for (const part of [node.field("value"), ...(body?.children ?? [])]) this.visit(part);
       this.returning.pop();
       if (type && body && runsToItsEnd(body))
         this.returnsNothing({ start: body.end - 1, end: body.end }, declaration.value);
@@ -224,6 +237,8 @@ export abstract class JavaDefinitions extends JavaCalls {
             : parameter,
         ),
       );
+      // What a lambda may throw is up to the interface that it implements.
+      this.out.handle(node, UNKNOWN);
       const values: Expression[] = [];
       this.returning.push({ target: result, values });
       const givesNothing = body?.type === "block" && runsToItsEnd(body);

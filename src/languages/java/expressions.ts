@@ -56,7 +56,7 @@ export abstract class JavaExpressions extends JavaTypes {
       case "unary_expression":
         return this.unary(node);
       case "update_expression":
-        return out.operate(node, node.child("++") ? "++" : "--", this.visit(node.children[0]));
+        return out.operate(node, node.child("++") ? "++" : "--", this.written(node.children[0]));
       case "binary_expression":
         return this.binary(node);
       case "assignment_expression":
@@ -141,10 +141,16 @@ export abstract class JavaExpressions extends JavaTypes {
     return array;
   }
 
-  private assignment(node: SyntaxNode): Expression {
-    const [target, right] = [this.visit(node.field("left")), node.field("right")];
-    const [reference, operator = "="] = [this.out.referenceOf(target), node.field("operator")?.text];
+  private written(node: SyntaxNode | undefined): Expression {
+    const target = this.visit(node);
+    const reference = this.out.referenceOf(target);
     if (reference) reference.usage = "write";
+    return target;
+  }
+
+  private assignment(node: SyntaxNode): Expression {
+    const [target, right] = [this.written(node.field("left")), node.field("right")];
+    const operator = node.field("operator")?.text ?? "=";
     if (operator === "=") this.put(right, target);
     else this.out.operate(node, operator, target, this.visit(right));
     return target;

@@ -99,6 +99,9 @@ class JavaStatements extends JavaSwitches {
         break;
       case "catch_formal_parameter": {
         const types = (node.child("catch_type")?.children ?? []).map((type) => this.type(type));
+        const statement = node.parent?.parent;
+        const guarded = { start: statement?.start ?? 0, end: statement?.field("body")?.end ?? 0 };
+        for (const type of types) this.out.handle(guarded, type);
         this.local(node.field("name"), (types.length === 1 && types[0]) || external("union", types));
         break;
       }

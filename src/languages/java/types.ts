@@ -61,7 +61,12 @@ export abstract class JavaTypes {
 
   protected typeName(node: SyntaxNode | undefined): Expression {
     if (!node) return UNKNOWN;
-    if (node.type === "generic_type") return this.typeName(node.children[0]);
+    if (node.type === "generic_type") {
+      const name = this.typeName(node.children[0]);
+      const [reference, typeArguments] = [this.out.referenceOf(name), node.child("type_arguments")?.children.length];
+      if (reference && typeArguments) reference.form = { typeArguments };
+      return name;
+    }
     const parts = partsOf(node);
     if (parts) return this.dotted(parts, Math.max(0, packageLength(parts)), "type");
     const [first, last] = [node.children[0], node.children.at(-1)];

@@ -1,6 +1,7 @@
 import { builtin, isBuiltin, no, YES } from "../../model/types.js";
 import type { Typing } from "../typing.js";
 import { boxed, converts, isPrimitive, settle } from "./conversions.js";
+import { admits } from "./forms.js";
 import { LENIENT_OPERATORS, operate } from "./operators.js";
 import { BOXES } from "./standard-library.js";
 import { JAVA_STUBS } from "./stubs/index.js";
@@ -18,6 +19,7 @@ export const javaTyping: Typing = {
   rawTypes: true,
   isLastResort: (from, to) => "arguments" in from && "arguments" in to && isPrimitive(from) !== isPrimitive(to),
   asTypeArgument: boxed,
+  admits,
   converts,
   operate,
   derivations: LENIENT_OPERATORS,

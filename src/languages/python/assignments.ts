@@ -5,6 +5,7 @@ import { type Expression, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { annotation, subscriptOf, typeParameters } from "./annotations.js";
 import { refer, subscript } from "./expressions.js";
+import { readMadeClass } from "./made-classes.js";
 import { countOf, keyOf, lastNameOf, NONE, operate, type Reader, typeTextOf } from "./reader.js";
 
 const CONSTANT_NAME = /^_?[A-Z][A-Z\d_]+$/;
@@ -20,7 +21,7 @@ interface Assigned {
 
 export function readAssignment(reader: Reader, node: SyntaxNode): Expression {
   const [left, type, right] = [node.field("left"), node.field("type"), node.field("right")];
-  if (readPublicNames(reader, node)) return UNKNOWN;
+  if (readPublicNames(reader, node) || readMadeClass(reader, node)) return UNKNOWN;
   if (left && right && isAlias(reader, left, type, right)) {
     reader.visit(type);
     declareAlias(reader, left, [], right, node);

@@ -44,6 +44,11 @@ export function readCall(reader: Reader, node: SyntaxNode): Expression {
   if (callee && buildsOwnClass(reader, callee, call)) return { kind: "self" };
   if (reference) reference.call ??= call;
   const [first] = values;
+  if (isFrom(reader, callee, "functools", "partial")) applyPartly(reader, call);
+  const imported =
+    isFrom(reader, callee, "importlib", "import_module") && given.length === 1 && given[0]?.text.slice(1, -1);
+  const specifier = imported && /^\w[\w.]*$/.test(imported) ? given[0]?.child("string_content") : undefined;
+  if (specifier) return moduleNamedIn(reader, specifier);
   if (builtin === "len" && first) operate(reader, node, "len", first.value);
   if (reference?.receiver && TAKES_A_KEY.has(name) && given[0]?.type === "string" && first)
     operate(reader, node, "key", reference.receiver, first.value);
@@ -114,6 +119,26 @@ function buildsOwnClass({ out, receivers, flow }: Reader, callee: SyntaxNode, ca
 
 const importsFrom = ({ source }: Reader, module: string, name: string): boolean =>
   new RegExp(`^[ \\t]*from ${module} import (\\([^)]*|.*)\\b${name}\\b`, "m").test(source);
+
+const isFrom = (reader: Reader, callee: SyntaxNode | undefined, module: string, name: string): boolean =>
+  callee?.text === `${module}.${name}` || (callee?.text === name && importsFrom(reader, module, name));
+
+/** The string itself is judged with all the others that name modules. */
+function moduleNamedIn({ out }: Reader, specifier: SyntaxNode): Expression {
+  const module = out.refer(specifier, { usage: "module" });
+  const reference = out.referenceOf(module);
+  if (reference) reference.expanded = true;
+  return module;
+}
+
+/** `partial` passes some arguments now, and any others later. */
+function applyPartly({ out }: Reader, { arguments: [callee, ...given], start, end }: Call): void {
+  const reference = callee && out.referenceOf(callee.value);
+  if (!reference || reference.call) return;
+  const later: Argument = { start: end - 1, end: end - 1, value: UNKNOWN };
+  const rest = (["positional", "keyword"] as const).map((spread) => ({ ...later, spread }));
+  reference.call = { start, end, arguments: [...given, ...rest], result: "passed" };
+}
 
 const isFromTyping = (reader: Reader, callee: SyntaxNode | undefined): boolean =>
   callee?.type === "identifier"

@@ -70,6 +70,9 @@ export function readClass(reader: Reader, node: SyntaxNode, extent: SyntaxNode):
     const frame = newFrame({ holder });
     inFrame(reader, frame, new Flow(), () => reader.visit(body));
     if (!hasFieldConstructor) return;
+    const isFrozen = isTuple || decorators.includes("frozen") || /\bfrozen\s*=\s*True/.test(decoration);
+    for (const field of isFrozen ? out.facts.declarations.slice(index) : [])
+      if (field.kind === "field" && field.scope === out.scope) field.flags = [...(field.flags ?? []), "read-only"];
     const parameters = isDictionary
       ? keyParameters(body, extend(/^total\s*=\s*False/))
       : fieldParameters(body, decoration);

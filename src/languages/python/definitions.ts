@@ -48,8 +48,12 @@ export function readFunction(reader: Reader, node: SyntaxNode, extent: SyntaxNod
   const isSetter = has("setter") || has("deleter");
   if (/^__getattr(ibute)?__$/.test(name.text)) out.scopeAt().open = `\`${name.text}\``;
   const getter = isSetter
-    ? out.facts.declarations.findIndex((each) => each.name === name.text && each.scope === out.scope)
+    ? out.facts.declarations.findIndex(
+        (each) => each.name === name.text && each.scope === out.scope && each.kind !== "field",
+      )
     : -1;
+  const gotten = has("setter") ? out.facts.declarations[getter] : undefined;
+  if (gotten) gotten.flags = gotten.flags?.filter((flag) => flag !== "read-only");
   const index = out.declare(name, {
     kind: holder ? (name.text === "__init__" ? "constructor" : "method") : "function",
     extent,
@@ -63,6 +67,7 @@ export function readFunction(reader: Reader, node: SyntaxNode, extent: SyntaxNod
       override: has("override"),
       "typing-only": has("overload"),
       property: isProperty,
+      "read-only": has("property") && !has("abstractmethod"),
       backport: isUnderVersionTest(extent),
       deprecated: decorators.some((decorator) => /^deprecated/.test(decorator)),
       wrapped: !isProperty && decorators.some((decorator) => !PLAIN_DECORATORS.has(decorator)),

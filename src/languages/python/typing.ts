@@ -1,6 +1,7 @@
 /** Python's types. Annotations are not enforced, so only an operation that would raise is a sure fault. */
 
 import {
+  allOf,
   argumentOf,
   argumentsOf,
   builtin,
@@ -8,10 +9,12 @@ import {
   isBuiltin,
   no,
   type Type,
+  type TypeSymbol,
   UNKNOWN_TYPE,
   YES,
 } from "../../model/types.js";
-import type { TypeQueries, Typing } from "../typing.js";
+import { writeFits } from "../forms.js";
+import type { TypeQueries, Typing, Usage } from "../typing.js";
 import { binary, isBinary } from "./arithmetic.js";
 import { converts } from "./conversions.js";
 import { DERIVATIONS } from "./narrowing.js";
@@ -83,7 +86,16 @@ function settle(type: Type, types: TypeQueries): Type {
   return isBuiltin(type, "tuple") ? builtin("tuple", argumentsOf(type).map(settled)) : widened(type, types);
 }
 
+/** An assignment to `self.size` declares a field, even where it goes to a property of that name. */
+function admits(symbol: TypeSymbol, usage: Usage): Fit {
+  if (usage.isOnType || usage.reference.lenient) return YES;
+  return allOf(
+    (symbol.owner?.members ?? []).flatMap((each) => (each.name === symbol.name ? writeFits(each, usage) : [])),
+  );
+}
+
 export const pythonTyping: Typing = {
+  admits,
   builtins: new Set(CLASSES.keys()),
   membersOf: new Map([
     ...[...CLASSES].filter(([name]) => name !== "record"),

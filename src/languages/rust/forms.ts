@@ -4,6 +4,7 @@ import { plural } from "../../base/text.js";
 import { type Form, hasFlag } from "../../model/facts.js";
 import { allOf, type Fit, isBuiltin, maybe, no, type TypeSymbol, YES } from "../../model/types.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
+import { constantFits, typeArgumentsFit } from "../forms.js";
 import type { Usage } from "../typing.js";
 import { entriesOf } from "./reader.js";
 import { isReference, nameOf, referent } from "./shapes.js";
@@ -52,18 +53,18 @@ export function admits(symbol: TypeSymbol, usage: Usage): Fit {
   const [asked = {}, { form: given = {}, call }] = [symbol.declaration.form, usage.reference];
   return allOf([
     asked.isUnsafe && call && !given.isUnsafe ? no("is `unsafe`") : YES,
-    argumentsFit(asked, given),
+    typeArgumentsFit(symbol, usage),
+    lifetimesFit(asked, given),
+    constantFits(symbol, usage),
     fieldsFit(asked, usage),
     receiverFits(symbol, usage),
   ]);
 }
 
-function argumentsFit({ typeArguments: least, defaults = 0, lifetimes = 0 }: Form, given: Form): Fit {
-  if (least === undefined || given.typeArguments === undefined) return YES;
-  if (given.typeArguments < least || given.typeArguments > least + defaults)
-    return no(`takes ${plural(given.typeArguments < least ? least : least + defaults, "type argument")}`);
-  return (given.lifetimes ?? lifetimes) === lifetimes ? YES : no(`takes ${plural(lifetimes, "lifetime")}`);
-}
+const lifetimesFit = ({ typeArguments, lifetimes = 0 }: Form, given: Form): Fit =>
+  typeArguments === undefined || (given.lifetimes ?? lifetimes) === lifetimes
+    ? YES
+    : no(`takes ${plural(lifetimes, "lifetime")}`);
 
 /** Braces suit any struct or variant, and the bare name of one with numbered fields is its constructor. */
 function fieldsFit({ fields }: Form, { reference: { form, call, space } }: Usage): Fit {

@@ -44,6 +44,7 @@ export function readFunction(reader: Reader, item: Attributed, name: Name): void
   const first = entries[0]?.node;
   const takesSelf = first?.type === "self_parameter" || first?.field("pattern")?.type === "self";
   const isAsync = node.child("function_modifiers")?.child("async");
+  const isConstant = node.child("function_modifiers")?.child("const");
   const isMacro = item.has("proc_macro") || item.has("proc_macro_attribute");
   const isRepeated = reader.macroDepth > 0 && /\$\s*\(/.test(node.field("parameters")?.text ?? "");
   const form = functionForm(node, takesSelf ? first : undefined);
@@ -57,6 +58,7 @@ export function readFunction(reader: Reader, item: Attributed, name: Name): void
       static: holder && !takesSelf,
       abstract: holder?.kind === "interface" && !node.field("body"),
       async: isAsync,
+      constant: isConstant,
       wrapped: item.isRewritten || isRepeated,
     },
   );
@@ -71,12 +73,19 @@ export function readFunction(reader: Reader, item: Attributed, name: Name): void
       if (!isMacro) out.declarationAt(index).parameters = inAnyBuild(parameters);
       const result = node.field("return_type") ? readType(reader, node.field("return_type")) : UNIT;
       out.declarationAt(index).value = isAsync ? external("Future", [result]) : result;
-      const read = () => readBody(reader, node.field("body"), item.isRewritten ? undefined : result);
+      const body = () => readBody(reader, node.field("body"), item.isRewritten ? undefined : result);
+      const read = isConstant ? () => evaluated(reader, node.field("body"), body) : body;
       if (form.isUnsafe) asUnsafe(reader, read);
       else read();
       reader.receiver = outer;
     }),
   );
+}
+
+/** Reads code that the compiler runs. A closure, a function or a macro in it may put some of it off. */
+function evaluated({ out }: Reader, code: SyntaxNode | undefined, read: () => unknown): void {
+  if (/\||\bfn\b|\w!/.test(code?.text ?? "")) read();
+  else out.asConstant(read);
 }
 
 function readReceiver(reader: Reader, parameter: SyntaxNode): Expression {
@@ -257,6 +266,6 @@ export function readConstant(reader: Reader, item: Attributed, name: Name): void
   const details = { kind: "constant", value, typeText: typeTextOf(node.field("type")) } as const;
   const abstract = holder?.kind === "interface" && !node.field("value");
   if (name.text !== "_") declareItem(reader, item, name, details, { static: holder, abstract });
-  reader.visit(node.field("value"), value);
+  evaluated(reader, node.field("value"), () => reader.visit(node.field("value"), value));
   for (const part of entriesOf(node)) if (part.type === "ERROR") reader.visit(part);
 }

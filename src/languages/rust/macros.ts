@@ -1,4 +1,5 @@
 import { unique } from "../../base/collections.js";
+import { withoutSpace } from "../../base/text.js";
 import { type Expression, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, instanceOf, wordSet } from "../builder.js";
@@ -247,7 +248,11 @@ export function readAttribute(reader: Reader, item: SyntaxNode): void {
 
 /** A template's bare names are looked up where the macro is called, so here they prove little. */
 export function readMacroRules(reader: Reader, item: Attributed, name: SyntaxNode): void {
-  const index = declareItem(reader, item, name, { kind: "macro", visibility: undefined });
+  const grants = item.node.children.flatMap((rule) => {
+    const matcher = rule.field("left")?.text.slice(1, -1);
+    return matcher === undefined ? [] : `the rule \`(${withoutSpace(matcher).replace(/\$\w+:/g, "$$")})\``;
+  });
+  const index = declareItem(reader, item, name, { kind: "macro", visibility: undefined, form: { grants } });
   reader.macroDepth += 1;
   reader.out.within("block", item.node, index, () => {
     reader.out.scopeAt().open = "the place where the macro is called";

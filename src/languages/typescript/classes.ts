@@ -102,6 +102,7 @@ function readMember(reader: Reader, member: SyntaxNode, isDecorated: boolean): v
       flags: flagsWhere({
         static: member.child("static"),
         abstract: member.child("abstract") && !member.child("?"),
+        "read-only": member.child("readonly"),
         override: member.child("override_modifier"),
         property: member.child("get") ?? member.child("set"),
         wrapped: isDecorated && !reader.isTyped,

@@ -181,6 +181,9 @@ function readAssignment(reader: Reader, node: SyntaxNode): Expression {
   if (reference) reference.usage = "write";
   const value = reader.visit(right, reader.isTyped ? { type: target } : undefined);
   if (reader.isTyped) return value;
+  const [object, property] = [left.field("object"), left.field("property")];
+  if (property && object?.field("property")?.text === "prototype")
+    out.giveKey(property, object.field("object")?.text ?? "");
   if (left.type === "member_expression")
     declareAssignedField(reader, left, right?.type === "new_expression" ? value : UNKNOWN);
   // A JavaScript variable that is assigned again may hold anything.

@@ -218,6 +218,7 @@ function readMembers(reader: Reader, body: SyntaxNode, scope: number): void {
     const isRequired = !member.child("?") && !/^(to(Locale)?String|valueOf)$/.test(name.text);
     const flags = flagsWhere({
       required: isRequired,
+      "read-only": member.child("readonly"),
       abstract: isRequired,
       property: member.child("get") ?? member.child("set"),
       deprecated: isDeprecated(reader, member),

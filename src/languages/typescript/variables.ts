@@ -6,7 +6,7 @@ import { readClass } from "./classes.js";
 import { readFunction, typeTextOf } from "./functions.js";
 import { destructure } from "./patterns.js";
 import { lazyImport, unwrapFunction, wrapperProps } from "./react.js";
-import { isDeprecated, lastName, outerStatement, type Reader } from "./reader.js";
+import { isDeprecated, keyName, lastName, outerStatement, type Reader } from "./reader.js";
 
 /** Reads `const`, `let` and `var`. */
 export function readVariables(reader: Reader, statement: SyntaxNode): void {
@@ -66,9 +66,19 @@ function readDeclarator(reader: Reader, statement: SyntaxNode, declarator: Synta
     return;
   }
   out.declarationAt(holder).value = value;
+  if (out.scope === 0 && given?.type === "call_expression") noteKeys(reader, given, out.declarationAt(holder).name);
 
   const call = found.kind === "result" ? out.referenceOf(found.of)?.call : undefined;
   if (call && isConstant) reader.storedCalls.set(holder, call);
+}
+
+/** The keys of the object literals that a call, or a chain of calls, is given. */
+function noteKeys(reader: Reader, node: SyntaxNode, holder: string): void {
+  const isShorthand = node.type === "shorthand_property_identifier";
+  const key = isShorthand ? node : keyName(node.field(node.type === "method_definition" ? "name" : "key"));
+  if (key) reader.out.giveKey(key, holder);
+  if (/^(call_expression|member_expression|arguments|object|pair)$/.test(node.type))
+    for (const child of node.children) noteKeys(reader, child, holder);
 }
 
 /** At the top of a component's script, `$: total = …` declares what it assigns. Returns whether it was that. */

@@ -2,11 +2,13 @@ import { plural } from "../../base/text.js";
 import { changeTo, unproven } from "../causes.js";
 import { defineRule } from "../rule.js";
 import { unboundCalls } from "./calls.js";
+import { forwardedKeywords } from "./forwarded-keywords.js";
 
 export const extraArgument = defineRule({
   id: "extra-argument",
   summary: "A call passes an argument that its callee has no parameter for, by position or by name.",
-  limits: "A callee that takes any arguments, or whose decorator may change them, is not confirmed.",
+  limits:
+    "A callee that takes any arguments, or whose decorator may change them, is not confirmed. A keyword that is handed on through `**kwargs` is suspected.",
   mend: "Drop the argument, or pass it under the parameter's new name.",
   example: `
 @@ tax.py
@@ -69,5 +71,6 @@ export const extraArgument = defineRule({
         };
       }
     }
+    yield* forwardedKeywords(context);
   },
 });

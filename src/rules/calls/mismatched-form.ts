@@ -1,16 +1,19 @@
 import { displayName } from "../../changes/symbols.js";
-import { isType } from "../../model/facts.js";
-import { anyOf, type Fit, YES } from "../../model/types.js";
+import type { Usage } from "../../languages/typing.js";
+import { type Expression, isType } from "../../model/facts.js";
+import { allOf, anyOf, type Fit, YES } from "../../model/types.js";
 import { isTypeName, type Resolved, symbolsOf, type Type } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { changeTo, unproven } from "../causes.js";
 import { defineRule } from "../rule.js";
+import { exceptionsFit } from "./unhandled-exceptions.js";
 
 export const mismatchedForm = defineRule({
   id: "mismatched-form",
-  summary: "A declaration now asks for another receiver, other type arguments, other brackets or `unsafe`.",
-  limits: "It is for Rust. A method that now moves its receiver is suspected or unchecked.",
+  summary: "A use does not suit a declaration's new modifiers, receiver, type parameters or checked exceptions.",
+  limits:
+    "TypeScript's compiler judges these under other rules. A Rust method that now moves its receiver is suspected or unchecked. A `catch` whose exception is no longer thrown is not reported.",
   mend: "Write the use as the declaration now asks.",
   example: `
 @@ src/lib.rs
@@ -28,7 +31,8 @@ export const mismatchedForm = defineRule({
       if (!change?.after || (reference.lenient && !reference.call && isType(change.after.declaration))) continue;
       const fit = fitOf(context.head, use);
       const old = before?.binding.kind === "declared" ? fitOf(context.base, before) : undefined;
-      if (fit.is === "yes" || fit.is === old?.is) continue;
+      // Where only a run can fail, new code may mean to, as a test does.
+      if (fit.is === "yes" || fit.is === old?.is || (!old && file.language.traits.dynamic)) continue;
       if (fit.is === "maybe") {
         const reason = `the patch ${change.cause.summary}, and ${fit.why}`;
         if (old?.is === "yes") context.unchecked({ path: file.path, line: file.lines.lineAt(reference.start), reason });
@@ -50,9 +54,33 @@ export const mismatchedForm = defineRule({
 });
 
 function fitOf(resolver: Resolver, use: Resolved): Fit {
-  const usage = { reference: use.reference, ...receiverOfCall(resolver, use) };
-  const fits = symbolsOf(use.binding).map((symbol) => use.file.language.typing.admits?.(symbol, usage) ?? YES);
+  const usage = usageOf(resolver, use);
+  const fits = symbolsOf(use.binding).map((symbol) =>
+    allOf([use.file.language.typing.admits?.(symbol, usage) ?? YES, exceptionsFit(resolver, symbol, use)]),
+  );
   return anyOf(fits, fits[0]);
+}
+
+function usageOf(resolver: Resolver, use: Resolved): Usage {
+  const { file, reference, binding } = use;
+  const { hierarchy } = resolver;
+  const within = file.scopesFrom(reference.scope).flatMap((scope) => file.ownerOf(scope) ?? []);
+  const [member] = symbolsOf(binding);
+  const holder = member && hierarchy.typeOf(member);
+  const mayInherit = (type: CodeSymbol | undefined) =>
+    !type || !holder || hierarchy.isSubtype(type, holder) || !hierarchy.ancestry(type).isComplete;
+  const isThis = (type: Expression) =>
+    type.kind === "instance" && type.of.kind === "reference" && file.facts.references[type.of.index] === reference;
+  return {
+    reference,
+    within,
+    isOnType: binding.kind === "declared" && reference.receiver !== undefined && isTypeName(binding.receiver),
+    isSupertype: file.symbols.some(
+      ({ declaration }) => declaration.supertypes?.some(isThis) && declaration.kind !== "type-parameter",
+    ),
+    isInHeir: within.some((each) => each.isMember && mayInherit(hierarchy.typeOf(each))),
+    ...receiverOfCall(resolver, use),
+  };
 }
 
 function receiverOfCall(resolver: Resolver, { file, reference, binding }: Resolved) {

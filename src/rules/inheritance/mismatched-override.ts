@@ -7,6 +7,8 @@ import { brokenImplicitImplementations } from "./implicit-interfaces.js";
 import { affectedOverrides } from "./overrides.js";
 import { type Couple, looseDisagreement, strictDisagreement } from "./shapes.js";
 
+const IS_FINAL = { detail: "overrides a `final` method", doubt: undefined };
+
 export const mismatchedOverride = defineRule({
   id: "mismatched-override",
   summary: "An override, implementation or mock no longer has the signature of the method that it stands for.",
@@ -38,7 +40,7 @@ export const mismatchedOverride = defineRule({
           : looseDisagreement(was)
             ? undefined
             : looseDisagreement(now);
-      const problem = judge({ own: method, model });
+      const problem = judge({ own: method, model }) ?? (hasFlag(model.declaration, "final") ? IS_FINAL : undefined);
       if (!problem || (overloads && parents.some((other) => other !== model && !judge({ own: method, model: other }))))
         continue;
       // An overload beside it may be the override now.

@@ -11,6 +11,7 @@ import { guessAbout } from "../guess.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
 import { isBuildSwitch, newExternalHeader } from "./c-builds.js";
 import { counterExplanation, newOutsideSupertype, subtypeSupplies, wasOverride } from "./counter-explanations.js";
+import { usesOfLostKeys } from "./derived-members.js";
 import { describeLoss } from "./lost-names.js";
 import { lostDefinition, renamedOverload } from "./lost-overloads.js";
 import { usesOfLostOffers } from "./macro-made.js";
@@ -49,6 +50,7 @@ export const staleReference = defineRule({
       if (proposal) yield proposal;
     }
     yield* usesOfLostOffers(context);
+    yield* usesOfLostKeys(context);
   },
 });
 

@@ -17,6 +17,7 @@ import {
 import { wordSet } from "../../builder.js";
 import type { TypeQueries, Typing } from "../../typing.js";
 import { converts, direct, SLOTS, sameness } from "./conversions.js";
+import { admits } from "./forms.js";
 import { isFloating, isNumber, isZero, LOOSE_NUMBERS, NUMBERS } from "./numbers.js";
 import { binary, byFreeFunction, choice, condition, mayOverload, unary, unsuited } from "./operators.js";
 import { arrow, dereference, fieldOf, itemOf, iterate, iteratorOf, partOf, subscript } from "./parts.js";
@@ -137,6 +138,7 @@ export const cTyping: Typing = {
   areWrittenApart: (a, b) => bare(a) === bare(b),
   derivations: new Set([...DERIVATIONS.keys()]),
   sameness,
+  admits,
   converts,
   operate,
   call,
