@@ -168,7 +168,7 @@ export abstract class CTypes {
     const holder = name.endsWith("iterator") ? qualifiersOf(node).at(-1) : undefined;
     if (holder) return this.iteratorOf(node, holder);
     const given = this.typeArguments(last);
-    // A mask has hidden its `std::`.
+    // A mask has hidden its qualifier.
     if (node.type === "template_type" && this.source.textBefore(node.start) === "::") {
       this.seen.add(node.start);
       return STANDARD_CLASSES.has(name) ? external(name, given) : UNKNOWN;

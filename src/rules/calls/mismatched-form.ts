@@ -13,7 +13,9 @@ export const mismatchedForm = defineRule({
   id: "mismatched-form",
   summary: "A use does not suit a declaration's new modifiers, receiver, type parameters or checked exceptions.",
   limits:
-    "TypeScript's compiler judges these under other rules. A Rust method that now moves its receiver is suspected or unchecked. A `catch` whose exception is no longer thrown is not reported.",
+    "TypeScript's compiler judges these under other rules. " +
+    "A Rust method that now moves its receiver is suspected or unchecked. " +
+    "A `catch` whose exception is no longer thrown is not reported.",
   mend: "Write the use as the declaration now asks.",
   example: `
 @@ src/lib.rs
@@ -71,13 +73,13 @@ function usageOf(resolver: Resolver, use: Resolved): Usage {
     !type || !holder || hierarchy.isSubtype(type, holder) || !hierarchy.ancestry(type).isComplete;
   const isThis = (type: Expression) =>
     type.kind === "instance" && type.of.kind === "reference" && file.facts.references[type.of.index] === reference;
+  const extendsIt = ({ declaration, kind }: CodeSymbol) =>
+    kind !== "type-parameter" && declaration.supertypes?.some(isThis);
   return {
     reference,
     within,
     isOnType: binding.kind === "declared" && reference.receiver !== undefined && isTypeName(binding.receiver),
-    isSupertype: file.symbols.some(
-      ({ declaration }) => declaration.supertypes?.some(isThis) && declaration.kind !== "type-parameter",
-    ),
+    isSupertype: !!member && isType(member.declaration) && file.symbols.some(extendsIt),
     isInHeir: within.some((each) => each.isMember && mayInherit(hierarchy.typeOf(each))),
     ...receiverOfCall(resolver, use),
   };
