@@ -47,7 +47,7 @@ export class Scope implements Declared {
    */
   includes(path: string): boolean {
     if (isVendored(path) || isHistory(path, isSourcePath(path)) || this.isIgnored(path)) return false;
-    if (isDatedReport(path, this.tree.text(path) ?? "")) return false;
+    if (isDatedReport(path, () => this.tree.text(path) ?? "")) return false;
     // An amalgamation repeats files that are checked themselves.
     if (isSourcePath(path) && isAmalgamation(this.tree.text(path) ?? "")) return false;
     return !this.attributes.get(path, "linguist-vendored");

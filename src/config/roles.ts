@@ -99,8 +99,8 @@ export function isHistory(path: string, isSource: boolean): boolean {
 }
 
 /** Whether a page says that it is a report of one day, which is not kept current either. */
-export function isDatedReport(path: string, text: string): boolean {
-  const opening = /\.(md|markdown)$/i.test(path) ? text.slice(0, GENERATED_MARK_REACH) : "";
+export function isDatedReport(path: string, text: () => string): boolean {
+  const opening = /\.(md|markdown)$/i.test(path) ? text().slice(0, GENERATED_MARK_REACH) : "";
   return RECORD_TITLE.test(opening) && DATE_LINE.test(opening) && current.getStore()?.isHistory(path) === undefined;
 }
 

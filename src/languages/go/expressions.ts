@@ -14,8 +14,10 @@ const LITERALS: Record<string, string> = {
   false: "bool",
   nil: "null",
 };
-/** Builtin functions, which no signature can describe. */
-/** With their numbers of operands. A call with another number is of a package's own function of that name. */
+/**
+ * Builtin functions, which no signature can describe, with their numbers of operands. A call with another number is of
+ * a package's own function of that name.
+ */
 const OPERATORS = new Map(Object.entries({ len: 1, cap: 1, copy: 2, delete: 2, close: 1 }));
 const MAY_BE_TYPE = /(_type|identifier|^selector_expression)$/;
 const STATEMENTS = wordSet("expression_statement go_statement defer_statement");

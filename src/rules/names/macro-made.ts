@@ -20,6 +20,7 @@ export function* usesOfLostOffers(context: Context): Iterable<Proposal> {
 
 function* usesOf(context: Context, home: SourceFile, { name, macro, start }: Offer): Iterable<Proposal> {
   const { base, head, patch, graph, budget } = context;
+  if (graph.changesNamed(name, home.language).length > 0) return;
   const own = home.referencesNear(start).find((each) => each.start === start);
   const meant = own && base.resolve(home, own);
   if (meant && meant.kind !== "missing") return;
@@ -32,7 +33,6 @@ function* usesOf(context: Context, home: SourceFile, { name, macro, start }: Off
   const isDeclared = (file: SourceFile) =>
     file.named(name).some(({ isLocal, kind }) => !isLocal && kind !== "import" && kind !== "extension");
   if (files.some((file) => isOfferedAgain(file) || isDeclared(file))) return;
-  if (graph.changesNamed(name, home.language).length > 0) return;
   const summary = `took \`${name}\` from the macro \`${macro}\``;
   for (const file of files) {
     for (const reference of file.referencesTo(name)) {

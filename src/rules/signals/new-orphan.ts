@@ -12,6 +12,7 @@ import { grade } from "./grade.js";
 
 /** A declaration and its prototype, or a key in a few configs. */
 const MAX_HOLDERS = 4;
+/** Each costs a search. One that is not asked could only have excused a finding. */
 const MAX_NEIGHBOURS = 8;
 const QUOTED = /["'`]([\w./-]{4,})["'`]/g;
 
