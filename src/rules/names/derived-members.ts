@@ -55,21 +55,19 @@ function* usesOf(context: Context, before: SourceFile, home: SourceFile, key: Gi
   }
 }
 
-/** How many variables may lie between a holder and a use of its member. */
-const REACH = 4;
-
 /** Whether the value that a member is read from is made from one of some declarations, or has one as its type. */
 function comesFrom(head: Resolver, file: SourceFile, reference: Reference, bearers: readonly CodeSymbol[]): boolean {
-  const leadsThere = (expression: Expression | undefined, steps: number): boolean => {
-    if (expression && "of" in expression) return leadsThere(expression.of, steps);
-    if (expression?.kind === "declaration")
-      return steps > 0 && leadsThere(file.facts.declarations[expression.index]?.value, steps - 1);
-    const name = expression?.kind === "reference" ? file.facts.references[expression.index] : undefined;
+  const met = new Set<Expression>();
+  const leadsThere = (expression: Expression | undefined): boolean => {
+    if (!expression || met.has(expression)) return false;
+    met.add(expression);
+    if ("of" in expression) return leadsThere(expression.of);
+    if (expression.kind === "declaration") return leadsThere(file.facts.declarations[expression.index]?.value);
+    const name = expression.kind === "reference" ? file.facts.references[expression.index] : undefined;
     if (!name) return false;
-    const leadsOn = (symbol: CodeSymbol) =>
-      symbol.file === file && steps > 0 && leadsThere(symbol.declaration.value, steps - 1);
+    const leadsOn = (symbol: CodeSymbol) => symbol.file === file && leadsThere(symbol.declaration.value);
     const symbols = symbolsOf(head.resolve(file, name));
-    return symbols.some((symbol) => bearers.includes(symbol) || leadsOn(symbol)) || leadsThere(name.receiver, steps);
+    return symbols.some((symbol) => bearers.includes(symbol) || leadsOn(symbol)) || leadsThere(name.receiver);
   };
-  return leadsThere(reference.receiver, REACH);
+  return leadsThere(reference.receiver);
 }
