@@ -4,7 +4,7 @@ const MARKER = /^(?:<{7} .*|\|{7}(?: .*)?|={7}|>{7} .*)$/gm;
 
 /** For each unresolved merge conflict, what belongs to neither side: its markers, and any common ancestor's text. */
 export function conflictsIn(text: string): Span[][] {
-  if (!text.includes("<<<<<<< ")) return [];
+  if (!text.includes(">>>>>>> ")) return [];
   const conflicts: Span[][] = [];
   let marks: Span[] = [];
   let ancestor: number | undefined;

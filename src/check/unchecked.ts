@@ -3,9 +3,10 @@
 import { unreadArtifacts } from "../artifacts/bounded.js";
 import { once, unique, uniqueBy } from "../base/collections.js";
 import { conflictsIn } from "../base/conflicts.js";
+import { holdsLoosely } from "../base/loose-search.js";
 import { isMinified, MINIFIED } from "../base/minified.js";
 import { ancestorsOf, stemOf } from "../base/paths.js";
-import { compareText, isDistinctive, isWordCode, mentions } from "../base/text.js";
+import { compareText, isDistinctive, mentions } from "../base/text.js";
 import { lostKeys } from "../changes/keys.js";
 import { isGenerated, isVendored, roleOf } from "../config/roles.js";
 import { isSourcePath, languageOf } from "../languages/index.js";
@@ -18,7 +19,6 @@ import type { Tree } from "../snapshot/tree.js";
 import type { Scope } from "./scope.js";
 
 const MAX_SEARCHED_BYTES = 16 * 1024 * 1024;
-const IS_LETTER = Uint8Array.from({ length: 256 }, (_, byte) => Number(isWordCode(byte) && byte !== 95));
 const NOT_TEXT = "not text";
 /** Text that describes a picture. One that cannot be read hides no use of the code. */
 const DRAWING = /\.(svg|eps|ps)$/i;
@@ -166,24 +166,12 @@ function namesTaken({ base, head, patch }: Context): { inCode: string[]; inText:
   };
 }
 
-/** A file that is not read can still be searched: in any case style, and whatever zero bytes stand between the letters. */
+/** A file that is not read as text can still be searched. */
 function mayHold(tree: Tree, path: string, names: readonly string[]): boolean {
   const isSearchable =
     tree.problemWith(path) !== LFS_POINTER && (tree.contentOf(path)?.size ?? 0) <= MAX_SEARCHED_BYTES;
   const bytes = names.length > 0 && isSearchable ? tree.bytes(path) : undefined;
-  const text = bytes && lettersOf(bytes);
-  return names.some((name) => text?.includes(lettersOf(Buffer.from(name))) ?? true);
-}
-
-/** The ASCII letters and digits alone, in lower case. */
-function lettersOf(bytes: Buffer): string {
-  const kept = Buffer.allocUnsafe(bytes.length);
-  let count = 0;
-  for (let at = 0; at < bytes.length; at += 1) {
-    const byte = bytes[at] as number;
-    if (IS_LETTER[byte]) kept[count++] = byte;
-  }
-  return kept.toString("latin1", 0, count).toLowerCase();
+  return bytes ? holdsLoosely(bytes, names) : names.length > 0;
 }
 
 /** One entry for each file and reason, in a stable order. */

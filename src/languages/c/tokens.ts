@@ -27,6 +27,14 @@ export function tokenOf(
   return { kind, text, start, end, startsLine, isSpaced, isMade, isUndecided: false, isHidden: false };
 }
 
+/** A spread would give the copy another shape. */
+export function copyOf(token: Token, isSpaced = token.isSpaced, startsLine = token.startsLine): Token {
+  const copy = tokenOf(token.kind, token.text, token.start, token.end, startsLine, isSpaced, token.isMade);
+  copy.isUndecided = token.isUndecided;
+  copy.isHidden = token.isHidden;
+  return copy;
+}
+
 /** A preprocessor line. Its tokens are those after the keyword. */
 export interface Directive extends Span {
   keyword: string;

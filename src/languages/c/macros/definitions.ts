@@ -2,18 +2,16 @@
 
 import { countWhile, once, remember, unique } from "../../../base/collections.js";
 import { contains, type Span } from "../../../base/text.js";
+import { directiveStarts } from "../directive-starts.js";
 import { endOfMatch, lex } from "../tokens.js";
 import { type Macro, readMacro } from "./macro.js";
 import { KeyPositions, keyOf } from "./word-keys.js";
 
-/** What comes before the next directive, with comments and literals whole. The count bounds the matcher's stack. */
-const PASSED_OVER =
-  /(?:[^#/"']+|\/\*[\s\S]*?(?:\*\/|$)|\/\/(?:\\\n|.)*|"(?<=R")(\w{0,16})\([\s\S]*?\)\1"|"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\.|[^'\\\n])+'|[^#]|#(?<!(?:^|\n)[ \t]*#)){1,500}/y;
 const DEFINE = /#[ \t]*define\b[ \t]*/y;
 const DIRECTIVE = /#[ \t]*(\w*)[ \t]*(?=([\w$]*))/y;
 const NAME = /[\w$\u00c0-\ufefe]*/y;
-/** What follows the name in `#define SIZE (4 * 8)`. A chip vendor's header has tens of thousands. */
-const CONSTANT = /[ \t]+[-("\d][^,\\\n/]*[/\n]/y;
+/** What follows `#define` in `#define SIZE (4 * 8)`. A chip vendor's header has tens of thousands. */
+const CONSTANT = /[\w$\u00c0-\ufefe]*[ \t]+[-("\d][^,\\\n/]*[/\n]/y;
 
 /** `notable` leaves the constants out. */
 export type Selection = "notable" | "all";
@@ -34,43 +32,37 @@ export interface Holding {
 
 /** A line is known by its position in the lists below, so that one that is never asked for needs no object. */
 export class Definitions {
-  /** Where the line's name starts. */
+  /** The key of the line's name, and where that starts. */
+  readonly keys: number[] = [];
   private readonly starts: number[] = [];
-  private readonly keys: number[] = [];
-  private readonly kinds: ("notable" | "constant" | "undef")[] = [];
-  private readonly branches: Branch[] = [];
-  private readonly positions = once(() => new KeyPositions(this.keys));
+  private readonly undefs = new Set<number>();
+  /** Each branch with the first line that lies in it, or lies in it again. */
+  private readonly runs: { first: number; branch: Branch }[] = [];
+  private readonly positions = once(() => new KeyPositions().add(this.keys));
   private readonly linesByName = new Map<string, number[]>();
   private readonly macros = new Map<number, { macro: Macro; end: number }>();
 
   constructor(readonly text: string) {
     const whole = { start: 0, end: Infinity };
     let branch: Branch = { ...whole, group: whole, isDisabled: false };
-    for (let start = this.directiveFrom(0); start < text.length; start = this.directiveFrom(start + 1)) {
+    for (const start of directiveStarts(text)) {
       const name = endOfMatch(DEFINE, text, start);
-      if (name > 0) this.add(name, branch, true);
+      if (name > 0) this.add(name, branch);
       else {
         DIRECTIVE.lastIndex = start;
         const [, keyword = "", word = ""] = DIRECTIVE.exec(text) ?? [];
-        if (keyword === "undef") this.add(DIRECTIVE.lastIndex, branch, false);
-        else branch = branchAfter(branch, start, keyword, word);
+        if (keyword !== "undef") branch = branchAfter(branch, start, keyword, word);
+        else if (this.add(DIRECTIVE.lastIndex, branch)) this.undefs.add(this.keys.length - 1);
       }
     }
   }
 
-  private directiveFrom(offset: number): number {
-    let start = offset;
-    for (PASSED_OVER.lastIndex = start; PASSED_OVER.test(this.text); ) start = PASSED_OVER.lastIndex;
-    return start;
-  }
-
-  private add(start: number, branch: Branch, isDefine: boolean): void {
-    if (branch.isDisabled) return;
-    const end = endOfMatch(NAME, this.text, start);
+  private add(start: number, branch: Branch): boolean {
+    if (branch.isDisabled) return false;
+    if (this.runs[this.runs.length - 1]?.branch !== branch) this.runs.push({ first: this.keys.length, branch });
     this.starts.push(start);
-    this.keys.push(keyOf(this.text, start, end));
-    this.kinds.push(!isDefine ? "undef" : endOfMatch(CONSTANT, this.text, end) > 0 ? "constant" : "notable");
-    this.branches.push(branch);
+    this.keys.push(keyOf(this.text, start));
+    return true;
   }
 
   private read(line: number): { macro: Macro; end: number } {
@@ -96,7 +88,8 @@ export class Definitions {
   }
 
   private isSelected(line: number, selection: Selection): boolean {
-    return this.kinds[line] === "notable" || (selection === "all" && this.kinds[line] === "constant");
+    if (line < 0 || this.undefs.has(line)) return false;
+    return selection === "all" || endOfMatch(CONSTANT, this.text, this.startOf(line)) === 0;
   }
 
   /** Whether a line defines a name or undefines it. */
@@ -108,12 +101,8 @@ export class Definitions {
     return this.linesOf(name).some((line) => this.isSelected(line, selection));
   }
 
-  keysOf(selection: Selection): number[] {
-    return this.keys.filter((_, line) => this.isSelected(line, selection));
-  }
-
   notableNames(): string[] {
-    return unique(this.kinds.flatMap((kind, line) => (kind === "notable" ? this.nameAt(line) : [])));
+    return unique(this.keys.flatMap((_, line) => (this.isSelected(line, "notable") ? this.nameAt(line) : [])));
   }
 
   /** The definitions that may hold at an offset, in order. By default, those that the text leaves to its includers. */
@@ -123,9 +112,9 @@ export class Definitions {
     let overriddenFrom = Infinity;
     for (let index = countWhile(lines, (line) => this.startOf(line) < offset) - 1; index >= 0; index -= 1) {
       const line = lines[index] as number;
-      const branch = this.branches[line] as Branch;
+      const branch = this.runs[countWhile(this.runs, ({ first }) => first <= line) - 1]?.branch as Branch;
       if (this.startOf(line) >= overriddenFrom || excludes(branch, offset)) continue;
-      if (this.kinds[line] !== "undef") macros.push(this.read(line).macro);
+      if (!this.undefs.has(line)) macros.push(this.read(line).macro);
       if (contains(branch, offset)) return { macros: macros.reverse(), isSettled: true };
       overriddenFrom = branch.start;
     }

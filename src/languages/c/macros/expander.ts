@@ -7,7 +7,7 @@
 import { type ExpansionBudget, OverBudget } from "../../../base/budget.js";
 import { once } from "../../../base/collections.js";
 import type { Span } from "../../../base/text.js";
-import type { Token } from "../tokens.js";
+import { copyOf, type Token } from "../tokens.js";
 import { accepts, type Macro, splitArguments } from "./macro.js";
 import { substitute } from "./substitute.js";
 
@@ -112,7 +112,10 @@ export class Expander {
   private take(input: Input): Token | undefined {
     const item = input.take();
     if (typeof item !== "object") return void (item && this.active.delete(item));
-    return this.active.size > 0 && this.active.has(item.text) ? { ...item, isHidden: true } : item;
+    if (item.kind !== "word" || this.active.size === 0 || !this.active.has(item.text)) return item;
+    const hidden = copyOf(item);
+    hidden.isHidden = true;
+    return hidden;
   }
 
   private step(input: Input, output: Token[], isOperand: boolean): void {
@@ -181,8 +184,12 @@ export class Expander {
     input.pending.push(macro.name);
     for (let at = tokens.length - 1; at >= 0; at -= 1) {
       let token = tokens[at] as Token;
-      if (at === 0) token = { ...token, startsLine: name.startsLine, isSpaced: name.isSpaced };
-      input.pending.push(isUndecided || name.isUndecided ? { ...token, isUndecided: true } : token);
+      if (at === 0) token = copyOf(token, name.isSpaced, name.startsLine);
+      if ((isUndecided || name.isUndecided) && !token.isUndecided) {
+        token = copyOf(token);
+        token.isUndecided = true;
+      }
+      input.pending.push(token);
     }
   }
 

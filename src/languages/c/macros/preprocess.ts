@@ -13,7 +13,7 @@ import type { Span } from "../../../base/text.js";
 import { EXPANSION_LIMITS } from "../../../config/limits.js";
 import type { Branches } from "../branches.js";
 import { isStandardName } from "../standard-library.js";
-import { isName, looksLikeMacro, type Token } from "../tokens.js";
+import { isName, looksLikeMacro, type Token, tokenOf } from "../tokens.js";
 import type { Definitions } from "./definitions.js";
 import { type Choice, Expander, type MacroUse, type Policy } from "./expander.js";
 import type { Macro } from "./macro.js";
@@ -147,7 +147,7 @@ class Preprocessor {
 
   private shapeOf(macro: Macro, name: Token): Shape {
     return remember(this.shapes, macro, () => {
-      const token = (kind: Token["kind"], text: string): Token => ({ ...name, kind, text, isUndecided: false });
+      const token = (kind: Token["kind"], text: string): Token => tokenOf(kind, text, name.start, name.end, name.startsLine, name.isSpaced, name.isMade);
       const list = (macro.parameters ?? []).flatMap((_, at) => [token("mark", ","), token("word", PLACEHOLDER + at)]);
       const call = macro.parameters ? [token("mark", "("), ...list.slice(1), token("mark", ")")] : [];
       const probe = token("word", macro.name);

@@ -1,7 +1,7 @@
 /** Puts the arguments of one use into a macro's body, with `#`, `##` and `__VA_OPT__`. */
 
 import type { Span } from "../../../base/text.js";
-import { lex, type Token, TokenList, tokenOf } from "../tokens.js";
+import { copyOf, lex, type Token, TokenList, tokenOf } from "../tokens.js";
 import { type Macro, spell } from "./macro.js";
 
 export interface Invocation {
@@ -32,7 +32,7 @@ export function substitute(call: Invocation, body: readonly Token[] = call.macro
     const isPasted = body[index]?.text === "##" && index > 0 && index + 1 < body.length;
     if (isPasted) index += 1;
     const { tokens, last } = operandAt(call, body, index, isPasted);
-    const [first] = tokens;
+    const first = tokens[0];
     const isOptionalComma = isPasted && body[index]?.text === rest && body[index - 2]?.text === ",";
     const left = isPasted && !isOptionalComma && hasLeftOperand && first ? result.pop() : undefined;
     if (left && first) result.push(...paste(call, left, first));
@@ -63,7 +63,8 @@ function operandAt(call: Invocation, body: readonly Token[], index: number, isPa
   if (position === -1) return { tokens: [made(span, token.kind, token.text, token.isSpaced)], last: index };
   const tokens = isPasted || body[index + 1]?.text === "##" ? (given[position] ?? []) : call.expanded(position);
   const first = tokens[0];
-  return { tokens: first ? tokens.with(0, { ...first, isSpaced: token.isSpaced }) : tokens, last: index };
+  const isAsSpaced = !first || first.isSpaced === token.isSpaced;
+  return { tokens: isAsSpaced ? tokens : tokens.with(0, copyOf(first, token.isSpaced)), last: index };
 }
 
 function made({ start, end }: Span, kind: Token["kind"], text: string, isSpaced: boolean): Token {

@@ -13,7 +13,7 @@ import { includesOf } from "../includes.js";
 import { lex, looksLikeMacro } from "../tokens.js";
 import { readWritten } from "../written.js";
 import { Definers } from "./definers.js";
-import { Definitions } from "./definitions.js";
+import { Definitions, type Selection } from "./definitions.js";
 import { type Macro, spell } from "./macro.js";
 import { writePrelude } from "./prelude.js";
 import { type Outside, preprocess, type Reach } from "./preprocess.js";
@@ -94,12 +94,7 @@ export function rereadBy(base: Tree, head: Tree, touched: readonly string[]): st
 const textsOf = (macros: readonly Macro[]): string => (macros.length === 0 ? "" : writePrelude(macros));
 
 export class VisibleMacros {
-  private readonly definers = new Definers((path) => this.readingOf(path).definitions(), "notable");
-  /** A table of a chip's registers is never pasted into the name of a declaration, and is too large to index. */
-  private readonly constantDefiners = new Definers((path) => {
-    const { text, definitions } = this.readingOf(path);
-    return text().length > LARGE_HEADER ? undefined : definitions();
-  }, "all");
+  private readonly definers = new Definers((path) => this.readingOf(path).definitions());
   private readonly expansions = new Map<string, Expansion>();
   private readonly pasters = new Map<ReadonlySet<string>, ReturnType<Reading["pasters"]>>();
   private readonly distant = new Map<string, readonly Macro[]>();
@@ -155,7 +150,7 @@ export class VisibleMacros {
     const included = includesOf(this.tree).closure(path);
     if (macros.some(({ home }) => included.has(home))) return true;
     const isDefined = (name: string) =>
-      this.readingOf(path).definitions().has(name) || this.definers.among(included, name).length > 0;
+      this.readingOf(path).definitions().has(name) || this.definersAmong(included, name, "notable").length > 0;
     const isSoughtFarAway = (name: string) =>
       looksLikeMacro(name) && this.tree.searchIn([path], name).length > 0 && !isDefined(name);
     return !isSource(path) && macros.some(({ name }) => isSoughtFarAway(name));
@@ -199,9 +194,11 @@ export class VisibleMacros {
     const included = includesOf(tree).closure(from);
     return (name, reach) => {
       if (name.startsWith('"')) return this.codeOf(name, from);
-      const notable = this.definers.among(included, name);
+      const notable = this.definersAmong(included, name, "notable");
+      // A table of a chip's registers is never pasted into the name of a declaration.
+      const isSmall = (path: string) => this.readingOf(path).definitions().text.length <= LARGE_HEADER;
       const paths =
-        reach === "constants" && notable.length === 0 ? this.constantDefiners.among(included, name) : notable;
+        reach === "constants" && notable.length === 0 ? this.definersAmong(included, name, "all").filter(isSmall) : notable;
       if (paths.length > 0) return this.definedIn(paths, name);
       // A header need not include what it uses, so long as the files that include it do.
       if (reach !== "distant" || isSource(from)) return NONE;
@@ -211,6 +208,11 @@ export class VisibleMacros {
         return this.definedIn(tree.searchWhere(name, isDefiner), name);
       });
     };
+  }
+
+  private definersAmong(paths: ReadonlySet<string>, name: string, selection: Selection): readonly string[] {
+    const likely = this.definers.among(paths, name);
+    return likely.length === 0 ? likely : likely.filter((path) => this.readingOf(path).definitions().defines(name, selection));
   }
 
   private definedIn(paths: readonly string[], name: string): readonly Macro[] {
