@@ -46,8 +46,13 @@ export function readBranches({ code, directives }: Lexed, length: number): Branc
     position = end;
   };
   for (const directive of directives) {
-    takeCodeUpTo(directive.position);
+    if (directive.position > position) takeCodeUpTo(directive.position);
     const { keyword, tokens, start, end } = directive;
+    // A vendor's header has tens of thousands of these, and they change no branch.
+    if (keyword === "define") {
+      if (!inState("disabled") && directive !== guard[1]) result.directives.push(directive);
+      continue;
+    }
     const isOff = tokens.length === 1 && tokens[0]?.text === "0";
     const group = keyword === "endif" || CONTINUES.test(keyword) ? groups.pop() : undefined;
     const isLive = !inState("disabled");

@@ -3,7 +3,7 @@
  * megabytes, so this leaps from mark to mark with `indexOf`, which is several times as fast as a pattern.
  */
 
-import { endOfMatch } from "./tokens.js";
+import { endOfMatch } from "./lexer.js";
 
 const LINE_COMMENT_OR_LITERAL =
   /\/\/(?:\\\n|.)*|"(?<=R")(\w{0,16})\([\s\S]*?\)\1"|"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\.|[^'\\\n])+'/y;

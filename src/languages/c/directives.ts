@@ -42,19 +42,21 @@ function condition(out: FactsBuilder, { tokens }: Directive): void {
 function define(out: FactsBuilder, source: Source, directive: Directive): void {
   const [name, next] = directive.tokens;
   if (name?.kind !== "word") return;
-  const all = new TokenList(directive.tokens);
-  const headEnd = next?.start === name.end ? all.endOfInvocation(0) : 0;
-  const parameters = headEnd > 0 ? macroParameters(all, headEnd) : undefined;
+  const all = next?.start === name.end ? new TokenList(directive.tokens) : undefined;
+  const headEnd = all?.endOfInvocation(0) ?? 0;
+  const parameters = all && headEnd > 0 ? macroParameters(all, headEnd) : undefined;
   const body = new TokenList(directive.tokens.slice(headEnd + 1));
+  const hasNames = body.tokens.some(isName);
   const index = out.declare(name, {
     kind: "macro",
-    value: parameters ? undefined : constantIn(body.tokens),
+    value: parameters || hasNames ? undefined : constantIn(body.tokens),
     extent: directive,
     parameters,
     flags: flagsWhere({ conditional: source.isConditional(name.start) }),
   });
-  if (!body.tokens.some(isName)) return;
-  const own = new Set([name.text, ...(parameters ?? []).map((parameter) => parameter.name), ...declaredAmong(body)]);
+  if (!hasNames) return;
+  const own = declaredAmong(body).add(name.text);
+  for (const parameter of parameters ?? []) own.add(parameter.name);
   const rest = parameters?.find(({ passing }) => passing === "rest")?.name;
   const spell = (token: Token) => (token.text === rest ? { ...token, text: "__VA_ARGS__" } : token);
   out.within("block", directive, index, () => {

@@ -6,7 +6,7 @@ import { lastPart, qualifiersOf, readDeclarator, readTypeDeclarator, withoutTemp
 import { readDirectives } from "./directives.js";
 import { placeFacts, readReplacedNames, readUnparsedNames } from "./leftovers.js";
 import { Source } from "./source.js";
-import { isName } from "./tokens.js";
+import { isName, type Token } from "./tokens.js";
 
 /** Test macros whose body is a method of the class that their first argument names. */
 const FIXTURE_TEST = /^(TEST_[FP]|TYPED_TEST(_P)?|TEST_CASE_METHOD|TEST_CASE_FIXTURE|BENCHMARK(_DEFINE)?_F)$/;
@@ -22,12 +22,12 @@ export function extractC(text: string, extension: string, prelude = ""): FileFac
   readDirectives(out, source);
   out.facts.comments = source.comments;
   out.facts.dialect = source.isCpp ? "c++" : "c";
-  const macros = source.branches.directives.filter(({ keyword }) => keyword === "define");
-  for (const tokens of [source.written.tokens, ...source.branches.setAside, ...macros.map((macro) => macro.tokens)]) {
-    for (const { text, start, end } of tokens.filter(({ kind }) => kind === "string")) {
-      if (text.endsWith('"')) out.facts.strings.push({ start: start + text.indexOf('"') + 1, end: end - 1 });
-    }
-  }
+  const readString = ({ kind, text, start, end }: Token) => {
+    if (kind === "string" && text.endsWith('"'))
+      out.facts.strings.push({ start: start + text.indexOf('"') + 1, end: end - 1 });
+  };
+  for (const tokens of [source.written.tokens, ...source.branches.setAside]) tokens.forEach(readString);
+  for (const { keyword, tokens } of source.branches.directives) if (keyword === "define") tokens.forEach(readString);
   return out.finish();
 }
 

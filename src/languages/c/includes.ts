@@ -82,7 +82,10 @@ export class Includes {
       const reached = new Set([from]);
       for (let level = [from]; level.length > 0; ) {
         this.tree.expect(level.filter((path) => !this.includedByFile.has(path)));
-        level = level.flatMap((path) => this.includedBy(path).filter((next) => reached.size < reached.add(next).size));
+        const deeper: string[] = [];
+        for (const path of level)
+          for (const next of this.includedBy(path)) if (reached.size < reached.add(next).size) deeper.push(next);
+        level = deeper;
       }
       reached.delete(from);
       return reached;

@@ -70,12 +70,14 @@ function pointee(out: FactsBuilder, arrow: Span, of: Expression): Expression {
 }
 
 /** The names of the variables that some tokens declare. */
-export const declaredAmong = (list: TokenList): Set<string> =>
-  new Set(
-    list.tokens
-      .filter(({ kind }, at) => kind === "word" && isDeclarator(list, at) && list.textAt(at + 1) !== "(")
-      .map(({ text }) => text),
-  );
+export function declaredAmong(list: TokenList): Set<string> {
+  const names = new Set<string>();
+  for (let at = 1; at < list.tokens.length; at += 1) {
+    const { kind, text } = list.tokens[at] as Token;
+    if (kind === "word" && isDeclarator(list, at) && list.textAt(at + 1) !== "(") names.add(text);
+  }
+  return names;
+}
 
 /** Whether a word comes after a type, so that it is being declared. */
 function isDeclarator(list: TokenList, index: number): boolean {

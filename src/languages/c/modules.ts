@@ -98,7 +98,7 @@ export function cModules(project: Project): ModuleSystem {
       remember(ambient, `${name} ${space === "macro"} ${from}`, () => {
         const included = includes.closure(from);
         const operator = /^operator(\W+)$/.exec(name)?.[1];
-        const found = tree.searchWhere(operator ? "operator" : name, (path) => included.has(path));
+        const found = tree.searchRoughly(operator ? "operator" : name, (path) => included.has(path));
         if (operator) return found.filter((path) => overloads(tree.text(path) ?? "", operator));
         const needsMore = ![from, ...found].some((path) => signIn(path, name));
         const holders = needsMore ? [...found, ...suppliedByIncluders(from, name)] : found;

@@ -1,6 +1,7 @@
 import { type Branches, readBranches } from "./branches.js";
+import { lex } from "./lexer.js";
 import { Definitions } from "./macros/definitions.js";
-import { type Lexed, lex } from "./tokens.js";
+import type { Lexed } from "./tokens.js";
 
 /** What follows from a file's text alone, before any macro is expanded. */
 export interface Written {

@@ -18,7 +18,9 @@ export class Definers {
   among(paths: ReadonlySet<string>, name: string): readonly string[] {
     if (!this.addedGroups.has(paths)) this.add(paths);
     const positions = this.positions.of(keyOf(name));
-    return positions.length === 0 ? NONE : unique(positions.map((at) => this.pathAt(at))).filter((path) => paths.has(path));
+    return positions.length === 0
+      ? NONE
+      : unique(positions.map((at) => this.pathAt(at))).filter((path) => paths.has(path));
   }
 
   private pathAt(position: number): string {

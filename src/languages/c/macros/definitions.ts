@@ -3,7 +3,7 @@
 import { countWhile, once, remember, unique } from "../../../base/collections.js";
 import { contains, type Span } from "../../../base/text.js";
 import { directiveStarts } from "../directive-starts.js";
-import { endOfMatch, lex } from "../tokens.js";
+import { endOfMatch, lex } from "../lexer.js";
 import { type Macro, readMacro } from "./macro.js";
 import { KeyPositions, keyOf } from "./word-keys.js";
 

@@ -4,7 +4,7 @@
  */
 
 import { groupBy } from "../../../base/collections.js";
-import { lex } from "../tokens.js";
+import { lex } from "../lexer.js";
 import { type Macro, readMacro } from "./macro.js";
 import type { Outside } from "./preprocess.js";
 

@@ -147,7 +147,8 @@ class Preprocessor {
 
   private shapeOf(macro: Macro, name: Token): Shape {
     return remember(this.shapes, macro, () => {
-      const token = (kind: Token["kind"], text: string): Token => tokenOf(kind, text, name.start, name.end, name.startsLine, name.isSpaced, name.isMade);
+      const token = (kind: Token["kind"], text: string): Token =>
+        tokenOf(kind, text, name.start, name.end, name.startsLine, name.isSpaced, name.isMade);
       const list = (macro.parameters ?? []).flatMap((_, at) => [token("mark", ","), token("word", PLACEHOLDER + at)]);
       const call = macro.parameters ? [token("mark", "("), ...list.slice(1), token("mark", ")")] : [];
       const probe = token("word", macro.name);

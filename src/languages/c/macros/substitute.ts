@@ -1,7 +1,8 @@
 /** Puts the arguments of one use into a macro's body, with `#`, `##` and `__VA_OPT__`. */
 
 import type { Span } from "../../../base/text.js";
-import { copyOf, lex, type Token, TokenList, tokenOf } from "../tokens.js";
+import { lex } from "../lexer.js";
+import { copyOf, type Token, TokenList, tokenOf } from "../tokens.js";
 import { type Macro, spell } from "./macro.js";
 
 export interface Invocation {

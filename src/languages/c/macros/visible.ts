@@ -10,7 +10,8 @@ import type { Tree } from "../../../snapshot/tree.js";
 import { readBranches } from "../branches.js";
 import { isCode, isCppFile, isHeader, isSource, LARGE_HEADER } from "../dialects.js";
 import { includesOf } from "../includes.js";
-import { lex, looksLikeMacro } from "../tokens.js";
+import { lex } from "../lexer.js";
+import { looksLikeMacro } from "../tokens.js";
 import { readWritten } from "../written.js";
 import { Definers } from "./definers.js";
 import { Definitions, type Selection } from "./definitions.js";
@@ -198,7 +199,9 @@ export class VisibleMacros {
       // A table of a chip's registers is never pasted into the name of a declaration.
       const isSmall = (path: string) => this.readingOf(path).definitions().text.length <= LARGE_HEADER;
       const paths =
-        reach === "constants" && notable.length === 0 ? this.definersAmong(included, name, "all").filter(isSmall) : notable;
+        reach === "constants" && notable.length === 0
+          ? this.definersAmong(included, name, "all").filter(isSmall)
+          : notable;
       if (paths.length > 0) return this.definedIn(paths, name);
       // A header need not include what it uses, so long as the files that include it do.
       if (reach !== "distant" || isSource(from)) return NONE;
@@ -212,7 +215,9 @@ export class VisibleMacros {
 
   private definersAmong(paths: ReadonlySet<string>, name: string, selection: Selection): readonly string[] {
     const likely = this.definers.among(paths, name);
-    return likely.length === 0 ? likely : likely.filter((path) => this.readingOf(path).definitions().defines(name, selection));
+    return likely.length === 0
+      ? likely
+      : likely.filter((path) => this.readingOf(path).definitions().defines(name, selection));
   }
 
   private definedIn(paths: readonly string[], name: string): readonly Macro[] {
