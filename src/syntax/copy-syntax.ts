@@ -1,6 +1,7 @@
 /**
  * Copies a tree out of the parser in one walk. Every question to a cursor crosses into wasm, and together they cost
- * nearly as much as the parse, so whatever follows from a node's type is asked once for each grammar.
+ * nearly as much as the parse. So whatever follows from a node's type is asked once for each grammar, and a bracket or a
+ * separator that the text has next is not asked where it is.
  */
 
 import type { Language, Tree } from "web-tree-sitter";
@@ -12,9 +13,13 @@ interface NodeType {
   name: string;
   isNamed: boolean;
   isComment: boolean;
+  /** A bracket or a separator, whose field says nothing. */
+  isPunctuation: boolean;
 }
 
-const ERROR: NodeType = { name: "ERROR", isNamed: true, isComment: false };
+const ERROR: NodeType = { name: "ERROR", isNamed: true, isComment: false, isPunctuation: false };
+const PUNCTUATION = /^[()[\]{};,]$/;
+const SPACE = 32;
 
 /** V8 interns a property key, so the extractors' comparisons of it with literals compare two pointers. */
 const interned = (name: string): string => Object.keys({ [name]: true })[0] ?? name;
@@ -37,30 +42,52 @@ export class Vocabulary {
     const name = this.language.types[id];
     if (name === undefined) return ERROR;
     const isNamed = this.language.nodeTypeIsNamed(id);
-    this.types[id] = { name: interned(name), isNamed, isComment: isNamed && name.endsWith("comment") };
+    const [isComment, isPunctuation] = [isNamed && name.endsWith("comment"), !isNamed && PUNCTUATION.test(name)];
+    this.types[id] = { name: interned(name), isNamed, isComment, isPunctuation };
     return this.types[id];
   }
 }
 
-/** Nodes take their text from `source`, at the offsets that `place` gives. */
-export function copySyntax(
-  tree: Tree,
-  vocabulary: Vocabulary,
-  source: string,
-  place?: (offset: number) => number,
-): Syntax {
+export interface Texts {
+  /** What was parsed, unless parts of it were skipped. */
+  parsed?: string;
+  /** Nodes take their text from this, at the offsets that `place` gives. */
+  source: string;
+  place?: (offset: number) => number;
+}
+
+export function copySyntax(tree: Tree, vocabulary: Vocabulary, { parsed, source, place }: Texts): Syntax {
   const comments: Span[] = [];
   const errors: Span[] = [];
   const cursor = tree.walk();
+  // In a tree with errors a token may be missing, whatever the text has next.
+  const text = tree.rootNode.hasError ? "" : (parsed ?? "");
+  /** Where the last node ended, or its parent started. */
+  let offset = 0;
+
+  function startIfNext(mark: string): number | undefined {
+    let start = offset;
+    while (start < text.length && text.charCodeAt(start) <= SPACE) start += 1;
+    return text[start] === mark ? start : undefined;
+  }
 
   function copy(type: NodeType, parent: SyntaxNode | undefined, depth: number): SyntaxNode {
-    const { startIndex: start, endIndex: end } = cursor;
+    const { name, isNamed, isPunctuation } = type;
+    const next = isPunctuation ? startIfNext(name) : undefined;
+    const start = next ?? cursor.startIndex;
+    const end = next === undefined ? cursor.endIndex : next + 1;
     if (type === ERROR || (start === end && cursor.nodeIsMissing)) errors.push({ start, end });
-    const { name, isNamed } = type;
-    const role = vocabulary.roles[cursor.currentFieldId];
+    const role = isPunctuation ? undefined : vocabulary.roles[cursor.currentFieldId];
     const node = new SyntaxNode(name, isNamed, role, place?.(start) ?? start, place?.(end) ?? end, parent, source);
+    offset = start;
     if (isNamed && cursor.gotoFirstChild()) copyChildren(node, depth + 1);
+    offset = end;
     return node;
+  }
+
+  function copyComment(): void {
+    offset = cursor.endIndex;
+    comments.push({ start: cursor.startIndex, end: offset });
   }
 
   function copyChildren(parent: SyntaxNode, depth: number): void {
@@ -69,7 +96,7 @@ export function copySyntax(
     let hasTokens = false;
     do {
       const type = vocabulary.typeOf(cursor.nodeTypeId);
-      if (type.isComment) comments.push({ start: cursor.startIndex, end: cursor.endIndex });
+      if (type.isComment) copyComment();
       else all.push(copy(type, parent, depth));
       hasTokens ||= !type.isNamed;
     } while (cursor.gotoNextSibling());

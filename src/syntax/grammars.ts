@@ -86,8 +86,8 @@ function attempt(name: GrammarName, text: string, options: ParseOptions, needsVa
       includedRanges: skipped.length > 0 ? rangesAround(skipped, text.length) : undefined,
       progressCallback: (state) => (needsValid && "hasError" in state && state.hasError) || Date.now() > deadline,
     });
-    if (tree)
-      return needsValid && tree.rootNode.hasError ? undefined : copySyntax(tree, grammar.vocabulary, source, place);
+    const texts = { parsed: skipped.length > 0 ? undefined : text, source, place };
+    if (tree) return needsValid && tree.rootNode.hasError ? undefined : copySyntax(tree, grammar.vocabulary, texts);
     // A parser that was stopped would otherwise resume with the next text.
     grammar.parser.reset();
     if (Date.now() > deadline) throw new ParseFailure(TOO_SLOW);

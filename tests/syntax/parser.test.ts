@@ -111,3 +111,19 @@ test.runIf(process.platform === "linux")("with too little address space for the 
   if (status === 1) expect(stdout).toContain("`total` was renamed to `gross`");
   else expect([status, stderr]).toEqual([2, expect.stringContaining("Memory ran out while starting the parser")]);
 });
+
+test.each([
+  ["python", 'f( # (\n  [a , b], f"{x:{w}} {{,}}" \\\n  , {1: (2,)})\n'],
+  ["java", 'class A { /* } */ int[] a = { 1 ,2 }; String s = """\n  ;{""" ; }'],
+  ["tsx", "const a = <b c={1}>, ( {`${x};`}</b> // ;\n;[/[;]/,(2)]\n"],
+  ["go", "package a\nfunc f() {\n\tg(`)`, ')' ,\n\t\t[]int{1},\n\t)\n}\n"],
+  ["cpp", 'auto a = f(R"((;))" /* ) */ ) ; [[nodiscard]] int b[2]{ 1 , 2 };'],
+  ["rust", "fn f() { m!( r#\"(\"# , [ b'(' ] ); /* { */ { } }"],
+] as const)("%s: each bracket and separator is placed where the parser has it", (grammar, text) => {
+  const places = ({ type, start, end, all }: SyntaxNode): unknown[] => [type, start, end, ...all.map(places)];
+  // With anything skipped, every place is asked of the parser.
+  const asked = parse(grammar, `${text} `, { skipped: [{ start: text.length, end: text.length + 1 }] });
+  const { root, errors } = parse(grammar, text);
+  expect(errors).toEqual([]);
+  expect(root.all.map(places)).toEqual(asked.root.all.map(places));
+});

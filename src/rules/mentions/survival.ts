@@ -9,8 +9,9 @@ import { isDistinctive, type Span, wordsOf } from "../../base/text.js";
 import { isRenamedKey } from "../../changes/framework-losses.js";
 import type { GoneName } from "../../changes/gone-names.js";
 import { isAmalgamation } from "../../config/roles.js";
-import { isSourcePath } from "../../languages/index.js";
+import { isSourcePath, languageOf } from "../../languages/index.js";
 import { hasFlag, isData } from "../../model/facts.js";
+import { holdsInCode } from "../../semantics/names/reach.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { isBuildSwitch } from "../names/c-builds.js";
 import type { Context } from "../rule.js";
@@ -39,9 +40,13 @@ export function survivalOf({ name, losses }: GoneName, context: Context): Surviv
   if (lost.some(isInherited) || !losses.some(({ kind }) => kind === "renamed" || kind === "removed")) return "kept";
   // The touched files are parsed already, and the first vote for `kept` ends the search.
   const isTouched = (path: string) => Number(patch.fileAtHead(path) !== undefined);
+  const isInCode = (path: string) => {
+    const language = languageOf(path);
+    return !language || holdsInCode(head, language, path, name);
+  };
   const paths = head.tree
     .searchWhere(name, (path) => isSourcePath(path) && roleAt(path) !== "fixture")
-    .filter((path) => !isInRenderedSite(head.tree, path))
+    .filter((path) => !isInRenderedSite(head.tree, path) && isInCode(path))
     .sort((a, b) => isTouched(b) - isTouched(a));
   let survival: Survival = "gone";
   for (const path of budget.filesHolding(name, paths, lost[0]?.path ?? "")) {
