@@ -13,6 +13,8 @@ const FLAGS: readonly { flag: string; beforeVersion: number }[] = [
   { flag: "--no-regexp-tier-up", beforeVersion: 14 },
   // The young generation starts small, and each of its early collections copies the facts that were just made.
   { flag: "--semi-space-growth-factor=16", beforeVersion: 14 },
+  // One large file would teach V8 that tokens and nodes live long, and those of every later file would pile up.
+  { flag: "--no-allocation-site-pretenuring", beforeVersion: 14 },
   // This V8 has no middle tier, and sends functions to its slowest compiler too soon.
   { flag: "--interrupt-budget=1000000", beforeVersion: 11.4 },
   { flag: "--no-incremental-marking", beforeVersion: 11.4 },

@@ -15,13 +15,16 @@ export interface Segment {
   /** A bucket's files are `rows[starts[bucket]]` up to `rows[starts[bucket + 1]]`, as ascending indexes into `ids`. */
   starts: Int32Array;
   rows: Uint16Array;
+  /** For each row, the next eight bits of its word's hash. The files that share a bucket by chance are mostly the largest. */
+  tags: Uint8Array;
 }
 
 const MAX_SEGMENT_FILES = 2 ** 16;
 /** This bounds the memory that a segment takes while it is built. */
 const MAX_SEGMENT_WORDS = 2 ** 21;
-/** On average, a segment names so many files for a word that none of them holds. */
-const WORDS_PER_BUCKET = 2;
+const WORDS_PER_BUCKET = 4;
+
+const tagOf = (hash: number, bits: number): number => (hash << bits) >>> 24;
 
 class SegmentBuilder {
   private readonly ids: string[] = [];
@@ -53,14 +56,17 @@ class SegmentBuilder {
     const { ids, hashes, firsts, count } = this;
     const bits = Math.max(1, Math.ceil(Math.log2(count / WORDS_PER_BUCKET)));
     const starts = new Int32Array(2 ** bits + 1);
-    const rows = new Uint16Array(count);
+    const [rows, tags] = [new Uint16Array(count), new Uint8Array(count)];
     countBuckets(hashes.subarray(0, count), bits, starts);
     for (let row = ids.length - 1, at = count - 1; row >= 0; row -= 1) {
       for (const first = firsts[row] as number; at >= first; at -= 1) {
-        rows[--(starts[(hashes[at] as number) >>> (32 - bits)] as number)] = row;
+        const hash = hashes[at] as number;
+        const place = --(starts[hash >>> (32 - bits)] as number);
+        rows[place] = row;
+        tags[place] = tagOf(hash, bits);
       }
     }
-    return { ids, bits, starts, rows };
+    return { ids, bits, starts, rows, tags };
   }
 }
 
@@ -70,12 +76,16 @@ function countBuckets(hashes: Int32Array, bits: number, ends: Int32Array): void 
   for (let bucket = 1; bucket < ends.length; bucket += 1) (ends[bucket] as number) += ends[bucket - 1] as number;
 }
 
-function rowsOf({ bits, starts, rows }: Segment, hash: number): Uint16Array {
-  const bucket = hash >>> (32 - bits);
-  return rows.subarray(starts[bucket], starts[bucket + 1]);
+function rowsOf({ bits, starts, rows, tags }: Segment, hash: number): number[] {
+  const [bucket, tag] = [hash >>> (32 - bits), tagOf(hash, bits)];
+  const found: number[] = [];
+  for (let place = starts[bucket] as number; place < (starts[bucket + 1] as number); place += 1)
+    if (tags[place] === tag) found.push(rows[place] as number);
+  return found;
 }
 
-const includes = (rows: Uint16Array, row: number): boolean => rows[countWhile(rows, (each) => each < row)] === row;
+const includes = (rows: readonly number[], row: number): boolean =>
+  rows[countWhile(rows, (each) => each < row)] === row;
 
 export class WordIndex {
   readonly segments: Segment[] = [];

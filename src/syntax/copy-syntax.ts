@@ -64,6 +64,9 @@ export function copySyntax(tree: Tree, vocabulary: Vocabulary, { parsed, source,
   const text = tree.rootNode.hasError ? "" : (parsed ?? "");
   /** Where the last node ended, or its parent started. */
   let offset = 0;
+  /** The children so far of each open node. An array that grew by itself would keep room for 16 more. */
+  const siblings: SyntaxNode[] = [];
+  let count = 0;
 
   function startIfNext(mark: string): number | undefined {
     let start = offset;
@@ -92,17 +95,24 @@ export function copySyntax(tree: Tree, vocabulary: Vocabulary, { parsed, source,
 
   function copyChildren(parent: SyntaxNode, depth: number): void {
     if (depth > MAX_NESTING) throw new ParseFailure(TOO_DEEP);
-    const all: SyntaxNode[] = [];
+    const first = count;
     let hasTokens = false;
     do {
       const type = vocabulary.typeOf(cursor.nodeTypeId);
       if (type.isComment) copyComment();
-      else all.push(copy(type, parent, depth));
+      else {
+        const child = copy(type, parent, depth);
+        siblings[count++] = child;
+      }
       hasTokens ||= !type.isNamed;
     } while (cursor.gotoNextSibling());
     cursor.gotoParent();
+    const all = siblings.slice(first, count);
+    count = first;
+    if (hasTokens) for (const child of all) if (child.isNamed) siblings[count++] = child;
     parent.all = all;
-    parent.children = hasTokens ? all.filter(({ isNamed }) => isNamed) : all;
+    parent.children = hasTokens ? siblings.slice(first, count) : all;
+    count = first;
   }
 
   try {

@@ -29,7 +29,8 @@ export class SyntaxNode implements Span {
   }
 
   field(role: string): SyntaxNode | undefined {
-    return this.all.find((child) => child.role === role);
+    for (const child of this.all) if (child.role === role) return child;
+    return undefined;
   }
 
   fields(role: string): SyntaxNode[] {
@@ -38,7 +39,8 @@ export class SyntaxNode implements Span {
 
   /** The first child of a type, which may be a keyword such as `async`. */
   child(type: string): SyntaxNode | undefined {
-    return this.all.find((child) => child.type === type);
+    for (const child of this.all) if (child.type === type) return child;
+    return undefined;
   }
 }
 

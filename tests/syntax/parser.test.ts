@@ -122,7 +122,7 @@ test.each([
 ] as const)("%s: each bracket and separator is placed where the parser has it", (grammar, text) => {
   const places = ({ type, start, end, all }: SyntaxNode): unknown[] => [type, start, end, ...all.map(places)];
   // With anything skipped, every place is asked of the parser.
-  const asked = parse(grammar, `${text} `, { skipped: [{ start: text.length, end: text.length + 1 }] });
+  const asked = parse(grammar, `${text} \n`, { skipped: [{ start: text.length + 1, end: text.length + 2 }] });
   const { root, errors } = parse(grammar, text);
   expect(errors).toEqual([]);
   expect(root.all.map(places)).toEqual(asked.root.all.map(places));

@@ -1,6 +1,6 @@
 /** Follows `#include` lines without knowing the compiler's search path, and without parsing. */
 
-import { once, remember, unique } from "../../base/collections.js";
+import { memoised, once, remember, unique } from "../../base/collections.js";
 import { folderOf, joinPath, nameOf, sharedDepth } from "../../base/paths.js";
 import type { Content } from "../../snapshot/content.js";
 import type { Tree } from "../../snapshot/tree.js";
@@ -20,9 +20,10 @@ export const nearestFirst = (paths: readonly string[], from: string): string[] =
     .sort((a, b) => b.depth - a.depth)
     .map(({ path }) => path);
 
+const componentOf = memoised((path) => /^(.+?\/)tests?\//.exec(path)?.[1]);
+
 /** The test folder of one component is on no other's include path, where a header of that name is often generated. */
 export function isAnothersTestHeader(path: string, from: string): boolean {
-  const componentOf = (file: string) => /^(.+?\/)tests?\//.exec(file)?.[1];
   const component = componentOf(path);
   return component !== undefined && componentOf(from) !== undefined && !from.startsWith(component);
 }
