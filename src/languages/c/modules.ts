@@ -39,10 +39,17 @@ export function cModules(project: Project): ModuleSystem {
 
   const declaringFiles = memoised((name) => mentioning(name).filter((path) => signIn(path, name)));
 
+  /** 0 for any file but a large header. */
+  const bulkOf = memoised((path) => Math.floor((tree.text(path)?.length ?? 0) / LARGE_HEADER));
+
   /** Those of `paths` that may declare a name, likeliest first. */
   function declarers(paths: readonly string[], name: string, from: string): string[] {
-    const near = nearestFirst(paths, from);
-    const isLarge = (path: string) => (tree.text(path)?.length ?? 0) > LARGE_HEADER;
+    // Nothing says which of the equally near a build takes, so those that are far quicker to read come first.
+    const near = nearestFirst(
+      paths.toSorted((a, b) => bulkOf(a) - bulkOf(b)),
+      from,
+    );
+    const isLarge = (path: string) => bulkOf(path) > 0;
     const [likely, surplus]: [string[], Set<string>] = [[], new Set()];
     let rivals = 0;
     for (const path of near) {

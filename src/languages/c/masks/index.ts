@@ -3,12 +3,11 @@
 import { wordSet } from "../../builder.js";
 import type { Token, TokenList } from "../tokens.js";
 import { defaultArgument, GRAMMAR_GAPS } from "./grammar-gaps.js";
-import { foreachLoop, glibCleanup, glibStatement, gmockMethod, qtKeyword } from "./libraries.js";
+import { libraryMacro } from "./libraries.js";
 import { Mask } from "./mask.js";
 import { maskUnexpanded } from "./unexpanded.js";
 
 const ENDS_OPERAND = wordSet(", ) ; . -> ] [ = == !=");
-const LIBRARY_MACROS = [qtKeyword, foreachLoop, glibCleanup, glibStatement, gmockMethod];
 /** The grammars want two digits. */
 const SHORT_ESCAPE = /\\x[\da-fA-F](?![\da-fA-F])/;
 const LOWER_A = "a".charCodeAt(0);
@@ -26,7 +25,7 @@ export function maskOf(list: TokenList, isCpp: boolean): Mask {
       mask.replace(index, token.text.replaceAll("\\x", "\\0"));
     else if (token.text === ";" && isEmptyDeclaration(mask, index)) mask.hide(index);
     else if (token.kind === "word" && !isLoneWord(mask, token, index) && !mask.replacements.has(index)) {
-      if (!LIBRARY_MACROS.some((read) => read(mask, token, index))) maskUnexpanded(mask, token, index);
+      if (!libraryMacro(mask, token, index)) maskUnexpanded(mask, token, index);
     }
     mask.pass(token, index);
   });

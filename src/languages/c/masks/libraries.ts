@@ -3,7 +3,15 @@
 import type { Token } from "../tokens.js";
 import type { Mask } from "./mask.js";
 
-export function qtKeyword(mask: Mask, { text }: Token, index: number): boolean {
+const READERS = [qtKeyword, foreachLoop, glibCleanup, glibStatement, gmockMethod];
+/** How each of their words starts, but for a label. */
+const OPENING = /^(?:emit$|foreach$|g_auto|Q_|BOOST_|G_STMT_|MOCK_)/;
+
+/** Whether a word is one of them, and is now masked. */
+export const libraryMacro = (mask: Mask, token: Token, index: number): boolean =>
+  (mask.list.textAt(index + 1) === ":" || OPENING.test(token.text)) && READERS.some((read) => read(mask, token, index));
+
+function qtKeyword(mask: Mask, { text }: Token, index: number): boolean {
   const next = mask.tokens[index + 1];
   const isLabel = mask.level === "class" && next?.text === ":" && mask.tokens[index + 2]?.kind !== "number";
   if (!isLabel && text !== "emit" && text !== "Q_EMIT") return false;
@@ -16,7 +24,7 @@ export function qtKeyword(mask: Mask, { text }: Token, index: number): boolean {
 }
 
 /** `foreach (Type item, items)` is a loop over a range. */
-export function foreachLoop(mask: Mask, { text }: Token, index: number): boolean {
+function foreachLoop(mask: Mask, { text }: Token, index: number): boolean {
   const isLoop = mask.isCpp && /^(foreach|(Q|BOOST)_FOREACH)$/.test(text) && mask.list.textAt(index + 1) === "(";
   const [open = 0, comma = 0, close] = isLoop && mask.level === "code" ? mask.list.separators(index + 1) : [];
   if (close === undefined || comma - open < 3) return false;
@@ -26,7 +34,7 @@ export function foreachLoop(mask: Mask, { text }: Token, index: number): boolean
 }
 
 /** `g_autofree char *text` is a plain variable, and `g_autoptr(Type) item` a pointer to the type. */
-export function glibCleanup(mask: Mask, { text }: Token, index: number): boolean {
+function glibCleanup(mask: Mask, { text }: Token, index: number): boolean {
   if (text === "g_autofree" || text === "g_autofd") mask.hide(index);
   else if (/^g_auto(ptr)?$/.test(text) && mask.list.endOfInvocation(index) === index + 3) {
     mask.hide(index, index + 1);
@@ -36,7 +44,7 @@ export function glibCleanup(mask: Mask, { text }: Token, index: number): boolean
 }
 
 /** GLib's spelling of `do { ... } while (0)`. */
-export function glibStatement(mask: Mask, { text }: Token, index: number): boolean {
+function glibStatement(mask: Mask, { text }: Token, index: number): boolean {
   if (text === "G_STMT_START") mask.replace(index, "do");
   else if (text === "G_STMT_END") mask.replace(index, "while(0)");
   else return false;
@@ -44,7 +52,7 @@ export function glibStatement(mask: Mask, { text }: Token, index: number): boole
 }
 
 /** Leaves the plain method declaration that a gmock macro stands for. */
-export function gmockMethod(mask: Mask, { text }: Token, index: number): boolean {
+function gmockMethod(mask: Mask, { text }: Token, index: number): boolean {
   if (
     index !== mask.statementStart ||
     !/^MOCK_(CONST_)?METHOD(\d+(_T)?)?$/.test(text) ||

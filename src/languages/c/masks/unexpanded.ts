@@ -23,7 +23,7 @@ export function maskUnexpanded(mask: Mask, token: Token, index: number): void {
     return;
   }
   if (index === mask.statementStart && statementMacro(mask, token, index)) return;
-  const takesArguments = looksLikeMacro(token.text) && mask.list.textAt(index + 1) === "(";
+  const takesArguments = mask.list.textAt(index + 1) === "(" && looksLikeMacro(token.text);
   if (takesArguments && QUALIFIERS.has(mask.list.textAt(index - 1)))
     givesType(mask, index, mask.list.endOfInvocation(index));
   if (takesArguments && wrapsParameterName(mask, index)) return;
@@ -35,12 +35,11 @@ export function maskUnexpanded(mask: Mask, token: Token, index: number): void {
 
 /** A macro that is joined to a string, as in `"%" PRIu32`. */
 function stringPart(mask: Mask, token: Token, index: number): boolean {
-  if (!isName(token)) return false;
   const last = mask.list.endOfInvocation(index);
   const follows = mask.tokens[index - 1]?.kind === "string" && !/^(extern|operator)$/.test(mask.shown(index - 2));
-  const precedes = mask.tokens[last + 1]?.kind === "string";
-  if (follows || precedes) mask.hide(index, last);
-  return follows || precedes;
+  const isJoined = (follows || mask.tokens[last + 1]?.kind === "string") && isName(token);
+  if (isJoined) mask.hide(index, last);
+  return isJoined;
 }
 
 /** `Event *UNUSED(event)`, which would read as a parameter that is a function. */
@@ -118,7 +117,8 @@ function macroArguments(mask: Mask, index: number): void {
   const separators = list.separators(index + 1);
   separators.slice(1).forEach((end, position) => {
     const first = (separators[position] ?? end) + 1;
-    const [text, second] = [list.textAt(first), tokens[first + 1]];
+    const text = list.textAt(first);
+    const second = tokens[first + 1];
     const opensType =
       (text === "[" && second?.text === "[") ||
       TAGS.has(text) ||
