@@ -1,7 +1,7 @@
 /** What a check could not see: it is listed, and no finding rests on it. */
 
 import { unreadArtifacts } from "../artifacts/bounded.js";
-import { once, unique, uniqueBy } from "../base/collections.js";
+import { groupBy, isDefined, once, unique, uniqueBy } from "../base/collections.js";
 import { conflictsIn } from "../base/conflicts.js";
 import { holdsLoosely } from "../base/loose-search.js";
 import { isMinified, MINIFIED } from "../base/minified.js";
@@ -91,9 +91,7 @@ export function unreadFiles(context: Context): Unchecked[] {
     return listed(headPath ?? basePath ?? "", now ?? (before && `before the patch, ${before}`));
   });
   const taken = once(() => namesTaken(context));
-  const unread = head.tree
-    .problems()
-    .filter(({ path }) => mayHold(head.tree, path, isSourcePath(path) ? taken().inCode : taken().inText));
+  const unread = unreadHolders(head.tree, (path) => (isSourcePath(path) ? taken().inCode : taken().inText));
   const artifacts = [...unreadArtifacts(head.tree)].flatMap(([path, reason]) => listed(path, reason));
   const all = [...touched, ...unread, ...artifacts].filter(({ path }) => !DRAWING.test(path));
   return [...all, ...addedConflicts(context)];
@@ -166,12 +164,18 @@ function namesTaken({ base, head, patch }: Context): { inCode: string[]; inText:
   };
 }
 
-/** A file that is not read as text can still be searched. */
-function mayHold(tree: Tree, path: string, names: readonly string[]): boolean {
-  const isSearchable =
-    tree.problemWith(path) !== LFS_POINTER && (tree.contentOf(path)?.size ?? 0) <= MAX_SEARCHED_BYTES;
-  const bytes = names.length > 0 && isSearchable ? tree.bytes(path) : undefined;
-  return bytes ? holdsLoosely(bytes, names) : names.length > 0;
+/** Those of the files without a text that may hold one of their names. Most can still be searched as bytes. */
+function unreadHolders(tree: Tree, namesFor: (path: string) => readonly string[]): Unchecked[] {
+  const unread = tree.problems().filter(({ path }) => namesFor(path).length > 0);
+  const searchable = unread.filter(
+    ({ path, reason }) => reason !== LFS_POINTER && (tree.contentOf(path)?.size ?? 0) <= MAX_SEARCHED_BYTES,
+  );
+  const byContent = groupBy(searchable, ({ path }) => tree.contentOf(path));
+  const lacking = new Set<Unchecked>();
+  for (const [content, bytes] of tree.store.bytesOfEach([...byContent.keys()].filter(isDefined)))
+    for (const file of byContent.get(content) ?? [])
+      if (bytes && !holdsLoosely(bytes, namesFor(file.path))) lacking.add(file);
+  return unread.filter((file) => !lacking.has(file));
 }
 
 /** One entry for each file and reason, in a stable order. */

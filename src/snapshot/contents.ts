@@ -103,6 +103,14 @@ export class ContentStore {
     return bytes ?? (this.git && readBlobs(this.git, [id]).get(id));
   }
 
+  /** The same for many, in few trips to git. */
+  *bytesOfEach(contents: readonly Content[]): Generator<[Content, Buffer | undefined]> {
+    for (const batch of inBatches(contents)) {
+      const blobs = this.git && readBlobs(this.git, idsOf(batch.filter(({ bytes }) => !bytes)));
+      for (const content of batch) yield [content, content.bytes ?? blobs?.get(content.id)];
+    }
+  }
+
   /** The first few thousand bytes, which even a file past the limit has. */
   opening({ id, bytes, file }: Content): Buffer {
     if (bytes) return bytes.subarray(0, OPENING_BYTES);
