@@ -79,7 +79,8 @@ export function symbolChange(
   return { kind, before, after, cause, isProved };
 }
 
-function shapeOf({ declaration }: CodeSymbol): string {
+function shapeOf(symbol: CodeSymbol): string {
+  const { declaration } = symbol;
   const parameters = declaration.parameters?.map(({ name, passing, optional, typeText }) => [
     name,
     passing,
@@ -90,18 +91,17 @@ function shapeOf({ declaration }: CodeSymbol): string {
     ["async", "property", "takes-self", "takes-pointer", "static", "abstract", "required"] as const
   ).filter((flag) => hasFlag(declaration, flag));
   const form = { ...declaration.form, grants: undefined };
-  return JSON.stringify([parameters, declaration.results, flags, isCallable(declaration), form]);
+  const thrown = namesOf(symbol, declaration.throws).sort();
+  return JSON.stringify([parameters, declaration.results, flags, isCallable(declaration), form, thrown]);
 }
 
 /** Whether it allows less than it did, in a way whose reverse can break nothing. */
 function isRestricted(before: CodeSymbol, after: CodeSymbol): boolean {
   const isOnlyIn = (one: CodeSymbol, other: CodeSymbol, flag: Flag) =>
     hasFlag(one.declaration, flag) && !hasFlag(other.declaration, flag);
-  const thrown = namesOf(before, before.declaration.throws);
   return (
     (["final", "read-only", "explicit"] as const).some((flag) => isOnlyIn(after, before, flag)) ||
-    isOnlyIn(before, after, "constant") ||
-    namesOf(after, after.declaration.throws).some((name) => !thrown.includes(name))
+    isOnlyIn(before, after, "constant")
   );
 }
 

@@ -109,9 +109,9 @@ export class FactsBuilder {
     this.facts.givenKeys.push({ name: text, start, end, holder });
   }
 
-  handle({ start, end }: Span, of: Expression): void {
+  handle({ start, end }: Span, of: Expression, caughtAt?: Span): void {
     this.facts.handlers ??= [];
-    this.facts.handlers.push({ start, end, scope: this.scope, of });
+    this.facts.handlers.push({ start, end, scope: this.scope, of, caughtAt });
   }
 
   /** Runs `read`, and marks each name that it reads as standing where only a constant may. */

@@ -126,6 +126,8 @@ export type Flag =
   | "deprecated"
   /** Implied by an annotation or macro. Its span is that of the name that implies it. */
   | "synthetic"
+  /** A field that a method declares by assigning to it, so that it is no attribute of the class itself. */
+  | "assigned"
   /** It exists only under some build settings. */
   | "conditional"
   /** It is declared under a test of the language's version. */
@@ -211,11 +213,15 @@ export interface Scope extends Span {
   owner?: number;
   /** Why it may hold names that we cannot see, as a noun phrase: "`__getattr__`", "a macro call". */
   open?: string;
+  /** For a type whose instances have room for no other attributes than these, and those of its supertypes. */
+  slots?: string[];
 }
 
 /** Code in which a type of exception is caught or declared. */
 export interface Handler extends Span {
   scope: number;
+  /** Where a `catch` writes the type. */
+  caughtAt?: Span;
   of: Expression;
 }
 

@@ -98,10 +98,11 @@ class JavaStatements extends JavaSwitches {
         this.locals(node, [node]);
         break;
       case "catch_formal_parameter": {
-        const types = (node.child("catch_type")?.children ?? []).map((type) => this.type(type));
+        const written = node.child("catch_type")?.children ?? [];
+        const types = written.map((type) => this.type(type));
         const statement = node.parent?.parent;
         const guarded = { start: statement?.start ?? 0, end: statement?.field("body")?.end ?? 0 };
-        for (const type of types) this.out.handle(guarded, type);
+        for (const [at, type] of types.entries()) this.out.handle(guarded, type, written[at]?.span);
         this.local(node.field("name"), (types.length === 1 && types[0]) || external("union", types));
         break;
       }

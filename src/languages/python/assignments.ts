@@ -3,6 +3,7 @@
 import { isDefined, once } from "../../base/collections.js";
 import { type Expression, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
+import { flagsWhere } from "../builder.js";
 import { annotation, subscriptOf, typeParameters } from "./annotations.js";
 import { refer, subscript } from "./expressions.js";
 import { readMadeClass } from "./made-classes.js";
@@ -168,7 +169,8 @@ function bindAttribute(reader: Reader, target: SyntaxNode, assigned: Assigned): 
     const own = written?.value ?? ((isRenewal(target, extent) && earlier) || value);
     // An attribute that a method sets is never visible by bare name in the class body.
     const place = { scope: owner.of.scope, visibleFrom: out.scopeAt(0).end };
-    const index = out.declare(name, { ...place, kind: "field", value: own, extent, typeText: written?.text });
+    const flags = flagsWhere({ assigned: !owner.isClass });
+    const index = out.declare(name, { ...place, kind: "field", flags, value: own, extent, typeText: written?.text });
     if (written || (!earlier && value !== NONE)) owner.of.fields.set(name.text, { kind: "declaration", index });
   }
   const field = refer(reader, target);

@@ -14,6 +14,7 @@ const HAS_DEFAULT = /\b(default|default_factory|factory)\s*=|Field\([^.]/;
 const FIELD_DESCRIPTOR = /(Field|ForeignKey|Column|_column)$/;
 /** Slots that are listed in plain strings supply nothing until they are assigned. */
 const COMPUTED_SLOTS = /^__slots__\b[^=]*=(?![\s()[\],]*((["']\w+["']|#.*)[\s()[\],]*)*$)/;
+const SLOT = /(?<=^[^#\n]*["'])\w+(?=["'])/gm;
 
 const declaresField = ({ children: [assignment] }: SyntaxNode) =>
   FIELD_DESCRIPTOR.test(assignment?.field("right")?.field("function")?.text ?? "");
@@ -57,8 +58,9 @@ export function readClass(reader: Reader, node: SyntaxNode, extent: SyntaxNode):
   };
   const readBody = () => {
     if (isWrapped) out.scopeAt().open = "a class decorator";
-    if (body.children.some(({ text }) => text.startsWith("__slots__") && COMPUTED_SLOTS.test(text)))
-      out.scopeAt().open = "`__slots__`";
+    const slots = body.children.filter(({ text }) => text.startsWith("__slots__")).map(({ text }) => text);
+    if (slots.some((text) => COMPUTED_SLOTS.test(text))) out.scopeAt().open = "`__slots__`";
+    else if (slots.length > 0) out.scopeAt().slots = slots.flatMap((text) => text.match(SLOT) ?? []);
     if (metaclass && !metaclass.text.endsWith("ABCMeta")) out.scopeAt().open = "a metaclass";
     const holder: ClassBody = {
       scope: out.scope,

@@ -5,17 +5,19 @@ import { allOf, anyOf, type Fit, YES } from "../../model/types.js";
 import { isTypeName, type Resolved, symbolsOf, type Type } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
+import { exceptionsFit } from "../../semantics/types/exceptions.js";
 import { changeTo, unproven } from "../causes.js";
 import { defineRule } from "../rule.js";
-import { exceptionsFit } from "./unhandled-exceptions.js";
+import { needlessCatches } from "./needless-catches.js";
+import { refusedAssignments } from "./refused-assignments.js";
 
 export const mismatchedForm = defineRule({
   id: "mismatched-form",
-  summary: "A use does not suit a declaration's new modifiers, receiver, type parameters or checked exceptions.",
+  summary: "A use does not suit a declaration's new modifiers, receiver, type parameters, checked exceptions or slots.",
   limits:
     "TypeScript's compiler judges these under other rules. " +
     "A Rust method that now moves its receiver is suspected or unchecked. " +
-    "A `catch` whose exception is no longer thrown is not reported.",
+    "A `catch` whose exception is no longer thrown is unchecked where a library's method may throw it.",
   mend: "Write the use as the declaration now asks.",
   example: `
 @@ src/lib.rs
@@ -52,6 +54,8 @@ export const mismatchedForm = defineRule({
         weight: 0.9,
       };
     }
+    yield* needlessCatches(context);
+    yield* refusedAssignments(context);
   },
 });
 

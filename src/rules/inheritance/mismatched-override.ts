@@ -1,13 +1,23 @@
 import { displayName } from "../../changes/symbols.js";
 import { hasFlag } from "../../model/facts.js";
+import { overrideFits } from "../../semantics/types/exceptions.js";
 import { changeTo, unproven } from "../causes.js";
-import { defineRule, type Proposal } from "../rule.js";
+import { type Context, defineRule, type Proposal } from "../rule.js";
 import { callsThatFollow, overridesThatFollow } from "./followers.js";
 import { brokenImplicitImplementations } from "./implicit-interfaces.js";
 import { affectedOverrides } from "./overrides.js";
 import { type Couple, looseDisagreement, strictDisagreement } from "./shapes.js";
 
-const IS_FINAL = { detail: "overrides a `final` method", doubt: undefined };
+/** Why a method may not override one whose parameters it has. */
+function forbidden(context: Context, { own, model }: Couple, was: Couple) {
+  if (hasFlag(model.declaration, "final")) return { detail: "overrides a `final` method", doubt: undefined };
+  const fit = overrideFits(context.head, own, model);
+  if (fit.is === "yes" || overrideFits(context.base, was.own, was.model).is !== "yes") return undefined;
+  if (fit.is === "no") return { detail: fit.why, doubt: undefined };
+  const reason = `the patch changed what \`${displayName(model)}\` throws, and ${fit.why}`;
+  context.unchecked({ path: own.path, line: own.line, reason });
+  return undefined;
+}
 
 export const mismatchedOverride = defineRule({
   id: "mismatched-override",
@@ -40,9 +50,10 @@ export const mismatchedOverride = defineRule({
           : looseDisagreement(was)
             ? undefined
             : looseDisagreement(now);
-      const problem = judge({ own: method, model }) ?? (hasFlag(model.declaration, "final") ? IS_FINAL : undefined);
-      if (!problem || (overloads && parents.some((other) => other !== model && !judge({ own: method, model: other }))))
-        continue;
+      const unlike = judge({ own: method, model });
+      const problem = unlike ?? forbidden(context, { own: method, model }, was);
+      const fitsAnother = () => parents.some((other) => other !== model && !judge({ own: method, model: other }));
+      if (!problem || (unlike && overloads && fitsAnother())) continue;
       // An overload beside it may be the override now.
       const siblings = overloads
         ? (method.owner?.members ?? []).filter((other) => other !== method && other.name === method.name)
@@ -67,10 +78,11 @@ export const mismatchedOverride = defineRule({
         weight: 0.9,
       };
       yield proposal;
-      if (ofParent && !proposal.doubt) {
+      if (!unlike || proposal.doubt) continue;
+      if (ofParent) {
         yield* callsThatFollow(context, method, model, proposal);
         yield* overridesThatFollow(context, method, model, proposal);
-      } else if (!proposal.doubt) yield* callsThatFollow(context, model, method, proposal);
+      } else yield* callsThatFollow(context, model, method, proposal);
     }
     yield* brokenImplicitImplementations(context, "mismatched");
   },
