@@ -5,6 +5,7 @@ import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, wordSet } from "../builder.js";
 import { annotation } from "./annotations.js";
 import { resultUse } from "./expressions.js";
+import { originOf } from "./imports.js";
 import { declareParameters, readParameters } from "./parameters.js";
 import { inFrame, lastNameOf, newFrame, operate, type Reader } from "./reader.js";
 
@@ -13,6 +14,8 @@ const BUILDS_A_TYPE = wordSet("Enum Flag IntEnum IntFlag NamedTuple NewType Para
 const TAKES_A_KEY = wordSet("get pop setdefault");
 /** What gives a copy of a record with some fields changed. */
 const REPLACES_FIELDS = /^((dataclasses|copy)\.replace|attrs?\.evolve)$/;
+/** A project may gather these in a module of its own, named after the standard one. */
+const CAST = /(^|\.)_?typing\w*\.cast$/;
 
 export function readCall(reader: Reader, node: SyntaxNode): Expression {
   const { out } = reader;
@@ -44,16 +47,16 @@ export function readCall(reader: Reader, node: SyntaxNode): Expression {
   if (callee && buildsOwnClass(reader, callee, call)) return { kind: "self" };
   if (reference) reference.call ??= call;
   const [first] = values;
-  if (isFrom(reader, callee, "functools", "partial")) applyPartly(reader, call);
-  const imported =
-    isFrom(reader, callee, "importlib", "import_module") && given.length === 1 && given[0]?.text.slice(1, -1);
+  const origin = originOf(reader, callee);
+  if (origin === "functools.partial") applyPartly(reader, call);
+  const imported = origin === "importlib.import_module" && given.length === 1 && given[0]?.text.slice(1, -1);
   const specifier = imported && /^\w[\w.]*$/.test(imported) ? given[0]?.child("string_content") : undefined;
   if (specifier) return moduleNamedIn(reader, specifier);
   if (builtin === "len" && first) operate(reader, node, "len", first.value);
   if (reference?.receiver && TAKES_A_KEY.has(name) && given[0]?.type === "string" && first)
     operate(reader, node, "key", reference.receiver, first.value);
-  if (name === "cast" && first && given.length === 2 && isFromTyping(reader, callee)) return first.value;
-  const copied = name === "_replace" ? reference?.receiver : replacesFields(reader, callee) ? first?.value : undefined;
+  if (CAST.test(origin) && first && given.length === 2) return first.value;
+  const copied = name === "_replace" ? reference?.receiver : REPLACES_FIELDS.test(origin) ? first?.value : undefined;
   if (copied) return replaced(reader, copied, values);
   return BUILDS_A_TYPE.has(name) && name !== "TypeVar" ? UNKNOWN : { kind: "result", of };
 }
@@ -117,12 +120,6 @@ function buildsOwnClass({ out, receivers, flow }: Reader, callee: SyntaxNode, ca
   return true;
 }
 
-const importsFrom = ({ source }: Reader, module: string, name: string): boolean =>
-  new RegExp(`^[ \\t]*from ${module} import (\\([^)]*|.*)\\b${name}\\b`, "m").test(source);
-
-const isFrom = (reader: Reader, callee: SyntaxNode | undefined, module: string, name: string): boolean =>
-  callee?.text === `${module}.${name}` || (callee?.text === name && importsFrom(reader, module, name));
-
 /** The string itself is judged with all the others that name modules. */
 function moduleNamedIn({ out }: Reader, specifier: SyntaxNode): Expression {
   const module = out.refer(specifier, { usage: "module" });
@@ -139,16 +136,6 @@ function applyPartly({ out }: Reader, { arguments: [callee, ...given], start, en
   const rest = (["positional", "keyword"] as const).map((spread) => ({ ...later, spread }));
   reference.call = { start, end, arguments: [...given, ...rest], result: "passed" };
 }
-
-const isFromTyping = (reader: Reader, callee: SyntaxNode | undefined): boolean =>
-  callee?.type === "identifier"
-    ? importsFrom(reader, "typing(_extensions)?", "cast")
-    : /^_?(t|tp|ty|typing\w*)\./.test(callee?.text ?? "");
-
-const replacesFields = (reader: Reader, callee: SyntaxNode | undefined): boolean =>
-  callee?.text === "replace" || callee?.text === "evolve"
-    ? importsFrom(reader, "(dataclasses|copy|attrs?)", callee.text)
-    : REPLACES_FIELDS.test(callee?.text ?? "");
 
 /** Each keyword names a field of the record that is copied. */
 function replaced({ out }: Reader, receiver: Expression, values: readonly Argument[]): Expression {

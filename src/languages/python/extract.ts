@@ -72,6 +72,7 @@ export function extractPython(source: string): FileFacts {
     source,
     variables: new TypeVariables(out),
     volatile: namesAfter(/^[ \t]*(?:global|nonlocal) (.*)/gm),
+    origins: new Map(),
     ownNames: namesAfter(/^(?:def|class) (\w+)/gm),
     dictionaries: new Set(),
     receivers: [],

@@ -3,10 +3,11 @@
 import { type Expression, type Parameter, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, flagsWhere, instanceOf, type Name } from "../builder.js";
-import { lastNameOf, type Reader } from "./reader.js";
+import { originOf } from "./imports.js";
+import type { Reader } from "./reader.js";
 
-const MAKER = /^(namedtuple|NamedTuple|TypedDict|(Int|Str)?Enum|(Int)?Flag)$/;
-const STANDARD_MODULE = /^_?(collections|enum|typing|typing_extensions|t)$/;
+const MAKER =
+  /^(?:collections|enum|typing|typing_extensions)\.(namedtuple|NamedTuple|TypedDict|(Int|Str)?Enum|(Int)?Flag)$/;
 
 const contentOf = (node: SyntaxNode | undefined): SyntaxNode | undefined =>
   node?.type === "string" && !node.child("interpolation") ? node.child("string_content") : undefined;
@@ -29,20 +30,13 @@ function namesIn(list: SyntaxNode): Name[] | undefined {
   return names.length === list.children.length ? names : undefined;
 }
 
-function isStandard({ out }: Reader, callee: SyntaxNode): boolean {
-  if (callee.type !== "identifier") return STANDARD_MODULE.test(callee.field("object")?.text ?? "");
-  const { value } = out.facts.declarations.findLast(({ name }) => name === callee.text) ?? {};
-  const module = value && out.referenceOf(value)?.receiver;
-  return STANDARD_MODULE.test((module && out.referenceOf(module)?.name) ?? "");
-}
-
 /** Whether an assignment makes such a class, which it has then read. */
 export function readMadeClass(reader: Reader, assignment: SyntaxNode): boolean {
   const { out } = reader;
   const [name, call] = [assignment.field("left"), assignment.field("right")];
   const callee = call?.field("function");
-  const maker = lastNameOf(callee);
-  if (name?.type !== "identifier" || !callee || !MAKER.test(maker) || !isStandard(reader, callee)) return false;
+  const maker = MAKER.exec(originOf(reader, callee))?.[1];
+  if (name?.type !== "identifier" || !callee || !maker) return false;
   const [, list, ...options] = call?.field("arguments")?.children ?? [];
   const names = list && namesIn(list);
   if (!names || options.some(({ text }) => !/^(defaults|total|module|start|qualname)\s*=/.test(text))) return false;

@@ -14,6 +14,8 @@ export interface Reader {
   readonly volatile: ReadonlySet<string>;
   /** The functions, classes and imports of the file, which hide any builtin of their name. */
   readonly ownNames: Set<string>;
+  /** For each imported name, what it is called where it comes from: `functools.partial`. */
+  readonly origins: Map<string, string>;
   /** The `TypedDict` classes that have been read. */
   readonly dictionaries: Set<string>;
   /** The receivers of the methods being read, outermost first. */

@@ -3,7 +3,7 @@
 import { ts } from "ts-morph";
 import type { Budget } from "../../../base/budget.js";
 import type { CheckerError, Fault } from "../../checker.js";
-import { mayBeGuarded } from "./guards.js";
+import { mayBeGuarded, mayNeverReturn } from "./guards.js";
 import { hasOpenReceiver, mayBeNarrowed, namesOpenType } from "./members.js";
 import { nodeAt } from "./program.js";
 
@@ -30,6 +30,7 @@ const FAULTS = new Map(Object.entries(CODES).flatMap(([fault, codes]) => codes.m
 const STARVED_TYPE = /'(unknown|never|\{\}|(object & )?Record<"[^"]*", unknown>)(\[\])?( \| (null|undefined))*'/;
 /** The rest of such an `any`, its keys, and such an `any` as an index. */
 const FROM_ANY = /'\{ \[x: string\]: any; \}'|[Tt]ype 'string \| number \| symbol' is not|expression of type 'any'/;
+const VOID_IN_UNION = /\bvoid \| | \| void\b/;
 /** A type that is said to lack what another asks for. */
 const LACKING_TYPE = /is missing in type '(.*)' but|[Tt]ype '(.*)' (?:is missing the|has no properties in common)/;
 const REFUSED_AS_OBJECT = /[Tt]ype '(\w+)(?:<.*>)?' is not assignable to (?:parameter of )?type '[A-Z{(]/;
@@ -57,6 +58,7 @@ export function errorsOf(program: ts.Program, file: ts.SourceFile, path: string,
       hasOpenReceiver(checker, node) ||
       mayBeNarrowed(checker, node) ||
       mayBeGuarded(checker, node) ||
+      (VOID_IN_UNION.test(headline) && mayNeverReturn(checker, node)) ||
       [lacking, refused].some((types) => namesOpenType(program, types.join(" ")));
     const unread = isOpen ? "a type here may come from a dependency, which was not read" : undefined;
     const ofVersion = BY_VERSION.test(headline) ? "another version of TypeScript may accept it" : undefined;

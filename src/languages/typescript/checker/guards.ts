@@ -1,4 +1,4 @@
-/** A dependency's function may be a type guard or an assertion. To the checker it is `any`, and narrows nothing. */
+/** A dependency's function may be a type guard or an assertion, or never return. To the checker it is just `any`. */
 
 import { ts } from "ts-morph";
 
@@ -11,8 +11,6 @@ export function mayBeGuarded(checker: ts.TypeChecker, node: ts.Node): boolean {
     ts.isIdentifier(each) || ts.isPropertyAccessExpression(each)
       ? rootOf(each)?.text === root.text && checker.getTypeAtLocation(each).isUnion()
       : !ts.isFunctionLike(each) && !ts.isCallExpression(each) && ts.forEachChild(each, isTested);
-  const isUnread = ({ expression }: ts.CallExpression) =>
-    checker.getTypeAtLocation(expression).flags & ts.TypeFlags.Any;
   // A variable that is given an `any` goes back to its declared type.
   const isReset = (each: ts.Node) =>
     ts.isBinaryExpression(each) &&
@@ -24,10 +22,26 @@ export function mayBeGuarded(checker: ts.TypeChecker, node: ts.Node): boolean {
     if (each.pos >= node.pos) return false;
     if (isReset(each)) return true;
     const isCall = ts.isCallExpression(each) && each.end <= node.pos && canNarrow(each);
-    return (isCall && each.arguments.some(isTested) && isUnread(each) !== 0) || ts.forEachChild(each, holdsGuard);
+    return (isCall && each.arguments.some(isTested) && isUnread(checker, each)) || ts.forEachChild(each, holdsGuard);
   };
   return ts.forEachChild(body, holdsGuard) === true;
 }
+
+/** Whether a function nearby ends in a call that may never return, and so may add no `void` to what is inferred from it. */
+export function mayNeverReturn(checker: ts.TypeChecker, node: ts.Node): boolean {
+  const endsUnread = (each: ts.Node): boolean | undefined => {
+    const isInferred = (ts.isArrowFunction(each) || ts.isFunctionExpression(each)) && !each.type;
+    const last = isInferred && ts.isBlock(each.body) ? each.body.statements.at(-1) : undefined;
+    const call = last && ts.isExpressionStatement(last) ? last.expression : undefined;
+    if (call && call.end <= node.pos && ts.isCallExpression(call) && isUnread(checker, call)) return true;
+    return ts.forEachChild(each, endsUnread);
+  };
+  const statement = ts.findAncestor(node, ({ parent }) => parent !== undefined && ts.isSourceFile(parent));
+  return statement !== undefined && endsUnread(statement) === true;
+}
+
+const isUnread = (checker: ts.TypeChecker, { expression }: ts.CallExpression): boolean =>
+  (checker.getTypeAtLocation(expression).flags & ts.TypeFlags.Any) !== 0;
 
 /** An assertion is a statement, and a guard is part of a condition. */
 const canNarrow = ({ parent }: ts.Node): boolean =>
