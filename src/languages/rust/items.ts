@@ -2,6 +2,7 @@ import { type Declaration, type Expression, type Flag, type Parameter, UNKNOWN }
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { type DeclarationDetails, external, flagsWhere, instanceOf, type Name } from "../builder.js";
 import { type Attributed, visibilityOf, withAttributes } from "./attributes.js";
+import { declareBuilder } from "./builders.js";
 import { readBody } from "./control.js";
 import { fieldsOf, functionForm, genericsForm } from "./forms.js";
 import { readPattern } from "./patterns.js";
@@ -141,6 +142,7 @@ export function readDataType(reader: Reader, item: Attributed, name: Name): void
         for (const variant of withAttributes(node.field("body")?.children ?? [])) readVariant(reader, variant, index);
     }),
   );
+  if (form.fields === "named") declareBuilder(reader, item, index);
 }
 
 /** A numbered field has no declaration to hold its visibility. */

@@ -9,6 +9,7 @@ const ITEM_CALLBACKS = wordSet("map forEach filter find findLast findIndex findL
 const WRAPPERS = wordSet("parenthesized_expression non_null_expression");
 const NAMES_MODULE =
   /^((jest|vi)\.(\w*[mM]ock|(require|import)Actual|unstable_mockModule)|require\.resolve|import\.meta\.resolve)$/;
+const DEFINES_KEYS = /^Object\.(defineProperty|defineProperties|assign)$/;
 const TYPE_GUARD = /^(is|has|assert|invariant|ensure)([A-Z_]|$)/;
 
 export const isRequire = (node: SyntaxNode | undefined): boolean =>
@@ -45,6 +46,7 @@ export function readCall(reader: Reader, node: SyntaxNode, wanted: Expected | un
     if (node.parent?.type === "return_statement") reference.call.isReturned = true;
   }
   noteGuard(reader, node, callee, given[0]);
+  if (!reader.isTyped) notePrototypeKeys(reader, callee, given);
   const spied = lastName(callee) === "spyOn" ? literalText(given[1]) : undefined;
   if (spied && values[0]) reader.out.refer(spied, { receiver: values[0].value });
   // In `await load<T>().then(use)` the `await` belongs to the whole chain.
@@ -54,6 +56,16 @@ export function readCall(reader: Reader, node: SyntaxNode, wanted: Expected | un
   const results = values.map(({ value }) => value);
   const result = reactResult(callee, typeArguments, results) ?? { kind: "result", of };
   return prefix === "await_expression" ? { kind: "awaited", of: result } : result;
+}
+
+/** `Object.defineProperty(Cart.prototype, "total", …)`, and the calls that take several keys in an object. */
+function notePrototypeKeys({ out }: Reader, callee: SyntaxNode, [target, keys]: readonly SyntaxNode[]): void {
+  if (target?.field("property")?.text !== "prototype" || !DEFINES_KEYS.test(callee.text)) return;
+  const names =
+    keys?.type === "object"
+      ? keys.children.map((each) => keyName(each.field("key") ?? each.field("name")))
+      : [literalText(keys)];
+  for (const name of names) if (name) out.giveKey(name, target.field("object")?.text ?? "");
 }
 
 function readCallee(reader: Reader, callee: SyntaxNode): Expression {

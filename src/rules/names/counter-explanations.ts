@@ -12,7 +12,7 @@ import { isSourcePath } from "../../languages/index.js";
 import { hasFlag, isCallable, type Reference, receiverOf } from "../../model/facts.js";
 import { type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
 import { EXTERNAL_SUPERTYPE } from "../../semantics/names/members.js";
-import type { CodeSymbol } from "../../semantics/source-file.js";
+import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { fileThatGained, stringsWritten, viaOf, wasGenerated } from "../causes.js";
 import type { Context } from "../rule.js";
 import { SYSTEM_COPY, suppliedByBuild, wasBundled } from "./c-builds.js";
@@ -90,6 +90,17 @@ function isOnlyAnnotated(
   );
 }
 
+/** Whether a macro made the declaration, and the patch applies a new one to something in its file. */
+function mayBeMadeAnew({ head, patch }: Context, { declaration, path, file }: CodeSymbol): boolean {
+  const home = hasFlag(declaration, "synthetic") ? head.file(patch.headPathOf(path) ?? "") : undefined;
+  const macrosIn = ({ written, symbols }: SourceFile) => [
+    ...written.flatMap(({ space, lenient, name }) => (space === "macro" && lenient ? name : [])),
+    ...symbols.flatMap((symbol) => symbol.declaration.form?.grants ?? []),
+  ];
+  const earlier = new Set(home && macrosIn(file));
+  return home !== undefined && macrosIn(home).some((macro) => !earlier.has(macro));
+}
+
 export function counterExplanation(
   context: Context,
   use: Use,
@@ -111,6 +122,7 @@ export function counterExplanation(
   if (generated) return `${generated.path} was generated, and the build may now write it`;
 
   if (change?.before && isNowQuoted(context, change.before)) return "a table that the patch wrote may supply it";
+  if (change?.before && mayBeMadeAnew(context, change.before)) return "a macro that the patch wrote may make it now";
   if (isOnlyAnnotated(context, use, change)) return ONLY_ANNOTATED;
 
   const { receiver } = missing;
