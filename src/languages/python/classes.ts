@@ -58,7 +58,7 @@ export function readClass(reader: Reader, node: SyntaxNode, extent: SyntaxNode):
   };
   const readBody = () => {
     if (isWrapped) out.scopeAt().open = "a class decorator";
-    const slots = body.children.filter(({ text }) => text.startsWith("__slots__")).map(({ text }) => text);
+    const slots = body.children.map(({ text }) => text).filter((text) => /^__slots__\b[^=]*=/.test(text));
     if (slots.some((text) => COMPUTED_SLOTS.test(text))) out.scopeAt().open = "`__slots__`";
     else if (slots.length > 0) out.scopeAt().slots = slots.flatMap((text) => text.match(SLOT) ?? []);
     if (metaclass && !metaclass.text.endsWith("ABCMeta")) out.scopeAt().open = "a metaclass";
