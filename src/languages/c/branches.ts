@@ -110,5 +110,11 @@ function isWhole(tokens: Token[]): boolean {
     if (kind === "mark") depth += "({".includes(text) ? 1 : ")}".includes(text) ? -1 : 0;
     if (depth < 0) return false;
   }
-  return depth === 0 && tokens[0]?.text !== "else" && /^[;},:]?$/.test(tokens.at(-1)?.text ?? "");
+  // The last row of a table needs no comma, until another follows it.
+  const endsTable =
+    tokens[0]?.text === "{" &&
+    tokens.at(-1)?.text === "}" &&
+    tokens.length > 2 &&
+    !tokens.some(({ text }) => text === ";");
+  return depth === 0 && !endsTable && tokens[0]?.text !== "else" && /^[;},:]?$/.test(tokens.at(-1)?.text ?? "");
 }

@@ -200,12 +200,15 @@ function readsAsWritten({ form }: Shape, { name, previous, arguments: given, nex
     case "empty":
       return given !== undefined && after === ";" && (isStub || /^([;{}]|else)$/.test(previous?.text ?? ""));
     case "statement":
-      return /^([;,)]|<<)$/.test(after);
+      // What is compared is no statement, so its build has a function in place of this stub.
+      return /^([;,)]|<<|[=!]=)$/.test(after);
     case "alias":
       return next?.kind !== "word" && !/^(::|[*&])$/.test(after) && previous?.text !== "namespace";
     case "value":
       // `(*name)` is a declarator too, as in `void *CALLBACK(alloc)(size_t)`.
       if (previous?.text === "*" && given && after === "(") return false;
+      // A condition may get its parentheses from the macro.
+      if (/^(if|while|switch)$/.test(previous?.text ?? "")) return false;
       // `*(1 << 10)` reads as a value by itself, and multiplies in `64 KB`.
       if (previous?.kind === "number") return false;
       return !endsType(previous) && next?.kind !== "word" && !/^(::|\.|->)$/.test(after);

@@ -115,6 +115,19 @@ const MENDS: Record<string, Mend> = {
   },
   __extension__: (mask, index) => mask.hide(index),
   _Complex: (mask, index) => mask.hide(index),
+  /** As `<complex.h>` spells it. */
+  complex(mask, index) {
+    if (/^(float|double)$/.test(mask.list.textAt(index - 1)) && /^[*\w]/.test(mask.list.textAt(index + 1)))
+      mask.hide(index);
+  },
+  /** A calling convention that Apple's compilers know. */
+  pascal(mask, index) {
+    if ([1, 2].every((step) => mask.tokens[index + step]?.kind === "word")) mask.hide(index);
+  },
+  /** Clang declares a block as a pointer to a function is declared. */
+  "^"(mask, index) {
+    if (mask.list.textAt(index - 1) === "(" && /^[\w)]/.test(mask.list.textAt(index + 1))) mask.replace(index, "*");
+  },
   _Thread_local: (mask, index) => mask.hide(index),
   __alignof__: (mask, index) => mask.replace(index, "sizeof"),
   _Static_assert: withArguments,

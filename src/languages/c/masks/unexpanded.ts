@@ -113,7 +113,8 @@ function givesType(mask: Mask, index: number, last: number): boolean {
 function macroArguments(mask: Mask, index: number): void {
   const { list, tokens } = mask;
   if (list.textAt(index + 1) !== "(" || !isName(tokens[index])) return;
-  if (endsType(tokens[index - 1]) || /^([*&>~]|::)$/.test(list.textAt(index - 1))) return;
+  const mayBeDeclared = endsType(tokens[index - 1]) || /^([*&>~]|::)$/.test(list.textAt(index - 1));
+  if (mayBeDeclared && list.textAt(index) !== "va_arg") return;
   const separators = list.separators(index + 1);
   separators.slice(1).forEach((end, position) => {
     const first = (separators[position] ?? end) + 1;

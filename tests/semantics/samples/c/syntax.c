@@ -32,3 +32,23 @@ void retry(int left) {
 #endif
     while (left);
 }
+
+typedef float complex phase;
+typedef void (^cleanup)(void);
+static pascal int on_event(int code);
+
+static const int rates[][2] = {
+#if FAST
+    {8, 2}, {9, 3}
+#else
+    {4, 1}, {5, 2}
+#endif
+};
+
+#define IS_BUSY (hits > 3)
+#define flush_port(port) do { (void)(port); } while (0)
+
+void drain(va_list rest) {
+    if IS_BUSY { hits = 0; }
+    if (flush_port(1) != 0) *va_arg(rest, int *) = 0;
+}
