@@ -32,7 +32,7 @@ const VENDORED =
   /(^|\/)(_?vendor(ed)?|bundled|node_modules|bower_components|third[-_]?party|3rd[-_]?party|site-packages|Godeps|\.yarn|\.?venv)\/|\.min\.(js|css)$|\.(js|css)\.map$/i;
 const LOCK_FILE = /\.lock$|(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.(work\.)?sum)$/;
 const HISTORY_NAME =
-  /(^|\/)(change[-_]?logs?|changes|news|releases|release[-_ ]?(notes?|v?\d+)|what'?s[-_]?new|upgrading|upgrade[-_]guide|migrat(ion|ing)([-_](guide|from|to|v?\d)[\w.-]*)?)([._-][\w.-]*)?$/i;
+  /(^|\/)(change[-_]?logs?|changes|news|releases|release[-_ ]?(notes?|v?\d+)|what'?s[-_]?new|upgrading|upgrade[-_](guide|notes?)|migrat(ion|ing)([-_](guide|from|to|v?\d)[\w.-]*)?)([._-][\w.-]*)?$/i;
 /** Deep in the docs, a page called `history` is about a feature of that name. */
 const HISTORY_PAGE = /(^|\/)(HISTORY|RELEASE)(\.\w+)?$|^([\w-]+\/){0,2}[Hh]istory(\.\w+)?$/;
 /** Pages that list who did what, or what has gone. */
@@ -42,7 +42,7 @@ const RECORD_PAGE =
 const WORKING_FILE =
   /\.(ya?ml|json|toml|xml|ini|cfg|sh|bat|ps1|mk|cmake|gradle)$|(^|\/)(\w+file|CMakeLists\.txt)$|(^|\/)templates\//;
 const HISTORY_FOLDER =
-  /(^|\/)(change[-_]?logs?(\.d)?|\.changesets?|changes|news(fragments)?|releases|release[-_ ]?notes?|whats[-_]?new|blog|_posts|versioned_(docs|sidebars)|rfcs?|adrs?)\/|^docs?\/history\//i;
+  /(^|\/)(change[-_]?logs?(\.d)?|\.changesets?|changes|news(fragments)?|releases|(release|upgrade)[-_ ]?notes?|whats[-_]?new|blog|_posts|versioned_(docs|sidebars)|rfcs?|adrs?)\/|^docs?\/history\//i;
 const HISTORY_DATA =
   /(^|\/)\.git-blame-ignore-revs$|(^|\/)(versioned_\w+|releasenotes|\.changes)\/|(^|\/)changes\.xml$/;
 const VERSIONED_DOCS = /(^|\/)docs?\/(.*\/)?(v\d+|archived?)\//i;

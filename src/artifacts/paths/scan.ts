@@ -121,6 +121,8 @@ function leadOf(
     const inner = urls.pathIn(token.slice(host[0].length));
     return inner && { ...inner, start: inner.start + host[0].length };
   }
+  // The query of an address is its server's to read.
+  if (/:\/\/[^\s"'<>()]*\?[^\s"'<>()]*$/.test(before)) return undefined;
   // A closing tag, such as `</summary>`.
   if (before.endsWith("<") && /^\/[\w.-]+$/.test(token)) return undefined;
   if (token.startsWith("//") && /\w:$/.test(before)) return undefined;
