@@ -109,6 +109,11 @@ export class FactsBuilder {
     this.facts.givenKeys.push({ name: text, start, end, holder });
   }
 
+  mayThrow({ start }: Span): void {
+    this.facts.throwsAt ??= [];
+    this.facts.throwsAt.push(start);
+  }
+
   handle({ start, end }: Span, of: Expression, caughtAt?: Span): void {
     this.facts.handlers ??= [];
     this.facts.handlers.push({ start, end, scope: this.scope, of, caughtAt });

@@ -205,6 +205,9 @@ export interface Declaration extends Span {
   throws?: Expression[];
 }
 
+/** Why the scope of a type is open when that itself declares that it has a member of any name. */
+export const ANY_KEY = "an index signature";
+
 export interface Scope extends Span {
   /** `members` is the body of a type or extension. Scope 0 is the file, and its parent is -1. */
   kind: "file" | "namespace" | "members" | "block";
@@ -360,6 +363,8 @@ export interface FileFacts {
   offers?: Offer[];
   givenKeys?: GivenKey[];
   handlers?: Handler[];
+  /** Where something is thrown outright, or as a resource is closed. Its type is not worked out. */
+  throwsAt?: number[];
 }
 
 const TYPE_KINDS: ReadonlySet<DeclarationKind> = new Set(["class", "interface", "enum", "alias", "type-parameter"]);

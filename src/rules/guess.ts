@@ -16,7 +16,7 @@ import type { Resolver } from "../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import { fitsSignature, matchArguments } from "../semantics/types/arguments.js";
 import { nominal } from "../semantics/types/generics.js";
-import { signaturesOf } from "../semantics/types/signatures.js";
+import { type Signature, signaturesOf } from "../semantics/types/signatures.js";
 import { wasGenerated } from "./causes.js";
 import type { Context } from "./rule.js";
 
@@ -33,7 +33,7 @@ export function guessAbout(context: Context, use: Use, kinds: ReadonlySet<Symbol
   const couldHaveMeant = (old: CodeSymbol) =>
     couldMean(use, old) &&
     couldHave(context, before?.binding ?? binding, old) &&
-    (!before || couldMeet(context, before, old)) &&
+    (!before || (couldMeet(context, before, old) && couldCall(context, before, old))) &&
     !wentToDependency(context, old) &&
     !isOfGoneShape(context, old) &&
     !wasGenerated(context, old.path) &&
@@ -246,6 +246,19 @@ function couldMeet({ base }: Context, { file, reference }: Resolved, old: CodeSy
     return false;
   const isTyped = !language.traits.dynamic && !language.checker;
   return !(isTyped && base.modules(language).strangersTo?.(old.path, [path]).length);
+}
+
+/** Where the compiler counts arguments, a call that built did not mean a method that takes another number. */
+function couldCall({ base }: Context, { file, reference: { call, receiver } }: Resolved, old: CodeSymbol): boolean {
+  const { dynamic, preprocessor } = file.language.traits;
+  if (!call || !receiver || dynamic || preprocessor || file.language.checker || old.kind !== "method") return true;
+  const signatures = signaturesOf(base, { kind: "declared", symbols: [old] });
+  // A call through the type passes the receiver, and a sole argument may give several values.
+  const offsets = hasFlag(old.declaration, "takes-self") ? [0, 1] : [0];
+  const fits = ({ parameters }: Signature) =>
+    offsets.some((offset) => fitsSignature(matchArguments(call, parameters, offset)));
+  const mayUnpack = call.arguments.length === 1 && call.arguments[0]?.value.kind === "result";
+  return signatures.length === 0 || mayUnpack || signatures.some(fits);
 }
 
 /** A bare name means a member only within a type, or in a macro that a method may use. */

@@ -94,6 +94,7 @@ class JavaStatements extends JavaSwitches {
         else this.locals(node, node.fields("declarator"));
         break;
       case "resource":
+        this.out.mayThrow(node);
         if (!node.field("type")) return false;
         this.locals(node, [node]);
         break;
@@ -132,6 +133,7 @@ class JavaStatements extends JavaSwitches {
         this.yields(first);
         return true;
       case "throw_statement":
+        this.out.mayThrow(node);
         if (first?.type === "object_creation_expression") this.visit(first);
         else this.put(first, external("Throwable"));
         return true;

@@ -4,7 +4,7 @@ import type { Tree } from "../../snapshot/tree.js";
 
 /** A sample project kept among the resources of tests. It is built apart, and usually against published versions. */
 const SAMPLE_PROJECT = /^(.*\/)?src\/(\w+\/(resources[\w-]*|projects)|it)\/[^/]+/;
-const TEST_ROOT = /(^|\/)src\/(test|\w+Test|testFixtures)\//;
+const TEST_ROOT = /(^|\/)src\/([\w-]*[tT]ests?|testFixtures)\//;
 
 /** The packages that only a JDK supplies. A class that a repository puts there is a stand-in to compile against. */
 const JDK_PACKAGE = /^(java|jdk|sun)\./;

@@ -1,11 +1,12 @@
-import { type Expression, type Reference, UNKNOWN, type Visibility } from "../../model/facts.js";
+import { ANY_KEY, type Expression, type Reference, UNKNOWN, type Visibility } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { flagsWhere, instanceOf, type Name } from "../builder.js";
 import { declareTypeParameters, readFunction, typeTextOf } from "./functions.js";
 import { isComponentClass, propsParameter } from "./react.js";
 import { declared, isDeprecated, isFunctionNode, keyName, newFrame, outerStatement, type Reader } from "./reader.js";
 
-const GAINS_MEMBERS = /Object\.(assign|definePropert(y|ies))\(\s*this\b|\bthis\[[^\]\n]+\]\s*=[^=]|new Proxy\(/;
+const GAINS_MEMBERS =
+  /\b(assign|extend|merge|mixin|definePropert(y|ies))\(\s*this\b|\bthis\[[^\]\n]+\]\s*=[^=]|new Proxy\(/;
 
 function visibilityOf(member: SyntaxNode): Visibility | undefined {
   const modifier = member.child("accessibility_modifier")?.text;
@@ -83,7 +84,7 @@ function readMember(reader: Reader, member: SyntaxNode, isDecorated: boolean): v
   const isField = member.type === "public_field_definition";
   const { self } = reader.frame;
   if (member.type === "index_signature") {
-    out.scopeAt().open = "an index signature";
+    out.scopeAt().open = ANY_KEY;
     reader.type(member);
   } else if (isField || member.type.includes("method_")) {
     const key = member.field("name");

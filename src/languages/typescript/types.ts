@@ -1,4 +1,4 @@
-import { type Expression, UNKNOWN } from "../../model/facts.js";
+import { ANY_KEY, type Expression, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, flagsWhere, instanceOf, type Name, wordSet } from "../builder.js";
 import { declareTypeParameters, readFunction, typeTextOf } from "./functions.js";
@@ -202,7 +202,7 @@ function readMembers(reader: Reader, body: SyntaxNode, scope: number): void {
   for (const member of body.children) {
     const isNamed = member.type === "property_signature" || member.type === "method_signature";
     const name = isNamed ? keyName(member.field("name")) : undefined;
-    if (member.type === "index_signature") out.scopeAt(scope).open = "an index signature";
+    if (member.type === "index_signature") out.scopeAt(scope).open = ANY_KEY;
     if (member.type.endsWith("_signature") && !name) out.scopeAt(scope).open ??= "a call signature or computed name";
     const type = member.field("type");
     if (!name) {

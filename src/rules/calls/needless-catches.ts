@@ -4,7 +4,7 @@ import { contains } from "../../base/text.js";
 import { carriedOver } from "../../graph/carried-types.js";
 import type { Handler } from "../../model/facts.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
-import { catchFits, thrownBy } from "../../semantics/types/exceptions.js";
+import { catchFits, mayCatch, thrownBy } from "../../semantics/types/exceptions.js";
 import { changeTo } from "../causes.js";
 import type { Context, Proposal } from "../rule.js";
 
@@ -21,8 +21,7 @@ export function* needlessCatches(context: Context): Generator<Proposal> {
       const span = handler.caughtAt;
       if (!span || !contains(handler, reference.start) || judged.has(handler)) continue;
       const caught = head.types.of(file, handler.scope, handler.of);
-      const olds = lost.map((type) => carriedOver(context.patch, type));
-      if (olds.every((old) => queries.fit(old, caught).is === "no" && queries.fit(caught, old).is === "no")) continue;
+      if (lost.every((type) => mayCatch(head, file, handler, carriedOver(context.patch, type)).is === "no")) continue;
       judged.add(handler);
       const { is } = catchFits(head, file, handler);
       if (is === "maybe") {

@@ -3,7 +3,7 @@
  * the class has no slot for it, or inherits a property of that name without a setter.
  */
 
-import { unique } from "../../base/collections.js";
+import { remember, unique } from "../../base/collections.js";
 import type { SymbolChange } from "../../changes/patch.js";
 import { hasFlag } from "../../model/facts.js";
 import { sourcesMentioning } from "../../semantics/names/reach.js";
@@ -18,13 +18,14 @@ const isAssigned = ({ declaration }: CodeSymbol) => hasFlag(declaration, "assign
 
 export function* refusedAssignments(context: Context): Generator<Proposal> {
   const { base, head, patch } = context;
+  const heirs = new Map<CodeSymbol, boolean>();
   for (const change of patch.symbols) {
     for (const field of assignmentsAtRisk(context, change)) {
       const { owner, name, path, declaration } = field;
       const old = owner && patch.predecessorOf(owner);
       const refusal = owner && old && !refusalOf(base, old, name) ? refusalOf(head, owner, name) : undefined;
       if (!owner || !refusal || field.file.isWaived(declaration.start)) continue;
-      const isForHeirs = refusal === "slots" && hasSubtypes(context, owner);
+      const isForHeirs = refusal === "slots" && remember(heirs, owner, () => hasSubtypes(context, owner));
       yield {
         path,
         span: declaration,

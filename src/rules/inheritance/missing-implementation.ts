@@ -120,7 +120,7 @@ function isOnlyExtended(context: Context, type: CodeSymbol): boolean {
 
 /** Where one abstract member is enough to make a class abstract, the places that still make a value of it. */
 function* abstractValues(context: Context, { kind, after, cause }: SymbolChange): Iterable<Proposal> {
-  if (kind !== "added" || !after?.isMember || !isAbstract(after)) return;
+  if (kind !== "added" || after?.kind !== "method" || !isAbstract(after)) return;
   const type = after.owner;
   const old = type && context.patch.predecessorOf(type);
   if (!old || !type.file.language.traits.implicitlyAbstract || !isAbstract(type) || isAbstract(old)) return;

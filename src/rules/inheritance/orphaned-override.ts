@@ -6,7 +6,7 @@ import { changeTo, editAt, unproven, unreachable } from "../causes.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
 import { callsThatFollow } from "./followers.js";
 import { affectedOverrides } from "./overrides.js";
-import { agreement, agreesFully } from "./shapes.js";
+import { agreement, takesSameTypes } from "./shapes.js";
 
 export const orphanedOverride = defineRule({
   id: "orphaned-override",
@@ -36,7 +36,8 @@ export const orphanedOverride = defineRule({
         overloads && successor?.name !== method.name
           ? parents.some(
               (model) =>
-                agreement({ own: method, model }) >= 0 && (agreesFully({ own: method, model }) || !isOverload(model)),
+                agreement({ own: method, model }) >= 0 &&
+                (takesSameTypes(context.head, { own: method, model }) || !isOverload(model)),
             )
           : inherited.kind !== "missing";
       if (

@@ -3,7 +3,7 @@ import { hasFlag, isCallable } from "../../model/facts.js";
 import { type Binding, symbolsOf } from "../../semantics/names/binding.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import type { Context } from "../rule.js";
-import { agreement, type Couple } from "./shapes.js";
+import { agreement, type Couple, takesSameTypes } from "./shapes.js";
 
 /** A method, with what it overrides now and what it overrode in the base. */
 export interface Override {
@@ -62,6 +62,6 @@ function coupleInBase({ base }: Context, own: CodeSymbol): Couple | undefined {
   const [best] = couples.sort((a, b) => agreement(b) - agreement(a));
   if (!best || !overloads || own.file.language.traits.overrides === "compatible") return best;
   // Among overloads, a method overrides only the one with its own parameters.
-  const count = own.declaration.parameters?.length ?? 0;
-  return agreement(best) === count || (agreement(best) >= 0 && hasFlag(own.declaration, "override")) ? best : undefined;
+  const exact = couples.find((couple) => takesSameTypes(base, couple));
+  return exact ?? (agreement(best) >= 0 && hasFlag(own.declaration, "override") ? best : undefined);
 }

@@ -5,7 +5,7 @@ import { type Expression, hasFlag, type Parameter } from "../../model/facts.js";
 import { isNominal } from "../../model/types.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
-import { holdsVariable } from "../../semantics/types/generics.js";
+import { asSupertype, holdsVariable, ownType, substitute, variablesOn } from "../../semantics/types/generics.js";
 
 /** A declaration, and the one that sets its shape. */
 export interface Couple {
@@ -32,6 +32,21 @@ export function agreement({ own, model }: Couple): number {
 }
 
 export const agreesFully = (couple: Couple): boolean => agreement(couple) === parametersOf(couple.own).length;
+
+/** Whether an override takes the parameters of its model, given what its own type says of the model's type variables. */
+export function takesSameTypes(resolver: Resolver, couple: Couple): boolean {
+  const { own, model } = couple;
+  if (agreesFully(couple)) return true;
+  const holder = own.owner && model.owner && asSupertype(resolver, ownType(own.owner), model.owner);
+  if (!holder || !model.owner || agreement(couple) < 0) return false;
+  const given = variablesOn(resolver, model.owner, holder);
+  return parametersOf(model).every((theirs, index) => {
+    const mine: Typed = parametersOf(own)[index] ?? {};
+    const wanted = typeIn(resolver, model, theirs);
+    if (!holdsVariable(wanted, () => true)) return plain(mine.typeText) === plain(theirs.typeText);
+    return resolver.types.in(own.file).same(typeIn(resolver, own, mine), substitute(wanted, given)).is === "yes";
+  });
+}
 
 /** How `now` disagrees, counting only what agreed in `was`. Without `was`, only the number of parameters counts. */
 export function strictDisagreement(resolver: Resolver, now: Couple, was: Couple | undefined): Disagreement | undefined {
@@ -80,15 +95,16 @@ interface Typed {
   value?: Expression;
 }
 
+const typeIn = ({ types }: Resolver, { file, declaration }: CodeSymbol, { value }: Typed) =>
+  types.of(file, declaration.body ?? declaration.scope, value);
+
 /** Nothing if two types that are written differently are one, or if a result may be narrower than its model's and is. */
 function typeDisagreement(resolver: Resolver, { own, model }: Couple, mine: Typed, theirs: Typed, isResult = false) {
   const [written, wanted] = [plain(mine.typeText), plain(theirs.typeText)];
   if (written === wanted || written === undefined || wanted === undefined) return undefined;
   // Each implementation says for itself what an associated type is.
   if (/\bSelf::/.test(theirs.typeText ?? "")) return undefined;
-  const typeIn = ({ file, declaration }: CodeSymbol, { value }: Typed) =>
-    resolver.types.of(file, declaration.body ?? declaration.scope, value);
-  const [have, want] = [typeIn(own, mine), typeIn(model, theirs)];
+  const [have, want] = [typeIn(resolver, own, mine), typeIn(resolver, model, theirs)];
   if (holdsVariable(want, () => true) || (isNominal(want) && want.role === "self") || have.kind === "invalid")
     return undefined;
   const { typing } = own.file.language;

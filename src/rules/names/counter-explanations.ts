@@ -9,7 +9,7 @@ import { gainsAnnotation, ONLY_ANNOTATED } from "../../graph/contrasts.js";
 import type { Graph } from "../../graph/graph.js";
 import type { Resolved, Use } from "../../graph/schema.js";
 import { isSourcePath } from "../../languages/index.js";
-import { hasFlag, isCallable, type Reference, receiverOf } from "../../model/facts.js";
+import { ANY_KEY, hasFlag, isCallable, type Reference, receiverOf } from "../../model/facts.js";
 import { type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
 import { EXTERNAL_SUPERTYPE } from "../../semantics/names/members.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
@@ -172,6 +172,7 @@ function isSuppliedElsewhere(
     .some((other) => other.isWritten && !other.before && other.binding.kind !== "declared" && !other.reference.lenient);
   if (isWrittenAnew || fileThatGained(context, name, isBuildInput) !== undefined) return true;
   if (change?.kind === "renamed") return false;
+  if (missing.open.includes(ANY_KEY)) return true;
   if (traits.commonMembers.has(name) && olds.some(({ isMember }) => isMember)) return true;
   // A fallback that was declared only where the platform lacked it.
   if (

@@ -156,7 +156,8 @@ function whereIn({ receiver }: Missing): string {
 function wasBrokenBefore({ base, patch }: Context, { reference }: Use): boolean {
   // A package may be shared with a dependency, and then other files import the same name from it.
   const holding = base.tree.search(reference.name);
-  const paths = reference.usage === "import" ? holding : holding.filter((path) => patch.fileAtBase(path));
+  const isShared = reference.usage === "import" || (reference.usage === "module" && !reference.name.startsWith("."));
+  const paths = isShared ? holding : holding.filter((path) => patch.fileAtBase(path));
   return paths.some((path) => isMissedIn(base, path, reference));
 }
 

@@ -40,11 +40,16 @@ export function exceptionsFit(resolver: Resolver, callee: CodeSymbol, { file, re
   return allOf(thrownBy(resolver, callee).map(isHandled));
 }
 
+/** What is declared as thrown may turn out to be any of its subtypes. */
+export function mayCatch({ types }: Resolver, file: SourceFile, handler: Handler, thrown: Type): Fit {
+  const [queries, caught] = [types.in(file), types.of(file, handler.scope, handler.of)];
+  return anyOf([queries.fit(thrown, caught), queries.fit(caught, thrown)]);
+}
+
 /** Whether the code that a `catch` guards can throw its exception. Any code can throw an unchecked one. */
 export function catchFits(resolver: Resolver, file: SourceFile, handler: Handler): Fit {
   const queries = resolver.types.in(file);
-  const caught = resolver.types.of(file, handler.scope, handler.of);
-  const isRelated = (thrown: Type) => anyOf([queries.fit(thrown, caught), queries.fit(caught, thrown)]);
+  const isRelated = (thrown: Type) => mayCatch(resolver, file, handler, thrown);
   const mayThrow = (reference: Reference): Fit => {
     const binding = resolver.resolve(file, reference);
     const chosen = chosenAmong(resolver, resolver.types.applications(file, reference), file).map((each) => each.symbol);
@@ -58,8 +63,7 @@ export function catchFits(resolver: Resolver, file: SourceFile, handler: Handler
   return anyOf([
     ...UNCHECKED.map((name) => isRelated(queries.standard(name) as Type)),
     ...calls.map(mayThrow),
-    // What is thrown outright, or as a resource is closed, is not worked out.
-    /\bthrow\b|^try\s*\(/.test(file.lines.slice(handler)) ? maybe("") : NO,
+    file.facts.throwsAt?.some((offset) => contains(handler, offset)) ? maybe("") : NO,
   ]);
 }
 
