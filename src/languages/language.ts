@@ -94,6 +94,8 @@ export interface ModuleSystem {
   hasOwn?(from: string, declaration: Declaration, path: string): boolean;
   /** Whether a file includes another as text, at any remove. */
   includes?(from: string, path: string): boolean;
+  /** The paths of what a file includes in that way, and only a build or a dependency can supply. */
+  absentIncludes?(from: string): readonly string[];
   /** Whether one file is compiled as part of the other, so that they share what is private to a file. */
   sharesUnit?(path: string, other: string): boolean;
   /** Whether a file that reads as C is compiled only as C++, where a tag is a name like any other. */

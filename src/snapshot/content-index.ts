@@ -5,8 +5,8 @@
 
 import { hash } from "node:crypto";
 import { deserialize, serialize } from "node:v8";
-import { remember } from "../base/collections.js";
-import { mentions } from "../base/text.js";
+import { memoised, remember } from "../base/collections.js";
+import { escapeRegExp, mentions } from "../base/text.js";
 import { tally } from "../base/timings.js";
 import { type DiskCache, entryName } from "../storage/disk-cache.js";
 import type { Content, ContentKind } from "./content.js";
@@ -15,6 +15,14 @@ import { type Segment, WordIndex } from "./word-index.js";
 
 /** The cached index is rewritten once it lacks this share of the files. */
 const UNSAVED_SHARE = 0.02;
+
+/** Code may put spaces between a word and the marks that end a term, as in `operator ==`. */
+const testFor = memoised((term): ((text: string) => boolean) => {
+  const [, word, marks = ""] = /^(\w+)([^\w\s]+)$/.exec(term) ?? [];
+  if (!word) return (text) => mentions(text, term);
+  const spaced = new RegExp([`\\b${word}`, ...[...marks].map(escapeRegExp)].join("[ \\t]*"));
+  return (text) => spaced.test(text);
+});
 
 /** What the index needs of the store. */
 interface Contents {
@@ -50,7 +58,7 @@ export class ContentIndex {
 
   mentions(content: Content, term: string): boolean {
     const known = remember(this.searched, term, () => new Map<Content, boolean>());
-    return remember(known, content, () => mentions(this.store.text(content) ?? "", term));
+    return remember(known, content, () => testFor(term)(this.store.text(content) ?? ""));
   }
 
   /** Finds out which of these are text, and indexes those. */

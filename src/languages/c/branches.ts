@@ -36,7 +36,7 @@ export function readBranches({ code, directives }: Lexed, length: number): Branc
   const result: Branches = { kept: [], setAside: [], directives: [], conditional: [], disabled: [] };
   const groups: Group[] = [];
   const guard = includeGuard(directives);
-  const lengths = once(() => branchLengths(directives));
+  const ends = once(() => branchEnds(directives));
   const inState = (state: Group["state"]) => groups.some((group) => group.state === state);
   let position = 0;
   const takeCodeUpTo = (end: number) => {
@@ -62,12 +62,11 @@ export function readBranches({ code, directives }: Lexed, length: number): Branc
       const branch = { branchStart: end, firstToken: result.kept.length };
       groups.push({ ...branch, start, isGuard: directive === guard[0], state: isOff ? "disabled" : "kept" });
     } else if (group && keyword !== "endif") {
-      // A loop has one body, and a variable one value.
-      const isSole = /^(do|=)$/.test(result.kept[group.firstToken - 1]?.text ?? "");
+      const isSole = takesOneThing(result.kept[group.firstToken - 1], code[ends().get(directive) ?? 0]);
       const follows = group.state !== "aside" && !isSole && isWhole(result.kept.slice(group.firstToken));
       const rival = result.kept.length - group.firstToken;
-      const outweighs =
-        !follows && !isOff && group.state === "kept" && (lengths().get(directive) ?? 0) > rival + MUCH_LONGER;
+      const length = (ends().get(directive) ?? 0) - directive.position;
+      const outweighs = !follows && !isOff && group.state === "kept" && length > rival + MUCH_LONGER;
       if (outweighs) result.setAside.push(result.kept.splice(group.firstToken));
       const state = !follows && !outweighs ? "aside" : isOff ? "disabled" : "kept";
       groups.push({ ...group, branchStart: end, firstToken: result.kept.length, state });
@@ -81,17 +80,21 @@ export function readBranches({ code, directives }: Lexed, length: number): Branc
   return { ...result, kept: withoutObjectiveC(result.kept) };
 }
 
-/** How many tokens of code the branch has that each directive opens. */
-function branchLengths(directives: readonly Directive[]): Map<Directive, number> {
-  const lengths = new Map<Directive, number>();
+/** A loop has one body, a variable one value, and an `if` one statement before its `else`. */
+const takesOneThing = (before: Token | undefined, after: Token | undefined): boolean =>
+  before?.text === "do" || before?.text === "=" || (before?.text === ")" && after?.text === "else");
+
+/** The position in the code at which the branch ends that each directive opens. */
+function branchEnds(directives: readonly Directive[]): Map<Directive, number> {
+  const ends = new Map<Directive, number>();
   const open: Directive[] = [];
   for (const directive of directives) {
     const { keyword, position } = directive;
     const ended = keyword === "endif" || CONTINUES.test(keyword) ? open.pop() : undefined;
-    if (ended) lengths.set(ended, position - ended.position);
+    if (ended) ends.set(ended, position);
     if (OPENS.test(keyword) || CONTINUES.test(keyword)) open.push(directive);
   }
-  return lengths;
+  return ends;
 }
 
 /** The `#ifndef` and `#define` that open a header. */

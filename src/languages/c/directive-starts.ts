@@ -3,10 +3,8 @@
  * megabytes, so this leaps from mark to mark with `indexOf`, which is several times as fast as a pattern.
  */
 
-import { endOfMatch } from "./lexer.js";
+import { endOfMatch, LINE_COMMENT, STRING } from "./lexer.js";
 
-const LINE_COMMENT_OR_LITERAL =
-  /\/\/(?:\\\n|.)*|"(?<=R")(\w{0,16})\([\s\S]*?\)\1"|"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\.|[^'\\\n])+'/y;
 const [TAB, LINE_END, SPACE, STAR] = [9, 10, 32, 42];
 
 const isBlank = (code: number): boolean => code === SPACE || code === TAB;
@@ -35,6 +33,7 @@ export function directiveStarts(text: string): number[] {
       if (opensLine(text, hash)) starts.push(hash);
       at = hash + 1;
     } else if (first === slash && text.charCodeAt(slash + 1) === STAR) at = next("*/", slash + 2) + 2;
-    else at = endOfMatch(LINE_COMMENT_OR_LITERAL, text, first) || first + 1;
+    else if (first === slash) at = endOfMatch(LINE_COMMENT, text, slash) || slash + 1;
+    else at = endOfMatch(STRING, text, text.startsWith('R"', first - 1) ? first - 1 : first) || first + 1;
   }
 }

@@ -36,6 +36,7 @@ export class Includes {
   private readonly targetsByPlace = new Map<string, readonly string[]>();
   private readonly includedByFile = new Map<string, readonly string[]>();
   private readonly includersByFile = new Map<string, readonly string[]>();
+  private readonly absentByFile = new Map<string, string[]>();
   private readonly hasCode = once(() => this.tree.paths.some(isCode));
   private readonly closures = new Map<string, ReadonlySet<string>>();
 
@@ -91,6 +92,15 @@ export class Includes {
       reached.delete(from);
       return reached;
     });
+  }
+
+  /** What a file includes in quotes, at any remove, and the repository lacks. Each is taken to lie beside its includer. */
+  absent(from: string): string[] {
+    const beside = (path: string) =>
+      this.specifiersIn(path)
+        .filter((specifier) => !specifier.startsWith("<") && this.targets(specifier, path).length === 0)
+        .map((specifier) => joinPath(folderOf(path), specifier));
+    return remember(this.absentByFile, from, () => unique([from, ...this.closure(from)].flatMap(beside)));
   }
 
   /** The headers and source files that have an `#include` of a file. */

@@ -4,8 +4,9 @@ import { type Directive, type Lexed, type Token, tokenOf } from "./tokens.js";
 
 const BLANKS = /[^\S\n]+/y;
 const CONTINUATION = /\\[ \t]*\n/y;
-const LINE_COMMENT = /\/\/(?:\\\n|.)*/y;
-const STRING = /(?:u8|[uUL])?(?:R"([^\s()\\]{0,16})\([\s\S]*?\)\1"|"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\.|[^'\\\n])+')/y;
+export const LINE_COMMENT = /\/\/(?:\\\n|.)*/y;
+export const STRING =
+  /(?:u8|[uUL])?(?:R"([^\s()\\]{0,16})\([\s\S]*?\)\1"|"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\.|[^'\\\n])+')/y;
 const NUMBER = /\.?\d(?:[eEpP][+-]|'?\w|\.)*/y;
 const WORD = /[A-Za-z_$\u00c0-\ufefe][\w$\u00c0-\ufefe]*/y;
 const LONG_MARK = /::|->|##|\.\.\.|&&|\|\||[=!<>+*/%&|^-]=|<</y;

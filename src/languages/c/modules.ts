@@ -14,8 +14,6 @@ import { isStandardName } from "./standard-library.js";
 /** Two definitions of a name leave open which one a build takes, and further ones leave it no more open. */
 const RIVALS = 2;
 
-const overloads = (text: string, operator: string) => new RegExp(`operator\\s*${escapeRegExp(operator)}`).test(text);
-
 /** Remembers an answer about a name in a file, for every tree that has the same content. */
 function byContent<T>(ask: (text: string, name: string) => T): (tree: Tree, path: string, name: string) => T {
   const known = new WeakMap<Content, Map<string, T>>();
@@ -104,9 +102,8 @@ export function cModules(project: Project): ModuleSystem {
     ambientFiles: (from, name, space) =>
       remember(ambient, `${name} ${space === "macro"} ${from}`, () => {
         const included = includes.closure(from);
-        const operator = /^operator(\W+)$/.exec(name)?.[1];
-        const found = tree.searchRoughly(operator ? "operator" : name, (path) => included.has(path));
-        if (operator) return found.filter((path) => overloads(tree.text(path) ?? "", operator));
+        if (/^operator\W+$/.test(name)) return tree.searchWhere(name, (path) => included.has(path));
+        const found = tree.searchRoughly(name, (path) => included.has(path));
         const needsMore = ![from, ...found].some((path) => signIn(path, name));
         const holders = needsMore ? [...found, ...suppliedByIncluders(from, name)] : found;
         if (space === "macro") return definers(holders, name, from);
@@ -144,6 +141,7 @@ export function cModules(project: Project): ModuleSystem {
       isSource(path) && unitsOf(path).length === 0 ? others.filter((other) => !includes.closure(path).has(other)) : [],
     hasOwn: (from, declaration, path) =>
       definesNamesake(tree.text(from) ?? "", declaration) && !includes.closure(from).has(path),
+    absentIncludes: (from) => includes.absent(from),
     includes: (from, path) => includes.closure(from).has(path),
     sharesUnit: (path, other) => unitsOf(path).includes(other) || includes.closure(path).has(other),
     namesTagsBare: (path) => !isSource(path) && !(hasC() && unitsOf(path).some(isC)),

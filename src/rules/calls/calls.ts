@@ -91,6 +91,7 @@ function examine(context: Context, use: Use): ExaminedCall | undefined {
     graph.changesNamed(symbol.name, file.language).every(({ kind }) => kind === "edited");
   if (before && !guess && fitsSignature(best.match) && [best, ...others].every(isSettled) && !isRerouted(context, use))
     return undefined;
+  if (!fitsSignature(best.match) && fitsOtherHeader(context, use, call)) return undefined;
   const oldCall = before?.reference.call;
   const oldSignatures = guess
     ? signaturesOfAll(
@@ -132,6 +133,18 @@ const fitsNamesake = ({ head, patch }: Context, guess: Guess, call: Call): boole
       !guess.changes.some(({ after }) => after?.qualifiedName === symbol.qualifiedName) &&
       attempts(call, signaturesOfAll(head, [symbol])).some(({ match }) => fitsSignature(match)),
   );
+
+/** Without overloads a lookup ends at the first declaration, though each build may include another header that has one. */
+function fitsOtherHeader({ head, graph }: Context, { file, reference, binding }: Use, call: Call): boolean {
+  const { preprocessor, overloads } = file.language.traits;
+  if (!preprocessor || overloads || reference.receiver) return false;
+  const [found] = symbolsOf(binding);
+  const included = head.modules(file.language).ambientFiles?.(file.path, reference.name) ?? [];
+  const others = graph
+    .declarationsIn(included, reference.name)
+    .filter(({ kind, path }) => kind === "function" && found?.path !== file.path && path !== found?.path);
+  return attempts(call, signaturesOfAll(head, others)).some(({ match }) => fitsSignature(match));
+}
 
 /** Where every class has a copy constructor, whether a call may mean that one. */
 function mayCopy({ head }: Context, { file, reference }: Use, { symbol }: Attempt, fittedAnother: boolean): boolean {

@@ -2,7 +2,7 @@
 
 import { remember } from "../../base/collections.js";
 import { folderOf, nameOf } from "../../base/paths.js";
-import { contains, isDistinctive, occurrences, type Span } from "../../base/text.js";
+import { contains, escapeRegExp, isDistinctive, mentions, occurrences, type Span } from "../../base/text.js";
 import type { SymbolChange } from "../../changes/patch.js";
 import { roleOf } from "../../config/roles.js";
 import type { Graph } from "../../graph/graph.js";
@@ -38,6 +38,28 @@ export function isBuildSwitch({ tree }: Resolver, { kind, name, file }: CodeSymb
       return [...occurrences(text, word)].some((place) => BUILD_DEFINES.test(before(place)));
     }),
   );
+}
+
+const TEMPLATE_ENDINGS = [".in", ".cmake"];
+
+/** Whether a name is in a template, such as `config.h.in`, from which the build makes its old file or an included one. */
+export function isInTemplate({ head }: Context, { file, reference }: Use, olds: readonly CodeSymbol[]): boolean {
+  const { tree } = head;
+  const made = [...olds.map(({ path }) => path), ...(head.modules(file.language).absentIncludes?.(file.path) ?? [])];
+  return made
+    .filter((path) => !tree.has(path))
+    .flatMap((path) => TEMPLATE_ENDINGS.flatMap((ending) => tree.filesNamed(nameOf(path) + ending)))
+    .some((template) => mentions(tree.text(template) ?? "", reference.name));
+}
+
+/** `#define FILL fill_wide` uses nothing where an included file defines `FILL`: it gives that its name. */
+export function namesIncludedDefinition({ head }: Context, { file, reference }: Use): boolean {
+  const macro = file.enclosing(reference.start);
+  if (macro?.kind !== "macro" || macro.declaration.parameters || macro.declaration.extent.end > reference.end)
+    return false;
+  const heading = new RegExp(`\\w[\\s*]+${escapeRegExp(macro.name)}\\s*\\([^;{}]*\\)\\s*\\{`);
+  const isIncluded = (path: string) => head.modules(file.language).includes?.(file.path, path) === true;
+  return head.tree.searchWhere(macro.name, isIncluded).some((path) => heading.test(head.tree.text(path) ?? ""));
 }
 
 /**
@@ -105,11 +127,17 @@ function isIgnoredByMacro({ head }: Context, { file, reference }: Use): boolean 
 }
 
 /** The name lost its place in a header, and a source file still has it. */
-function stillDefined({ graph }: Context, { file, reference }: Use): string | undefined {
+function stillDefined({ head, graph }: Context, { file, reference }: Use): string | undefined {
+  if (reference.receiver) return undefined;
   const isInMacro = file.symbols.some(
     ({ kind, declaration }) => kind === "macro" && contains(declaration.extent, reference.start),
   );
-  if (reference.receiver || !(isInMacro || roleOf(file.path, true) === "test")) return undefined;
+  const ignored = head
+    .modules(file.language)
+    .absentIncludes?.(file.path)
+    .find((path) => head.tree.isIgnored(path));
+  const header = roleOf(file.path, true) === "test" ? "a header generated for the tests" : ignored;
+  if (!isInMacro && !header) return undefined;
   const remaining = graph.declarationsNamed(reference.name, file.language);
   const other = remaining.find(
     ({ isMember, owner }) => !isMember || (owner && hasFlag(owner.declaration, "transparent")),
@@ -122,9 +150,7 @@ function stillDefined({ graph }: Context, { file, reference }: Use): string | un
       declaration.visibility !== "file" &&
       !hasFlag(declaration, "prototype"),
   );
-  return linked && roleOf(file.path, true) === "test"
-    ? `${linked.path} still defines it, and a header generated for the tests may declare it`
-    : undefined;
+  return linked && header && `${linked.path} still defines it, and ${header} may declare it`;
 }
 
 const SYSTEM_HEADER = /^<((sys|net|netinet|arpa|linux)\/|[^/]*>)/;

@@ -1,4 +1,3 @@
-import { mentions } from "../../base/text.js";
 import type { SymbolChange } from "../../changes/patch.js";
 import type { Resolved, Use } from "../../graph/schema.js";
 import { hasFlag } from "../../model/facts.js";
@@ -9,7 +8,7 @@ import type { CodeSymbol } from "../../semantics/source-file.js";
 import { causeOfLoss, changeTo, isServedOnRequest, TAKES_NAME_AWAY, unreachable, viaOf } from "../causes.js";
 import { guessAbout } from "../guess.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
-import { isBuildSwitch, newExternalHeader } from "./c-builds.js";
+import { isBuildSwitch, isInTemplate, namesIncludedDefinition, newExternalHeader } from "./c-builds.js";
 import { counterExplanation, newOutsideSupertype, subtypeSupplies, wasOverride } from "./counter-explanations.js";
 import { usesOfLostKeys } from "./derived-members.js";
 import { describeLoss } from "./lost-names.js";
@@ -88,7 +87,8 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
   const change = changeTo(context, olds, TAKES_NAME_AWAY);
   const isRenamedHere = change?.kind === "renamed" && change.before?.name === reference.name;
   const report = (doubt: string | undefined) => propose(context, use, causeOfLoss(context, use, before), change, doubt);
-  if (olds.length > 0 && olds.every((old) => isNowInTemplate(context, old))) return undefined;
+  const isIncluding = use.file.language.traits.preprocessor && olds.length > 0;
+  if (isIncluding && (isInTemplate(context, use, olds) || namesIncludedDefinition(context, use))) return undefined;
   const isTestedSwitch = (old: CodeSymbol) => binding.kind === "declared" || isBuildSwitch(context.head, old);
   if (reference.lenient && reference.space === "macro" && !isRenamedHere && olds.some(isTestedSwitch)) return undefined;
   if (binding.kind === "declared") {
@@ -146,10 +146,6 @@ const isReexportedAnew = ({ head, patch }: Context, name: string, route: readonl
     const file = head.file(patch.fileAtBase(path)?.headPath ?? "");
     return file?.named(name, 0).some(({ kind, line }) => kind === "import" && patch.wrote(file.path, line));
   });
-
-/** Its file gave way to a template, such as `config.h.in`, from which the build makes it. */
-const isNowInTemplate = ({ head: { tree } }: Context, { path, name }: CodeSymbol): boolean =>
-  !tree.has(path) && [".in", ".cmake"].some((ending) => mentions(tree.text(path + ending) ?? "", name));
 
 /** Its receiver is of one of several types, and only some of them still have the member. */
 function lostInPart(context: Context, use: Use, before: Resolved): Proposal | undefined {

@@ -27,7 +27,8 @@ const LONGEST_COMMENT = 8000;
 /** Whether a word may stand in a file's code. Licences and doc comments are full of words such as `copy` and `timer`. */
 export function holdsInCode({ tree }: Resolver, { traits }: Language, path: string, word: string): boolean {
   const text = tree.text(path);
-  if (text === undefined) return true;
+  // A name that ends in marks has more than one spelling.
+  if (text === undefined || /\w\W+$/.test(word)) return true;
   for (const { start } of occurrences(text, word)) {
     const line = text.slice(text.lastIndexOf("\n", start) + 1, start);
     const isComment = traits.hashComments

@@ -197,7 +197,7 @@ export class VisibleMacros {
       if (name.startsWith('"')) return this.codeOf(name, from);
       const notable = this.definersAmong(included, name, "notable");
       // A table of a chip's registers is never pasted into the name of a declaration.
-      const isSmall = (path: string) => this.readingOf(path).definitions().text.length <= LARGE_HEADER;
+      const isSmall = (path: string) => this.readingOf(path).definitions().text.length < LARGE_HEADER;
       const paths =
         reach === "constants" && notable.length === 0
           ? this.definersAmong(included, name, "all").filter(isSmall)

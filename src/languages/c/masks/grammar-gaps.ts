@@ -47,6 +47,11 @@ function hideUpTo(mask: Mask, first: number, end: string): void {
   if (stop !== undefined && mask.list.textAt(stop) === end) mask.hide(first, stop - 1);
 }
 
+function hideSpecifiersBefore(mask: Mask, index: number): void {
+  for (let at = index - 1; !/^[;:{}]?$/.test(mask.list.textAt(at)); at -= 1)
+    if (/^(inline|constexpr|consteval|static)$/.test(mask.list.textAt(at))) mask.hide(at);
+}
+
 const BEFORE_OPERAND = /^([-+*/%&|^?:(,=]|<<|[-+|=!]=|return)$/;
 
 /** `unsigned(count)`, which is read as a cast to `int`. */
@@ -138,10 +143,7 @@ const MENDS: Record<string, Mend> = {
     if (mask.isCpp && isNamed && mask.list.textAt(comma) === ",") mask.hide(comma, comma + 1);
   },
   /** No specifier is read before it. */
-  friend(mask, index) {
-    for (let at = mask.statementStart; at < index; at += 1)
-      if (/^(inline|constexpr|consteval|static)$/.test(mask.list.textAt(at))) mask.hide(at);
-  },
+  friend: hideSpecifiersBefore,
   /** The C grammar has no statements within an expression. */
   "{"(mask, index) {
     const close = mask.isCpp || mask.list.textAt(index - 1) !== "(" ? undefined : mask.list.partnerOf(index);
@@ -240,10 +242,13 @@ const MENDS: Record<string, Mend> = {
     else if (list.textAt(index - 1) === "*" && list.textAt(seek(mask, index, /^(new|[;={])$/, -1) ?? -1) === "new")
       for (let at = index - 1; list.textAt(at) === "*"; at -= 1) mask.hide(at);
   },
-  /** `"width"_a = 80`, where only a name can be assigned to. */
+  /** `"width"_a = 80`, where only a name can be assigned to. And `if (Result result = {1, 2})`. */
   "="(mask, index) {
-    if (mask.tokens[index - 2]?.kind === "string" && /^_[a-z]/.test(mask.list.textAt(index - 1)))
-      mask.replace(index, "+");
+    const { list } = mask;
+    if (mask.tokens[index - 2]?.kind === "string" && /^_[a-z]/.test(list.textAt(index - 1))) mask.replace(index, "+");
+    const close = list.textAt(index + 1) === "{" ? list.partnerOf(index + 1) : undefined;
+    const open = close !== undefined && list.textAt(close + 1) === ")" ? list.partnerOf(close + 1) : undefined;
+    if (open !== undefined && /^(if|while|switch)$/.test(list.textAt(open - 1))) mask.hide(index);
   },
   /** Only a single field name is read there. */
   offsetof(mask, index) {
@@ -268,16 +273,13 @@ const MENDS: Record<string, Mend> = {
     const { list } = mask;
     const isCallOperator = list.textAt(index + 1) === "(" && list.textAt(index + 2) === ")";
     const last = isCallOperator ? index + 2 : index + 1;
-    const opensValue = isCallOperator ? /^(return|[=;{}])$/ : /^(return|[=(])$/;
-    const isCalled = opensValue.test(list.textAt(index - 1)) && list.textAt(last + 1) === "(";
+    const isCalled = /^(return|[=;{}(!])$/.test(list.textAt(index - 1)) && list.textAt(last + 1) === "(";
     if (mask.isCpp && isCalled && mask.tokens[last]?.kind === "mark") {
       mask.replace(index, "0");
       mask.hide(index + 1, last);
     }
     const isConversion = list.textAt(index - 1) === "::" && mask.tokens[index + 1]?.kind === "word";
-    if (!isConversion || /^(new|delete)$/.test(list.textAt(index + 1))) return;
-    for (let at = mask.statementStart; at < index; at += 1)
-      if (/^(inline|constexpr)$/.test(list.textAt(at))) mask.hide(at);
+    if (isConversion && !/^(new|delete)$/.test(list.textAt(index + 1))) hideSpecifiersBefore(mask, index);
   },
   default: asEmptyBody,
   delete: asEmptyBody,

@@ -98,7 +98,8 @@ export class Mask {
     if (/\benum\b[^=()]*$/.test(head)) return { level: "list" };
     const type = /^[^=(]*\b(?:class|struct|union)\b(?: \w+ ::)*(?: (\w+))?(?: final)?(?: [:<] .*)?$/.exec(head);
     if (type) return { level: "class", name: type[1] };
-    const isValue = /(^return|[=,(])$|= \(.*\)$/.test(head) && !/\] \(|\boperator\b/.test(head);
+    const isValue =
+      /(^return|[=,(])$|^(?!(else )?(if|while|for|switch) ).*= \(.*\)$/.test(head) && !/\] \(|\boperator\b/.test(head);
     return { level: isValue || (this.level === "list" && !head.endsWith(")")) ? "list" : "code" };
   }
 }

@@ -20,6 +20,7 @@ export function maskUnexpanded(mask: Mask, token: Token, index: number): void {
   if (stringPart(mask, token, index)) return;
   if (mask.level === "list") {
     listMacro(mask, token, index);
+    if (!mask.isHidden(index + 1)) macroArguments(mask, index);
     return;
   }
   if (index === mask.statementStart && statementMacro(mask, token, index)) return;
@@ -87,6 +88,9 @@ function statementMacro(mask: Mask, token: Token, index: number): boolean {
   } else if (next?.text === ";") {
     if (mask.level === "code" || (!isMacro && mask.level === "class")) return false;
     mask.hide(last + 1);
+  } else if (isMacro && next?.text === "=" && mask.level === "class") {
+    // It declares a field, and the rest is that field's value.
+    mask.hide(last + 1, endOfStatement(mask, last));
   } else if (isMacro && next?.text === "*") {
     givesType(mask, index, last);
     return false;
@@ -95,6 +99,12 @@ function statementMacro(mask: Mask, token: Token, index: number): boolean {
     return false;
   mask.hideCall(index, last);
   return true;
+}
+
+function endOfStatement({ list }: Mask, from: number): number {
+  let end = from + 1;
+  while (/^[^;}]/.test(list.textAt(end))) end = Math.max(end, list.partnerOf(end) ?? 0) + 1;
+  return list.textAt(end) === ";" ? end : end - 1;
 }
 
 /** `LIST_OF(item) items;` or `LIST_OF(item) *items;` */
@@ -112,7 +122,8 @@ function givesType(mask: Mask, index: number, last: number): boolean {
 /** No function takes a type, a declaration or a statement, as `va_arg(list, char *)` does. */
 function macroArguments(mask: Mask, index: number): void {
   const { list, tokens } = mask;
-  if (list.textAt(index + 1) !== "(" || !isName(tokens[index])) return;
+  if (list.textAt(index + 1) !== "(" || !(isName(tokens[index]) || (!mask.isCpp && list.textAt(index) === "new")))
+    return;
   const mayBeDeclared = endsType(tokens[index - 1]) || /^([*&>~]|::)$/.test(list.textAt(index - 1));
   if (mayBeDeclared && list.textAt(index) !== "va_arg") return;
   const separators = list.separators(index + 1);
@@ -128,7 +139,9 @@ function macroArguments(mask: Mask, index: number): void {
     const isStatement =
       /^(if|for|while|switch|do|try|return|goto)$/.test(text) || (text === "{" && list.textAt(end - 2) === ";");
     const isTwoWords = isName(tokens[first]) && (isName(second) || second?.kind === "number");
-    const isInTemplate = () => tokens.slice(index, first).some((token) => token.text === "<");
+    const count = (mark: string) => tokens.slice(first, end).filter((token) => token.text === mark).length;
+    const isInTemplate = () =>
+      tokens.slice(index, first).some((token) => token.text === "<") || (!isStatement && count("<") > count(">"));
     if (
       first === end ||
       !(opensType || isStatement || isTwoWords || /^[*&;]$/.test(list.textAt(end - 1))) ||
