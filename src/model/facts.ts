@@ -13,8 +13,8 @@ export type Expression =
   | { kind: "reference"; index: number }
   /** A declaration of this file, with no lookup. */
   | { kind: "declaration"; index: number }
-  /** A value of the named type: what an annotation says. */
-  | { kind: "instance"; of: Expression; arguments?: Expression[]; isConst?: boolean }
+  /** A value of the named type: what an annotation says. `outer` is one of the generic type that it is a member of. */
+  | { kind: "instance"; of: Expression; arguments?: Expression[]; isConst?: boolean; outer?: Expression }
   /** What calling or constructing `of` gives. */
   | { kind: "result"; of: Expression }
   /** The value that the callee `of` expects for an argument. It gives a literal its type from context. */

@@ -37,6 +37,8 @@ export interface Nominal<C extends Code = Code> extends Composite<C> {
   symbol: C["symbol"];
   /** `self` stands for whichever subtype a member is used on. `super` skips the type's own members. */
   role?: "self" | "super";
+  /** The generic type that it is a member of, as `List<Row>` is for `List<Row>::Iterator`. */
+  outer?: Type<C>;
 }
 
 /**

@@ -83,14 +83,14 @@ export interface Hierarchy {
   /** Build variants of one type count as the same. */
   isSameType(a: CodeSymbol | undefined, b: CodeSymbol | undefined): boolean;
   /** The direct supertypes, with the type arguments of `type` passed on. */
-  supertypes(type: Nominal): Type[];
+  supertypes(type: Nominal): readonly Type[];
   /** Every supertype that the repository declares, nearest first, and whether there may be others. */
   ancestry(type: CodeSymbol): { ancestors: CodeSymbol[]; isComplete: boolean; isKnown: boolean };
   isSubtype(type: CodeSymbol, of: CodeSymbol): boolean;
   /** What a member's name means in the supertypes of its holder. Missing, when it overrides nothing. */
   inherited(member: CodeSymbol): Binding;
   /** The members that one overrides, up to the root of its hierarchy. */
-  overridden(member: CodeSymbol): CodeSymbol[];
+  overridden(member: CodeSymbol): readonly CodeSymbol[];
 }
 
 /** A call against one signature that takes its number of arguments. */
@@ -127,6 +127,8 @@ export interface Types {
   dereference(file: SourceFile, type: Type): Type | undefined;
   /** The type that a variable takes from a value. */
   settle(file: SourceFile, type: Type): Type;
+  /** Remembers an answer that rests on types, unless a cycle may have cut it short. */
+  kept<K extends object, V>(answers: WeakMap<K, V>, key: K, work: () => V): V;
   /** Compares types by the rules of a file's language. */
   in(file: SourceFile): TypeQueries;
 }

@@ -165,8 +165,9 @@ export abstract class CTypes {
   protected namedType(node: SyntaxNode): Expression {
     const last = lastPart(node);
     const name = withoutTemplateArguments(last).text;
-    const holder = name.endsWith("iterator") ? qualifiersOf(node).at(-1) : undefined;
-    if (holder) return this.iteratorOf(node, holder);
+    const holder = qualifiersOf(node).at(-1);
+    if (holder && name.endsWith("iterator")) return this.iteratorOf(node, holder);
+    if (holder?.type === "template_type" && last.type === "type_identifier") return this.memberType(node, holder);
     const given = this.typeArguments(last);
     // A mask has hidden its qualifier.
     if (node.type === "template_type" && this.source.textBefore(node.start) === "::") {
@@ -179,16 +180,26 @@ export abstract class CTypes {
     return of.kind === "unknown" ? UNKNOWN : instanceOf(of, given);
   }
 
-  /** A member type would lose the arguments of its template, so that of `Items::iterator` comes from `Items`. */
+  /** The type of `Items::iterator` comes from `Items`, since no stub has such members. */
   private iteratorOf(node: SyntaxNode, holder: SyntaxNode): Expression {
+    return this.out.operate(node, "iterator", this.holderAndMember(node, holder)[0]);
+  }
+
+  private memberType(node: SyntaxNode, holder: SyntaxNode): Expression {
+    const [outer, of] = this.holderAndMember(node, holder);
+    return of.kind === "unknown" ? UNKNOWN : { kind: "instance", of, outer };
+  }
+
+  /** A value of the last qualifier of a name, with its template arguments, and the name that follows. */
+  private holderAndMember(node: SyntaxNode, holder: SyntaxNode): [Expression, Expression] {
     let receiver: Expression | undefined;
     for (const outer of qualifiersOf(node).slice(0, -1)) receiver = this.qualifier(outer, { receiver });
     const given = this.typeArguments(holder);
     const of = this.withoutArguments(holder, { receiver, space: "type" });
-    this.name(lastPart(node), { receiver: of });
+    const member = this.name(lastPart(node), { receiver: of });
     const { text } = withoutTemplateArguments(holder);
     const isStandard = node.field("scope")?.text === "std" && STANDARD_CLASSES.has(text);
-    return this.out.operate(node, "iterator", isStandard ? external(text, given) : instanceOf(of, given));
+    return [isStandard ? external(text, given) : instanceOf(of, given), member];
   }
 
   protected typeArguments(name: SyntaxNode): Expression[] {
@@ -267,7 +278,7 @@ export abstract class CTypes {
       optional: node.field("default_value") || code.textAt(code.indexAt(node.end)) === "=" ? true : undefined,
       headsPack: headsPack(node) || undefined,
       typeText: this.typeText(node, declarator),
-      value: boundAs(value, declarator),
+      value: isPack && value.kind === "unknown" ? external("any") : boundAs(value, declarator),
     };
   }
 }

@@ -1,5 +1,6 @@
 /** Whether two declarations that must agree still do: an override and its parent, a definition and its prototype. */
 
+import { memoised } from "../../base/collections.js";
 import { plural } from "../../base/text.js";
 import { type Expression, hasFlag, type Parameter } from "../../model/facts.js";
 import { isNominal } from "../../model/types.js";
@@ -22,7 +23,8 @@ export interface Disagreement {
 
 const parametersOf = ({ declaration }: CodeSymbol): readonly Parameter[] => declaration.parameters ?? [];
 /** A type without the packages and namespaces that one side may spell out. */
-const plain = (typeText: string | undefined) => typeText?.replace(/\w+(\.|::)(?=\w)/g, "");
+const unqualified = memoised((typeText) => typeText.replace(/\w+(\.|::)(?=\w)/g, ""));
+const plain = (typeText: string | undefined) => typeText && unqualified(typeText);
 
 /** How many parameters are spelled with the same type, or -1 when their numbers differ. */
 export function agreement({ own, model }: Couple): number {

@@ -21,8 +21,8 @@ const known = new WeakMap<CodeSymbol, readonly string[] | undefined>();
 export function filesMeeting(resolver: Resolver, member: CodeSymbol, paths: readonly string[]): readonly string[] {
   if (!member.file.language.traits.writesTypes) return paths;
   const meeting = new Set(paths.filter((path) => !resolver.tree.has(path)));
-  for (const each of [member, ...resolver.hierarchy.overridden(member).filter(({ isStandard }) => !isStandard)]) {
-    const type = resolver.hierarchy.typeOf(each);
+  const members = [member, ...resolver.hierarchy.overridden(member).filter(({ isStandard }) => !isStandard)];
+  for (const type of new Set(members.map((each) => resolver.hierarchy.typeOf(each)))) {
     const words = isWritten(type) && remember(known, type, () => carriersOf(resolver, type));
     if (!words) return paths;
     for (const path of words.flatMap((word) => resolver.tree.searchIn(paths, word))) meeting.add(path);

@@ -15,9 +15,18 @@ function namesIn({ facts }: SourceFile, type: string): string[] {
   return unique([type, ...aliases.map(({ name }) => name)]);
 }
 
+interface Parents {
+  inherited: Binding;
+  /** Those too that the inherited members override. */
+  all?: CodeSymbol[];
+}
+
 export class TypeHierarchy implements Hierarchy {
   private readonly knownParts = new Map<CodeSymbol, readonly CodeSymbol[]>();
   private readonly knownExtensions = new Map<CodeSymbol, Map<string | undefined, CodeSymbol[]>>();
+  private readonly knownSupertypes = new WeakMap<CodeSymbol | Nominal, readonly Type[]>();
+  /** By holder and then by name, since all the overloads of a name inherit the same. */
+  private readonly knownParents = new Map<CodeSymbol, Map<string, Parents>>();
 
   constructor(private readonly resolver: Resolver) {}
 
@@ -95,7 +104,12 @@ export class TypeHierarchy implements Hierarchy {
     return a.file.language.traits.openNamespaces === true || modules.idOf(a.path) === modules.idOf(b.path);
   }
 
-  supertypes(instance: Nominal): Type[] {
+  supertypes(instance: Nominal): readonly Type[] {
+    const key = instance.arguments.length === 0 ? instance.symbol : instance;
+    return this.resolver.types.kept(this.knownSupertypes, key, () => this.writtenSupertypes(instance));
+  }
+
+  private writtenSupertypes(instance: Nominal): Type[] {
     const type = instance.symbol;
     const parts = type.kind === "extension" ? [type] : [...this.parts(type), ...this.extensions(type, undefined)];
     const direct = parts.flatMap((part) =>
@@ -146,19 +160,30 @@ export class TypeHierarchy implements Hierarchy {
   }
 
   inherited(member: CodeSymbol): Binding {
-    const { owner, name, file } = member;
-    if (!owner || !member.isMember) return { kind: "missing", open: [] };
-    const space = isCallable(member.declaration) && !file.language.traits.dynamic ? "method" : undefined;
-    const holder = hasFlag(member.declaration, "out-of-line") ? this.typeOf(member) : owner;
-    return holder
-      ? this.resolver.members.ofType(nominal(holder), { name, space, from: file }, true)
-      : { kind: "unknown" };
+    return this.parentsOf(member).inherited;
   }
 
-  overridden(member: CodeSymbol): CodeSymbol[] {
-    const found = new Set([member]);
-    for (const current of found) for (const parent of symbolsOf(this.inherited(current))) found.add(parent);
-    return [...found].slice(1);
+  overridden(member: CodeSymbol): readonly CodeSymbol[] {
+    const parents = this.parentsOf(member);
+    if (!parents.all) {
+      const levels = new Set([parents]);
+      for (const { inherited } of levels) for (const each of symbolsOf(inherited)) levels.add(this.parentsOf(each));
+      parents.all = unique([...levels].flatMap(({ inherited }) => symbolsOf(inherited)));
+    }
+    // Only a cycle of types leads back to it.
+    return parents.all.includes(member) ? parents.all.filter((each) => each !== member) : parents.all;
+  }
+
+  private parentsOf(member: CodeSymbol): Parents {
+    const { owner, name, file } = member;
+    if (!owner || !member.isMember) return { inherited: { kind: "missing", open: [] } };
+    const space = isCallable(member.declaration) && !file.language.traits.dynamic ? "method" : undefined;
+    const holder = hasFlag(member.declaration, "out-of-line") ? this.typeOf(member) : owner;
+    if (!holder) return { inherited: { kind: "unknown" } };
+    const byName = remember(this.knownParents, holder, () => new Map<string, Parents>());
+    return remember(byName, `${name} ${space} ${file.path}`, () => ({
+      inherited: this.resolver.members.ofType(nominal(holder), { name, space, from: file }, true),
+    }));
   }
 }
 

@@ -3,6 +3,7 @@
  * what it leaves open is a matter of subtyping. `no` is said only where every supertype is known.
  */
 
+import { remember } from "../../base/collections.js";
 import type { MemberTypes, Place, TypeQueries } from "../../languages/typing.js";
 import { hasFlag } from "../../model/facts.js";
 import {
@@ -44,6 +45,7 @@ const varianceOf = (type: Type) => ("variance" in type ? type.variance : undefin
 /** The questions about types, as they are answered in one file. */
 export class Comparison implements TypeQueries {
   private nesting = 0;
+  private readonly fits = new Map<Place, WeakMap<Type, WeakMap<Type, Fit>>>();
 
   constructor(
     private readonly resolver: Resolver,
@@ -58,11 +60,19 @@ export class Comparison implements TypeQueries {
     if (from.kind === "invalid" || to.kind === "invalid" || isBuiltin(to, "any") || isBuiltin(from, "never"))
       return YES;
     if (isFree(from) || isFree(to)) return YES;
-    if (from.kind === "unknown" || to.kind === "unknown" || this.nesting > MAX_NESTING) return NOT_KNOWN;
-    this.nesting += 1;
-    const fit = this.file.language.typing.converts?.(from, to, this, place) ?? this.subtype(from, to, place);
-    this.nesting -= 1;
-    return fit;
+    if (from.kind === "unknown" || to.kind === "unknown") return NOT_KNOWN;
+    if (this.nesting > MAX_NESTING) {
+      this.resolver.cuts += 1;
+      return NOT_KNOWN;
+    }
+    const byValue = remember(this.fits, place, () => new WeakMap<Type, WeakMap<Type, Fit>>());
+    const byTarget = remember(byValue, from, () => new WeakMap<Type, Fit>());
+    return this.resolver.types.kept(byTarget, to, () => {
+      this.nesting += 1;
+      const fit = this.file.language.typing.converts?.(from, to, this, place) ?? this.subtype(from, to, place);
+      this.nesting -= 1;
+      return fit;
+    });
   }
 
   same(a: Type, b: Type): Fit {

@@ -59,9 +59,18 @@ export function substitute(type: Type, given: Substitution): Type {
   const found = isNominal(type) ? given.get(type.role === "self" ? "self" : type.symbol) : undefined;
   if (found && type.isConst && "arguments" in found) return { ...found, isConst: true };
   if (found) return type.variance && "arguments" in found ? { ...found, variance: type.variance } : found;
-  return type.arguments.length === 0
-    ? type
-    : { ...type, arguments: type.arguments.map((part) => substitute(part, given)) };
+  const parts = type.arguments.map((part) => substitute(part, given));
+  if (type.kind === "named" && type.outer) return { ...type, arguments: parts, outer: substitute(type.outer, given) };
+  // A type that stays the same object keeps the answers that are remembered about it.
+  return parts.every((part, at) => part === type.arguments[at]) ? type : { ...type, arguments: parts };
+}
+
+/** A nested type, or what a nested alias stands for, given the type arguments of the type around it. */
+export function asMemberOf(outer: Type, type: Type): Type {
+  if (outer.kind !== "named") return type;
+  const isNested = type.kind === "named" && type.symbol.owner === outer.symbol;
+  const given = substitute(type, byPosition(outer.symbol, outer.arguments));
+  return isNested && given.kind === "named" ? { ...given, outer } : given;
 }
 
 export const holdsVariable = (type: Type, isSought: (variable: CodeSymbol) => boolean): boolean =>
@@ -104,6 +113,8 @@ export function variablesAround(resolver: Resolver, member: CodeSymbol, { receiv
   const home = holder && variablesOf(owner).length > 0 ? resolver.hierarchy.typeOf(member) : undefined;
   const seenAs = home && (holder?.symbol === home ? holder : self && asSupertype(resolver, self, home));
   const given = seenAs ? variablesOn(resolver, owner, seenAs) : byPosition(owner, []);
+  const outer = (holder ?? self)?.outer;
+  if (outer?.kind === "named") for (const entry of byPosition(outer.symbol, outer.arguments)) given.set(...entry);
   if (self && self.role !== "super" && (receiver === self || owner.kind !== "extension")) given.set("self", self);
   // A builtin type has members that it borrows from a stub, or that a trait attaches.
   const isBuiltinName = receiver?.kind === "external" && member.file.language.typing.builtins.has(receiver.name);

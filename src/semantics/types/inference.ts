@@ -23,7 +23,7 @@ import { applicationsOf, chosenAmong, functionNamed, parameterType } from "./app
 import { dutiesOf } from "./contracts.js";
 import { externalResult, externalType, throughWildcard, typeNamed, undeclaredType } from "./externals.js";
 import { Comparison } from "./fit.js";
-import { byPosition, lineageOf, nominal, substitute, variablesAround, variablesOf } from "./generics.js";
+import { asMemberOf, byPosition, lineageOf, nominal, substitute, variablesAround, variablesOf } from "./generics.js";
 import { signaturesOf } from "./signatures.js";
 import { stubOf } from "./stubs.js";
 import { TypeMemory } from "./type-memory.js";
@@ -57,6 +57,10 @@ export class Inference implements Types {
     return remember(this.comparisons, file, () => new Comparison(this.resolver, file));
   }
 
+  kept<K extends object, V>(answers: WeakMap<K, V>, key: K, work: () => V): V {
+    return this.memory.kept(answers, key, work);
+  }
+
   of(file: SourceFile, scope: number, expression: Expression | undefined): Type {
     this.resolver.budget.countStep();
     const type = this.byLanguage(file, scope, expression);
@@ -77,9 +81,10 @@ export class Inference implements Types {
         return nominal((unit.kind === "enum-member" && unit.owner) || unit);
       }
       case "instance":
-        return this.memory.annotated(expression, () =>
-          this.instanceNamed(file, scope, expression.of, expression.arguments?.map(typeOf) ?? []),
-        );
+        return this.memory.annotated(expression, () => {
+          const type = this.instanceNamed(file, scope, expression.of, expression.arguments?.map(typeOf) ?? []);
+          return expression.outer ? asMemberOf(typeOf(expression.outer), type) : type;
+        });
       case "external": {
         const type = typeNamed(this.resolver, file, expression.name, expression.arguments?.map(typeOf) ?? []);
         return type.kind === "builtin" && expression.literal !== undefined

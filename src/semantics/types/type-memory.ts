@@ -13,7 +13,7 @@ type Subject = CodeSymbol | Obligation | Reference;
 
 export class TypeMemory {
   private readonly known = new Map<Subject, Type>();
-  private readonly annotations = new Map<Expression, Type>();
+  private readonly annotations = new WeakMap<Expression, Type>();
   private readonly pending = new Set<Subject>();
   private readonly provisional: Subject[] = [];
 
@@ -46,14 +46,18 @@ export class TypeMemory {
     return type;
   }
 
-  /** A written type is asked for at each call of its function. It is remembered unless a cycle may have cut it short. */
-  annotated(annotation: Expression & { kind: "instance" }, read: () => Type): Type {
-    const known = this.annotations.get(annotation);
+  /** Remembers an answer that rests on types, unless a cycle may have cut it short. */
+  kept<K extends object, V>(answers: WeakMap<K, V>, key: K, work: () => V): V {
+    const known = answers.get(key);
     if (known) return known;
     const { cuts } = this.resolver;
-    const type = read();
-    const isWhole = cuts === this.resolver.cuts && this.provisional.length === 0;
-    if (isWhole && annotation.of.kind === "reference") this.annotations.set(annotation, type);
-    return type;
+    const answer = work();
+    if (cuts === this.resolver.cuts && this.provisional.length === 0) answers.set(key, answer);
+    return answer;
+  }
+
+  /** A written type is asked for at each call of its function. */
+  annotated(annotation: Expression & { kind: "instance" }, read: () => Type): Type {
+    return annotation.of.kind === "reference" ? this.kept(this.annotations, annotation, read) : read();
   }
 }
