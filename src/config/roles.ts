@@ -42,12 +42,12 @@ const RECORD_PAGE =
 const WORKING_FILE =
   /\.(ya?ml|json|toml|xml|ini|cfg|sh|bat|ps1|mk|cmake|gradle)$|(^|\/)(\w+file|CMakeLists\.txt)$|(^|\/)templates\//;
 const HISTORY_FOLDER =
-  /(^|\/)(change[-_]?logs?(\.d)?|\.changesets?|changes|news(fragments)?|releases|(release|upgrade)[-_ ]?notes?|whats[-_]?new|blog|_posts|versioned_(docs|sidebars)|rfcs?|adrs?)\/|^docs?\/history\//i;
+  /(^|\/)(change[-_]?logs?(\.d)?|\.changesets?|changes|news(fragments)?|releases|(release|upgrade)[-_ ]?notes?|whats[-_]?new|blog|_posts|versioned_(docs|sidebars)|rfcs?|adrs?)\/|^docs?\/history\/|(^|\/)bench(marks?)?\/(logs?|results?)\//i;
 const HISTORY_DATA =
   /(^|\/)\.git-blame-ignore-revs$|(^|\/)(versioned_\w+|releasenotes|\.changes)\/|(^|\/)changes\.xml$/;
 const VERSIONED_DOCS = /(^|\/)docs?\/(.*\/)?(v\d+|archived?)\//i;
-/** A folder of docs or schemas that is named for one release. A bare `v2` may be the version of an API that is still served. */
-const DOCS_OF_A_RELEASE = /(^|\/)(docs?|schemas?)\/(.*\/)?(v|version-)?\d+(\.[\dx]+)+\//i;
+/** A folder of docs, schemas or reports that is named for one release. A bare `v2` may be the version of an API that is still served. */
+const DOCS_OF_A_RELEASE = /(^|\/)(docs?|schemas?|\w*reports?)\/(.*\/)?(v|version-|[\d.]+_to_)?\d+(\.[\dx]+)+\//i;
 /** Plans, minutes and reports are filed under the day on which they were true. */
 const DATED_PAGE = /(^|\/)20\d\d-[01]\d-[0-3]\d[-_.][^/]*$/;
 const RECORD_TITLE = /^\s*#+ .*\b(audit|report|review|assessment|post-?mortem|retrospective|minutes)\b/i;
@@ -56,7 +56,9 @@ const APPLIED_MIGRATION =
   /(^|\/)(migrations?|migrate|alembic\/versions)\/(v?\d|[0-9a-f]{12}_)|(^|\/)(alembic|migrations)\/versions\//i;
 const GENERATED_MARK =
   /@generated\b|^\W*(man page )?generated (by|from|with)\b|\b(code|file( is| was| has been)?) (auto(matically)?[- ]?)?generated (by|from|with|using)\b|\b(auto[- ]?)?generated\b.{0,80}\bdo not (edit|modify)\b|\bdo not (edit|modify)\b.{0,80}\b(auto[- ]?)?generated\b/is;
-const AMALGAMATION = /\bis an amalgamation\b|\bhas been merged from multiple\b/i;
+/** A file that joins others: by its own word, or by the loader that Browserify or webpack puts first. */
+const AMALGAMATION =
+  /\bis an amalgamation\b|\bhas been merged from multiple\b|=new Error\("Cannot find module '"\+|\bwebpackBootstrap\b/i;
 const GENERATED_MARK_REACH = 1200;
 
 export function roleOf(path: string, isSource: boolean): Role {

@@ -6,7 +6,7 @@ import type { Call, Scope } from "../../model/facts.js";
 import type { FactsBuilder } from "../builder.js";
 import { callAt, declaredAmong, referToLooseNames, withUnknownCount } from "./loose-names.js";
 import type { Source } from "./source.js";
-import { isName, looksLikeMacro, TokenList } from "./tokens.js";
+import { isName, looksLikeMacro, type Token, TokenList } from "./tokens.js";
 
 /** Gives a reference to every name in the parsed code that has none yet, and opens the scopes that hide some. */
 export function readUnparsedNames(out: FactsBuilder, source: Source, seen: ReadonlySet<number>): void {
@@ -47,6 +47,16 @@ export function readUnparsedNames(out: FactsBuilder, source: Source, seen: Reado
     const first = code.textAt(at + 1) === "(" && /^[,)]$/.test(code.textAt(at + 3)) ? code.tokens[at + 2] : undefined;
     if (first && isName(first)) out.offer(first, code.textAt(at));
   }
+}
+
+/** The name that a branch gives to the function whose body follows it, if the branch that is read gives another. */
+function headingIn({ facts }: FactsBuilder, source: Source, list: TokenList): Token | undefined {
+  const last = list.tokens.length - 1;
+  const name = list.textAt(last) === ")" ? list.tokens[(list.partnerOf(last) ?? 0) - 1] : undefined;
+  if (!name || !isName(name) || name === list.tokens[0] || looksLikeMacro(name.text)) return undefined;
+  const isShared = source.written.textAt(source.written.indexAt(name.start)) === "{";
+  const isNew = !facts.declarations.some((each) => each.name === name.text);
+  return isShared && isNew && !list.tokens.some(({ text }) => /^(::|[;=]|if|else)$/.test(text)) ? name : undefined;
 }
 
 /** The members that Qt's macros give to a class, whatever it inherits. */
@@ -120,7 +130,10 @@ export function readReplacedNames(out: FactsBuilder, source: Source): void {
     // Macros are not expanded there, and one may stand for several arguments.
     const varies = ({ arguments: given }: Call) =>
       given.some(({ start }) => looksLikeMacro(list.textAt(list.indexAt(start))));
-    referToLooseNames(out, list, { skips: () => false, scopeAt, space: source.space, varies });
+    const heading = headingIn(out, source, list);
+    const scope = heading && out.scopeAt(scopeAt(heading.start)).parent;
+    if (heading) out.declare(heading, { kind: "function", scope, flags: ["conditional", "wrapped"] });
+    referToLooseNames(out, list, { skips: (at) => tokens[at] === heading, scopeAt, space: source.space, varies });
   }
   open(
     out,

@@ -218,7 +218,9 @@ export function readMacroCall(reader: Reader, node: SyntaxNode): Expression {
   else if (!hasNames(tree)) scanTokens(reader, tree);
   else if (QUOTING_MACROS.has(name)) apart(reader, tree, () => loosely(reader, "all", () => scanTokens(reader, tree)));
   else if (!(name.endsWith("matches") && readMatches(reader, tree)) && !(mayDeclare && readItems(reader, tree))) {
+    const [first] = tree.children;
     if (mayDeclare && holder?.type !== "block") offerWords(reader, tree, name, (before) => !USES_NEXT.has(before));
+    else if (mayDeclare && first && /^[A-Z][A-Z\d_]+$/.test(first.text)) out.offer(plainName(first), name);
     apart(reader, tree, () => loosely(reader, "bare", () => readTokens(reader, tree)));
   }
   for (const reference of LOGGING_MACROS.has(name) ? out.facts.references.slice(firstReference) : [])

@@ -100,7 +100,8 @@ function readModuleCall(
   given: readonly SyntaxNode[],
 ): Expression | undefined {
   const [specifier, ...others] = given;
-  if (!literalText(specifier)) return undefined;
+  // A pattern is for a bundler to expand.
+  if (!literalText(specifier) || specifier?.text.includes("*")) return undefined;
   const isImport = callee.type === "import";
   if (!isImport && !isRequire(node) && !(callee.end - callee.start < 30 && NAMES_MODULE.test(callee.text)))
     return undefined;

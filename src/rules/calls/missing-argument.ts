@@ -10,10 +10,8 @@ const listOf = (parameters: readonly Parameter[]) =>
 
 /** Whether the first thing that a function does with a parameter is to ask if it was given. */
 function isGuarded({ file, declaration }: CodeSymbol, { name }: Parameter): boolean {
-  const first = file
-    .referencesTo(name)
-    .find(({ start, usage }) => contains(declaration.extent, start) && usage !== "write");
-  if (!first) return false;
+  const first = file.referencesTo(name).find(({ start }) => contains(declaration.extent, start));
+  if (!first || first.usage === "write") return first !== undefined;
   const [before, after] = [
     file.lines.slice({ start: first.start - 10, end: first.start }),
     file.lines.slice({ start: first.end, end: first.end + 20 }),

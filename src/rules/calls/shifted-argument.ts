@@ -20,10 +20,12 @@ function joinsAgain({ file, declaration }: CodeSymbol, first: Parameter, rest: P
   return new RegExp(String.raw`(=|\b(in|of|return))\s*[[(]?${list}`).test(body);
 }
 
-/** Whether a body takes one parameter in place of another, as in `cache or app_data`. */
+/** Whether a body takes one parameter in place of another, as in `cache or app_data` and `callback = options`. */
 function takesEither({ text }: CodeSymbol, ...both: [Parameter, Parameter]): boolean {
   const either = `(${both.map(({ name }) => escapeRegExp(name)).join("|")})`;
-  return new RegExp(String.raw`(?<![\w.]|\bif |\bnot |\bif \(|!)${either} (or|\?\?|\|\|) ${either}\b`).test(text);
+  return new RegExp(String.raw`(?<![\w.]|\bif |\bnot |\bif \(|!)${either} (or|\?\?|\|\||=) (?!\1\b)${either}\b`).test(
+    text,
+  );
 }
 
 export const shiftedArgument = defineRule({

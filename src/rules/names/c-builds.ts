@@ -40,20 +40,28 @@ export function isBuildSwitch({ tree }: Resolver, { kind, name, file }: CodeSymb
   );
 }
 
-const TEMPLATE_ENDINGS = [".in", ".cmake"];
+type Place = Pick<Use, "file" | "reference">;
+
+/** Whether a name that seems lost has a meaning that no lookup in the repository's files finds. */
+export const isStillSupplied = (context: Context, use: Place, olds: readonly CodeSymbol[]): boolean =>
+  use.file.language.traits.preprocessor === true &&
+  olds.length > 0 &&
+  (isInTemplate(context, use, olds) || namesIncludedDefinition(context, use) || namesOwnDestructor(context, use));
+
+const TEMPLATE_ENDINGS = [".in", ".cmake", ".cmake.in", ".meson"];
 
 /** Whether a name is in a template, such as `config.h.in`, from which the build makes its old file or an included one. */
-export function isInTemplate({ head }: Context, { file, reference }: Use, olds: readonly CodeSymbol[]): boolean {
+function isInTemplate({ head, patch }: Context, { file, reference }: Place, olds: readonly CodeSymbol[]): boolean {
   const { tree } = head;
   const made = [...olds.map(({ path }) => path), ...(head.modules(file.language).absentIncludes?.(file.path) ?? [])];
   return made
-    .filter((path) => !tree.has(path))
+    .filter((path) => !tree.has(path) || olds.every((old) => !patch.successorOf(old)))
     .flatMap((path) => TEMPLATE_ENDINGS.flatMap((ending) => tree.filesNamed(nameOf(path) + ending)))
     .some((template) => mentions(tree.text(template) ?? "", reference.name));
 }
 
 /** `#define FILL fill_wide` uses nothing where an included file defines `FILL`: it gives that its name. */
-export function namesIncludedDefinition({ head }: Context, { file, reference }: Use): boolean {
+function namesIncludedDefinition({ head }: Context, { file, reference }: Place): boolean {
   const macro = file.enclosing(reference.start);
   if (macro?.kind !== "macro" || macro.declaration.parameters || macro.declaration.extent.end > reference.end)
     return false;
@@ -98,8 +106,24 @@ export function suppliedByBuild(
     return "this file includes only a system's headers, and may always have meant theirs";
   const alternative = externalAlternative(context, before);
   if (alternative) return `the deleted header stood in for \`${alternative}\`, which may declare it`;
-  return stillDefined(context, use);
+  return inUnseenNamespace(context, use) ?? stillDefined(context, use);
 }
+
+/** A macro that only the build defines may open the namespace in which an included header declares the name. */
+function inUnseenNamespace({ head, graph }: Context, { file, reference }: Use): string | undefined {
+  const opener = file.facts.unexpanded?.find(
+    (call) => call.end < reference.start && /NAMESPACE/.test(file.lines.slice(call)),
+  );
+  if (!opener || reference.receiver) return undefined;
+  const included = head.modules(file.language).ambientFiles?.(file.path, reference.name) ?? [];
+  const home = graph.declarationsIn(included, reference.name).find(({ owner }) => owner?.kind === "namespace")?.owner;
+  return home && `\`${file.lines.slice(opener)}\` may open the namespace \`${home.name}\`, which declares it`;
+}
+
+/** The name in `cart->~Cart()` is looked up in the object's class, wherever that is declared. */
+const namesOwnDestructor = ({ graph }: Context, { file, reference }: Place): boolean =>
+  /[.>]~$/.test(file.lines.slice({ start: reference.start - 2, end: reference.start })) &&
+  graph.declares(reference.name, file.language, ({ kind }) => kind === "class");
 
 /** Whether a file that stands by itself was only taken to mean a function from some other folder. */
 function wasOutOfSight({ head }: Context, { file, reference }: Use, { binding }: Resolved): boolean {

@@ -41,6 +41,9 @@ export function renamedOverload(
   if (chosen.every((each) => fitOfApplication(each).is === "no")) return undefined;
   const takers = head.types.applications(file, reference).filter((each) => fitOfApplication(each).is !== "no");
   if (takers.length === 0) return { change };
+  // The call goes on to what a renamed override overrode.
+  const overridden = chosen.flatMap(({ symbol }) => base.hierarchy.overridden(symbol));
+  if (takers.some(({ symbol }) => overridden.some((parent) => patch.successorOf(parent) === symbol))) return undefined;
   // A function that the patch wrote to take such a call stands in for the old one.
   const isAsItWas = ({ symbol }: Application) =>
     patch.predecessorOf(symbol) && patch.changesTo(symbol).every(({ kind }) => kind === "edited");

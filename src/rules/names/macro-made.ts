@@ -3,7 +3,7 @@
 import { uniqueBy } from "../../base/collections.js";
 import type { Offer } from "../../model/facts.js";
 import { sourcesMentioning } from "../../semantics/names/reach.js";
-import type { SourceFile } from "../../semantics/source-file.js";
+import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { unreachable } from "../causes.js";
 import type { Context, Proposal } from "../rule.js";
 
@@ -16,6 +16,14 @@ export function* usesOfLostOffers(context: Context): Iterable<Proposal> {
     const lost = before.facts.offers.filter(({ name }) => !kept.has(name));
     for (const offer of uniqueBy(lost, ({ name }) => name)) yield* usesOf(context, before, offer);
   }
+}
+
+/** Whether a declaration gave way to a macro call in its file that takes its name. */
+export function isLeftToMacro({ head, patch }: Context, { path, name, isMember }: CodeSymbol): boolean {
+  const file = isMember ? undefined : head.file(patch.headPathOf(path) ?? "");
+  return !!file?.facts.offers?.some(
+    (each) => each.name === name && patch.wrote(file.path, file.lines.lineAt(each.start)),
+  );
 }
 
 function* usesOf(context: Context, home: SourceFile, { name, macro, start }: Offer): Iterable<Proposal> {

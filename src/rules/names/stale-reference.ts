@@ -8,12 +8,12 @@ import type { CodeSymbol } from "../../semantics/source-file.js";
 import { causeOfLoss, changeTo, isServedOnRequest, TAKES_NAME_AWAY, unreachable, viaOf } from "../causes.js";
 import { guessAbout } from "../guess.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
-import { isBuildSwitch, isInTemplate, namesIncludedDefinition, newExternalHeader } from "./c-builds.js";
+import { isBuildSwitch, isStillSupplied, newExternalHeader } from "./c-builds.js";
 import { counterExplanation, newOutsideSupertype, subtypeSupplies, wasOverride } from "./counter-explanations.js";
 import { usesOfLostKeys } from "./derived-members.js";
 import { describeLoss } from "./lost-names.js";
 import { lostDefinition, renamedOverload } from "./lost-overloads.js";
-import { usesOfLostOffers } from "./macro-made.js";
+import { isLeftToMacro, usesOfLostOffers } from "./macro-made.js";
 
 const GUESSED_KINDS = new Set(["renamed", "removed"] as const);
 
@@ -87,8 +87,7 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
   const change = changeTo(context, olds, TAKES_NAME_AWAY);
   const isRenamedHere = change?.kind === "renamed" && change.before?.name === reference.name;
   const report = (doubt: string | undefined) => propose(context, use, causeOfLoss(context, use, before), change, doubt);
-  const isIncluding = use.file.language.traits.preprocessor && olds.length > 0;
-  if (isIncluding && (isInTemplate(context, use, olds) || namesIncludedDefinition(context, use))) return undefined;
+  if (isStillSupplied(context, use, olds)) return undefined;
   const isTestedSwitch = (old: CodeSymbol) => binding.kind === "declared" || isBuildSwitch(context.head, old);
   if (reference.lenient && reference.space === "macro" && !isRenamedHere && olds.some(isTestedSwitch)) return undefined;
   if (binding.kind === "declared") {
@@ -120,6 +119,7 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
   const isHandedOver = olds.some(({ owner }) => owner && context.patch.successorOf(owner)?.kind === "alias");
   // A type that now stands for one that we cannot see into was most likely replaced by its like.
   if (isHandedOver && binding.open.length > 0) return undefined;
+  if (!isRenamedHere && binding.open.length > 0 && olds.some((old) => isLeftToMacro(context, old))) return undefined;
   if (binding.origin && !isRenamedHere && !needsItsOwnEdit(context, use, binding.origin, change)) return undefined;
   // After a rename, a subtype that still has the old name is an override that was left behind too.
   if (!isRenamedHere && (wasOverride(context, olds, binding) || subtypeSupplies(context, use, binding)))

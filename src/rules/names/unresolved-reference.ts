@@ -54,7 +54,7 @@ export const unresolvedReference = defineRule({
         (binding.open.length > 0 && !isTiedToRename) ||
         wasBrokenBefore(context, use) ||
         mayHaveOtherType(context, use, binding) ||
-        mayHaveOtherQualifier(use, binding) ||
+        mayHaveOtherQualifier(context, use, binding) ||
         isStandardReceiver(context, binding) ||
         mayBeSetAtRunTime(context, use, binding) ||
         mayBeAttachedToAnyType(context, use, binding)
@@ -119,13 +119,16 @@ function doubtAbout(context: Context, use: Use, missing: Missing, isGone: boolea
 }
 
 /**
- * A path in a macro's template is read where that is used, a module gives way to a builtin of its name, and what we took
- * for a trait is some type that implements it.
+ * A path in a macro's template is read where that is used, and one in an included file where that is included. A module
+ * gives way to a builtin of its name, and what we took for a trait is some type that implements it.
  */
-function mayHaveOtherQualifier({ file, reference }: Use, { receiver }: Missing): boolean {
+function mayHaveOtherQualifier({ head }: Context, { file, reference }: Use, { receiver }: Missing): boolean {
   const { traits, typing } = file.language;
   if (!traits.sealedModules || !reference.receiver) return false;
   if (file.enclosing(reference.start)?.kind === "macro") return true;
+  const isOwn = receiver?.kind === "module" && receiver.module.files.includes(file.path);
+  const around = isOwn ? head.modules(file.language).global(reference.name, file.path) : undefined;
+  if (around?.kind === "missing" && around.open) return true;
   const isModule = receiver?.kind === "module" || symbolsOf(receiver).some(({ kind }) => kind === "namespace");
   if (isModule) return typing.builtins.has(receiverOf(file.facts, reference)?.name ?? "");
   return reference.space === "data" && typeBehind(receiver)?.kind === "interface";

@@ -90,8 +90,8 @@ const isHelper = ({ isLocal, kind, declaration }: CodeSymbol): boolean =>
   !/^(import|parameter|type-parameter|enum-member|namespace)$/.test(kind) &&
   !hasFlag(declaration, "override");
 
-const isTestCase = ({ path, text, name }: CodeSymbol): boolean =>
-  /^[Tt]est/.test(name) || (roleOf(path, true) === "test" && /@\w*Test\b|#\[[\w:]*test\b/.test(text));
+const isTestCase = ({ text, name }: CodeSymbol): boolean =>
+  /^[Tt]est/.test(name) || /@\w*Test\b|#\[[\w:]*test\b/.test(text);
 
 function helpers({ head, patch }: Context, name: string): Orphan[] {
   const paths = head.tree.search(name);

@@ -113,7 +113,14 @@ const MENDS: Record<string, Mend> = {
       mask.hide(index, last);
     }
   },
-  "->": memberPointer,
+  /** `this->Base<T>::run()` would be read as two comparisons. */
+  "->"(mask, index) {
+    const { list } = mask;
+    memberPointer(mask, index);
+    const close = list.textAt(index + 2) === "<" ? seek(mask, index + 2, /^[>;(){}]$/) : undefined;
+    const isQualifier = close !== undefined && list.textAt(close) === ">" && list.textAt(close + 1) === "::";
+    if (isQualifier && list.textAt(index - 1) === "this") mask.hide(index - 1, index);
+  },
   "."(mask, index) {
     memberPointer(mask, index);
     bracedDesignator(mask, index);

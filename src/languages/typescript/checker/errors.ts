@@ -3,7 +3,7 @@
 import { ts } from "ts-morph";
 import type { Budget } from "../../../base/budget.js";
 import type { CheckerError, Fault } from "../../checker.js";
-import { mayBeGuarded, mayNeverReturn } from "./guards.js";
+import { mayBeGuarded, mayBeInferredFromUnread, mayNeverReturn } from "./guards.js";
 import { hasOpenReceiver, mayBeNarrowed, namesOpenType } from "./members.js";
 import { nodeAt } from "./program.js";
 
@@ -58,6 +58,7 @@ export function errorsOf(program: ts.Program, file: ts.SourceFile, path: string,
       hasOpenReceiver(checker, node) ||
       mayBeNarrowed(checker, node) ||
       mayBeGuarded(checker, node) ||
+      mayBeInferredFromUnread(checker, node) ||
       (VOID_IN_UNION.test(headline) && mayNeverReturn(checker, node)) ||
       [lacking, refused].some((types) => namesOpenType(program, types.join(" ")));
     const unread = isOpen ? "a type here may come from a dependency, which was not read" : undefined;

@@ -1,4 +1,7 @@
-/** A dependency's function may be a type guard or an assertion, or never return. To the checker it is just `any`. */
+/**
+ * A dependency's function may be a type guard or an assertion, never return, or give what a type argument is inferred
+ * from. To the checker it is just `any`.
+ */
 
 import { ts } from "ts-morph";
 
@@ -38,6 +41,38 @@ export function mayNeverReturn(checker: ts.TypeChecker, node: ts.Node): boolean 
   };
   const statement = ts.findAncestor(node, ({ parent }) => parent !== undefined && ts.isSourceFile(parent));
   return statement !== undefined && endsUnread(statement) === true;
+}
+
+/** Whether a value comes, by way of locals and callbacks, from a generic function that was handed such a result. */
+export function mayBeInferredFromUnread(checker: ts.TypeChecker, node: ts.Node): boolean {
+  const holdsUnread = (each: ts.Node): boolean | undefined =>
+    ts.isCallExpression(each)
+      ? isUnread(checker, each)
+      : !ts.isFunctionLike(each) && ts.forEachChild(each, holdsUnread);
+  const isGeneric = ({ expression }: ts.CallExpression) =>
+    checker
+      .getTypeAtLocation(expression)
+      .getCallSignatures()
+      .some(({ typeParameters }) => typeParameters);
+  const passed = new Set<ts.Node>();
+  let source: ts.Node | undefined = rootOf(ts.isSatisfiesExpression(node) ? node.expression : node);
+  for (; source && !passed.has(source); source = originOf(checker, source)) {
+    passed.add(source);
+    if (ts.isCallExpression(source) && !source.typeArguments && source.arguments.some(holdsUnread) && isGeneric(source))
+      return true;
+  }
+  return false;
+}
+
+/** The expression from which another takes its type, where none is written. */
+function originOf(checker: ts.TypeChecker, node: ts.Node): ts.Node | undefined {
+  if (ts.isCallExpression(node) || ts.isPropertyAccessExpression(node) || ts.isAwaitExpression(node))
+    return node.expression;
+  const declaration = ts.isIdentifier(node) ? checker.getSymbolAtLocation(node)?.valueDeclaration : undefined;
+  if (declaration && ts.isVariableDeclaration(declaration))
+    return declaration.type ? undefined : declaration.initializer;
+  const isContextual = declaration && ts.isParameter(declaration) && !declaration.type;
+  return isContextual ? ts.findAncestor(declaration, ts.isCallExpression) : undefined;
 }
 
 const isUnread = (checker: ts.TypeChecker, { expression }: ts.CallExpression): boolean =>
