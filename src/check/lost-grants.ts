@@ -13,7 +13,7 @@ export function lostGrants(context: Context): Unchecked[] {
     const heir = patch.successorOf(old);
     const aliased = heir?.kind === "alias" ? head.types.declared(heir) : undefined;
     const type = aliased?.kind === "named" ? aliased.symbol : heir;
-    if (!type?.declaration.form) return [];
+    if (!type?.declaration.form || type.isStandard) return [];
     const kept = grantsOf(head, type, (trait) => trait);
     // A type may implement a generic trait several times, so each that it keeps answers for only one.
     const isKept = (grant: string) => kept.includes(grant) && kept.splice(kept.indexOf(grant), 1).length > 0;

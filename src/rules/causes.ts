@@ -4,7 +4,7 @@ import { extensionOf } from "../base/paths.js";
 import { mentions, type Span } from "../base/text.js";
 import type { SymbolChange, SymbolChangeKind } from "../changes/patch.js";
 import { symbolChange } from "../changes/symbols.js";
-import { isGenerated } from "../config/roles.js";
+import { isGenerated, roleOf } from "../config/roles.js";
 import type { Resolved, Use } from "../graph/schema.js";
 import { languageOf } from "../languages/index.js";
 import { receiverOf } from "../model/facts.js";
@@ -33,6 +33,13 @@ export function changeTo(
 
 export const viaOf = (binding: Binding | undefined): readonly CodeSymbol[] =>
   (binding?.kind === "declared" || binding?.kind === "module" ? binding.via : undefined) ?? [];
+
+/** A folder of this name may as well hold the tests of a package `data`, so only files that are no tests count. */
+const TEST_INPUT = /(^|\/)tests?\/data\/(?!(.*\/)?[^/]*(test|spec)[^/]*$)/;
+
+/** New source among the fixtures is data, and need not hold together. */
+export const isNewTestInput = ({ file: { path }, isWritten, before }: Use): boolean =>
+  isWritten && !before && (roleOf(path, true) === "fixture" || TEST_INPUT.test(path));
 
 /** It describes code that we do not read, and nothing that runs is held to it. */
 export const isStubFile = (path: string): boolean => extensionOf(path) === languageOf(path)?.traits.stubEnding;

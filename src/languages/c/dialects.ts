@@ -16,7 +16,7 @@ export const isSource = memoised((path) => SOURCE_EXTENSIONS.includes(extensionO
 export const isCode = (path: string): boolean => isHeader(path) || isSource(path);
 
 const CPP_SIGNS = wordSet(`:: template & public private protected class namespace using virtual explicit operator struct
-  override noexcept const ~`);
+  override noexcept const ~ static_cast reinterpret_cast const_cast dynamic_cast`);
 
 /** A `.h` file, or a fragment such as a `.inc`, is C++ if its code has something that C lacks. */
 export function isCppFile(extension: string, tokens: readonly Token[]): boolean {
@@ -26,8 +26,6 @@ export function isCppFile(extension: string, tokens: readonly Token[]): boolean 
     if (!CPP_SIGNS.has(text)) return false;
     const next = textAt(index + 1);
     switch (text) {
-      case "template":
-        return next === "<";
       case "&":
         return textAt(index - 2) === "const" || next === "," || next === ")";
       case "public":
@@ -48,7 +46,7 @@ export function isCppFile(extension: string, tokens: readonly Token[]): boolean 
           tokens[index + 1]?.kind === "word" || (/^(\(|\[|=|==|<|<<)$/.test(next) && /^[()\]]$/.test(textAt(index + 2)))
         );
       default:
-        return tokens[index + 1]?.kind === "word";
+        return /^template$|_cast$/.test(text) ? next === "<" : tokens[index + 1]?.kind === "word";
     }
   });
 }

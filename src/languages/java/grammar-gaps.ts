@@ -52,5 +52,7 @@ export function parseJava(text: string): Syntax {
     .replace(/\b(this|super)(?=\s*\()/g, (keyword) => JOINER + keyword.slice(1))
     .replace(/\bimport +module +[\w.]+;/g, (line) => `import ${MODULE_IMPORT}.*;`.padEnd(line.length))
     .replace(PATTERNS, bridgePatterns);
-  return bridged === text ? syntax : parse("java", bridged);
+  // The grammar takes a variable called `when` for the keyword of a guard.
+  const renamed = bridged.replace(/\bwhen(?=\s*[.=:;,)])/g, "then");
+  return renamed === text ? syntax : parse("java", renamed, { source: bridged });
 }

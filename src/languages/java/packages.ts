@@ -12,13 +12,12 @@ const JDK_PACKAGE = /^(java|jdk|sun)\./;
 /** The least share of its packages that a repository keeps under a name of its own. */
 const OWN_SHARE = 0.05;
 
-const sampleOf = (path: string) => SAMPLE_PROJECT.exec(path)?.[0];
-
 /** Which files make up each package, across source roots. Only the package clauses that matter are read. */
 export class Packages {
   private readonly clauses = new Map<string, string>();
   private readonly members = new Map<string, string[]>();
   private readonly visible = new Map<string, string[]>();
+  private readonly apart = new Map<string, boolean>();
   private owners?: Map<string | undefined, string[]>;
   private index?: { byClause: Map<string, string[]>; byFolderName: Map<string, string[]> };
 
@@ -43,11 +42,11 @@ export class Packages {
   /** The files of a package that `from` is compiled against. Of several with one name, those nearest to it. */
   filesOf(name: string, from: string): string[] {
     return remember(this.visible, `${name} ${folderOf(from)}`, () => {
-      const [sample, isTest] = [sampleOf(from), TEST_ROOT.test(from)];
+      const [sample, isTest] = [this.sampleOf(from), TEST_ROOT.test(from)];
       const isStandIn = JDK_PACKAGE.test(name) && !this.isJdk();
       const isSeen = (path: string) =>
         (!isStandIn || this.sourceRootOf(path) === this.sourceRootOf(from)) &&
-        (sampleOf(path) === sample || (sampleOf(path) === undefined && this.tracksRepository(from))) &&
+        (this.sampleOf(path) === sample || (this.sampleOf(path) === undefined && this.tracksRepository(from))) &&
         (isTest || sample !== undefined || !TEST_ROOT.test(path));
       return [...groupBy(this.allFilesOf(name).filter(isSeen), nameOf).values()].flatMap((namesakes) => {
         const nearest = Math.max(...namesakes.map((path) => sharedDepth(path, from)));
@@ -67,8 +66,23 @@ export class Packages {
     return folders.slice(0, folders.length - depth).join("/");
   }
 
+  private sampleOf(path: string): string | undefined {
+    const project = /^(.+?)\/src\//.exec(path)?.[1];
+    const isApart = project && remember(this.apart, project, () => this.usesRelease(project));
+    return isApart ? project : SAMPLE_PROJECT.exec(path)?.[0];
+  }
+
+  /** Whether a Gradle project is no part of the repository's build, and depends on a published version of that. */
+  private usesRelease(folder: string): boolean {
+    const script = (path: string) => this.tree.text(`${path}.gradle`) ?? this.tree.text(`${path}.gradle.kts`) ?? "";
+    const settings = script("settings");
+    const name = /rootProject\.name\s*=\s*["']([\w-]+)/.exec(settings)?.[1];
+    if (!name || settings.includes(nameOf(folder))) return false;
+    return new RegExp(`:${name}[\\w-]*:\\d[\\d.]*["']`).test(script(`${folder}/build`));
+  }
+
   isSample(path: string): boolean {
-    return sampleOf(path) !== undefined;
+    return this.sampleOf(path) !== undefined;
   }
 
   /** Whether a package is named unlike most of the repository's, as when a class is put into a dependency's package. */
@@ -81,7 +95,7 @@ export class Packages {
 
   /** Whether the sample project around a file depends on the version that the repository builds. */
   private tracksRepository(path: string): boolean {
-    const sample = sampleOf(path);
+    const sample = this.sampleOf(path);
     if (sample === undefined) return false;
     const own = this.tree.text("pom.xml")?.replace(/<parent>[\s\S]*?<\/parent>/, "");
     const version = /<version>([^<]+-SNAPSHOT)</.exec(own ?? "")?.[1];

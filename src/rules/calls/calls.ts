@@ -10,7 +10,7 @@ import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { type ArgumentMatch, fitsSignature, matchArguments } from "../../semantics/types/arguments.js";
 import { type Signature, signaturesOf } from "../../semantics/types/signatures.js";
-import { changeTo, editAt, INCOMPLETE_STUB, isStubFile, unreachable } from "../causes.js";
+import { changeTo, editAt, INCOMPLETE_STUB, isNewTestInput, isStubFile, unreachable } from "../causes.js";
 import { type Guess, guessAbout } from "../guess.js";
 import type { Context, Proposal } from "../rule.js";
 
@@ -74,6 +74,7 @@ function examine(context: Context, use: Use): ExaminedCall | undefined {
   if (isInClassBody && symbolsOf(use.binding).some(({ declaration }) => hasFlag(declaration, "takes-self")))
     return undefined;
   if (given && given.kind !== "named" && given.kind !== "builtin" && use.isWritten) return undefined;
+  if (isNewTestInput(use)) return undefined;
   const guess = guessAbout(context, use, SIGNATURE);
   if (guess && (guess.isWeak() || fitsNamesake(context, guess, call))) return undefined;
   const [best, ...others] = attempts(

@@ -213,7 +213,8 @@ function guessed(context: Context, use: Use): Proposal | undefined {
   if (!guess || !change || (!use.file.language.traits.overloads && guess.isStillSupplied())) return undefined;
   const mayBeDependency = change.kind === "removed" && guess.isSharedWithDependency();
   if (use.isWritten || mayBeDependency || guess.isWeak() || guess.anyRemains()) {
-    const reason = `\`${use.reference.name}\` is used on a receiver of unknown type, and the patch ${change.cause.summary}`;
+    const unknown = use.reference.receiver ? "is used on a receiver of unknown type" : "could not be resolved here";
+    const reason = `\`${use.reference.name}\` ${unknown}, and the patch ${change.cause.summary}`;
     if (!use.isWritten && !guess.isOutOfSight() && !guess.isStillSupplied())
       context.unchecked({ path: use.file.path, line: use.file.lines.lineAt(use.reference.start), reason });
     return undefined;

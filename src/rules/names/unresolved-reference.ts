@@ -1,22 +1,18 @@
 import { sharedDepth } from "../../base/paths.js";
 import { contains } from "../../base/text.js";
-import { roleOf } from "../../config/roles.js";
 import type { Use } from "../../graph/schema.js";
 import { type Reference, receiverOf } from "../../model/facts.js";
 import { type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
 import { sourcesMentioning } from "../../semantics/names/reach.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
-import { editAt, INCOMPLETE_STUB, isStubFile, unreachable } from "../causes.js";
+import { editAt, INCOMPLETE_STUB, isNewTestInput, isStubFile, unreachable } from "../causes.js";
 import { type Context, defineRule } from "../rule.js";
 import { mayHaveOtherType } from "./c-builds.js";
 import { isStandardReceiver, mayBeAttachedToAnyType, mayBeSetAtRunTime } from "./late-members.js";
 import { describeLoss } from "./lost-names.js";
 
 const NEIGHBOURS = 40;
-
-/** A folder of this name may as well hold the tests of a package `data`, so only files that are no tests count. */
-const TEST_INPUT = /(^|\/)tests?\/data\/(?!(.*\/)?[^/]*(test|spec)[^/]*$)/;
 
 export const unresolvedReference = defineRule({
   id: "unresolved-reference",
@@ -37,9 +33,7 @@ export const unresolvedReference = defineRule({
     for (const use of context.graph.uses) {
       const { file, reference, binding, before } = use;
       if (before || !use.isWritten || binding.kind !== "missing" || binding.origin || reference.lenient) continue;
-      // New source among the fixtures is data, and need not hold together.
-      if (roleOf(file.path, true) === "fixture" || TEST_INPUT.test(file.path)) continue;
-      if (file.facts.errors.some((error) => contains(error, reference.start))) continue;
+      if (isNewTestInput(use) || file.facts.errors.some((error) => contains(error, reference.start))) continue;
       if (awaitsItsImport(context, use) || file.isWaived(reference.start)) continue;
       const isInNamespace = symbolsOf(binding.receiver).some(({ kind }) => kind === "namespace");
       const change = context.graph

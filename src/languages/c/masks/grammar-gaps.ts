@@ -96,6 +96,11 @@ const assembly: Mend = (mask, index) => {
   while (/^_*(volatile|inline|goto)_*$/.test(list.textAt(open))) open += 1;
   if (/^[({]$/.test(list.textAt(open)) && !/^(\.|->)$/.test(list.textAt(index - 1)))
     mask.hide(index, list.partnerOf(open));
+  // Microsoft's form runs to the end of its line.
+  else if (list.textAt(index) === "__asm" && mask.tokens[open]?.kind === "word") {
+    mask.hide(index);
+    for (let at = open; mask.tokens[at]?.startsLine === false; at += 1) mask.hide(at);
+  }
 };
 
 const MENDS: Record<string, Mend> = {
@@ -105,9 +110,10 @@ const MENDS: Record<string, Mend> = {
   new(mask, index) {
     if (mask.list.textAt(index + 1) === "const") mask.hide(index + 1);
   },
-  /** `switch (0) case 0: default:`, with which a macro guards its `else`. */
+  /** `switch (0) case 0: default:`, with which a macro guards its `else`. And a loop that a `switch` jumps into. */
   switch(mask, index) {
     let last = mask.list.endOfInvocation(index);
+    if (mask.list.textAt(last + 1) === "while") mask.hide(last + 1, mask.list.endOfInvocation(last + 1));
     while (/^(case|default)$/.test(mask.list.textAt(last + 1))) {
       last = seek(mask, last + 1, /^:$/) ?? last + 1;
       mask.hide(index, last);
@@ -192,15 +198,18 @@ const MENDS: Record<string, Mend> = {
     const colon = isName(mask.tokens[index + 1]) ? index + 2 : index + 1;
     if (mask.list.textAt(colon) === ":") hideUpTo(mask, colon, "{");
   },
+  /** After a lambda's parameters, or as a condition. */
   consteval(mask, index) {
+    if (mask.list.textAt(index - 1) === ")") return mask.hide(index);
     if (mask.list.textAt(index + 1) !== "{") return;
     mask.replace(index, "(true)");
     if (mask.list.textAt(index - 1) === "!") mask.hide(index - 1);
   },
-  /** A range of cases, and `using Bases::operator()...;`. */
+  /** A range of cases, `using Bases::operator()...;`, and a pack of constant pointers. */
   "..."(mask, index) {
     const { list } = mask;
     if (list.textAt(index + 1) === ";") mask.hide(index);
+    else if (list.textAt(index - 1) === "const" && list.textAt(index - 2) === "*") mask.hide(index - 2, index - 1);
     else if (list.textAt(seek(mask, index, /^(case|[;:{}])$/, -1) ?? -1) === "case") hideUpTo(mask, index, ":");
   },
   /** A label at the end of a block, or before a declaration. */
@@ -249,10 +258,12 @@ const MENDS: Record<string, Mend> = {
     else if (list.textAt(index - 1) === "*" && list.textAt(seek(mask, index, /^(new|[;={])$/, -1) ?? -1) === "new")
       for (let at = index - 1; list.textAt(at) === "*"; at -= 1) mask.hide(at);
   },
-  /** `"width"_a = 80`, where only a name can be assigned to. And `if (Result result = {1, 2})`. */
+  /** `"width"_a = 80`, where only a name can be assigned to. And `(at = next(), at < end)` and `if (Pair both = {1, 2})`. */
   "="(mask, index) {
     const { list } = mask;
     if (mask.tokens[index - 2]?.kind === "string" && /^_[a-z]/.test(list.textAt(index - 1))) mask.replace(index, "+");
+    const opensGroup = list.textAt(index - 2) === "(" && /^(\(|\|\||&&)$/.test(list.textAt(index - 3));
+    if (mask.isCpp && opensGroup && list.separators(index - 2).length > 2) mask.replace(index, ",");
     const close = list.textAt(index + 1) === "{" ? list.partnerOf(index + 1) : undefined;
     const open = close !== undefined && list.textAt(close + 1) === ")" ? list.partnerOf(close + 1) : undefined;
     if (open !== undefined && /^(if|while|switch)$/.test(list.textAt(open - 1))) mask.hide(index);
@@ -294,7 +305,7 @@ const MENDS: Record<string, Mend> = {
     const { list } = mask;
     const followsMark = BEFORE_OPERAND.test(list.textAt(index - 1)) || list.textAt(index - 1) === "{";
     const isInValue = () => followsMark && isConstruction(mask, index + 1);
-    if (list.textAt(index - 1) === "using" || isInValue()) mask.hide(index);
+    if (list.textAt(index - 1) === "using" || list.textAt(index - 2) === "sizeof" || isInValue()) mask.hide(index);
   },
   /** The defaults of its parameters, or an explicit instantiation of a class. */
   template(mask, index) {

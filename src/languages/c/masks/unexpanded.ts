@@ -16,6 +16,9 @@ const STANDARD_TYPE = /^(u?int(\d+|ptr)|s?size|ptrdiff|char\d+)_t$/;
 const ENDS_RUN = wordSet("( ) [ ] , ; . -> = ==");
 const FUNCTION_SUFFIXES = wordSet("const noexcept override final");
 
+/** Some projects write the macros for attributes in lower case. */
+const ATTRIBUTE_MACRO = /_(attr(ibute)?|nothrow|noreturn|nonnull)(_|$)/;
+
 export function maskUnexpanded(mask: Mask, token: Token, index: number): void {
   if (stringPart(mask, token, index)) return;
   if (mask.level === "list") {
@@ -23,7 +26,8 @@ export function maskUnexpanded(mask: Mask, token: Token, index: number): void {
     if (!mask.isHidden(index + 1)) macroArguments(mask, index);
     return;
   }
-  if (index === mask.statementStart && statementMacro(mask, token, index)) return;
+  if (index === mask.statementStart && (leadingAttribute(mask, token, index) || statementMacro(mask, token, index)))
+    return;
   const takesArguments = mask.list.textAt(index + 1) === "(" && looksLikeMacro(token.text);
   if (takesArguments && QUALIFIERS.has(mask.list.textAt(index - 1)))
     givesType(mask, index, mask.list.endOfInvocation(index));
@@ -68,6 +72,17 @@ function listMacro(mask: Mask, token: Token, index: number): void {
   mask.hideCall(index, last);
 }
 
+/** An attribute's macro before a storage class, or before another such as `lib_attribute((cold))`. */
+function leadingAttribute(mask: Mask, token: Token, index: number): boolean {
+  if (mask.level === "code" || !ATTRIBUTE_MACRO.test(token.text)) return false;
+  const last = mask.list.endOfInvocation(index);
+  const next = mask.list.textAt(last + 1);
+  const isLeading =
+    /^(extern|static|inline)$/.test(next) || (ATTRIBUTE_MACRO.test(next) && mask.list.textAt(last + 3) === "(");
+  if (isLeading) mask.hide(index, last);
+  return isLeading;
+}
+
 /** A macro that stands for a statement or declaration, or for the head of one. */
 function statementMacro(mask: Mask, token: Token, index: number): boolean {
   if (!isName(token) || token.text === mask.className) return false;
@@ -76,10 +91,12 @@ function statementMacro(mask: Mask, token: Token, index: number): boolean {
   const isMacro = looksLikeMacro(token.text);
   if (last === index) {
     const beforeCall = next?.startsLine && looksLikeMacro(next.text) && mask.list.endOfInvocation(last + 1) > last + 1;
-    // Macros that each stand for a run of fields have a line to themselves.
-    const beforeFields =
-      mask.level === "class" && next?.startsLine && looksLikeMacro(next.text) && mask.tokens[last + 2]?.startsLine;
-    const beforeMacro = (beforeCall || beforeFields || next?.text.startsWith("Q_")) && mask.level !== "file";
+    // Macros that stand for a run of fields, or open a namespace, have a line to themselves.
+    const beforeLone = next?.startsLine && looksLikeMacro(next.text) && mask.tokens[last + 2]?.startsLine;
+    const beforeMacro =
+      mask.level === "file"
+        ? beforeLone && STARTS_ANEW.has(mask.list.textAt(last + 2))
+        : beforeCall || (beforeLone && mask.level === "class") || next?.text.startsWith("Q_");
     if (!isMacro || !(!next || next.text === "{" || STARTS_ANEW.has(next.text) || beforeMacro)) return false;
   } else if (next?.text === "{") {
     if (!isMacro && mask.level !== "code") return false;
@@ -155,7 +172,8 @@ function macroArguments(mask: Mask, index: number): void {
 
 /** A macro after a declarator, as in `void stop(void) NO_RETURN;`. */
 function suffixMacro(mask: Mask, token: Token, index: number): boolean {
-  if (!looksLikeMacro(token.text) || !isName(token) || index === mask.statementStart) return false;
+  const mayBeMacro = looksLikeMacro(token.text) || (mask.level !== "code" && ATTRIBUTE_MACRO.test(token.text));
+  if (!mayBeMacro || !isName(token) || index === mask.statementStart) return false;
   let before = index - 1;
   while (mask.isHidden(before) || FUNCTION_SUFFIXES.has(mask.list.textAt(before))) before -= 1;
   const text = mask.list.textAt(before);
@@ -235,7 +253,9 @@ function specifiers(mask: Mask, first: number): void {
   }
   mask.runEnd = Math.max(at, first + 1);
   if (!hasNeighbours) return;
-  const isUnnamed = list.textAt(at - 1) === "*" && /^[),>]$/.test(list.textAt(at));
+  const isUnnamed =
+    (list.textAt(at - 1) === "*" && /^[),>]$/.test(list.textAt(at))) ||
+    (PRIMITIVES.has(list.textAt(at - 1)) && list.textAt(at) + list.textAt(at + 1) === "(*");
   const isConstructor = list.textAt(at - 2) === "::" && [list.textAt(at - 3), "~"].includes(list.textAt(at - 1));
   if (isUnnamed || isConstructor || first === mask.afterType || /^(<|operator)$/.test(list.textAt(at))) room = 1;
   if (words.length <= room) return;

@@ -52,3 +52,17 @@ void drain(va_list rest) {
     if IS_BUSY { hits = 0; }
     if (flush_port(1) != 0) *va_arg(rest, int *) = 0;
 }
+
+extern int checksum(const char *bytes) shop_nothrow shop_attr_pure;
+shop_attr_noreturn
+shop_attribute((format(printf, 1, 2)))
+extern void fail_with(const char *format, ...);
+
+int resume(int step) {
+    __asm mov ebx, ebx
+    switch (step)
+    while (1) {
+    case 0:
+        return checksum("");
+    }
+}

@@ -27,3 +27,16 @@ int halved(int count) {
     switch (0) case 0: default: if (::Cell *cell = nullptr) return cell->span;
     return count < 9 ? count >> 1 : count >> 2;
 }
+
+SHOP_NAMESPACE_END
+SHOP_NAMESPACE_BEGIN
+namespace tables {
+extern SHOP_EXPORT void (*onFailure)();
+constexpr int widest = []() consteval { return 4; }();
+template <class... Rows> int sum(const Rows *const... rows) { return sizeof(typename Holds<int>::type); }
+bool probe(Cell cell, int at) {
+    if ((at = halved(1), at == cell.span) || (at = halved(2), at == 0)) return true;
+//                                  ^^^^ binds: Cell.span
+    return false;
+}
+}
