@@ -34,7 +34,8 @@ const LOOKS_UP = /(\b(get\w*|\w*Property|lookup\w*|value|IsSet|containsKey)(<[^>
 
 export function keysInSource(text: string, facts: FileFacts): KeyDefinition[] {
   const inCode = ({ start }: Span) => !facts.comments.some((comment) => contains(comment, start));
-  const derivedFlags = /#\[(?:arg|clap|structopt)\([^\]]*\blong\s*[,)][^\]]*\]\s*(?:pub(?:\(\w+\))?\s+)?(\w+)\s*:/dg;
+  const derivedFlags =
+    /#\[(?:arg|clap|structopt)\([^\]]*\blong\s*[,)](?:[^[\]]|\[[^[\]]*\])*\]\s*(?:pub(?:\(\w+\))?\s+)?(\w+)\s*:/dg;
   return [
     ...facts.strings.flatMap((string) => keysInString(text, string)),
     ...[

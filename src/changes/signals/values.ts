@@ -80,6 +80,7 @@ export function lostMessages(resolvers: Resolvers): LostMessage[] {
         ? resolvers.base.file(change.basePath)
         : undefined;
     if (!file) continue;
+    const templates = writtenTemplates(resolvers, change.headPath);
     for (const span of file.facts.strings) {
       const whole = file.lines.slice(span);
       for (const text of whole.length < MIN_MESSAGE_LENGTH
@@ -90,7 +91,8 @@ export function lostMessages(resolvers: Resolvers): LostMessage[] {
           !isMessage(text) ||
           /copyright/i.test(text) ||
           change.diff.headLine(line) !== undefined ||
-          written.includes(text)
+          written.includes(text) ||
+          templates.some((parts) => parts.every((part) => whole.includes(part)))
         )
           continue;
         const summary = `took away the text "${excerpt(text)}"`;
@@ -102,6 +104,17 @@ export function lostMessages(resolvers: Resolvers): LostMessage[] {
     }
   }
   return [...messages.values()];
+}
+
+/** The fixed parts of each string with placeholders that the patch wrote. It may give the text that another had. */
+function writtenTemplates({ head, patch }: Resolvers, path = ""): string[][] {
+  const lines = head.tree.lines(path)?.text.split("\n") ?? [];
+  return lines
+    .filter((_, index) => patch.wrote(path, index + 1))
+    .flatMap((line) => [...line.matchAll(/(["'`])((?:(?!\1).)*)\1/g)])
+    .filter(([, , text = ""]) => /\{|%[a-z]/.test(text))
+    .map(([, , text = ""]) => text.split(PLACEHOLDER).map((part) => part.replace(/^\W+|\W+$/g, "")))
+    .filter((parts) => parts.join("").length >= MIN_MESSAGE_LENGTH / 2);
 }
 
 export const isMessage = (text: string): boolean =>

@@ -5,7 +5,7 @@
  */
 
 import { remember } from "../../base/collections.js";
-import { folderOf, joinPath } from "../../base/paths.js";
+import { ancestorsOf, joinPath } from "../../base/paths.js";
 import { contains } from "../../base/text.js";
 import type { ImportRun, Module, ModuleSystem, Project } from "../language.js";
 
@@ -66,9 +66,9 @@ export function importRunner(project: Project, modules: () => ModuleSystem): (en
 
     function load(path: string | undefined): void {
       if (!path?.endsWith(".py") || started.has(path)) return;
-      const folder = folderOf(path.replace(/\/?__init__\.py$/, ""));
-      const parent = joinPath(folder, "__init__.py");
-      if (folder !== "" && tree.has(parent)) load(parent);
+      // A folder without one is still part of the package around it.
+      const packages = ancestorsOf(path.replace(/\/?__init__\.py$/, "")).filter((folder) => folder !== "");
+      load(packages.map((folder) => joinPath(folder, "__init__.py")).find((parent) => tree.has(parent)));
       if (run.failure || started.size === started.add(path).size) return;
       for (const { statement, module } of importsOf(path)) {
         running.set(path, statement.start);

@@ -12,6 +12,7 @@ export function frameworkProposals(context: Context, kind: "key" | "code"): Prop
   return context.graph
     .frameworkLeftovers()
     .filter((leftover) => kindOf(leftover) === kind)
+    .filter((leftover) => !isOnlyLikeKeptKey(leftover))
     .map((leftover) => {
       const { path, use, loss, cause } = leftover;
       const lines = context.head.tree.lines(path);
@@ -33,6 +34,10 @@ export function frameworkProposals(context: Context, kind: "key" | "code"): Prop
       };
     });
 }
+
+/** A key that kept its name under another holder is as right as it was, for a use that never named the holder. */
+const isOnlyLikeKeptKey = ({ loss, doubt }: FrameworkLeftover): boolean =>
+  !!doubt && !!loss && isKeyLoss(loss) && !loss.isRescoped && loss.after?.name === loss.before.name;
 
 /** The old name and the new, as uses write them. */
 function namesOf({ loss, cause }: FrameworkLeftover): [string, string | undefined] {

@@ -33,7 +33,9 @@ export function certaintyOfLookup(
   if (isOwnLink) return file?.named(old.name).length === 0 ? atBest : UNRELATED;
   if (lookup !== undefined && namesHolder(lookup, holder))
     return TOLERATES_ABSENCE.test(lookup + after) ? UNRELATED : atBest;
-  return old.isMember && !knowsOtherHolder(context, mention, old.name)
+  // To ask whether something has a member that standard types have is to ask for their protocol.
+  const isProbe = old.file.language.traits.commonMembers.has(old.name) && TOLERATES_ABSENCE.test(lookup + after);
+  return old.isMember && !isProbe && !knowsOtherHolder(context, mention, old.name)
     ? { doubt: "the type of the object is not known" }
     : UNRELATED;
 }

@@ -1,5 +1,6 @@
 import { roleAt } from "../../artifacts/names/mentions.js";
 import { isDistinctive, mentions, occurrences } from "../../base/text.js";
+import { hasFlag } from "../../model/facts.js";
 import { defineRule } from "../rule.js";
 import { proposeFor, searchMentions } from "./mention-search.js";
 
@@ -37,6 +38,9 @@ export const staleDocSignature = defineRule({
         const list = listAt(mention.lines.text, mention.end);
         if (!isOld(list) || now.some(({ name }) => !old.includes(name) && mentions(list, name))) continue;
         const isDeclaration = /\b(def|function|fn|func)\b/.test(mention.before) || mention.form === "link";
+        // An example that defines a plain function does not describe a method.
+        const lacksReceiver = hasFlag(after.declaration, "takes-self") && !/^\(\W*(mut )?(self|cls)\b/.test(list);
+        if (lacksReceiver && mention.form === "example" && /\b(def|fn) $/.test(mention.before)) continue;
         // A call may name its arguments as it likes, and one object may stand for several.
         const isCall = /[.@]$/.test(mention.before) && mention.form === "example" && !isDeclaration;
         if (isCall && (list.startsWith("({") || (old.length === now.length && !/[=:]/.test(list)))) continue;

@@ -58,11 +58,13 @@ function isFallback({ base }: Context, { file, declaration, name, kind }: CodeSy
 }
 
 /** Whether a macro stood alone under a condition that a use is not under, and so only covered something of that name. */
-function isOverlay({ file, declaration, kind }: CodeSymbol, aroundUse: readonly Group[]): boolean {
+function isOverlay({ file, declaration, kind, name }: CodeSymbol, aroundUse: readonly Group[]): boolean {
   const group = kind === "macro" && hasFlag(declaration, "conditional") && groupsAround(file, declaration.start).at(-1);
   if (!group || group.lines.length > 1 || group.hasLaterBranch) return false;
   const condition = group.lines[0]?.text ?? "";
-  return COMPILERS_OWN.test(condition) && !aroundUse.some(({ lines }) => lines.at(-1)?.text === condition);
+  // A wrapper calls the real function before the macro leads all other calls to itself.
+  const wraps = file.referencesTo(name).some(({ start, call }) => call && start < declaration.start);
+  return (wraps || COMPILERS_OWN.test(condition)) && !aroundUse.some(({ lines }) => lines.at(-1)?.text === condition);
 }
 
 /** The version numbers that a directive compares. */

@@ -51,7 +51,7 @@ export const staleImport = defineRule({
   },
 });
 
-const IF_AVAILABLE = /^\s*#\s*if(def)?\b[^!]*\bHAVE_\w+_H\b/;
+const IF_AVAILABLE = /^\s*#\s*(el)?if(def)?\b[^!]*\bHAVE_\w+_H\b/;
 
 function doubtAbout(
   context: Context,

@@ -19,8 +19,8 @@ export const unresolvedReference = defineRule({
   summary: "A name or import that the patch itself wrote resolves to nothing.",
   limits:
     "It is confirmed only where the whole scope is known: no generated code, macro, outside supertype, " +
-    "wildcard import or dynamic attribute could supply the name. It is suspected if one of the " +
-    `${NEIGHBOURS} nearest files with the name already used it in the same way.`,
+    "wildcard import or dynamic attribute could supply the name. If one of the " +
+    `${NEIGHBOURS} nearest files with the name already used it in the same way, it is suspected, and a member passes.`,
   mend: "Correct the spelling, import the name, or add the declaration that the patch assumes.",
   example: `
 @@ tax.py
@@ -51,7 +51,8 @@ export const unresolvedReference = defineRule({
         mayHaveOtherQualifier(context, use, binding) ||
         isStandardReceiver(context, binding) ||
         mayBeSetAtRunTime(context, use, binding) ||
-        mayBeAttachedToAnyType(context, use, binding)
+        mayBeAttachedToAnyType(context, use, binding) ||
+        (typeBehind(binding.receiver) && !isGone && precedent(context, use, binding))
       )
         continue;
       const text = file.lines.slice(reference);

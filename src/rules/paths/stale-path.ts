@@ -105,6 +105,8 @@ function propose(context: Context, tracer: Tracer, mention: Mention, trace: Trac
   const circumstances = { setting, successor, standsAsPath: standsAsPath(path, lines, spelling) };
   const certainty = certaintyOf(mention, trace, circumstances);
   if (!certainty || (setting !== "link" && startsElsewhereNow(context, mention, trace, lines))) return undefined;
+  // Who deletes a file and writes a path that only resembles its own means another, as a test does that makes its files.
+  if (certainty.doubt && successor === undefined && isNewlyWritten(context, mention, lines)) return undefined;
   // `/orders` may be a route that is still served, whatever became of the folder of that name.
   if (spelling.origin === "root" && holdsAt(head, path, spelling.start, { surely: true })) return undefined;
   const doubt = certainty.doubt ?? excuseFor(context, mention, trace, lines, setting, successor === undefined);
@@ -127,6 +129,9 @@ function propose(context: Context, tracer: Tracer, mention: Mention, trace: Trac
         : respell(lines.text, mention, trace, successor),
   };
 }
+
+const isNewlyWritten = ({ base }: Context, { basePath, spelling }: Mention, lines: Lines): boolean =>
+  !mentions(base.tree.text(basePath) ?? "", lines.slice(spelling));
 
 /** Whether the patch also changed the folder that the path starts from, as with a new `working-directory`. */
 function startsElsewhereNow({ patch }: Context, { spelling, headPath }: Mention, trace: Trace, lines: Lines): boolean {
@@ -157,16 +162,15 @@ function belongsInAnotherList({ head }: Context, list: string, target: string, s
 
 /** Why the place may be right as it is, though the path is gone. */
 function excuseFor(
-  { base, head }: Context,
+  context: Context,
   mention: Mention,
   { target }: Trace,
   lines: Lines,
   setting: Setting,
   isDeleted: boolean,
 ) {
-  if (!mentions(base.tree.text(mention.basePath) ?? "", lines.slice(mention.spelling))) {
-    return "the patch itself wrote this path, so something may create it";
-  }
+  const { base, head } = context;
+  if (isNewlyWritten(context, mention, lines)) return "the patch itself wrote this path, so something may create it";
   if (nameOf(mention.headPath) === "go.mod" && lines.line(lines.lineAt(mention.spelling.start)).startsWith("module "))
     return "a module need not be named after its folder";
   if (toleratesAbsence(lines, mention.spelling)) return "the line may be written to work without it";
