@@ -13,7 +13,8 @@ import { isSourcePath, languageOf } from "../../languages/index.js";
 import { hasFlag, isData } from "../../model/facts.js";
 import { holdsInCode } from "../../semantics/names/reach.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
-import { isBuildSwitch, isStillSupplied } from "../names/c-builds.js";
+import { isBuildSwitch } from "../names/c-builds.js";
+import { hasHiddenMeaning } from "../names/c-hidden-meanings.js";
 import type { Context } from "../rule.js";
 
 /**
@@ -127,7 +128,7 @@ function* votesOfReferences(search: Search): Generator<Survival> {
     if (reference.lenient && lost.some(isLeftToBuild)) yield "kept";
     const binding = context.head.resolve(file, reference);
     if (binding.kind === "missing" || binding.kind === "unknown") {
-      if (isWritten(search, reference) || isStillSupplied(context, { file, reference }, lost)) yield "kept";
+      if (isWritten(search, reference) || hasHiddenMeaning(context, { file, reference }, lost)) yield "kept";
     } else if (isSameFamily) {
       // What is read from a dependency's value may be ours all the same, as a row that an ORM gives is.
       const mayBeOurs = !!reference.receiver && reference.usage !== "import" && lost.some(({ isMember }) => isMember);

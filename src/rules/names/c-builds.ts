@@ -2,7 +2,7 @@
 
 import { remember } from "../../base/collections.js";
 import { folderOf, nameOf } from "../../base/paths.js";
-import { contains, escapeRegExp, isDistinctive, mentions, occurrences, type Span } from "../../base/text.js";
+import { contains, isDistinctive, occurrences, type Span } from "../../base/text.js";
 import type { SymbolChange } from "../../changes/patch.js";
 import { roleOf } from "../../config/roles.js";
 import type { Graph } from "../../graph/graph.js";
@@ -14,6 +14,7 @@ import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import type { Context } from "../rule.js";
 import { excusedByCondition } from "./c-conditions.js";
+import { templateHolding } from "./c-hidden-meanings.js";
 
 const LONGEST_COMMAND = 400;
 const externalHeaders = new WeakMap<Graph, Use[]>();
@@ -38,36 +39,6 @@ export function isBuildSwitch({ tree }: Resolver, { kind, name, file }: CodeSymb
       return [...occurrences(text, word)].some((place) => BUILD_DEFINES.test(before(place)));
     }),
   );
-}
-
-type Place = Pick<Use, "file" | "reference">;
-
-/** Whether a name that seems lost has a meaning that no lookup in the repository's files finds. */
-export const isStillSupplied = (context: Context, use: Place, olds: readonly CodeSymbol[]): boolean =>
-  use.file.language.traits.preprocessor === true &&
-  olds.length > 0 &&
-  (isInTemplate(context, use, olds) || namesIncludedDefinition(context, use) || namesOwnDestructor(context, use));
-
-const TEMPLATE_ENDINGS = [".in", ".cmake", ".cmake.in", ".meson"];
-
-/** Whether a name is in a template, such as `config.h.in`, from which the build makes its old file or an included one. */
-function isInTemplate({ head, patch }: Context, { file, reference }: Place, olds: readonly CodeSymbol[]): boolean {
-  const { tree } = head;
-  const made = [...olds.map(({ path }) => path), ...(head.modules(file.language).absentIncludes?.(file.path) ?? [])];
-  return made
-    .filter((path) => !tree.has(path) || olds.every((old) => !patch.successorOf(old)))
-    .flatMap((path) => TEMPLATE_ENDINGS.flatMap((ending) => tree.filesNamed(nameOf(path) + ending)))
-    .some((template) => mentions(tree.text(template) ?? "", reference.name));
-}
-
-/** `#define FILL fill_wide` uses nothing where an included file defines `FILL`: it gives that its name. */
-function namesIncludedDefinition({ head }: Context, { file, reference }: Place): boolean {
-  const macro = file.enclosing(reference.start);
-  if (macro?.kind !== "macro" || macro.declaration.parameters || macro.declaration.extent.end > reference.end)
-    return false;
-  const heading = new RegExp(`\\w[\\s*]+${escapeRegExp(macro.name)}\\s*\\([^;{}]*\\)\\s*\\{`);
-  const isIncluded = (path: string) => head.modules(file.language).includes?.(file.path, path) === true;
-  return head.tree.searchWhere(macro.name, isIncluded).some((path) => heading.test(head.tree.text(path) ?? ""));
 }
 
 /**
@@ -104,6 +75,12 @@ export function suppliedByBuild(
     return "it stood in for a system's on some platforms, in a header that this file does not include";
   if (wasOutOfSight(context, use, before))
     return "this file includes only a system's headers, and may always have meant theirs";
+  const template = templateHolding(
+    context,
+    use.reference.name,
+    symbolsOf(before.binding).map(({ path }) => path),
+  );
+  if (template) return `${template} still has it, and the build may make the header from that`;
   const alternative = externalAlternative(context, before);
   if (alternative) return `the deleted header stood in for \`${alternative}\`, which may declare it`;
   return inUnseenNamespace(context, use) ?? stillDefined(context, use);
@@ -119,11 +96,6 @@ function inUnseenNamespace({ head, graph }: Context, { file, reference }: Use): 
   const home = graph.declarationsIn(included, reference.name).find(({ owner }) => owner?.kind === "namespace")?.owner;
   return home && `\`${file.lines.slice(opener)}\` may open the namespace \`${home.name}\`, which declares it`;
 }
-
-/** The name in `cart->~Cart()` is looked up in the object's class, wherever that is declared. */
-const namesOwnDestructor = ({ graph }: Context, { file, reference }: Place): boolean =>
-  /[.>]~$/.test(file.lines.slice({ start: reference.start - 2, end: reference.start })) &&
-  graph.declares(reference.name, file.language, ({ kind }) => kind === "class");
 
 /** Whether a file that stands by itself was only taken to mean a function from some other folder. */
 function wasOutOfSight({ head }: Context, { file, reference }: Use, { binding }: Resolved): boolean {

@@ -8,7 +8,8 @@ import type { CodeSymbol } from "../../semantics/source-file.js";
 import { causeOfLoss, changeTo, isServedOnRequest, TAKES_NAME_AWAY, unreachable, viaOf } from "../causes.js";
 import { guessAbout } from "../guess.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
-import { isBuildSwitch, isStillSupplied, newExternalHeader } from "./c-builds.js";
+import { isBuildSwitch, newExternalHeader } from "./c-builds.js";
+import { hasHiddenMeaning } from "./c-hidden-meanings.js";
 import { counterExplanation, newOutsideSupertype, subtypeSupplies, wasOverride } from "./counter-explanations.js";
 import { usesOfLostKeys } from "./derived-members.js";
 import { describeLoss } from "./lost-names.js";
@@ -87,7 +88,7 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
   const change = changeTo(context, olds, TAKES_NAME_AWAY);
   const isRenamedHere = change?.kind === "renamed" && change.before?.name === reference.name;
   const report = (doubt: string | undefined) => propose(context, use, causeOfLoss(context, use, before), change, doubt);
-  if (isStillSupplied(context, use, olds)) return undefined;
+  if (hasHiddenMeaning(context, use, olds)) return undefined;
   const isTestedSwitch = (old: CodeSymbol) => binding.kind === "declared" || isBuildSwitch(context.head, old);
   if (reference.lenient && reference.space === "macro" && !isRenamedHere && olds.some(isTestedSwitch)) return undefined;
   if (binding.kind === "declared") {

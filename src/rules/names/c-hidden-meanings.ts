@@ -1,0 +1,50 @@
+/** Names in C and C++ that seem lost, and have a meaning that no lookup in the repository's files finds. */
+
+import { nameOf } from "../../base/paths.js";
+import { escapeRegExp, mentions } from "../../base/text.js";
+import type { Use } from "../../graph/schema.js";
+import type { CodeSymbol } from "../../semantics/source-file.js";
+import type { Context } from "../rule.js";
+
+type Place = Pick<Use, "file" | "reference">;
+
+export const hasHiddenMeaning = (context: Context, use: Place, olds: readonly CodeSymbol[]): boolean =>
+  use.file.language.traits.preprocessor === true &&
+  olds.length > 0 &&
+  (isInMadeHeader(context, use, olds) || namesIncludedDefinition(context, use) || namesOwnDestructor(context, use));
+
+const TEMPLATE_ENDINGS = [".in", ".cmake", ".cmake.in", ".meson"];
+
+/** The template, such as `config.h.in`, from which a build may make one of some headers, if it holds a name. */
+export const templateHolding = ({ head: { tree } }: Context, name: string, headers: readonly string[]) =>
+  headers
+    .flatMap((path) => TEMPLATE_ENDINGS.flatMap((ending) => tree.filesNamed(nameOf(path) + ending)))
+    .find((template) => mentions(tree.text(template) ?? "", name));
+
+/** Whether a name is in a header that only the build makes: its old file, or an included one. */
+function isInMadeHeader(context: Context, { file, reference }: Place, olds: readonly CodeSymbol[]): boolean {
+  const { head } = context;
+  const headers = [...olds.map(({ path }) => path), ...(head.modules(file.language).absentIncludes?.(file.path) ?? [])];
+  return (
+    templateHolding(
+      context,
+      reference.name,
+      headers.filter((path) => !head.tree.has(path)),
+    ) !== undefined
+  );
+}
+
+/** `#define FILL fill_wide` uses nothing where an included file defines `FILL`: it gives that its name. */
+function namesIncludedDefinition({ head }: Context, { file, reference }: Place): boolean {
+  const macro = file.enclosing(reference.start);
+  if (macro?.kind !== "macro" || macro.declaration.parameters || macro.declaration.extent.end > reference.end)
+    return false;
+  const heading = new RegExp(`\\w[\\s*]+${escapeRegExp(macro.name)}\\s*\\([^;{}]*\\)\\s*\\{`);
+  const isIncluded = (path: string) => head.modules(file.language).includes?.(file.path, path) === true;
+  return head.tree.searchWhere(macro.name, isIncluded).some((path) => heading.test(head.tree.text(path) ?? ""));
+}
+
+/** The name in `cart->~Cart()` is looked up in the object's class, wherever that is declared. */
+const namesOwnDestructor = ({ graph }: Context, { file, reference }: Place): boolean =>
+  /[.>]~$/.test(file.lines.slice({ start: reference.start - 2, end: reference.start })) &&
+  graph.declares(reference.name, file.language, ({ kind }) => kind === "class");
