@@ -74,7 +74,10 @@ function lostFrom(file: FileChange, base: Project, head: Project): LostKey[] {
     const depth = (name: string) => (key.kind === "data" ? name.split(".").length : 0);
     const nearby = gained.filter(({ kind, name, start }) => {
       const at = kind === key.kind && depth(name) === depth(key.name) ? (headLines?.lineAt(start) ?? 0) : 0;
-      return hunk && at >= hunk.headStart && at < hunk.headEnd;
+      // A key that is now looked up in something else was not renamed.
+      const isReadAlike =
+        kind !== "setting" || (headLines && readerAt(headLines, start) === readerAt(baseLines, key.start));
+      return hunk && at >= hunk.headStart && at < hunk.headEnd && isReadAlike;
     });
     const heir = headLines && heirOf(key, baseLines, nearby, headLines);
     const { kind, name } = key;
@@ -100,6 +103,10 @@ function lostFrom(file: FileChange, base: Project, head: Project): LostKey[] {
     };
   });
 }
+
+/** The `settings.get` of `settings.get("key")`. */
+const readerAt = (lines: Lines, start: number): string | undefined =>
+  /([\w.]+)[([]\s*["']$/.exec(lines.slice({ start: lines.spanOf(lines.lineAt(start)).start, end: start }))?.[1];
 
 /** The new key whose line is most like that of the old one. */
 export function heirOf<K extends Span & { name: string }>(

@@ -32,7 +32,7 @@ const VENDORED =
   /(^|\/)(_?vendor(ed)?|bundled|node_modules|bower_components|third[-_]?party|3rd[-_]?party|site-packages|Godeps|\.yarn|\.?venv)\/|\.min\.(js|css)$|\.(js|css)\.map$/i;
 const LOCK_FILE = /\.lock$|(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.(work\.)?sum)$/;
 const HISTORY_NAME =
-  /(^|\/)(change[-_]?logs?|changes|news|releases|release[-_ ]?(notes?|v?\d+)|what'?s[-_]?new|upgrading|upgrade[-_](guide|notes?)|migrat(ion|ing)([-_](guide|from|to|v?\d)[\w.-]*)?)([._-][\w.-]*)?$/i;
+  /(^|\/)(change[-_]?logs?|changes|news|releases|release[-_ ]?(notes?|v?\d+)|what'?s[-_]?new|v?[\d.]+[-_]announcement|upgrading|upgrade[-_](guide|notes?)|migrat(ion|ing)([-_](guide|from|to|v?\d)[\w.-]*)?)([._-][\w.-]*)?$/i;
 /** Deep in the docs, a page called `history` is about a feature of that name. */
 const HISTORY_PAGE = /(^|\/)(HISTORY|RELEASE)(\.\w+)?$|^([\w-]+\/){0,2}[Hh]istory(\.\w+)?$/;
 /** Pages that list who did what, or what has gone. */

@@ -72,6 +72,8 @@ export interface ModuleSystem {
   extensionFiles?(path: string, type: string, member: string | undefined): readonly string[];
   /** What may generate this member for a type from outside its body, as a noun phrase. */
   generatorOf?(type: string, member: string): string | undefined;
+  /** The build script that adds generated sources to what a file is compiled with. */
+  generatingScript?(from: string): string | undefined;
   /** Where an extension may implement a trait for any type: the files that may declare a trait with this member. */
   traitFiles?(member: string): readonly string[];
   /** The files that may implement a trait. */

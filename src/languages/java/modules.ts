@@ -16,6 +16,8 @@ const SCHEMA_FOLDERS = "mdo xsd xjb wsdl avro antlr antlr4 javacc jflex java-tem
 /** What common annotation processors and build plugins call their output. */
 const GENERATED_NAME =
   /^(AutoValue_|AutoOneOf_|Dagger|Hilt_|Immutable|Q(?=\p{Lu}\p{Ll}))|_(Factory)?$|^(R|BR|BuildConfig)$|MapperImpl$/u;
+const BUILD_SCRIPTS = ["build.gradle", "build.gradle.kts", "pom.xml"];
+const ADDS_SOURCES = /(\bsrcDirs?\b|<source>).*(generated|buildDir|build\.directory)/;
 
 export function javaModules({ tree }: Project): ModuleSystem {
   const packages = new Packages(tree);
@@ -130,6 +132,10 @@ export function javaModules({ tree }: Project): ModuleSystem {
         ? "an annotation processor"
         : packageNamed(packages.packageOf(from), from)?.open;
       return open ? { kind: "missing", open } : undefined;
+    },
+    generatingScript(from) {
+      const project = /^(.*\/)?(?=src\/)/.exec(from)?.[0] ?? "";
+      return BUILD_SCRIPTS.map((name) => project + name).find((path) => ADDS_SOURCES.test(tree.text(path) ?? ""));
     },
     canAccess({ visibility }, path, from) {
       if (visibility === "private") return path === from;

@@ -22,6 +22,7 @@ interface Assigned {
 
 export function readAssignment(reader: Reader, node: SyntaxNode): Expression {
   const [left, type, right] = [node.field("left"), node.field("type"), node.field("right")];
+  if (node.field("left")?.text === "__getattr__") reader.out.scopeAt().open = "`__getattr__`";
   if (readPublicNames(reader, node) || readMadeClass(reader, node)) return UNKNOWN;
   if (left && right && isAlias(reader, left, type, right)) {
     reader.visit(type);

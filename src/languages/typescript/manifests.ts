@@ -81,7 +81,7 @@ export class Manifests {
     const linksByName = around.some((root) => this.isWorkspaceOf(root, dependency?.folder ?? folderOf(from)));
     if (dependency && !/^(workspace:|\*$)/.test(dependency.range) && !linksByName) return undefined;
     const own = around.find(({ manifest }) => manifest.name === name);
-    if (own) return own;
+    if (own && !own.manifest.workspaces) return own;
     this.byName ??= groupBy(
       this.tree
         .filesNamed("package.json")
@@ -91,10 +91,12 @@ export class Manifests {
     );
     const named = this.byName
       .get(name)
-      ?.filter(({ folder }) => !/(^|\/)node_modules\//.test(folder) && roleOf(folder, true) !== "fixture");
+      ?.filter(({ folder }) => !/(^|\/)node_modules\//.test(folder) && roleOf(folder, true) !== "fixture")
+      // The root of a workspace may be named after its main package.
+      .filter(({ folder }) => folder !== own?.folder);
     const isWorkspace =
       linksByName || ancestorsOf(from).some((folder) => this.tree.has(joinPath(folder, "pnpm-workspace.yaml")));
-    return named?.length === 1 && (dependency || isWorkspace) ? named[0] : undefined;
+    return named?.length === 1 && (dependency || isWorkspace) ? named[0] : own;
   }
 
   /** Every tsconfig that may govern a file, nearest first. Which one does depends on how the compiler is run. */

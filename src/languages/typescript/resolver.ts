@@ -202,14 +202,16 @@ export class ImportResolver {
     const stems = written
       .filter((target) => BUILD_FOLDER.test(target))
       .map((target) => target.replace(BUILD_FOLDER, "").replace(SOURCE_ENDING, ""));
-    const sources = stems.flatMap((stem) => [joinPath("src", stem), joinPath("source", stem)]);
+    const sources = stems.flatMap((stem) => ["src", "source", "lib"].map((source) => joinPath(source, stem)));
     const [first] = written;
     const among = (paths: string[]) =>
       this.firstOf(
         paths.map((path) => joinPath(folder, path)),
         from,
       );
-    const found = among(written) ?? presumed(among(sources));
+    // A wrapper that is kept beside the build's output has none of the types.
+    const wantsTypes = /\.[cm]?tsx?$/.test(from) && /\.d\.[cm]?ts$/.test(first ?? "");
+    const found = among(wantsTypes ? written.slice(0, 1) : written) ?? presumed(among(sources)) ?? among(written);
     if (found || first === undefined) return found ?? { kind: "missing" };
     return stems.length > 0 || first === "index"
       ? { kind: "missing", open: "the build" }

@@ -52,7 +52,7 @@ function readDeclarator(reader: Reader, statement: SyntaxNode, declarator: Synta
       return;
     }
   }
-  const isImport = !type && (isRequire(given) || isRequire(given?.field("object")));
+  const isImport = !type && isRequire(given?.type === "member_expression" ? given.field("object") : given);
   const kind = isImport ? "import" : isConstant ? "constant" : "variable";
   const holder =
     target.type === "identifier" ? reader.bind(target, { kind, ...shared, typeText: typeTextOf(type) }) : undefined;

@@ -54,6 +54,14 @@ function cluesOf({ patch }: Context, mention: Mention, old: CodeSymbol) {
   };
 }
 
+/** Whether the examples of a page import the name, and always from a dependency. */
+function isImportedFromDependency(head: Context["head"], { lines }: Mention, { name, file }: CodeSymbol): boolean {
+  const sources = [...lines.text.matchAll(/^import ([^;"']*) from ["']([^"']+)/gm)]
+    .filter(([, names = ""]) => mentions(names, name))
+    .map(([, , specifier = ""]) => head.modules(file.language).resolve(specifier, file.path));
+  return sources.length > 0 && head.tree.has("package.json") && sources.every(({ kind }) => kind === "external");
+}
+
 function ofAnyName(clues: Clues, { head, patch }: Context): DecisionTable {
   const { mention, old, isLongName, isNear, ownDefinition, hasOtherQualifier } = clues;
   return [
@@ -63,6 +71,7 @@ function ofAnyName(clues: Clues, { head, patch }: Context): DecisionTable {
     [isTestCase(old) && isSourcePath(mention.path) && mention.path !== patch.headPathOf(old.path), UNRELATED],
     // A type in a doc comment that says which package it is from.
     [/\bimport\(["'][^."'][^"']*["']\)\.$/.test(mention.before), UNRELATED],
+    [mention.role === "docs" && isImportedFromDependency(head, mention, old), UNRELATED],
     // That language's library has names of its own. A binding's are known by their length.
     [isForeignTo(old.file.language, mention.label ?? "") && !isLongName, isDistinctive(old.name) ? FAINTLY : UNRELATED],
     // A view is often named after a segment of its URL, which stays as it is.

@@ -1,5 +1,6 @@
 import { unique } from "../../base/collections.js";
 import { folderOf, nameOf, stemOf } from "../../base/paths.js";
+import { escapeRegExp } from "../../base/text.js";
 import type { Use } from "../../graph/schema.js";
 import type { Module } from "../../languages/language.js";
 import { causeOfLoss, fileThatGained, unreachable, wasGenerated } from "../causes.js";
@@ -61,7 +62,8 @@ function doubtAbout(
 ): string | undefined {
   if (reference.lenient) return "the code may expect the module to be absent";
   const lineBefore = user.lines.line(user.lines.lineAt(reference.start) - 1);
-  if (user.language.traits.preprocessor && IF_AVAILABLE.test(lineBefore))
+  const switchOfIt = new RegExp(`^\\s*#\\s*(el)?if[^!n].*(USE|WITH|HAVE)_${escapeRegExp(stemOf(module.id))}\\b`, "i");
+  if (user.language.traits.preprocessor && [IF_AVAILABLE, switchOfIt].some((test) => test.test(lineBefore)))
     return "it is included only where the build has it";
   const isWrittenAnew = context.graph
     .usesOf(reference.name)

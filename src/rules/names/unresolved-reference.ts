@@ -107,6 +107,11 @@ function doubtAbout(context: Context, use: Use, missing: Missing, isGone: boolea
   const isAnnotated = ({ text }: CodeSymbol) => text.startsWith("@");
   if (!isGone && stem && context.graph.declares(stem, file.language, isAnnotated))
     return `an annotation processor may make it from \`${stem}\``;
+  const script =
+    !reference.receiver &&
+    /^[A-Z]/.test(reference.name) &&
+    context.head.modules(file.language).generatingScript?.(file.path);
+  if (!isGone && script) return `${script} adds generated sources, which may declare it`;
   if (!isGone && joinsGenerated(context, use, missing)) return "other imports from that package are made by the build";
   if (reference.usage === "key" && context.head.modules(file.language).isUnchecked?.(file.path))
     return "no tsconfig includes this file, and a key too many raises nothing";

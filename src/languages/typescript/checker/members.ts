@@ -10,7 +10,17 @@ const UNTYPED = ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.Never | t
 export function decisionOn(checker: ts.TypeChecker, name: ts.Node): Decision {
   const receiver = receiverOf(checker, name);
   if (!receiver || !(ts.isMemberName(name) || ts.isStringLiteralLike(name))) return UNDECIDED;
-  return memberOf(checker, checker.getNonNullableType(receiver), name.text);
+  return isOnRequiredElement(checker, name)
+    ? UNDECIDED
+    : memberOf(checker, checker.getNonNullableType(receiver), name.text);
+}
+
+/** The compiler takes `const first = require("./list")[0]` for the module itself. */
+function isOnRequiredElement(checker: ts.TypeChecker, { parent }: ts.Node): boolean {
+  const holder = ts.isPropertyAccessExpression(parent) ? checker.getSymbolAtLocation(parent.expression) : undefined;
+  const [declaration] = holder && holder.flags & ts.SymbolFlags.Alias ? (holder.declarations ?? []) : [];
+  const value = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
+  return value !== undefined && ts.isElementAccessExpression(value);
 }
 
 /** Whether a name is read from, or given to, a type that may have more members than the checker sees. */
