@@ -91,6 +91,16 @@ describe("a repository inside the work tree", () => {
     expect(await uncheckedIn(repo, { base: "HEAD~1", head: "HEAD" })).toHaveLength(1);
   });
 
+  test("that takes over a deleted header is listed in place of the names that were there", async () => {
+    const user = (header: string) => `#include ${header}\nint width(void) { return padded_width(4); }\n`;
+    const repo = new TestRepository({ "text.h": "int padded_width(int size);\n", "main.c": user('"text.h"') });
+    const shared = new TestRepository({ "shared.h": "int padded_width(int size);\n" });
+    repo.git("rm", "--quiet", "text.h");
+    repo.git("-c", "protocol.file.allow=always", "submodule", "--quiet", "add", shared.root, "shared");
+    repo.write({ "main.c": user("<shared.h>") });
+    expect(await uncheckedIn(repo)).toContainEqual(expect.stringMatching(/^main\.c.*left to `<shared\.h>`/));
+  });
+
   test("is listed when edited, though it is no submodule", async () => {
     const repo = new TestRepository(SHOP);
     repo.git("clone", "--quiet", ".", "copy");

@@ -38,9 +38,10 @@ export async function* findMentions(
       token.split(/\\+(?!\.\w)|[/,{}]|%~dp0/).some((part) => isGoneName(part) || isGoneName(bare(part))),
   );
   const hits = new Set([...namesByCore.keys()].flatMap((core) => tree.search(core.replace(/ .*/, ""))));
-  const stems = [...namesByCore.keys()].map((core) => escapeRegExp(core.replace(/ .*/, "")));
+  // A clue must never match the empty text, where a search would stand still.
+  const stems = [...namesByCore.keys()].map((core) => escapeRegExp(core.replace(/ .*/, "")) || " ");
   // A name starts a segment of its token, so one within a dotted name is no clue.
-  const named = `${PATTERN_CLUE.source}|(?:${stems.join("|")})(?![A-Za-z\\d])(?<![A-Za-z\\d]\\.[A-Za-z\\d]+)`;
+  const named = `${PATTERN_CLUE.source}|(?:${stems.join("|") || "(?!)"})(?![A-Za-z\\d])(?<![A-Za-z\\d]\\.[A-Za-z\\d]+)`;
   const goneClue = new RegExp(named, "g");
   // In source, a word with no folder or extension can only mean something beside the file or above it.
   const extensions = unique([...tracer.gone].flatMap((path) => /.\.(\w+)/.exec(nameOf(path))?.[1] ?? []));

@@ -6,7 +6,7 @@ import { folderOf } from "../../base/paths.js";
 import { escapeRegExp, isDistinctive, occurrences, type Span } from "../../base/text.js";
 import { addressOf, describeLoss, goneNames, type Loss, moduleNameOf } from "../../changes/gone-names.js";
 import { isModelled } from "../../changes/keys.js";
-import { languageOf } from "../../languages/index.js";
+import { isSourcePath, languageOf } from "../../languages/index.js";
 import { CERTAIN, type Certainty } from "../../model/certainty.js";
 import { isType } from "../../model/facts.js";
 import { resolveDotted, scratchFile } from "../../semantics/names/dotted-names.js";
@@ -64,9 +64,7 @@ export const staleQualifiedName = defineRule({
       for (const mention of await searchMentions(context, name, { isWanted })) {
         const qualifiers = qualifiersOf(mention);
         const verdict =
-          mention.form === "code" || FILE_ENDING.test(`.${name}${mention.after}`)
-            ? undefined
-            : verdictOn(qualifiers, mention.path);
+          mention.form === "code" || isInFileName(name, mention) ? undefined : verdictOn(qualifiers, mention.path);
         if (!verdict || /^-\w/.test(mention.after) || isNewlyWritten(context, mention)) continue;
         const { loss, isResolved } = verdict;
         // Where a page has a current module, a name that is written in full was not meant to be sought in it.
@@ -93,6 +91,10 @@ export const staleQualifiedName = defineRule({
 
 /** A file is parsed for a type only if one of these leads up to its name, or the name starts a line as in a group. */
 const TYPE_KEYWORDS = "class|struct|union|interface|enum|record|trait|type|typedef|using";
+
+/** As in `cart.json` and `cart.test.py`. */
+const isInFileName = (name: string, { after }: Mention): boolean =>
+  FILE_ENDING.test(`.${name}${after}`) || isSourcePath(name + (/^\.\w{2,}(?![\w(])/.exec(after)?.[0] ?? ""));
 
 const isLinkerFlag = ({ before }: Mention) => /-X[ =]?["']?[\w./-]+$/.test(before);
 

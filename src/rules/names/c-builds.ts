@@ -151,8 +151,12 @@ function stillDefined({ head, graph }: Context, { file, reference }: Use): strin
 
 const SYSTEM_HEADER = /^<((sys|net|netinet|arpa|linux)\/|[^/]*>)/;
 
+const gainsSubmodule = ({ head, patch }: Context): boolean =>
+  patch.files.some(({ basePath, headPath = "" }) => !basePath && head.tree.entries.get(headPath)?.isSubmodule);
+
 /** A header from outside the repository that the patch includes where a name was declared, or that is named after it. */
-export function newExternalHeader({ patch, graph, head }: Context, use: Use, before: Resolved): string | undefined {
+export function newExternalHeader(context: Context, use: Use, before: Resolved): string | undefined {
+  const { patch, graph, head } = context;
   const { reference, file: user } = use;
   if (!user.language.traits.preprocessor) return undefined;
   const olds = symbolsOf(before.binding).filter(
@@ -166,7 +170,7 @@ export function newExternalHeader({ patch, graph, head }: Context, use: Use, bef
   // A header of our own was deleted, and a dependency's is included in its place.
   const standsIn = ({ path }: SourceFile, header: string) =>
     homes.includes(undefined) &&
-    !SYSTEM_HEADER.test(header) &&
+    (!SYSTEM_HEADER.test(header) || gainsSubmodule(context)) &&
     (path === user.path || head.modules(user.language).includes?.(user.path, path));
   return added.find(
     ({ file, reference: { name } }) =>
