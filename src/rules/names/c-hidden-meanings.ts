@@ -11,7 +11,20 @@ type Place = Pick<Use, "file" | "reference">;
 export const hasHiddenMeaning = (context: Context, use: Place, olds: readonly CodeSymbol[]): boolean =>
   use.file.language.traits.preprocessor === true &&
   olds.length > 0 &&
-  (isInMadeHeader(context, use, olds) || namesIncludedDefinition(context, use) || namesOwnDestructor(context, use));
+  (olds.every((old) => isNamespaceOfDependency(context, old)) ||
+    isInMadeHeader(context, use, olds) ||
+    namesIncludedDefinition(context, use) ||
+    namesOwnDestructor(context, use));
+
+/** The repository only added to it, as it may to `boost`, whose headers come from outside. */
+function isNamespaceOfDependency({ head: { tree } }: Context, { kind, qualifiedName }: CodeSymbol): boolean {
+  const folder = `${qualifiedName.split(".")[0]}/`;
+  return (
+    kind === "namespace" &&
+    tree.search(`<${folder}`).length > 0 &&
+    !tree.paths.some((path) => `/${path}`.includes(`/${folder}`))
+  );
+}
 
 const TEMPLATE_ENDINGS = [".in", ".cmake", ".cmake.in", ".meson"];
 

@@ -4,6 +4,7 @@ import { isOpenToSignals } from "../../changes/signals/edits.js";
 import { stubTwinOf } from "../../changes/signals/relatives.js";
 import { contentOf } from "../../changes/signals/tokens.js";
 import { roleOf } from "../../config/roles.js";
+import { isData } from "../../model/facts.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { isStubFile } from "../causes.js";
 import { defineRule } from "../rule.js";
@@ -32,6 +33,8 @@ export const outdatedStub = defineRule({
       if (!gap || !symbol || !twin || roleOf(twin.path, true) === "fixture") continue;
       // A stub may leave out whatever it likes.
       if (change.kind === "removed" && isStubFile(symbol.path)) continue;
+      // It may also spell out what a class of the source inherits, or is given as it runs.
+      if (change.kind === "added" && isStubFile(symbol.path) && isData(symbol.declaration)) continue;
       yield {
         path: twin.path,
         span: gap.span,

@@ -167,6 +167,9 @@ export class Inference implements Types {
     const types = type.symbols.filter(({ kind, declaration }) => isType(declaration) || kind === "enum-member");
     const symbol = types.find(({ kind }) => kind !== "alias") ?? types[0];
     if (!symbol || type.isAmbiguous || types.some(({ file }) => file !== symbol.file)) return UNKNOWN_TYPE;
+    // Another build has another type by that name. In C, the alias is most often that of the struct beside it.
+    const isTwin = ({ kind, declaration }: CodeSymbol) => kind !== symbol.kind && hasFlag(declaration, "conditional");
+    if (!symbol.file.language.traits.preprocessor && types.some(isTwin)) return UNKNOWN_TYPE;
     if (symbol.kind !== "alias" || !symbol.declaration.value) return nominal(symbol, typeArguments);
     const aliased = types.map((alias) => substitute(this.declared(alias), byPosition(alias, typeArguments)));
     return this.agreed(symbol.file, aliased);
