@@ -21,7 +21,7 @@ const current = new AsyncLocalStorage<Declared>();
 export const withDeclared = <T>(declared: Declared, work: () => T): T => current.run(declared, work);
 
 const FIXTURE =
-  /(^|\/)(test[-_]?(data|files|errors?)|fixtures?|__(test)?fixtures__|__snapshots__|snapshots|goldens?|cassettes|_expected|compile[-_]fail)\/|(^|\/)tests?\/(?!java\/|kotlin\/)(.*\/)?(expected|samples|inputs?|assets)\/|\.(snap|golden|ambr)$/i;
+  /(^|\/)(test[-_]?data|test-?files|test-errors?|fixtures?|__(test)?fixtures__|__snapshots__|snapshots|goldens?|cassettes|_expected|compile[-_]fail)\/|(^|\/)tests?\/(?!java\/|kotlin\/)(.*\/)?(expected|samples|inputs?|assets)\/|\.(snap|golden|ambr)$/i;
 const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|testsuite|unittests?|integtests?|specs?|e2e)\/|^testing\//i;
 const TEST_NAME = /(^|\/)(test_[^/]*|conftest\.py)$|[._-](tests?|spec|unittest)\.\w+$|(Tests?|IT|ITCase)\.\w+$/;
 const DOCS =

@@ -10,8 +10,11 @@ const listOf = (parameters: readonly Parameter[]) =>
 
 /** Whether the first thing that a function does with a parameter is to ask if it was given. */
 function isGuarded({ file, declaration }: CodeSymbol, { name }: Parameter): boolean {
-  const first = file.referencesTo(name).find(({ start }) => contains(declaration.extent, start));
-  if (!first || first.usage === "write") return first !== undefined;
+  const uses = file.referencesTo(name).filter(({ start }) => contains(declaration.extent, start));
+  const first = uses.find(({ usage }) => usage !== "write");
+  if (!first) return false;
+  // An earlier line gives it a value.
+  if (uses.some(({ start }) => file.lines.lineAt(start) < file.lines.lineAt(first.start))) return true;
   const [before, after] = [
     file.lines.slice({ start: first.start - 10, end: first.start }),
     file.lines.slice({ start: first.end, end: first.end + 20 }),

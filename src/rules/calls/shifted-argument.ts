@@ -20,12 +20,16 @@ function joinsAgain({ file, declaration }: CodeSymbol, first: Parameter, rest: P
   return new RegExp(String.raw`(=|\b(in|of|return))\s*[[(]?${list}`).test(body);
 }
 
-/** Whether a body takes one parameter in place of another, as in `cache or app_data` and `callback = options`. */
+/** Whether a body takes one parameter in place of another, as in `cache or app_data`. */
 function takesEither({ text }: CodeSymbol, ...both: [Parameter, Parameter]): boolean {
   const either = `(${both.map(({ name }) => escapeRegExp(name)).join("|")})`;
-  return new RegExp(String.raw`(?<![\w.]|\bif |\bnot |\bif \(|!)${either} (or|\?\?|\|\||=) (?!\1\b)${either}\b`).test(
-    text,
-  );
+  return new RegExp(String.raw`(?<![\w.]|\bif |\bnot |\bif \(|!)${either} (or|\?\?|\|\|) ${either}\b`).test(text);
+}
+
+/** Whether a body tests the type of what a parameter got, and hands it on to the one that used to get it. */
+function handsOn({ text }: CodeSymbol, from: Parameter, to: Parameter): boolean {
+  const [old, fresh] = [from, to].map(({ name }) => escapeRegExp(name));
+  return new RegExp(String.raw`\b(typeof |isinstance\(|callable\()${fresh}\b[^]*\b${old} = ${fresh}\b`).test(text);
 }
 
 export const shiftedArgument = defineRule({
@@ -59,7 +63,7 @@ export const shiftedArgument = defineRule({
         if (from.passing === "rest" && picksFirstOf(was.symbol, from) && !picksFirstOf(now.symbol, from)) continue;
         if (from.passing === "rest" && (joinsAgain(now.symbol, to, from) || to.headsPack)) continue;
         const isDisplaced = has(now, from.name);
-        if (isDisplaced && takesEither(now.symbol, from, to)) continue;
+        if (isDisplaced && (takesEither(now.symbol, from, to) || handsOn(now.symbol, from, to))) continue;
         if (!isDisplaced && !(has(was, to.name) && now.parameters.length < was.parameters.length)) continue;
         const text = use.file.lines.slice(argument);
         // An argument that is named after its new parameter shows that only the declaration was wrong.

@@ -17,6 +17,7 @@ import { excusedByCondition } from "./c-conditions.js";
 import { templateHolding } from "./c-hidden-meanings.js";
 
 const LONGEST_COMMAND = 400;
+const submoduleGains = new WeakMap<Context["patch"], boolean>();
 const externalHeaders = new WeakMap<Graph, Use[]>();
 
 export const SYSTEM_COPY = "the patch deleted a bundled library, and the system may have it";
@@ -75,11 +76,8 @@ export function suppliedByBuild(
     return "it stood in for a system's on some platforms, in a header that this file does not include";
   if (wasOutOfSight(context, use, before))
     return "this file includes only a system's headers, and may always have meant theirs";
-  const template = templateHolding(
-    context,
-    use.reference.name,
-    symbolsOf(before.binding).map(({ path }) => path),
-  );
+  const headers = symbolsOf(before.binding).map(({ path }) => path);
+  const template = templateHolding(context, use.reference.name, headers);
   if (template) return `${template} still has it, and the build may make the header from that`;
   const alternative = externalAlternative(context, before);
   if (alternative) return `the deleted header stood in for \`${alternative}\`, which may declare it`;
@@ -152,7 +150,9 @@ function stillDefined({ head, graph }: Context, { file, reference }: Use): strin
 const SYSTEM_HEADER = /^<((sys|net|netinet|arpa|linux)\/|[^/]*>)/;
 
 const gainsSubmodule = ({ head, patch }: Context): boolean =>
-  patch.files.some(({ basePath, headPath = "" }) => !basePath && head.tree.entries.get(headPath)?.isSubmodule);
+  remember(submoduleGains, patch, () =>
+    patch.files.some(({ basePath, headPath = "" }) => !basePath && head.tree.entries.get(headPath)?.isSubmodule),
+  );
 
 /** A header from outside the repository that the patch includes where a name was declared, or that is named after it. */
 export function newExternalHeader(context: Context, use: Use, before: Resolved): string | undefined {

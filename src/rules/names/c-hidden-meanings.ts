@@ -1,9 +1,11 @@
 /** Names in C and C++ that seem lost, and have a meaning that no lookup in the repository's files finds. */
 
+import { memoisedPer } from "../../base/collections.js";
 import { nameOf } from "../../base/paths.js";
 import { escapeRegExp, mentions } from "../../base/text.js";
 import type { Use } from "../../graph/schema.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
+import type { Tree } from "../../snapshot/tree.js";
 import type { Context } from "../rule.js";
 
 type Place = Pick<Use, "file" | "reference">;
@@ -16,15 +18,16 @@ export const hasHiddenMeaning = (context: Context, use: Place, olds: readonly Co
     namesIncludedDefinition(context, use) ||
     namesOwnDestructor(context, use));
 
-/** The repository only added to it, as it may to `boost`, whose headers come from outside. */
-function isNamespaceOfDependency({ head: { tree } }: Context, { kind, qualifiedName }: CodeSymbol): boolean {
-  const folder = `${qualifiedName.split(".")[0]}/`;
-  return (
-    kind === "namespace" &&
-    tree.search(`<${folder}`).length > 0 &&
-    !tree.paths.some((path) => `/${path}`.includes(`/${folder}`))
-  );
-}
+/** Whether headers are included from a folder of that name, and the repository has none of them. */
+const isLibrary = memoisedPer((tree: Tree, name) => {
+  const header = new RegExp(`<${escapeRegExp(name)}/([^>\\n]+)>`, "g");
+  const included = tree.search(`<${name}/`).flatMap((path) => [...(tree.text(path) ?? "").matchAll(header)]);
+  return included.length > 0 && included.every(([, path = ""]) => tree.filesNamed(nameOf(path)).length === 0);
+});
+
+/** The repository only added to it, as it may to `boost`. */
+const isNamespaceOfDependency = ({ head }: Context, { kind, qualifiedName }: CodeSymbol): boolean =>
+  kind === "namespace" && isLibrary(head.tree, qualifiedName.split(".")[0] ?? "");
 
 const TEMPLATE_ENDINGS = [".in", ".cmake", ".cmake.in", ".meson"];
 
@@ -38,13 +41,8 @@ export const templateHolding = ({ head: { tree } }: Context, name: string, heade
 function isInMadeHeader(context: Context, { file, reference }: Place, olds: readonly CodeSymbol[]): boolean {
   const { head } = context;
   const headers = [...olds.map(({ path }) => path), ...(head.modules(file.language).absentIncludes?.(file.path) ?? [])];
-  return (
-    templateHolding(
-      context,
-      reference.name,
-      headers.filter((path) => !head.tree.has(path)),
-    ) !== undefined
-  );
+  const made = headers.filter((path) => !head.tree.has(path));
+  return templateHolding(context, reference.name, made) !== undefined;
 }
 
 /** `#define FILL fill_wide` uses nothing where an included file defines `FILL`: it gives that its name. */

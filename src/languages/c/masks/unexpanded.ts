@@ -16,8 +16,11 @@ const STANDARD_TYPE = /^(u?int(\d+|ptr)|s?size|ptrdiff|char\d+)_t$/;
 const ENDS_RUN = wordSet("( ) [ ] , ; . -> = ==");
 const FUNCTION_SUFFIXES = wordSet("const noexcept override final");
 
-/** Some projects write the macros for attributes in lower case. */
-const ATTRIBUTE_MACRO = /_(attr(ibute)?|nothrow|noreturn|nonnull)(_|$)/;
+/** Some projects write the macros for attributes in lower case. Unlike a function, one takes no plain arguments. */
+const isAttribute = ({ list, level }: Mask, index: number): boolean =>
+  level !== "code" &&
+  /_(attr(ibute)?|nothrow|noreturn|nonnull)(_|$)/.test(list.textAt(index)) &&
+  (list.textAt(index + 1) !== "(" || list.textAt(index + 2) === "(");
 
 export function maskUnexpanded(mask: Mask, token: Token, index: number): void {
   if (stringPart(mask, token, index)) return;
@@ -26,8 +29,7 @@ export function maskUnexpanded(mask: Mask, token: Token, index: number): void {
     if (!mask.isHidden(index + 1)) macroArguments(mask, index);
     return;
   }
-  if (index === mask.statementStart && (leadingAttribute(mask, token, index) || statementMacro(mask, token, index)))
-    return;
+  if (index === mask.statementStart && (leadingAttribute(mask, index) || statementMacro(mask, token, index))) return;
   const takesArguments = mask.list.textAt(index + 1) === "(" && looksLikeMacro(token.text);
   if (takesArguments && QUALIFIERS.has(mask.list.textAt(index - 1)))
     givesType(mask, index, mask.list.endOfInvocation(index));
@@ -73,12 +75,12 @@ function listMacro(mask: Mask, token: Token, index: number): void {
 }
 
 /** An attribute's macro before a storage class, or before another such as `lib_attribute((cold))`. */
-function leadingAttribute(mask: Mask, token: Token, index: number): boolean {
-  if (mask.level === "code" || !ATTRIBUTE_MACRO.test(token.text)) return false;
+function leadingAttribute(mask: Mask, index: number): boolean {
+  if (!isAttribute(mask, index)) return false;
   const last = mask.list.endOfInvocation(index);
-  const next = mask.list.textAt(last + 1);
   const isLeading =
-    /^(extern|static|inline)$/.test(next) || (ATTRIBUTE_MACRO.test(next) && mask.list.textAt(last + 3) === "(");
+    /^(extern|static|inline)$/.test(mask.list.textAt(last + 1)) ||
+    (isAttribute(mask, last + 1) && mask.list.textAt(last + 2) === "(");
   if (isLeading) mask.hide(index, last);
   return isLeading;
 }
@@ -172,7 +174,7 @@ function macroArguments(mask: Mask, index: number): void {
 
 /** A macro after a declarator, as in `void stop(void) NO_RETURN;`. */
 function suffixMacro(mask: Mask, token: Token, index: number): boolean {
-  const mayBeMacro = looksLikeMacro(token.text) || (mask.level !== "code" && ATTRIBUTE_MACRO.test(token.text));
+  const mayBeMacro = looksLikeMacro(token.text) || isAttribute(mask, index);
   if (!mayBeMacro || !isName(token) || index === mask.statementStart) return false;
   let before = index - 1;
   while (mask.isHidden(before) || FUNCTION_SUFFIXES.has(mask.list.textAt(before))) before -= 1;
