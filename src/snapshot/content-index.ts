@@ -20,7 +20,7 @@ const UNSAVED_SHARE = 0.02;
 const testFor = memoised((term): ((text: string) => boolean) => {
   const [, word, marks = ""] = /^(\w+)([^\w\s]+)$/.exec(term) ?? [];
   if (!word) return (text) => mentions(text, term);
-  const spaced = new RegExp([`\\b${word}`, ...[...marks].map(escapeRegExp)].join("[ \\t]*"));
+  const spaced = new RegExp([`\\b${word}`, ...[...marks].map(escapeRegExp)].join("\\s*"));
   return (text) => spaced.test(text);
 });
 
