@@ -11,6 +11,7 @@ import { CERTAIN, type Certainty } from "../../model/certainty.js";
 import { isType } from "../../model/facts.js";
 import { resolveDotted, scratchFile } from "../../semantics/names/dotted-names.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
+import { namespaceOpener } from "../names/c-builds.js";
 import { type Context, defineRule } from "../rule.js";
 import { certaintyInPlace, isNewlyWritten, proposeFor, searchMentions } from "./mention-search.js";
 
@@ -106,7 +107,10 @@ function judge(
 ): Verdict | undefined {
   const { base, head } = context;
   const [first] = near;
-  if (!first) return undefined;
+  // What a macro puts in a namespace may be where it was.
+  const mayHaveStayed = ({ kind, after }: Loss) =>
+    kind === "moved" && after && namespaceOpener(head, after.file, after.declaration.start);
+  if (!first || near.some(mayHaveStayed)) return undefined;
   const { name } = first.before;
   const from = beside(first.before);
   const was = resolveDotted(base, [...qualifiers, name], from);

@@ -84,11 +84,19 @@ export function suppliedByBuild(
   return inUnseenNamespace(context, use) ?? stillDefined(context, use);
 }
 
-/** A macro that only the build defines may open the namespace in which an included header declares the name. */
-function inUnseenNamespace({ head, graph }: Context, { file, reference }: Use): string | undefined {
-  const opener = file.facts.unexpanded?.find(
-    (call) => call.end < reference.start && /NAMESPACE/.test(file.lines.slice(call)),
+/** The call of a macro that only the build defines, and that may open a namespace around an offset. */
+export const namespaceOpener = (head: Resolver, file: SourceFile, offset: number): Span | undefined =>
+  file.facts.references.find(
+    (each) =>
+      each.start < offset &&
+      each.name.includes("NAMESPACE") &&
+      file.lines.positionAt(each.start).column === 1 &&
+      head.resolve(file, each).kind !== "declared",
   );
+
+/** An included header may declare the name in the namespace that such a macro opens. */
+function inUnseenNamespace({ head, graph }: Context, { file, reference }: Use): string | undefined {
+  const opener = namespaceOpener(head, file, reference.start);
   if (!opener || reference.receiver) return undefined;
   const included = head.modules(file.language).ambientFiles?.(file.path, reference.name) ?? [];
   const home = graph.declarationsIn(included, reference.name).find(({ owner }) => owner?.kind === "namespace")?.owner;

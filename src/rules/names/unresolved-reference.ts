@@ -112,6 +112,7 @@ function doubtAbout(context: Context, use: Use, missing: Missing, isGone: boolea
     /^[A-Z]/.test(reference.name) &&
     context.head.modules(file.language).generatingScript?.(file.path);
   if (!isGone && script) return `${script} adds generated sources, which may declare it`;
+  if (!isGone && mayBeIntersected(context, missing)) return "a dependency's type may add to this one";
   if (!isGone && joinsGenerated(context, use, missing)) return "other imports from that package are made by the build";
   if (reference.usage === "key" && context.head.modules(file.language).isUnchecked?.(file.path))
     return "no tsconfig includes this file, and a key too many raises nothing";
@@ -132,6 +133,13 @@ function mayHaveOtherQualifier({ head }: Context, { file, reference }: Use, { re
   const isModule = receiver?.kind === "module" || symbolsOf(receiver).some(({ kind }) => kind === "namespace");
   if (isModule) return typing.builtins.has(receiverOf(file.facts, reference)?.name ?? "");
   return reference.space === "data" && typeBehind(receiver)?.kind === "interface";
+}
+
+/** In `Outside & { part: { size: number } }`, `part` also has the members that `Outside` gives it. */
+function mayBeIntersected({ head }: Context, { receiver }: Missing): boolean {
+  for (let type = typeBehind(receiver); type?.name === "" || type?.kind === "field"; type = type.owner)
+    if (type.owner?.declaration.supertypes && !head.hierarchy.ancestry(type.owner).isComplete) return true;
+  return false;
 }
 
 /** Whether the file already imported something from the same package that is not there either. */
