@@ -74,10 +74,9 @@ function lostFrom(file: FileChange, base: Project, head: Project): LostKey[] {
     const depth = (name: string) => (key.kind === "data" ? name.split(".").length : 0);
     const nearby = gained.filter(({ kind, name, start }) => {
       const at = kind === key.kind && depth(name) === depth(key.name) ? (headLines?.lineAt(start) ?? 0) : 0;
+      if (!hunk || at < hunk.headStart || at >= hunk.headEnd) return false;
       // A key that is now looked up in something else was not renamed.
-      const isReadAlike =
-        kind !== "setting" || (headLines && readerAt(headLines, start) === readerAt(baseLines, key.start));
-      return hunk && at >= hunk.headStart && at < hunk.headEnd && isReadAlike;
+      return kind !== "setting" || (headLines && readerAt(headLines, start) === readerAt(baseLines, key.start));
     });
     const heir = headLines && heirOf(key, baseLines, nearby, headLines);
     const { kind, name } = key;

@@ -1,6 +1,6 @@
 /** The constants, defaults and messages whose value the patch changed. */
 
-import { unique } from "../../base/collections.js";
+import { once, unique } from "../../base/collections.js";
 import { wordsOf } from "../../base/text.js";
 import type { Cause } from "../../model/report.js";
 import { type EditedFile, editsOf, isProductCode, type LinePair } from "./edits.js";
@@ -80,7 +80,7 @@ export function lostMessages(resolvers: Resolvers): LostMessage[] {
         ? resolvers.base.file(change.basePath)
         : undefined;
     if (!file) continue;
-    const templates = writtenTemplates(resolvers, change.headPath);
+    const templates = once(() => writtenTemplates(resolvers, change.headPath));
     for (const span of file.facts.strings) {
       const whole = file.lines.slice(span);
       for (const text of whole.length < MIN_MESSAGE_LENGTH
@@ -92,7 +92,7 @@ export function lostMessages(resolvers: Resolvers): LostMessage[] {
           /copyright/i.test(text) ||
           change.diff.headLine(line) !== undefined ||
           written.includes(text) ||
-          templates.some((parts) => parts.every((part) => whole.includes(part)))
+          templates().some((parts) => parts.every((part) => whole.includes(part)))
         )
           continue;
         const summary = `took away the text "${excerpt(text)}"`;

@@ -111,6 +111,13 @@ export class TokenList {
     return (this.textAt(index + 1) === "(" ? this.partnerOf(index + 1) : undefined) ?? index;
   }
 
+  /** How many more `<` than `>` there are from one token up to another. */
+  openAngles(first: number, end: number): number {
+    return this.tokens
+      .slice(first, end)
+      .reduce((sum, { text }) => sum + Number(text === "<") - Number(text === ">"), 0);
+  }
+
   /** The first token that starts at or after an offset. */
   indexAt(offset: number): number {
     let low = 0;

@@ -6,6 +6,7 @@ import { type Expression, hasFlag, type Parameter } from "../../model/facts.js";
 import { isNominal } from "../../model/types.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
+import { parameterType } from "../../semantics/types/applications.js";
 import { asSupertype, holdsVariable, ownType, substitute, variablesOn } from "../../semantics/types/generics.js";
 
 /** A declaration, and the one that sets its shape. */
@@ -44,9 +45,9 @@ export function takesSameTypes(resolver: Resolver, couple: Couple): boolean {
   const given = variablesOn(resolver, model.owner, holder);
   return parametersOf(model).every((theirs, index) => {
     const mine: Typed = parametersOf(own)[index] ?? {};
-    const wanted = typeIn(resolver, model, theirs);
+    const wanted = parameterType(resolver, model, theirs);
     if (!holdsVariable(wanted, () => true)) return plain(mine.typeText) === plain(theirs.typeText);
-    return resolver.types.in(own.file).same(typeIn(resolver, own, mine), substitute(wanted, given)).is === "yes";
+    return resolver.types.in(own.file).same(parameterType(resolver, own, mine), substitute(wanted, given)).is === "yes";
   });
 }
 
@@ -97,16 +98,13 @@ interface Typed {
   value?: Expression;
 }
 
-const typeIn = ({ types }: Resolver, { file, declaration }: CodeSymbol, { value }: Typed) =>
-  types.of(file, declaration.body ?? declaration.scope, value);
-
 /** Nothing if two types that are written differently are one, or if a result may be narrower than its model's and is. */
 function typeDisagreement(resolver: Resolver, { own, model }: Couple, mine: Typed, theirs: Typed, isResult = false) {
   const [written, wanted] = [plain(mine.typeText), plain(theirs.typeText)];
   if (written === wanted || written === undefined || wanted === undefined) return undefined;
   // Each implementation says for itself what an associated type is.
   if (/\bSelf::/.test(theirs.typeText ?? "")) return undefined;
-  const [have, want] = [typeIn(resolver, own, mine), typeIn(resolver, model, theirs)];
+  const [have, want] = [parameterType(resolver, own, mine), parameterType(resolver, model, theirs)];
   if (holdsVariable(want, () => true) || (isNominal(want) && want.role === "self") || have.kind === "invalid")
     return undefined;
   const { typing } = own.file.language;

@@ -96,8 +96,8 @@ export const namespaceOpener = (head: Resolver, file: SourceFile, offset: number
 
 /** An included header may declare the name in the namespace that such a macro opens. */
 function inUnseenNamespace({ head, graph }: Context, { file, reference }: Use): string | undefined {
-  const opener = namespaceOpener(head, file, reference.start);
-  if (!opener || reference.receiver) return undefined;
+  const opener = reference.receiver ? undefined : namespaceOpener(head, file, reference.start);
+  if (!opener) return undefined;
   const included = head.modules(file.language).ambientFiles?.(file.path, reference.name) ?? [];
   const home = graph.declarationsIn(included, reference.name).find(({ owner }) => owner?.kind === "namespace")?.owner;
   return home && `\`${file.lines.slice(opener)}\` may open the namespace \`${home.name}\`, which declares it`;

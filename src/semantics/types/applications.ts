@@ -35,8 +35,11 @@ export interface CallSite {
 
 const ANYTHING: Type = { ...builtin("any"), variance: "out" };
 
-export const parameterType = ({ types }: Resolver, { file, declaration }: CodeSymbol, { value }: Parameter): Type =>
-  types.of(file, declaration.body ?? declaration.scope, value);
+export const parameterType = (
+  { types }: Resolver,
+  { file, declaration }: CodeSymbol,
+  { value }: Pick<Parameter, "value">,
+): Type => types.of(file, declaration.body ?? declaration.scope, value);
 
 /** The call against each signature that takes its number of arguments. */
 export function applicationsOf(resolver: Resolver, callee: Declared, site: CallSite): Application[] {

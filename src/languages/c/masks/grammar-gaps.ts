@@ -64,7 +64,7 @@ const sizedCast: Mend = (mask, index) => {
 /** `Outer::Inner(` or `Outer<T>::Inner{`. */
 function isConstruction(mask: Mask, first: number): boolean {
   const open = seek(mask, first, /^[(){;=]$/) ?? first;
-  const angles = mask.tokens.slice(first, open).reduce((sum, { text }) => sum + +(text === "<") - +(text === ">"), 0);
+  const angles = mask.list.openAngles(first, open);
   return angles === 0 && /^[({]$/.test(mask.list.textAt(open)) && mask.list.textAt(open - 2) === "::";
 }
 
@@ -282,9 +282,8 @@ const MENDS: Record<string, Mend> = {
       return mask.replace(index, UNNAMED);
     }
     const [, ...commas] = mask.list.separators(index + 1).slice(0, -1);
-    const operands = mask.tokens.slice(index, commas.at(-1) ?? index);
-    const count = (mark: string) => operands.filter(({ text }) => text === mark).length;
-    if (commas.length > 0 && count("<") === count(">")) mask.hide(index + 2, commas.at(-1));
+    if (commas.length > 0 && mask.list.openAngles(index, commas.at(-1) ?? index) === 0)
+      mask.hide(index + 2, commas.at(-1));
   },
   /** `return operator*();`. And after a specifier, the `Type::operator` of a conversion is taken for a result type. */
   operator(mask, index) {

@@ -158,9 +158,9 @@ function macroArguments(mask: Mask, index: number): void {
     const isStatement =
       /^(if|for|while|switch|do|try|return|goto)$/.test(text) || (text === "{" && list.textAt(end - 2) === ";");
     const isTwoWords = isName(tokens[first]) && (isName(second) || second?.kind === "number");
-    const count = (mark: string) => tokens.slice(first, end).filter((token) => token.text === mark).length;
     const isInTemplate = () =>
-      tokens.slice(index, first).some((token) => token.text === "<") || (!isStatement && count("<") > count(">"));
+      tokens.slice(index, first).some((token) => token.text === "<") ||
+      (!isStatement && list.openAngles(first, end) > 0);
     if (
       first === end ||
       !(opensType || isStatement || isTwoWords || /^[*&;]$/.test(list.textAt(end - 1))) ||
