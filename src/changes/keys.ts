@@ -3,7 +3,7 @@
 import type { KeyDefinition, KeyKind } from "../artifacts/names/key-definition.js";
 import { canDefineKeys, keysDefinedIn } from "../artifacts/names/key-definitions.js";
 import { KEY_NOUNS } from "../artifacts/names/key-uses.js";
-import { essenceOf, type Spelling, spell } from "../artifacts/names/spellings.js";
+import { essenceOf, type Spelling, spellingsOfFlag } from "../artifacts/names/spellings.js";
 import { groupBy, remember, similarity, unique } from "../base/collections.js";
 import {
   escapeRegExp,
@@ -137,7 +137,7 @@ export function heirOf<K extends Span & { name: string }>(
 export function definersOf(key: LostKey, head: Project): string[] {
   const bare = key.name.replace(/^--/, "");
   const isSourceKind = isReadByCode(key.kind) || /^(flag|command|route)$/.test(key.kind);
-  const terms = key.kind === "flag" ? unique([bare, spell(bare, "snake")]) : [bare];
+  const terms = key.kind === "flag" ? spellingsOfFlag(key.name) : [bare];
   const quoted = new RegExp(`["'\`.{-]${escapeRegExp(bare)}|\\blong\\b`);
   const defines = ({ kind, name }: KeyDefinition) => {
     if (isReadByCode(key.kind)) return name === key.name && isReadByCode(kind);

@@ -218,6 +218,8 @@ export interface Scope extends Span {
   open?: string;
   /** For a type whose instances have room for no other attributes than these, and those of its supertypes. */
   slots?: string[];
+  /** The names of the classes and functions that may use what its type hides. */
+  friends?: string[];
 }
 
 /** Code in which a type of exception is caught or declared. */
@@ -273,9 +275,10 @@ export interface Reference extends Span {
   space?: NameSpace;
   /**
    * `import` is a name within an import statement. `key` names a field in a literal or pattern. A `case` is a member of
-   * its receiver if that is an enum, and otherwise a name in scope.
+   * its receiver if that is an enum, and otherwise a name in scope. The name in a `destructor` is one in scope, or
+   * failing that the receiver's own class.
    */
-  usage?: "module" | "import" | "write" | "key" | "case";
+  usage?: "module" | "import" | "write" | "key" | "case" | "destructor";
   /**
    * It may fail on purpose, as with `#ifdef` or an import in a `try`, so it is never more than suspected. A `quoted`
    * annotation may be free text too, unless it is seen to name something that is then renamed.

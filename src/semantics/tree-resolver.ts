@@ -6,7 +6,7 @@ import type { Language, ModuleSystem } from "../languages/language.js";
 import type { Expression, FileFacts, Reference } from "../model/facts.js";
 import type { Tree } from "../snapshot/tree.js";
 import { FrameworkResolver } from "./frameworks/evaluate.js";
-import { type Binding, bindingOf, CIRCULAR, externalName, UNDECIDED } from "./names/binding.js";
+import { type Binding, bindingOf, CIRCULAR, externalName, type Type, UNDECIDED } from "./names/binding.js";
 import { TypeHierarchy } from "./names/hierarchy.js";
 import { MemberLookup } from "./names/members.js";
 import { ScopeLookup } from "./names/scopes.js";
@@ -123,6 +123,7 @@ export class TreeResolver implements Resolver {
       const constant = this.scopes.lookUp(file, reference);
       if ("arguments" in on || constant.kind === "declared") return constant;
     }
+    if (reference.usage === "destructor") return destroyedClass(on, name, this.scopes.lookUp(file, reference));
     const named = "binding" in on ? on.binding : undefined;
     if (named === CIRCULAR) return named;
     if (named?.kind === "missing") return { kind: "missing", open: named.open, origin: named.origin };
@@ -134,4 +135,10 @@ export class TreeResolver implements Resolver {
       return macro;
     return binding;
   }
+}
+
+function destroyedClass(object: Type, name: string, inScope: Binding): Binding {
+  if (inScope.kind !== "missing" || object.kind === "invalid") return inScope;
+  if (object.kind !== "named") return UNDECIDED;
+  return object.symbol.name === name ? { kind: "declared", symbols: [object.symbol] } : inScope;
 }

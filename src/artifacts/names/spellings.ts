@@ -1,5 +1,6 @@
 /** One name in the case styles that code, data, flags and the environment give it. */
 
+import { unique } from "../../base/collections.js";
 import { wordsOf } from "../../base/text.js";
 
 const capital = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
@@ -33,4 +34,10 @@ export function spellingsOf({ name, newName }: Spelling, styles: readonly CaseSt
     spellings.set(respelled, { name: respelled, newName: newName && spell(newName, style) });
   }
   return [...spellings.values()];
+}
+
+/** How a file that defines a command-line flag may write it: without its dashes, or as the field that it is derived from. */
+export function spellingsOfFlag(flag: string): string[] {
+  const bare = flag.replace(/^--/, "");
+  return unique([bare, spell(bare, "snake")]);
 }

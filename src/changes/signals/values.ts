@@ -106,7 +106,10 @@ export function lostMessages(resolvers: Resolvers): LostMessage[] {
   return [...messages.values()];
 }
 
-/** The fixed parts of each string with placeholders that the patch wrote. It may give the text that another had. */
+/**
+ * The fixed parts of each string with placeholders that the patch wrote. It may give the text that another had. The facts
+ * would not do: they list the pieces of an interpolated string apart.
+ */
 function writtenTemplates({ head, patch }: Resolvers, path = ""): string[][] {
   const lines = head.tree.lines(path)?.text.split("\n") ?? [];
   return lines

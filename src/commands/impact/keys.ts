@@ -2,7 +2,7 @@
 
 import { keysDefinedIn } from "../../artifacts/names/key-definitions.js";
 import { KEY_NOUNS } from "../../artifacts/names/key-uses.js";
-import { spell } from "../../artifacts/names/spellings.js";
+import { spellingsOfFlag } from "../../artifacts/names/spellings.js";
 import { unique } from "../../base/collections.js";
 import { contains } from "../../base/text.js";
 import { isGenerated } from "../../config/roles.js";
@@ -29,8 +29,7 @@ export function keysFor(resolver: Resolver, name: string): KeyPlace[] {
     return declared
       .toSorted((a, b) => isMade(a) - isMade(b))
       .map((key) => ({ ...at(key.path, key.start), noun: key.space.noun, declaration: key }));
-  // A flag may be derived from a field.
-  const terms = name.startsWith("--") ? [lastWordOf(name), spell(name.slice(2), "snake")] : [lastWordOf(name)];
+  const terms = name.startsWith("--") ? spellingsOfFlag(name) : [lastWordOf(name)];
   // The code that reads a key stands for it, before the files that set it.
   const holders = unique(terms.flatMap((term) => tree.search(term))).toSorted(
     (a, b) => Number(isSourcePath(b)) - Number(isSourcePath(a)),

@@ -237,6 +237,9 @@ class CStatements extends CDeclarations {
   private friend(node: SyntaxNode): void {
     const [subject] = node.children;
     const { out } = this;
+    const name = readDeclarator(subject?.field("declarator")).name ?? subject;
+    const body = out.scopeAt();
+    if (name) body.friends = [...(body.friends ?? []), withoutTemplateArguments(lastPart(name)).text];
     if (subject?.type === "function_definition") {
       const inner = out.scope;
       const first = out.facts.scopes.length;

@@ -115,7 +115,10 @@ export abstract class CTypes {
   }
 
   protected member(name: SyntaxNode | undefined, receiver: Expression): Expression {
-    return name?.type === "qualified_identifier" ? this.name(name) : this.name(name, { receiver });
+    if (name?.type === "qualified_identifier") return this.name(name);
+    if (name?.type !== "destructor_name") return this.name(name, { receiver });
+    this.name(name.children[0], { receiver, usage: "destructor" });
+    return UNKNOWN;
   }
 
   /** A value of the type that a node names. */

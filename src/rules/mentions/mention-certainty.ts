@@ -7,6 +7,7 @@ import { isInTemplate, isResolvedByTool, ownDefinitionOf, qualifiersOf } from ".
 import { isForeignTo } from "../../artifacts/names/examples.js";
 import { isSample, type Mention, roleAt, standsAlone } from "../../artifacts/names/mentions.js";
 import { essenceOf } from "../../artifacts/names/spellings.js";
+import { memoisedPer } from "../../base/collections.js";
 import { folderOf } from "../../base/paths.js";
 import { isDistinctive, mentions, wordsOf } from "../../base/text.js";
 import { addressOf, hasAccessor } from "../../changes/gone-names.js";
@@ -54,11 +55,15 @@ function cluesOf({ patch }: Context, mention: Mention, old: CodeSymbol) {
   };
 }
 
-/** Whether the examples of a page import the name, and always from a dependency. */
+/** The modules from which the examples of a page import a name. */
+const modulesGiving = memoisedPer((page: Mention["lines"], name) =>
+  [...page.text.matchAll(/^import ([^;"']*) from ["']([^"']+)/gm)].flatMap(([, names = "", specifier = ""]) =>
+    mentions(names, name) ? specifier : [],
+  ),
+);
+
 function isImportedFromDependency(head: Context["head"], { lines }: Mention, { name, file }: CodeSymbol): boolean {
-  const sources = [...lines.text.matchAll(/^import ([^;"']*) from ["']([^"']+)/gm)]
-    .filter(([, names = ""]) => mentions(names, name))
-    .map(([, , specifier = ""]) => head.modules(file.language).resolve(specifier, file.path));
+  const sources = modulesGiving(lines, name).map((each) => head.modules(file.language).resolve(each, file.path));
   return sources.length > 0 && head.tree.has("package.json") && sources.every(({ kind }) => kind === "external");
 }
 

@@ -15,8 +15,7 @@ export const hasHiddenMeaning = (context: Context, use: Place, olds: readonly Co
   olds.length > 0 &&
   (olds.every((old) => isNamespaceOfDependency(context, old)) ||
     isInMadeHeader(context, use, olds) ||
-    namesIncludedDefinition(context, use) ||
-    namesOwnDestructor(context, use));
+    namesIncludedDefinition(context, use));
 
 /** Whether headers are included from a folder of that name, and the repository has none of them. */
 const isLibrary = memoisedPer((tree: Tree, name) => {
@@ -54,8 +53,3 @@ function namesIncludedDefinition({ head }: Context, { file, reference }: Place):
   const isIncluded = (path: string) => head.modules(file.language).includes?.(file.path, path) === true;
   return head.tree.searchWhere(macro.name, isIncluded).some((path) => heading.test(head.tree.text(path) ?? ""));
 }
-
-/** The name in `cart->~Cart()` is looked up in the object's class, wherever that is declared. */
-const namesOwnDestructor = ({ graph }: Context, { file, reference }: Place): boolean =>
-  /[.>]~$/.test(file.lines.slice({ start: reference.start - 2, end: reference.start })) &&
-  graph.declares(reference.name, file.language, ({ kind }) => kind === "class");

@@ -35,7 +35,7 @@ export const inaccessibleMember = defineRule({
       // A name that is private to its file can be reached from another only by an export under some other name.
       if (!symbol || viaOf(binding).some(({ declaration }) => hasFlag(declaration, "export-only"))) continue;
       const cause = causeOf(context, use, symbol);
-      if (!cause || isInFriend(use, symbol)) continue;
+      if (!cause) continue;
       const { visibility } = symbol.declaration;
       const subject = `${symbol.kind === "constructor" ? "the constructor of " : ""}\`${reference.name}\``;
       const rival = hidden ? undefined : "a visible overload may take these arguments";
@@ -52,17 +52,6 @@ export const inaccessibleMember = defineRule({
     }
   },
 });
-
-/** Whether a use stands in a class or function that the member's class names as its friend. */
-function isInFriend({ file, reference }: Use, { owner }: CodeSymbol): boolean {
-  const friends = (file.language.traits.friends && owner?.text.match(/\bfriend\b[^;{]*/g)) || [];
-  for (let holder = file.enclosing(reference.start); holder; holder = holder.owner) {
-    const { name, kind } = holder;
-    const isNamed = (friend: string) => /(\w+)\s*(\(|$)/.exec(friend.trim())?.[1] === name;
-    if (kind !== "namespace" && friends.some(isNamed)) return true;
-  }
-  return false;
-}
 
 /** The re-export or `mod` line that a use goes through, if the patch hid it from that use. */
 function closedImport(context: Context, { file, binding, before }: Use): CodeSymbol | undefined {

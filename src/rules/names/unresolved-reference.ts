@@ -51,10 +51,11 @@ export const unresolvedReference = defineRule({
         mayHaveOtherQualifier(context, use, binding) ||
         isStandardReceiver(context, binding) ||
         mayBeSetAtRunTime(context, use, binding) ||
-        mayBeAttachedToAnyType(context, use, binding) ||
-        (typeBehind(binding.receiver) && !isGone && precedent(context, use, binding))
+        mayBeAttachedToAnyType(context, use, binding)
       )
         continue;
+      const usedBefore = precedent(context, use, binding);
+      if (usedBefore && typeBehind(binding.receiver) && !isGone) continue;
       const text = file.lines.slice(reference);
       yield {
         path: file.path,
@@ -66,7 +67,7 @@ export const unresolvedReference = defineRule({
         help: "declare it, or correct the name",
         ...(isGone && describeLoss(context, use, change.cause, change)),
         cause: isGone ? change.cause : editAt(file, reference.start),
-        doubt: unreachable(doubtAbout(context, use, binding, Boolean(isGone))),
+        doubt: unreachable(doubtAbout(context, use, binding, Boolean(isGone)) ?? usedBefore),
         weight: 0.9,
       };
     }
@@ -116,7 +117,7 @@ function doubtAbout(context: Context, use: Use, missing: Missing, isGone: boolea
   if (!isGone && joinsGenerated(context, use, missing)) return "other imports from that package are made by the build";
   if (reference.usage === "key" && context.head.modules(file.language).isUnchecked?.(file.path))
     return "no tsconfig includes this file, and a key too many raises nothing";
-  return !isGone && isOnlyDescribed(missing) ? INCOMPLETE_STUB : precedent(context, use, missing);
+  return !isGone && isOnlyDescribed(missing) ? INCOMPLETE_STUB : undefined;
 }
 
 /**

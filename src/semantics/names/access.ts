@@ -18,6 +18,7 @@ export function candidatesFor(resolver: Resolver, { file, reference, binding }: 
 
 export function mayUse(resolver: Resolver, symbol: CodeSymbol, file: SourceFile, reference: Reference): boolean {
   if (!canReach(resolver, symbol, file.path)) return false;
+  if (isInFriend(symbol, file, reference)) return true;
   const { hierarchy } = resolver;
   const { declaration, path } = symbol;
   const { traits, typing } = file.language;
@@ -39,6 +40,13 @@ export function mayUse(resolver: Resolver, symbol: CodeSymbol, file: SourceFile,
     file.facts.references[supertype.of.index] === reference;
   const opensSubclass = () => file.named("").some(({ declaration }) => declaration.supertypes?.some(isCalledHere));
   return sharesPackage || around.some(mayInherit) || opensSubclass();
+}
+
+function isInFriend({ file: home, declaration }: CodeSymbol, file: SourceFile, { start }: Reference): boolean {
+  const { friends } = home.scope(declaration.scope);
+  for (let holder = friends && file.enclosing(start); holder; holder = holder.owner)
+    if (holder.kind !== "namespace" && friends?.includes(holder.name)) return true;
+  return false;
 }
 
 /** Innermost first. One that an extension adds to may not be known. */
