@@ -123,6 +123,8 @@ function leadOf(
   }
   // The query of an address is its server's to read.
   if (/:\/\/[^\s"'<>()]*\?[^\s"'<>()]*$/.test(before)) return undefined;
+  // A module that a bundler or a runtime supplies.
+  if (/["'`](virtual|node|astro):$/.test(before)) return undefined;
   // A comment, such as `/*file*/`.
   if (/^\/\*\w+\*\/$/.test(token)) return undefined;
   // A closing tag, such as `</summary>`.

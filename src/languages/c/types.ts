@@ -180,6 +180,8 @@ export abstract class CTypes {
     const of = this.withoutArguments(node);
     if (MOCK_WRAPPERS.has(name)) return given[0] ?? UNKNOWN;
     if (this.isStandardType(node)) return external(name, given);
+    const text = /^std::basic_(string(_view)?)<\s*char\s*[,>]/.exec(node.text)?.[1];
+    if (text) return external(text);
     return of.kind === "unknown" ? UNKNOWN : instanceOf(of, given);
   }
 

@@ -14,6 +14,7 @@ export const PLAIN_DECORATORS = wordSet(`staticmethod classmethod abstractmethod
   lru_cache contextmanager asynccontextmanager dataclass total_ordering runtime_checkable no_grad unique global_enum`);
 const PROPERTY_MEMBER = /^(setter|getter|deleter|expression|comparator)$/;
 const INITIALISER = /init(__)?$|^(setup|setUp|__new__|__enter__)/;
+const OWN_NAME = /self|cls|klass|^(this|me|mcs|[s_])$/i;
 const TAKES_CLASS = /^__(new|init_subclass|class_getitem)__$/;
 /** A statement of a body that is only there to be overridden, or to stand for one elsewhere. */
 const PLACEHOLDER = /^(pass$|\.\.\.$|[a-z]?["']|raise\b|return( None)?$)/;
@@ -86,7 +87,11 @@ export function readFunction(reader: Reader, node: SyntaxNode, extent: SyntaxNod
   };
   const readBody = () => {
     const receiver = hasReceiver ? parameters[0] : undefined;
-    if (receiver) Object.assign(receiver, { value: { kind: isClass ? "self-type" : "self" }, typeText: undefined });
+    // A function in a class may be called through the class, with anything. Only the usual names say that it is not.
+    const isBound =
+      isClass || decorators.length > 0 || name.text.startsWith("__") || OWN_NAME.test(receiver?.name ?? "");
+    const own: Expression = isBound ? { kind: isClass ? "self-type" : "self" } : UNKNOWN;
+    if (receiver) Object.assign(receiver, { value: own, typeText: undefined });
     declaration.parameters = receiver ? parameters.slice(1) : parameters;
     if (!isGenerator) frame.result = written;
     else if (written && returns) frame.item = out.operate(returns, "yielded", written);

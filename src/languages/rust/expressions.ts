@@ -134,7 +134,8 @@ function readRange(reader: Reader, node: SyntaxNode): Expression {
   const bounds = node.children.map((bound) => reader.visit(bound));
   const [first, last = first] = bounds;
   if (!first || !last) return external("RangeFull");
-  const side = bounds.length > 1 ? "" : node.all[0]?.isNamed ? "From" : "To";
+  // The grammar ends `start..(end)` at its dots, and takes the rest for a call.
+  const side = bounds.length > 1 || reader.source[node.end] === "(" ? "" : node.all[0]?.isNamed ? "From" : "To";
   const isInclusive = node.child("..=") || node.text.startsWith("..=");
   return reader.out.operate(node, `Range${side}${isInclusive ? "Inclusive" : ""}`, first, last);
 }

@@ -111,7 +111,9 @@ function applyMacro(reader: Reader, name: string, given: SyntaxNode[], values: E
   const [[first, second], [value = FREE, other]] = [given, values];
   const format = FORMAT_STRING_POSITIONS.get(name);
   if (format !== undefined) readFormat(reader, given.slice(format), values.slice(format + 1));
-  if (/^(debug_)?assert$|^ensure$/.test(name)) reader.out.flow(first, value, BOOL);
+  // These negate what they are given, which a reference to a `bool` allows too.
+  if (/^(debug_)?assert$|^ensure$/.test(name) && first?.type !== "reference_expression")
+    reader.out.flow(first, value, BOOL);
   if (/assert_(eq|ne)$/.test(name) && first && second && other) reader.out.operate(first, "==", value, other);
   if (name.startsWith("write") && first) reader.out.operate(first, "write", value);
   if (DIVERGING_MACROS.has(name)) return NEVER;
@@ -122,7 +124,7 @@ function applyMacro(reader: Reader, name: string, given: SyntaxNode[], values: E
 }
 
 /** Items within a macro call are taken to be declared as written, as by `thread_local!`. */
-function readItems(reader: Reader, tree: SyntaxNode): boolean {
+function readItems(reader: Reader, tree: SyntaxNode, macro: string): boolean {
   const block = tree.all.some(({ type }) => /^(fn|struct|enum|static|const|impl|use|mod|type|trait)$/.test(type))
     ? asBlock(reader, tree)
     : undefined;
@@ -133,6 +135,8 @@ function readItems(reader: Reader, tree: SyntaxNode): boolean {
   for (const declaration of declarations.slice(first)) {
     // The macro may supply a `pub` of its own.
     if (declaration.visibility === "private" && declaration.kind !== "import") declaration.visibility = undefined;
+    // It may make constants of an enum's variants, as bindings to C do.
+    if (declaration.kind === "enum-member") reader.out.offer({ ...declaration, text: declaration.name }, macro);
     if (declaration.scope !== scope || declaration.kind === "extension" || declaration.kind === "import") continue;
     // It may also give a body to a trait's method.
     declaration.flags = [...(declaration.flags ?? []).filter((flag) => flag !== "abstract"), "wrapped"];
@@ -217,7 +221,7 @@ export function readMacroCall(reader: Reader, node: SyntaxNode): Expression {
   if (list) values = readArguments(reader, list);
   else if (!hasNames(tree)) scanTokens(reader, tree);
   else if (QUOTING_MACROS.has(name)) apart(reader, tree, () => loosely(reader, "all", () => scanTokens(reader, tree)));
-  else if (!(name.endsWith("matches") && readMatches(reader, tree)) && !(mayDeclare && readItems(reader, tree))) {
+  else if (!(name.endsWith("matches") && readMatches(reader, tree)) && !(mayDeclare && readItems(reader, tree, name))) {
     const [first] = tree.children;
     if (mayDeclare && holder?.type !== "block") offerWords(reader, tree, name, (before) => !USES_NEXT.has(before));
     else if (mayDeclare && first && /^[A-Z][A-Z\d_]+$/.test(first.text)) out.offer(plainName(first), name);

@@ -1,5 +1,6 @@
 import { memoised, remember, unique } from "../../base/collections.js";
 import { ancestorsOf, nameOf } from "../../base/paths.js";
+import { escapeRegExp } from "../../base/text.js";
 import type { Visibility } from "../../model/facts.js";
 import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
 import { acquaintance } from "./acquaintance.js";
@@ -59,7 +60,8 @@ export function rustModules({ tree }: Project): ModuleSystem {
     const isLike = ([key, { folder, isRenamed }]: [string, Dependency]) =>
       folder === undefined && !isRenamed && letters(key).includes(letters(name));
     const dependencies = manifests.packageOf(from)?.dependencies ?? [];
-    return [...dependencies].some(isLike) && tree.text(from)?.includes(`${name}::`) === true;
+    const asCrate = new RegExp(`\\b${escapeRegExp(name)}::|\\buse ${escapeRegExp(name)}\\b`);
+    return [...dependencies].some(isLike) && asCrate.test(tree.text(from) ?? "");
   }
 
   const isSamePackage = (a: string, b: string) => manifests.packageOf(a) === manifests.packageOf(b);

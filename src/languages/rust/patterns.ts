@@ -34,9 +34,9 @@ export function readPattern(
     readPattern(reader, node, part, { ...binding, typeText: undefined });
   const derived = (at: SyntaxNode, operator: string, ...operands: Expression[]) =>
     at.isNamed ? out.operate(at, operator, ...operands) : UNKNOWN;
-  /** `ref` borrows the part itself, even where the subject is matched through a reference. */
+  /** `ref` borrows the part itself, and `&` reads through it, even where the subject is matched through a reference. */
   const seenBy = (part: SyntaxNode, subject: Expression) =>
-    part.type === "ref_pattern" || part.child("ref") ? derived(part, "referent", subject) : subject;
+    /^ref(erence)?_pattern$/.test(part.type) || part.child("ref") ? derived(part, "referent", subject) : subject;
   /** The subject, unless the pattern cannot match it. */
   const matching = (example: Expression) => out.operate(pattern.field("type") ?? pattern, "pattern", value, example);
   const constructorAt = (path: SyntaxNode | undefined, fields: Form["fields"]) =>

@@ -63,7 +63,8 @@ export function readType(reader: Reader, node: SyntaxNode | undefined): Expressi
       return queried(reader, first);
     case "lookup_type": {
       const [receiver, key] = [reader.type(first), literalText(second?.children[0])];
-      if (key && second?.type === "literal_type") return reader.out.refer(key, { receiver });
+      if (key && second?.type === "literal_type")
+        return reader.out.refer(key, { receiver: isNarrowed(node, first) ? UNKNOWN : receiver });
       reader.type(second);
       return second?.text === "number" ? { kind: "element", of: receiver } : UNKNOWN;
     }
@@ -85,6 +86,13 @@ export function readType(reader: Reader, node: SyntaxNode | undefined): Expressi
 function unknownAfter(reader: Reader, nodes: readonly SyntaxNode[]): Expression {
   for (const node of nodes) reader.type(node);
   return UNKNOWN;
+}
+
+/** Where `T extends Shelf ? T["items"] : T` holds, `T` has more members than its own bound. */
+function isNarrowed(place: SyntaxNode, type: SyntaxNode | undefined): boolean {
+  const { parent } = place;
+  if (!parent) return false;
+  return (place.role === "consequence" && parent.field("left")?.text === type?.text) || isNarrowed(parent, type);
 }
 
 /** `infer` within a function type declares for the whole conditional type. */

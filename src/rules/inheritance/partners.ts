@@ -1,6 +1,6 @@
 /** A prototype and its definition, and what is left of the pair when the patch takes one of them away. */
 
-import { isDistinctive, mentions } from "../../base/text.js";
+import { escapeRegExp, isDistinctive, mentions } from "../../base/text.js";
 import type { SymbolChange } from "../../changes/patch.js";
 import { displayName, fateOf } from "../../changes/symbols.js";
 import { roleOf } from "../../config/roles.js";
@@ -104,7 +104,10 @@ export function* abandoned(context: Context, own: CodeSymbol, change: SymbolChan
   // As a test framework's `Main` does: whoever links the prototype's users is to use the macro too.
   const isMacroMade = !after && before !== undefined && !mentions(before.file.lines.text, own.name);
   const isNeeded = !isMacroMade && (isCalled || (after !== undefined && !hasPartner(context, after)));
-  const ofHeir = heir && `${heir} now names it, and may define it`;
+  const loader = isPrototype(own) && !change.isProved ? fileThatLoads(context, own) : undefined;
+  const ofHeir =
+    (heir && `${heir} now names it, and may define it`) ??
+    (loader && `${loader} looks it up by name, so a library may define it`);
   const doubt = isOutOfLine(own) ? undefined : (ofHeir ?? (isNeeded ? undefined : "nothing may need it"));
   const message = `the ${isPrototype(own) ? "definition" : "declaration"} of \`${displayName(own)}\` was ${after ? fateOf(change) : "removed"}`;
   // The uses of a prototype still compile, and fail only when the program is linked.
@@ -125,4 +128,10 @@ export function* abandoned(context: Context, own: CodeSymbol, change: SymbolChan
       weight: 0.85,
     };
   }
+}
+
+/** A program that interposes a library's function gets the real one from `dlsym` or its like. */
+function fileThatLoads({ head: { tree } }: Context, { name, isMember }: CodeSymbol): string | undefined {
+  const lookup = new RegExp(`(dl\\w*sym|ProcAddr\\w*)\\([^;]*"${escapeRegExp(name)}"`);
+  return isMember ? undefined : tree.search(name).find((path) => lookup.test(tree.text(path) ?? ""));
 }

@@ -12,6 +12,7 @@ import { isSourcePath } from "../../languages/index.js";
 import { ANY_KEY, hasFlag, isCallable, type Reference, receiverOf } from "../../model/facts.js";
 import { type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
 import { EXTERNAL_SUPERTYPE } from "../../semantics/names/members.js";
+import { EXTERNAL_WILDCARD } from "../../semantics/names/wildcards.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { fileThatGained, stringsWritten, viaOf, wasGenerated } from "../causes.js";
 import type { Context } from "../rule.js";
@@ -53,12 +54,11 @@ export function wasOverride({ base }: Context, olds: readonly CodeSymbol[], { op
   return open.length > 0 && olds.some(overridesExternal);
 }
 
-/** The outside supertype that a type gained as it lost a member, most likely to have it from there. */
-export function newOutsideSupertype({ base }: Context, before: Resolved, { open }: Missing): string | undefined {
-  const supertypes = open.filter((reason) => reason.startsWith(EXTERNAL_SUPERTYPE));
-  const probe =
-    supertypes.length > 0 ? base.resolve(before.file, { ...before.reference, name: ABSENT_NAME }) : undefined;
-  return probe?.kind === "missing" ? supertypes.find((reason) => !probe.open.includes(reason)) : undefined;
+/** The outside supertype or wildcard import that a scope gained as it lost a name, most likely to have it from there. */
+export function newOutsideSource({ base }: Context, before: Resolved, { open }: Missing): string | undefined {
+  const sources = open.filter((reason) => reason.startsWith(EXTERNAL_SUPERTYPE) || reason === EXTERNAL_WILDCARD);
+  const probe = sources.length > 0 ? base.resolve(before.file, { ...before.reference, name: ABSENT_NAME }) : undefined;
+  return probe?.kind === "missing" ? sources.find((reason) => !probe.open.includes(reason)) : undefined;
 }
 
 /**
@@ -140,6 +140,8 @@ export function counterExplanation(
     return `${gap} may supply it`;
   const absent = change?.kind === "renamed" && change.isProved ? ABSENT_GLOBAL : ABSENT_NAME;
   const probe = context.base.resolve(before.file, { ...before.reference, name: absent });
+  // The declaration is still there, so the use is of another type now, whose gaps are its own.
+  if (!change && probe.kind === "missing" && isOtherType(context, probe, missing)) return `${gap} may supply it`;
   const oldGaps = probe.kind === "missing" ? probe.open : missing.open;
   // Nobody renames a declaration to uncover a global of its old name.
   const global =
@@ -150,6 +152,11 @@ export function counterExplanation(
   if (newGap !== undefined) return `${newGap} may supply it`;
   const olds = symbolsOf(before.binding);
   return isSuppliedElsewhere(context, use, olds, missing, change) ? `${gap} may supply it` : undefined;
+}
+
+function isOtherType({ patch }: Context, before: Missing, after: Missing): boolean {
+  const [old, fresh] = [typeBehind(before.receiver), typeBehind(after.receiver)];
+  return old !== undefined && fresh !== undefined && patch.successorOf(old) !== fresh;
 }
 
 /** The gaps are the same in both trees. They matter only given a sign that the name has moved into one. */

@@ -10,7 +10,7 @@ import { guessAbout } from "../guess.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
 import { isBuildSwitch, newExternalHeader } from "./c-builds.js";
 import { hasHiddenMeaning } from "./c-hidden-meanings.js";
-import { counterExplanation, newOutsideSupertype, subtypeSupplies, wasOverride } from "./counter-explanations.js";
+import { counterExplanation, newOutsideSource, subtypeSupplies, wasOverride } from "./counter-explanations.js";
 import { usesOfLostKeys } from "./derived-members.js";
 import { describeLoss } from "./lost-names.js";
 import { lostDefinition, renamedOverload } from "./lost-overloads.js";
@@ -129,16 +129,16 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
   const isBackport = ({ isMember, declaration }: CodeSymbol) => isMember && hasFlag(declaration, "backport");
   if (change?.kind === "removed" && binding.open.length > 0 && olds.every(isBackport)) return undefined;
   if (olds.some((old) => isServedOnRequest(context, old, binding))) return undefined;
-  const header = change?.kind === "renamed" ? undefined : newExternalHeader(context, use, before);
-  const heir = header
-    ? `\`${header}\``
-    : change?.kind === "renamed"
-      ? undefined
-      : newOutsideSupertype(context, before, binding);
+  const heir = change?.kind === "renamed" ? undefined : outsideHeir(context, use, before, binding);
   if (!heir) return report(counterExplanation(context, use, before, binding, change));
-  const reason = `names that the patch removed are left to ${heir}, which is not in the repository`;
+  const reason = `names that the patch removed are left to ${heir}, which cannot be read here`;
   context.unchecked({ path: use.file.path, line: use.file.lines.lineAt(reference.start), reason });
   return undefined;
+}
+
+function outsideHeir(context: Context, use: Use, before: Resolved, missing: Missing): string | undefined {
+  const header = newExternalHeader(context, use, before);
+  return header ? `\`${header}\`` : newOutsideSource(context, before, missing);
 }
 
 /** A file on the old way to the declaration now imports the name from outside, and so hands it on by intent. */

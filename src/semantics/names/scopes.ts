@@ -307,7 +307,9 @@ export class ScopeLookup implements Scopes {
   private distant(namespaces: string[][], query: Query): Binding | undefined {
     const { from, name, space } = query;
     const paths = this.resolver.modules(from.language).distantFiles?.(from.path, name, space) ?? [];
-    for (const namespace of paths.length > 0 ? namespaces : []) {
+    if (paths.length === 0) return undefined;
+    // A sealed module has no part in another file.
+    for (const namespace of from.language.traits.sealedModules ? [[]] : namespaces) {
       const found = this.collect(paths, namespace, query, []).filter(
         ({ declaration }) => !hasFlag(declaration, "forward"),
       );

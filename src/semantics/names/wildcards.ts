@@ -6,7 +6,7 @@ import type { SourceFile } from "../source-file.js";
 import { type Binding, CIRCULAR, fullNameOf, type Gaps } from "./binding.js";
 import { canReach, canSee } from "./reach.js";
 
-const EXTERNAL_WILDCARD = "a wildcard import from outside the repository";
+export const EXTERNAL_WILDCARD = "a wildcard import from outside the repository";
 export const UNREAD_TEXT = "text that the grammar could not read";
 
 /** Also notes why the scope may hold names that we cannot see. */

@@ -92,7 +92,7 @@ function judgeMember(resolver: Resolver, file: SourceFile, reference: Reference)
   const has = (type: Type): Fit => {
     if (type.kind === "invalid" || type.kind === "name") return YES;
     const binding =
-      reference.usage === "case"
+      reference.usage === "case" || reference.usage === "destructor"
         ? resolver.resolve(file, reference)
         : resolver.members.ofValue(type, { name, space, from: file });
     const lack = `${queries.show(type)} has no \`${name}\``;

@@ -44,6 +44,7 @@ export interface Preprocessed {
 /** The extractor knows what these mean. A copy of gtest or Qt in the repository would only bury that. */
 const UNDERSTOOD =
   /^(TEST(_[FP])?|TYPED_TEST(_P)?|MOCK_(CONST_)?METHOD\d*(_T)?|(EXPECT|ON)_CALL|SIGNAL|SLOT|Q_[A-Z_]+|signals|slots|emit)$/;
+const CAPITALS = /^_*[A-Z][A-Z\d_]*$/;
 const NONE: readonly Macro[] = [];
 
 export function preprocess(branches: Branches, own: Definitions, outside: Outside, isCpp: boolean): Preprocessed {
@@ -73,11 +74,10 @@ class Preprocessor {
     const [macros, uses, pasted] = [new Set<string>(), new Set<number>(), new Set<number>()];
     const result: Preprocessed = { tokens: [], macros, uses, pasted, undecided: [], cuts: [] };
     branches.kept.forEach((token, index, all) => {
-      if (
-        token.kind === "word" &&
-        looksLikeMacro(token.text) &&
-        (token.startsLine || all[index + 1]?.kind === "word" || all[index - 1]?.text === ")")
-      )
+      if (token.kind !== "word") return;
+      const standsOut = token.startsLine || all[index + 1]?.kind === "word" || all[index - 1]?.text === ")";
+      const wrapsParameters = all[index + 1]?.text === "(" && all[index + 2]?.text === "(" && isName(all[index - 1]);
+      if (wrapsParameters ? CAPITALS.test(token.text) : standsOut && looksLikeMacro(token.text))
         this.conspicuous.add(token.text);
     });
     const policy: Policy = {
@@ -193,7 +193,8 @@ function readsAsWritten({ form }: Shape, { name, previous, arguments: given, nex
   const after = next?.text ?? "";
   // A function that one build defines, and another replaces with a stub.
   const isStub = form !== "empty" || !looksLikeMacro(name.text);
-  if (given && isStub && /^[{;]$/.test(after) && (endsType(previous) || previous?.text === "*")) return true;
+  const followsType = endsType(previous) || previous?.text === "*";
+  if (given && isStub && /^[{;]$/.test(after) && followsType) return true;
   if (given && !given.every((tokens) => isArgument(tokens) || (tokens.length === 0 && given.length === 1)))
     return false;
   switch (form) {
@@ -203,6 +204,8 @@ function readsAsWritten({ form }: Shape, { name, previous, arguments: given, nex
       // What is compared is no statement, so its build has a function in place of this stub.
       return /^([;,)]|<<|[=!]=)$/.test(after);
     case "alias":
+      // In `int pack PROTO((void))` it is the declared name, which the definition has as written too.
+      if (followsType && !CAPITALS.test(name.text) && CAPITALS.test(after)) return true;
       return next?.kind !== "word" && !/^(::|[*&])$/.test(after) && previous?.text !== "namespace";
     case "value":
       // `(*name)` is a declarator too, as in `void *CALLBACK(alloc)(size_t)`.

@@ -194,13 +194,14 @@ function suffixMacro(mask: Mask, token: Token, index: number): boolean {
 
 const isInValue = (mask: Mask, index: number): boolean => mask.parentheses > 0 || mask.head(index).includes(" = ");
 
-/** `int (WINAPI *handler)(int)`. */
+/** `int (WINAPI *handler)(int)`, with or without the name. */
 function callingConvention(mask: Mask, first: number): boolean {
   const { list } = mask;
   if (list.textAt(first - 1) !== "(") return false;
   let star = first;
   while (looksLikeMacro(list.textAt(star))) star += 1;
-  if (star === first || [star, star + 2, star + 3].map((index) => list.textAt(index)).join("") !== "*)(") return false;
+  const close = isName(mask.tokens[star + 1]) ? star + 2 : star + 1;
+  if (star === first || [star, close, close + 1].map((index) => list.textAt(index)).join("") !== "*)(") return false;
   mask.hide(first, star - 1);
   return true;
 }

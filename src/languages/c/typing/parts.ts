@@ -24,6 +24,10 @@ const MAX_ARROWS = 4;
 const heldBy = (type: Type, position: number): Type =>
   type.kind === "opaque" ? argumentOf(type, position) : UNKNOWN_TYPE;
 
+/** Its other arguments are a map's keys, or a size, a policy or an allocator. */
+const itemHeldBy = (type: Type): Type =>
+  heldBy(type, type.kind === "opaque" && /map|hash|dict/i.test(type.name) ? 1 : 0);
+
 export function arrow(type: Type, types: TypeQueries, depth = 0): Type {
   if (isPointer(type)) return argumentOf(type, 0);
   if (!isKnown(type) || depth > MAX_ARROWS) return heldBy(type, 0);
@@ -42,7 +46,7 @@ export function dereference(type: Type, types: TypeQueries): Type {
 }
 
 export function subscript(type: Type, index: Type, types: TypeQueries): Type {
-  if (!isKnown(type)) return heldBy(type, -1);
+  if (!isKnown(type)) return itemHeldBy(type);
   if (standardName(type).endsWith("_ptr") && isBuiltin(argumentOf(type, 0), "array"))
     return subscript(asValue(argumentOf(type, 0), types), index, types);
   if (isClass(type)) {
@@ -80,7 +84,7 @@ export function itemOf(type: Type, place: string, types: TypeQueries): Type {
   if (isBuiltin(type, "array")) return argumentOf(type, 0);
   // A value without braces may be an argument of some other constructor of a container.
   if (SEQUENCES.has(standardName(type))) return place.endsWith(".") ? UNKNOWN_TYPE : itemInBraces(type);
-  if (!isClass(type)) return place === "." ? type : place.endsWith("{") ? heldBy(type, -1) : UNKNOWN_TYPE;
+  if (!isClass(type)) return place === "." ? type : place.endsWith("{") ? itemHeldBy(type) : UNKNOWN_TYPE;
   const fields = place === "" ? [] : fieldsOf(type, types).slice(0, place.length);
   const isShifted = (field: Type, at: number) =>
     place[at] === "." &&
