@@ -4,8 +4,9 @@ const MINIFIED_BYTES = 20_000;
 
 export const MINIFIED = "minified, so not parsed";
 
-export function isMinified(text: string): boolean {
-  if (text.length < MINIFIED_BYTES) return false;
+/** Such a script holds its own copy of whatever it uses. In another language, long lines are data among real code. */
+export function isMinified(path: string, text: string): boolean {
+  if (text.length < MINIFIED_BYTES || !/\.[cm]?[jt]sx?$/i.test(path)) return false;
   let lines = 1;
   for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) {
     lines += 1;

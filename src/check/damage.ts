@@ -113,12 +113,14 @@ function hides(
   return use !== undefined;
 }
 
+const isInText = ({ facts }: SourceFile, offset: number): boolean =>
+  [facts.comments, facts.strings].some((spans) => spans.some((each) => contains(each, offset)));
+
 /** Why the place of a finding may not mean what it seems to. */
 function doubtAt({ head }: Context, { before, after, diff }: Versions, span: Span, home: Versions): string | undefined {
   if (!after) return undefined;
   const { facts, lines, language, path } = after;
-  if ([facts.comments, facts.strings].some((spans) => spans.some((each) => contains(each, span.start))))
-    return undefined;
+  if (isInText(after, span.start)) return undefined;
   if (facts.damage.some((damage) => contains(damage, span.start))) return MISREAD;
   const baseLine = diff?.baseLine(lines.lineAt(span.start));
   const wasMisread = (damage: Span) => {
@@ -187,9 +189,15 @@ export function noteDamage(context: Context): void {
       if (damage.isCut) return [];
       const text = file.lines.slice(damage);
       const words = new Set(text.match(NAME));
-      const held = changed.find((symbol) => words.has(symbol.name) && mayUse(context, file, text, symbol));
-      const [place] = held ? occurrences(text, held.name) : [];
-      return place ? entry(file, damage.start + place.start, `${MISREAD}, which holds \`${held?.name}\``) : [];
+      // A grammar that has lost its way may take code for a string. A preprocessor's lexer does not.
+      const lexesApart = file.language.traits.preprocessor;
+      for (const symbol of changed.filter(({ name }) => words.has(name))) {
+        const offsets = [...occurrences(text, symbol.name)].map(({ start }) => damage.start + start);
+        const offset = offsets.find((each) => !(lexesApart && isInText(file, each)));
+        if (offset !== undefined && mayUse(context, file, text, symbol))
+          return entry(file, offset, `${MISREAD}, which holds \`${symbol.name}\``);
+      }
+      return [];
     }),
   );
   for (const gap of [...edited, ...naming]) context.budget.note(gap);

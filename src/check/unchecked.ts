@@ -39,7 +39,7 @@ function problemWith(tree: Tree, path: string): string | undefined {
   const problem = tree.problemWith(path) ?? unreadArtifacts(tree).get(path);
   if (problem || !isSourcePath(path)) return problem;
   if (text === undefined) return NOT_TEXT;
-  return isMinified(text) ? MINIFIED : undefined;
+  return isMinified(path, text) ? MINIFIED : undefined;
 }
 
 /** The link or submodule that the patch put where a file was, or one of its folders. */

@@ -32,12 +32,12 @@ const VENDORED =
   /(^|\/)(_?vendor(ed)?|bundled|node_modules|bower_components|third[-_]?party|3rd[-_]?party|site-packages|Godeps|\.yarn|\.?venv)\/|\.min\.(js|css)$|\.(js|css)\.map$/i;
 const LOCK_FILE = /\.lock$|(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.(work\.)?sum)$/;
 const HISTORY_NAME =
-  /(^|\/)(change[-_]?logs?|changes|news|releases|release[-_ ]?(notes?|v?\d+)|what'?s[-_]?new|v?[\d.]+[-_]announcement|upgrading|upgrade[-_](guide|notes?)|migrat(ion|ing)([-_](guide|from|to|v?\d)[\w.-]*)?)([._-][\w.-]*)?$/i;
+  /(^|\/)(change[-_]?logs?|changes|news|releases|release[-_ ]?(notes?\d*|v?\d+)|what'?s[-_]?new|v?[\d.]+[-_]announcement|upgrading|upgrade[-_](guide|notes?)|migrat(ion|ing)([-_](guide|from|to|v?\d)[\w.-]*)?)([._-][\w.-]*)?$/i;
 /** Deep in the docs, a page called `history` is about a feature of that name. */
 const HISTORY_PAGE = /(^|\/)(HISTORY|RELEASE)(\.\w+)?$|^([\w-]+\/){0,2}[Hh]istory(\.\w+)?$/;
 /** Pages that list who did what, or what has gone. */
 const RECORD_PAGE =
-  /(^|\/)(authors|contributors|credits|thanks|deprecat(ed|ions?)|remov(ed|als)|breaking([-_]changes?)?|porting)(\.[\w.-]+)?$/i;
+  /(^|\/)(authors|contributors|credits|thanks|deprecat(ed|ions?)|remov(ed|als)|breaking([-_]changes?)?|porting|decisions)(\.[\w.-]+)?$/i;
 /** Scripts, build files, templates and data must keep working, whatever they or their folders are called. */
 const WORKING_FILE =
   /\.(ya?ml|json|toml|xml|ini|cfg|sh|bat|ps1|mk|cmake|gradle)$|(^|\/)(\w+file|CMakeLists\.txt)$|(^|\/)templates\//;

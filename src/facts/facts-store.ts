@@ -6,10 +6,10 @@
 import { hash } from "node:crypto";
 import type { Budget } from "../base/budget.js";
 import { remember, unique } from "../base/collections.js";
-import { isMinified, MINIFIED } from "../base/minified.js";
+import { isMinified } from "../base/minified.js";
 import { tally, timed } from "../base/timings.js";
 import { endingOf, extractFacts, loadGrammarsFor } from "../languages/extract-facts.js";
-import { languageIn, languageOf } from "../languages/index.js";
+import { languageIn } from "../languages/index.js";
 import type { FileFacts } from "../model/facts.js";
 import type { Tree } from "../snapshot/tree.js";
 import { type DiskCache, entryName } from "../storage/disk-cache.js";
@@ -68,13 +68,8 @@ export class FactsStore {
 
   /** Nothing for a file that is absent, not source, or not readable. */
   factsOf(request: Request, listener?: FactsListener): FileFacts | undefined {
-    const [{ tree, path }, file] = [request, parsable(request)];
-    if (!file) {
-      // Minified JavaScript is a bundle, which holds its own copy of whatever it uses.
-      const family = languageOf(path)?.family;
-      if (family && family !== "typescript" && isMinified(tree.text(path) ?? "")) listener?.failed(path, MINIFIED);
-      return undefined;
-    }
+    const [{ path }, file] = [request, parsable(request)];
+    if (!file) return undefined;
     listener?.read(path);
     const facts = this.remembered(file);
     if (typeof facts !== "string") return facts;
@@ -118,7 +113,7 @@ export class FactsStore {
 function parsable({ tree, path }: Request): Parsable | undefined {
   const language = languageIn(tree, path);
   const text = language && tree.text(path);
-  if (!language || text === undefined || isMinified(text)) return undefined;
+  if (!language || text === undefined || isMinified(path, text)) return undefined;
   const prelude = language.preludeOf?.(tree, path) ?? "";
   const key = `${tree.idOf(path)}${endingOf(language, path)}${prelude && `-${hash("sha1", prelude).slice(0, 20)}`}`;
   return { path, text, prelude, key };

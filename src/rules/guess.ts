@@ -36,6 +36,7 @@ export function guessAbout(context: Context, use: Use, kinds: ReadonlySet<Symbol
     (!before || (couldMeet(context, before, old) && couldCall(context, before, old))) &&
     !wentToDependency(context, old) &&
     !isOfGoneShape(context, old) &&
+    !isOfOneExpansion(context, use, old) &&
     !wasGenerated(context, old.path) &&
     !isOverrideOfGoneType(context, old) &&
     canReach(context.base, old, (before ?? use).file.path);
@@ -74,7 +75,8 @@ export class Guess {
       return `an object of unknown type is also given a \`${name}\``;
     const foreign = this.context.head.modules(this.use.file.language).foreignMention?.(this.use.reference.name);
     if (foreign) return `${foreign} may declare one too, and its language is not read`;
-    return this.isOnlyChoice() ? undefined : "the type of its receiver is not known";
+    if (this.isOnlyChoice()) return undefined;
+    return receiver ? "the type of its receiver is not known" : "it could not be resolved here, and may be another";
   }
 
   /** Whether nothing but the bare name ties it to the change. */
@@ -297,6 +299,13 @@ function wentToDependency({ graph, patch }: Context, { owner }: CodeSymbol): boo
 /** Where types are structural, objects keep their members when the type that described them is deleted. */
 const isOfGoneShape = ({ patch }: Context, { file, owner }: CodeSymbol): boolean =>
   file.language.checker !== undefined && owner?.kind === "interface" && !patch.successorOf(owner);
+
+/** The body of a macro that makes types speaks of them all, and loses nothing with one of them. */
+const isOfOneExpansion = ({ patch }: Context, { file, reference }: Use, { owner, declaration }: CodeSymbol): boolean =>
+  hasFlag(declaration, "synthetic") &&
+  owner !== undefined &&
+  !patch.successorOf(owner) &&
+  file.enclosing(reference.start)?.kind === "macro";
 
 /** No value of that type is left, and whatever took its place has the member from the supertype that they share. */
 function isOverrideOfGoneType({ base, patch }: Context, old: CodeSymbol): boolean {

@@ -98,6 +98,8 @@ export interface Application {
   /** The function, or the type whose constructor is implicit. */
   symbol: CodeSymbol;
   isVariadic: boolean;
+  /** Whether an array is given in place of the last arguments, which is closer than to take it as one value. */
+  takesArrayWhole(): boolean;
   fits(): readonly { argument: Argument; parameter: Parameter; value: Type; target: Type; fit: Fit }[];
   /** What an argument takes its type from, as a lambda or a literal does. */
   expected(argument: Argument): Type;

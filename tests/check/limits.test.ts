@@ -256,14 +256,15 @@ describe("no finding rests on a file that cannot be read", () => {
     expect(await unchecked({ "package.json": "{}\n" })).toEqual(["notes.md"]);
   });
 
-  test("minified code that holds a changed name is listed", async () => {
+  test("long lines of data do not keep a Python file from being read", async () => {
     const before = {
       ...SHOP,
-      "table.py": `from tax import total\nx = [${"1, ".repeat(9000)}]\n`,
-      "other.py": `x = [${"1, ".repeat(9000)}]\n`,
+      "table.py": `from tax import total
+x = [${"1, ".repeat(9000)}]
+`,
     };
-    expect(listed(await reviewFiles(before, { ...before, ...RENAMED }))).toEqual({
-      "table.py": "minified, so not parsed",
-    });
+    const report = await reviewFiles(before, { ...before, ...RENAMED });
+    expect(listed(report)).toEqual({});
+    expect(report.findings).toContainEqual(expect.objectContaining({ path: "table.py", status: "confirmed" }));
   });
 });

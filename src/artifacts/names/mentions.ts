@@ -69,7 +69,7 @@ export function isInRenderedSite(tree: Project["tree"], path: string): boolean {
 export function isMaintained({ tree }: Project, path: string): boolean {
   if (isVendored(path) || isHistory(path, isSourcePath(path))) return false;
   if (isInRenderedSite(tree, path)) return false;
-  if (/\.[cm]?js$/.test(path) && isMinified(tree.text(path) ?? "")) return false;
+  if (/\.[cm]?js$/.test(path) && isMinified(path, tree.text(path) ?? "")) return false;
   if (path.endsWith(".ts")) return !isQtCatalogue(tree.text(path) ?? "");
   if (path.endsWith(".map") && EXPORT_LIST.test(tree.text(path)?.slice(0, 4000) ?? "")) return true;
   if (TOOL_OUTPUT.test(path)) return TEST_EXPECTATION.test(path);

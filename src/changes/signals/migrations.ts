@@ -18,6 +18,8 @@ const IN_SOURCE = { places: 10, perLeft: 2.5 };
 /** Four plain words in a row. Rewording them in one place says nothing of another. */
 const PROSE = /(\b[A-Za-z]+ ){4}/;
 
+const withoutDigits = (tokens: readonly string[]): string => tokens.join("").replace(/\d/g, "");
+
 export interface Leftover extends Remnant {
   /** The share of the files with the old form that the patch rewrote. */
   progress: number;
@@ -55,6 +57,10 @@ export function* leftoversOf(resolvers: Resolvers, rewrite: Rewrite): Generator<
     done.every(({ pair }) => PROSE.test(pair.after.text));
   // An import that still resolves may take other names from the old place.
   const isImport = done.every(({ pair }) => looksLikeImport(pair.after.text)) && !isNew;
+  // The lines of a recorded traceback move with its own source.
+  const isLineNumber =
+    done.every(({ pair }) => /\bline\b/.test(pair.after.text)) && withoutDigits(from) === withoutDigits(to);
+  const isIncidental = isPassedOver || isWording || isImport || isLineNumber;
   const isRename = followsRename(resolvers, rewrite);
   const isTellingRename = isRename && from.some(isDistinctive);
   const isSweeping = done.length >= Math.max(IN_SOURCE.places, IN_SOURCE.perLeft * remnants.length);
@@ -63,15 +69,15 @@ export function* leftoversOf(resolvers: Resolvers, rewrite: Rewrite): Generator<
   const progress = donePaths.length / (donePaths.length + left.length);
   for (const [path, places] of left) {
     const isAlike = isHyphenated || donePaths.some((other) => extensionOf(other) === extensionOf(path));
-    const isEnough =
-      isHyphenated ||
-      isTellingRename ||
-      !isSourcePath(path) ||
-      (isSweeping && !(isOfCode && places.every(isInComment)));
-    const isLikely = isReplacement && isNearlyDone && isEnough && isAlike && !isPassedOver && !isWording && !isImport;
+    const isEnough = isHyphenated || isTellingRename || !isSourcePath(path) || isSweeping;
+    const isLikely = isReplacement && isNearlyDone && isEnough && isAlike && !isIncidental;
     if (!isLikely && (isRename || donePaths.length < 2)) continue;
     const isNamesake = ({ span }: Remnant) => isRename && holdsAt(head, path, span.start);
-    const kept = places.filter((place) => mayMeanTheSame(resolvers, rewrite, place) && !isNamesake(place));
+    const isRemark = (place: Remnant) =>
+      !isTellingRename && !isHyphenated && isOfCode && isSourcePath(path) && isInComment(place);
+    const kept = places.filter(
+      (place) => mayMeanTheSame(resolvers, rewrite, place) && !isNamesake(place) && !isRemark(place),
+    );
     for (const place of isLikely ? kept : kept.slice(0, 1))
       yield { ...place, progress, isLikely, remaining: remnants.length };
   }

@@ -3,7 +3,7 @@
 import { memoised } from "../../base/collections.js";
 import { extensionOf } from "../../base/paths.js";
 import { wordSet } from "../builder.js";
-import { isName, type Token, UNNAMED } from "./tokens.js";
+import { isName, PRIMITIVES, type Token, UNNAMED } from "./tokens.js";
 
 export const SOURCE_EXTENSIONS = [".c", ".C", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".mm"];
 export const HEADER_EXTENSIONS = [".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc", ".cppm", ".cuh"];
@@ -27,7 +27,7 @@ export function isCppFile(extension: string, tokens: readonly Token[]): boolean 
     const next = textAt(index + 1);
     switch (text) {
       case "&":
-        return textAt(index - 2) === "const" || next === "," || next === ")";
+        return textAt(index - 2) === "const" || PRIMITIVES.has(textAt(index - 1)) || next === "," || next === ")";
       case "public":
       case "private":
       case "protected":

@@ -42,7 +42,8 @@ function operate(operator: string, operands: readonly Type[], types: TypeQueries
   }
   const [second = UNKNOWN_TYPE] = others;
   if (!isBinary(operator)) return UNKNOWN_TYPE;
-  if (operator === "|" && operands.some(({ kind }) => kind === "name")) return eitherClass(operands, types);
+  if (operator === "|" && operands.some((each) => each.kind === "name" || isBuiltin(each, "null")))
+    return eitherClass(operands, types);
   if (operator === "%" && second.kind === "unknown")
     return onEach(first, types, (left) => binary(operator, left, second, types));
   return onEach(first, types, (left) => onEach(second, types, (right) => binary(operator, left, right, types)));

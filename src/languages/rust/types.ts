@@ -122,6 +122,8 @@ export function readType(reader: Reader, node: SyntaxNode | undefined): Expressi
       return external(node.field("length") ? "array" : "slice", [readType(reader, node.field("element"))]);
     case "tuple_type": {
       const parts = node.children.map((part) => readType(reader, part));
+      // In a macro's template, `($($item,)*)` has any number of parts.
+      if (reader.source.slice(node.start, node.end).includes("$(")) return UNKNOWN;
       return node.child(",") ? external("tuple", parts) : (parts[0] ?? UNKNOWN);
     }
     case "function_type": {

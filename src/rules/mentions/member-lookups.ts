@@ -7,6 +7,7 @@ import { contains, escapeRegExp, mentions } from "../../base/text.js";
 import type { Loss } from "../../changes/gone-names.js";
 import { CERTAIN, type Certainty, ONLY_IN_WRITING, UNRELATED } from "../../model/certainty.js";
 import { isType } from "../../model/facts.js";
+import { EXTERNAL_SUPERTYPE } from "../../semantics/names/members.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import type { Context } from "../rule.js";
 
@@ -28,7 +29,7 @@ export function certaintyOfLookup(
   const isOwnLink = form === "link" && (/(^|\W)#$/.test(before) || qualifiersOf(mention).join() === "Self");
   const isLookedUp = lookup !== undefined || isOwnLink || isQtConnection(mention);
   const missing = isLookedUp ? missingFrom(context, old) : undefined;
-  if (!missing) return UNRELATED;
+  if (!missing || isLeftToSupertype(context, loss)) return UNRELATED;
   const atBest = missing.open[0] ? { doubt: `${missing.open[0]} may supply it` } : CERTAIN;
   if (isOwnLink) return file?.named(old.name).length === 0 ? atBest : UNRELATED;
   if (lookup !== undefined && namesHolder(lookup, holder))
@@ -38,6 +39,13 @@ export function certaintyOfLookup(
   return old.isMember && !isProbe && !knowsOtherHolder(context, mention, old.name)
     ? { doubt: "the type of the object is not known" }
     : UNRELATED;
+}
+
+/** A type that loses a member as it gains an outside supertype most likely has it from there. */
+export function isLeftToSupertype(context: Context, { kind, before: old }: Loss): boolean {
+  const changes = kind === "removed" && old.owner ? context.patch.changesTo(old.owner) : [];
+  const missing = changes.some((change) => change.kind === "supertypes") ? missingFrom(context, old) : undefined;
+  return missing?.open.some((reason) => reason.startsWith(EXTERNAL_SUPERTYPE)) ?? false;
 }
 
 /** `patch.object(Cart, "` or `Cart.class.getMethod("` */

@@ -35,7 +35,7 @@ export const staleDocSignature = defineRule({
       };
       const among = (path: string) => roleAt(path) === "docs";
       for (const mention of await searchMentions(context, after.name, { among, isWanted })) {
-        const list = listAt(mention.lines.text, mention.end);
+        const list = listAt(mention.lines.text, mention.end).replace(/\/\*.*?\*\//g, "");
         if (!isOld(list) || now.some(({ name }) => !old.includes(name) && mentions(list, name))) continue;
         const isDeclaration = /\b(def|function|fn|func)\b/.test(mention.before) || mention.form === "link";
         // An example that defines a plain function does not describe a method.

@@ -13,6 +13,7 @@ import { resolveDotted, scratchFile } from "../../semantics/names/dotted-names.j
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { namespaceOpener } from "../names/c-builds.js";
 import { type Context, defineRule } from "../rule.js";
+import { isLeftToSupertype } from "./member-lookups.js";
 import { certaintyInPlace, isNewlyWritten, proposeFor, searchMentions } from "./mention-search.js";
 
 interface Verdict {
@@ -110,7 +111,7 @@ function judge(
   // What a macro puts in a namespace may be where it was.
   const mayHaveStayed = ({ kind, after }: Loss) =>
     kind === "moved" && after && namespaceOpener(head, after.file, after.declaration.start);
-  if (!first || near.some(mayHaveStayed)) return undefined;
+  if (!first || near.some((loss) => mayHaveStayed(loss) || isLeftToSupertype(context, loss))) return undefined;
   const { name } = first.before;
   const from = beside(first.before);
   const was = resolveDotted(base, [...qualifiers, name], from);

@@ -58,7 +58,8 @@ export function wasOverride({ base }: Context, olds: readonly CodeSymbol[], { op
 export function newOutsideSource({ base }: Context, before: Resolved, { open }: Missing): string | undefined {
   const sources = open.filter((reason) => reason.startsWith(EXTERNAL_SUPERTYPE) || reason === EXTERNAL_WILDCARD);
   const probe = sources.length > 0 ? base.resolve(before.file, { ...before.reference, name: ABSENT_NAME }) : undefined;
-  return probe?.kind === "missing" ? sources.find((reason) => !probe.open.includes(reason)) : undefined;
+  const gained = probe?.kind === "missing" ? sources.find((reason) => !probe.open.includes(reason)) : undefined;
+  return gained === EXTERNAL_WILDCARD ? "the source of a new wildcard import" : gained;
 }
 
 /**

@@ -46,6 +46,9 @@ function* usesOf(context: Context, home: SourceFile, { name, macro, start }: Off
     for (const reference of file.referencesTo(name)) {
       const binding = head.resolve(file, reference);
       if (binding.kind !== "missing" || binding.origin || reference.usage === "module") continue;
+      if (binding.receiver?.kind === "variable") continue;
+      // Another macro may make of it whatever the first did.
+      if (file.facts.offers?.some((each) => each.start === reference.start)) continue;
       if (patch.wrote(file.path, file.lines.lineAt(reference.start))) continue;
       yield {
         path: file.path,

@@ -93,7 +93,8 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
   if (reference.lenient && reference.space === "macro" && !isRenamedHere && olds.some(isTestedSwitch)) return undefined;
   if (binding.kind === "declared") {
     const isOutOfSight = binding.distant && before.binding.kind === "declared" && !before.binding.distant;
-    if (!isOutOfSight || !change || use.isWritten) return undefined;
+    // A tag needs no declaration in sight for as long as only pointers to it are used.
+    if (!isOutOfSight || !change || use.isWritten || (reference.space === "tag" && !isRenamedHere)) return undefined;
     return report(
       isRenamedHere
         ? undefined
@@ -131,7 +132,7 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
   if (olds.some((old) => isServedOnRequest(context, old, binding))) return undefined;
   const heir = change?.kind === "renamed" ? undefined : outsideHeir(context, use, before, binding);
   if (!heir) return report(counterExplanation(context, use, before, binding, change));
-  const reason = `names that the patch removed are left to ${heir}, which cannot be read here`;
+  const reason = `names that the patch removed are left to ${heir}, which is not in the repository`;
   context.unchecked({ path: use.file.path, line: use.file.lines.lineAt(reference.start), reason });
   return undefined;
 }
@@ -189,6 +190,8 @@ function lostImport(context: Context, use: Use, before: Resolved): Proposal | un
   }
   const imported = before.file.named(reference.name).find(({ kind }) => kind === "import");
   const gainsWildcard = file.facts.wildcards.some((each) => !before.file.lines.text.includes(file.lines.slice(each)));
+  // A word that the patch gives to a macro need not be a name.
+  if (reference.lenient && use.isWritten) return undefined;
   if (!imported || gainsWildcard || file.named(reference.name).length > 0) return undefined;
   const { qualifier, stub } = before.binding;
   const owner = stub?.receiver?.kind === "external" ? fullNameOf(stub.receiver) : qualifier;

@@ -22,7 +22,7 @@ export const argumentType = defineRule({
       const { name, typeText } = after.parameter;
       yield {
         ...placeOf(contrast),
-        message: `\`${demand.reference.name}\` now takes \`${typeText}\` for ${name ? `\`${name}\`` : `argument ${demand.position + 1}`}`,
+        message: `\`${demand.reference.name}\` now takes ${typeText === undefined ? "another type" : `\`${typeText}\``} for ${name ? `\`${name}\`` : `argument ${demand.position + 1}`}`,
         help: "pass a value of the new type",
       };
     }

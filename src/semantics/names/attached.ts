@@ -21,7 +21,7 @@ export class AttachedMembers {
 
   constructor(private readonly resolver: Resolver) {}
 
-  /** `receivers` are a type and what it dereferences to. Nothing where no trait of ours can supply the member. */
+  /** `receivers` are a type and what it dereferences to. Nothing where no trait that we know can supply the member. */
   lookUp(receivers: readonly Type[], { name, space, from }: Query): Binding | undefined {
     const { resolver } = this;
     const paths = resolver.modules(from.language).traitFiles?.(name) ?? [];
@@ -39,7 +39,25 @@ export class AttachedMembers {
       }
     }
     // Which of two traits applies depends on bounds that it takes a solver to judge.
-    return found.size > 1 ? UNDECIDED : ([...found.values()][0] ?? doubt);
+    if (found.size > 0) return found.size > 1 ? UNDECIDED : [...found.values()][0];
+    const outside = !doubt && receivers.some(isForeign) && this.outsideTraitWith(name, from);
+    return outside ? { kind: "missing", open: [`the dependency's trait \`${outside}\``] } : doubt;
+  }
+
+  /** A dependency's trait that a file imports and that has a member, as our own `impl` of it shows. */
+  private outsideTraitWith(name: string, from: SourceFile): string | undefined {
+    const { resolver } = this;
+    const modules = resolver.modules(from.language);
+    const isOf = (trait: string, { owner }: CodeSymbol) =>
+      owner?.kind === "extension" &&
+      resolver.hierarchy.supertypes(nominal(owner)).some((each) => each.kind === "opaque" && each.name === trait);
+    const hasMember = ({ kind, name: trait }: CodeSymbol) =>
+      kind === "import" &&
+      /^[A-Z]/.test(trait) &&
+      resolver
+        .filesMentioning(modules.implementationFiles?.(trait) ?? [], name)
+        .some((file) => file.named(name).some((member) => isOf(trait, member)));
+    return from.language.traits.extendsExternalTypes ? from.symbols.find(hasMember)?.name : undefined;
   }
 
   /** The types for which a trait is implemented, other than those of the repository. */

@@ -139,6 +139,13 @@ function apply(resolver: Resolver, callee: Declared, signature: Signature, site:
   return {
     symbol,
     isVariadic: parameters.some(({ passing }) => passing === "rest"),
+    takesArrayWhole: () =>
+      fits().some(({ parameter, value }) => {
+        const item = passedWhole(value);
+        return (
+          parameter.passing === "rest" && item !== value && (typing.asTypeArgument?.(item, queries) ?? item) === item
+        );
+      }),
     fits,
     expected(argument) {
       const parameter = match.bound.get(argument);
@@ -230,7 +237,8 @@ export function chosenAmong(resolver: Resolver, all: readonly Application[], fil
     possible,
   );
   const isDirect = (each: Application) =>
-    !each.isVariadic && !each.fits().some(({ value, target }) => file.language.typing.isLastResort?.(value, target));
+    (!each.isVariadic || each.takesArrayWhole()) &&
+    !each.fits().some(({ value, target }) => file.language.typing.isLastResort?.(value, target));
   const hasDirect = fitting.some((each) => isDirect(each) && fitOfApplication(each).is === "yes");
   const viable = hasDirect && file.language.typing.isLastResort ? fitting.filter(isDirect) : orAll(fitting, visible);
   if (!file.language.traits.overloads || viable.length < 2) return viable;
@@ -240,6 +248,9 @@ export function chosenAmong(resolver: Resolver, all: readonly Application[], fil
     (each) => !each.isVariadic && each.fits().every(({ value, target }) => queries.same(value, target).is === "yes"),
   );
   if (exact) return [exact];
+  const whole = sure.find((each) => each.takesArrayWhole());
+  if (whole && viable.every((each) => each === whole || isBuiltin(each.fits().at(-1)?.target ?? UNKNOWN_TYPE, "any")))
+    return [whole];
   const isAsClose = (a: Application, b: Application) =>
     a.isVariadic !== b.isVariadic
       ? b.isVariadic

@@ -135,7 +135,11 @@ class Preprocessor {
     // The fields that one macro adds for each platform are all read, as the branches of an `#if` are.
     if (lists[0] && lists.length > 1 && !use.isOperand && rivals.every(isFields))
       return { macro: { ...lists[0], body: lists.flatMap(({ body }) => body) }, mayDeclare: true };
-    const { macro, shape } = rivals.reduce((best, each) => (each.shape.weight > best.shape.weight ? each : best));
+    // Where one build pastes to a name that another leaves as it is, the code around uses it as it is.
+    const plain =
+      rivals.some(({ shape }) => shape.hasOperands) && rivals.find(({ shape }) => shape.essence === `${PLACEHOLDER}0`);
+    const { macro, shape } =
+      plain || rivals.reduce((best, each) => (each.shape.weight > best.shape.weight ? each : best));
     return {
       macro,
       hasOperands: shape.hasOperands,

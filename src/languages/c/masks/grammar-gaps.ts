@@ -19,6 +19,15 @@ const memberPointer: Mend = (mask, index) => {
   for (let at = index; list.textAt(at) === "::" && isName(tokens[at - 1]); at -= 2) mask.hide(at - 1, at);
 };
 
+/** `[this, file{std::move(file)}]`, whose names are then read from their tokens. */
+function bracedCapture(mask: Mask, open: number): void {
+  const { list } = mask;
+  const close = list.partnerOf(open) ?? open;
+  if (!mask.isCpp || !/^[({,=]$|^return$/.test(list.textAt(open - 1))) return;
+  for (let at = open + 2; at < close; at += 1)
+    if (list.textAt(at) === "{" && /^[[,]$/.test(list.textAt(at - 2))) mask.hide(at, list.partnerOf(at));
+}
+
 /** `.size{3}` in a list of designated initialisers. */
 const bracedDesignator: Mend = (mask, index) => {
   const { list } = mask;
@@ -219,6 +228,12 @@ const MENDS: Record<string, Mend> = {
       list.textAt(index + 1) === "}" || (!mask.isCpp && endsType(tokens[index + 1]) && isName(tokens[index + 2]));
     if (isBare && isName(tokens[index - 1]) && /^[;}]$/.test(list.textAt(index - 2))) mask.hide(index - 1, index);
   },
+  /** `const Path& path(*this);` is taken for the declaration of a function. */
+  "&"(mask, index) {
+    const [open, first, second] = [2, 3, 4].map((step) => mask.list.textAt(index + step));
+    const isDeclared = mask.list.textAt(index - 2) === "const" && isName(mask.tokens[index + 1]) && open === "(";
+    if (mask.isCpp && isDeclared && (first === "*" || second === "->" || second === ".")) mask.hide(index);
+  },
   /** A jump to the address of a label, and that address. */
   goto(mask, index) {
     if (mask.list.textAt(index + 1) === "*") mask.hide(index, index + 1);
@@ -250,9 +265,10 @@ const MENDS: Record<string, Mend> = {
     while (!/^(>>>|.*;|)$/.test([2, 1, 0].map((back) => list.textAt(last - back)).join(""))) last += 1;
     if (list.textAt(last) === ">") mask.hide(index, last);
   },
-  /** An attribute, `delete[]`, and the stars of `new char*[count]`. */
+  /** A capture, an attribute, `delete[]`, and the stars of `new char*[count]`. */
   "["(mask, index) {
     const { list } = mask;
+    bracedCapture(mask, index);
     const isDelete = mask.isCpp && list.textAt(index - 1) === "delete" && list.textAt(index - 2) !== "operator";
     if (isDelete || list.textAt(index + 1) === "[") mask.hide(index, list.partnerOf(index));
     else if (list.textAt(index - 1) === "*" && list.textAt(seek(mask, index, /^(new|[;={])$/, -1) ?? -1) === "new")

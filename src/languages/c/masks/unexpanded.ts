@@ -23,7 +23,7 @@ const isAttribute = ({ list, level }: Mask, index: number): boolean =>
   (list.textAt(index + 1) !== "(" || list.textAt(index + 2) === "(");
 
 export function maskUnexpanded(mask: Mask, token: Token, index: number): void {
-  if (stringPart(mask, token, index)) return;
+  if (stringPart(mask, token, index) || besideExplicit(mask, token, index)) return;
   if (mask.level === "list") {
     listMacro(mask, token, index);
     if (!mask.isHidden(index + 1)) macroArguments(mask, index);
@@ -47,6 +47,15 @@ function stringPart(mask: Mask, token: Token, index: number): boolean {
   const isJoined = (follows || mask.tokens[last + 1]?.kind === "string") && isName(token);
   if (isJoined) mask.hide(index, last);
   return isJoined;
+}
+
+/** What is `explicit` has no type, so a word beside that is a macro, unless it is the constructor. */
+function besideExplicit(mask: Mask, { text }: Token, index: number): boolean {
+  const next = /^(constexpr|inline)$/.test(mask.list.textAt(index + 1)) ? index + 2 : index + 1;
+  const follows = mask.list.textAt(index - 1) === "explicit" && mask.tokens[index + 1]?.kind === "word";
+  const isMacro = mask.isCpp && (follows || mask.list.textAt(next) === "explicit") && looksLikeMacro(text);
+  if (isMacro) mask.hide(index);
+  return isMacro;
 }
 
 /** `Event *UNUSED(event)`, which would read as a parameter that is a function. */
@@ -157,7 +166,9 @@ function macroArguments(mask: Mask, index: number): void {
       ((PRIMITIVES.has(text) || STANDARD_TYPE.test(text)) && !/^[({]$/.test(second?.text ?? ""));
     const isStatement =
       /^(if|for|while|switch|do|try|return|goto)$/.test(text) || (text === "{" && list.textAt(end - 2) === ";");
-    const isTwoWords = isName(tokens[first]) && (isName(second) || second?.kind === "number");
+    let last = first;
+    while (list.textAt(last + 1) === "::") last += 2;
+    const isTwoWords = isName(tokens[last]) && (isName(tokens[last + 1]) || tokens[last + 1]?.kind === "number");
     const isInTemplate = () =>
       tokens.slice(index, first).some((token) => token.text === "<") ||
       (!isStatement && list.openAngles(first, end) > 0);
