@@ -42,6 +42,8 @@ export interface Checker {
    * only the errors there can be relied on.
    */
   errorsIn(paths: readonly string[], names: readonly string[], places?: Places): CheckerError[];
+  /** For each site, whether it is sure that no error touches it, but for those that any missing dependency gives. */
+  accepts(sites: readonly Site[], names: readonly string[]): boolean[];
   /** The options that a file is checked with, as text. Errors can be compared only where these are equal. */
   optionsOf(path: string): string;
   /** The type of each declaration, as text. */

@@ -166,6 +166,8 @@ export interface Traits {
   passesOverPrivateMembers?: boolean;
   /** Whether the name of a class is also a member of that class. */
   injectsClassName?: boolean;
+  /** The members that every class has when it is used as a value. */
+  membersOfClasses?: ReadonlySet<string>;
   /** Whether `private` and `protected` admit code by the type that it stands in, and not by its module. */
   guardsByType?: boolean;
   /** Whether every class has a copy constructor. */

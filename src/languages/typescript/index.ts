@@ -32,6 +32,7 @@ const traits: Traits = {
   overrides: "compatible",
   contextualLiterals: true,
   defaultExport: "default",
+  membersOfClasses: wordSet("name length prototype apply bind call"),
   universalMembers: UNIVERSAL_MEMBERS,
   commonMembers: COMMON_MEMBERS,
   emptySupertypes: wordSet("Object"),

@@ -15,7 +15,8 @@ const COMPILED_FROM: Record<string, string[]> = {
   ".js": [".ts", ".tsx", ".d.ts", ".jsx"],
   ".jsx": [".tsx"],
   ".mjs": [".mts", ".d.mts"],
-  ".cjs": [".cts", ".d.cts"],
+  // A bundler gives this ending to what it makes of any source.
+  ".cjs": [".cts", ".d.cts", ".ts"],
 };
 const BUILD_FOLDER = /^(dist|build|lib|out|es|esm|cjs|types)\/((esm?|cjs|src|types(?=.*\.d\.))\/)?/;
 const BUILT_PATH =

@@ -165,6 +165,7 @@ function doubtAbout(
 ): string | undefined {
   if (reference.lenient) return "the call may be meant to fail, or be a macro's own syntax";
   if (!heldBefore && file.isWaived(reference.start)) return "its author knows that it is ill-typed";
+  if (!heldBefore && head.modules(file.language).isUnchecked?.(file.path)) return "no tsconfig includes this file";
   // A class's decorator that let the call through as it was written has shown that it leaves the constructor alone.
   const isWrapped = ({ symbol }: Attempt) =>
     [symbol, symbol.kind === "constructor" ? symbol.owner : undefined].some(

@@ -1,6 +1,7 @@
 import type { Fault } from "../../languages/checker.js";
 import { unproven } from "../causes.js";
 import { type Context, type Proposal, proposalsOf, type Rule } from "../rule.js";
+import { withSecondOpinion } from "./second-opinion.js";
 
 /** The rule under which each kind of a checker's errors is reported. */
 const RULE_IDS: Record<Fault, string> = {
@@ -38,11 +39,11 @@ function rejectionsFor(id: string, context: Context): Proposal[] {
     }));
 }
 
-/** A rule that also reports what a language's own checker finds of its kind. */
+/** A rule that also reports what a language's own checker finds of its kind, and asks it about its own findings. */
 export const withRejections = (rule: Rule): Rule => ({
   ...rule,
   async *check(context) {
-    yield* await proposalsOf(rule, context);
+    yield* await withSecondOpinion(context, await proposalsOf(rule, context));
     yield* rejectionsFor(rule.id, context);
   },
 });

@@ -227,6 +227,8 @@ export class MemberLookup implements Members {
           : this.resolver.types.instanceOf({ kind: "declared", symbols: [symbol] });
       const binding = type ? this.ofValue(type, query) : this.resolver.scopes.inNamespace(symbol, query);
       if (gaps.sift(binding)) return binding;
+      if (symbol.kind === "class" && query.from.language.traits.membersOfClasses?.has(query.name))
+        return { kind: "external", name: query.name, isOpaque: true, isListed: true };
       const own = symbol.kind === "alias" && type?.kind === "named" ? type.symbol : symbol;
       if (query.from.language.traits.injectsClassName && own.kind === "class" && own.name === query.name)
         return { kind: "declared", symbols: [own] };

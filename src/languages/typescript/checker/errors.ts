@@ -2,6 +2,7 @@
 
 import { ts } from "ts-morph";
 import type { Budget } from "../../../base/budget.js";
+import type { Span } from "../../../base/text.js";
 import type { CheckerError, Fault } from "../../checker.js";
 import { mayBeGuarded, mayBeInferredFromUnread, mayNeverReturn } from "./guards.js";
 import { hasOpenReceiver, mayBeNarrowed, namesOpenType } from "./members.js";
@@ -40,9 +41,23 @@ const VARIANCE = "the compiler's view of types that refer to each other depends 
 const BY_VERSION = /SharedArrayBuffer|ArrayBufferLike/;
 const MAX_MESSAGE = 240;
 
+/** A module that is not found, and what is `any` for want of one. */
+const FOR_WANT_OF_DEPENDENCY = [2307, 7006, 7016, 7026, 7031];
+
+const diagnosticsOf = (program: ts.Program, file: ts.SourceFile, budget: Budget) =>
+  program.getSemanticDiagnostics(file, {
+    isCancellationRequested: () => false,
+    throwIfCancellationRequested: () => budget.countStep(),
+  });
+
+export const hasErrorAt = (program: ts.Program, file: ts.SourceFile, span: Span, budget: Budget): boolean =>
+  diagnosticsOf(program, file, budget).some(
+    ({ code, start = 0, length = 0 }) =>
+      start < span.end && span.start < start + length && !FOR_WANT_OF_DEPENDENCY.includes(code),
+  );
+
 export function errorsOf(program: ts.Program, file: ts.SourceFile, path: string, budget: Budget): CheckerError[] {
-  const deadline = { isCancellationRequested: () => false, throwIfCancellationRequested: () => budget.countStep() };
-  return program.getSemanticDiagnostics(file, deadline).flatMap(({ code, start = 0, length = 0, messageText }) => {
+  return diagnosticsOf(program, file, budget).flatMap(({ code, start = 0, length = 0, messageText }) => {
     // The lines after the first narrow it down to the parts that differ.
     const [headline = "", ...reasons] = ts.flattenDiagnosticMessageText(messageText, "\n").split("\n");
     const fault = faultOf(code, headline);

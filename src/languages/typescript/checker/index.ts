@@ -7,7 +7,7 @@ import type { Checker, CheckerError, Decision, Places, Site } from "../../checke
 import type { ModuleSystem, Project } from "../../language.js";
 import { Manifests } from "../manifests.js";
 import { typeScriptModules } from "../modules.js";
-import { errorsOf } from "./errors.js";
+import { errorsOf, hasErrorAt } from "./errors.js";
 import { decisionOn, UNDECIDED } from "./members.js";
 import { optionsFrom } from "./options.js";
 import { fileNameOf, nodeAt, programOf } from "./program.js";
@@ -68,6 +68,11 @@ export class TypeScriptChecker implements Checker {
       },
       places,
     ).flatMap((errors) => errors ?? []);
+  }
+
+  accepts(sites: readonly Site[], names: readonly string[]): boolean[] {
+    const answers = this.askOfEach(sites, names, (program, file, site) => hasErrorAt(program, file, site, this.budget));
+    return answers.map((hasError) => hasError === false);
   }
 
   optionsOf(path: string): string {
