@@ -28,7 +28,8 @@ export function extractTypeScript(text: string, extension: string): FileFacts {
   const isCommonJs =
     !isComponent && COMMON_JS.test(text) && !statements.some(({ type }) => type === "export_statement");
   const isScript = !hasModuleSyntax && !isCommonJs && !isComponent && !/\.[cm]/.test(extension);
-  reader.exportsAll = isScript || (extension.startsWith(".d.") && !statements.some(listsExports));
+  reader.isDeclarationFile = extension.startsWith(".d.");
+  reader.exportsAll = isScript || (reader.isDeclarationFile && !statements.some(listsExports));
   if (isScript) reader.ambient = {};
   reader.visitChildren(syntax.root);
   const hasDefault = out.facts.declarations.some((entry) => entry.name === "default" && hasFlag(entry, "export-only"));
@@ -80,6 +81,8 @@ function readDirectives(out: FactsBuilder, text: string): void {
 }
 
 class Statements extends Reader {
+  isDeclarationFile = false;
+
   type(node: SyntaxNode | undefined): Expression {
     return readType(this, node);
   }
@@ -216,7 +219,7 @@ class Statements extends Reader {
       return;
     }
     const statement = node.parent?.type === "expression_statement" ? node.parent : node;
-    const isAmbient = node.parent?.type === "ambient_declaration" || this.exportsAll;
+    const isAmbient = node.parent?.type === "ambient_declaration" || this.exportsAll || this.isDeclarationFile;
     const enter = ([part, ...inner]: RegExpExecArray[], isOutermost: boolean): void => {
       if (!part) {
         this.exposing(isAmbient, this.ambient, () =>
