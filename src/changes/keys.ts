@@ -35,6 +35,7 @@ const READ_BY_CODE: ReadonlySet<KeyKind> = new Set(["environment", "serialised",
 const TOOL_VARIABLE =
   /^(CMAKE|CPACK|CTEST|BUILD_SHARED|GITHUB|RUNNER|XDG|LC|LD)_|^(\w*FLAGS|CC|CXX|AR|LD|LDLIBS|PATH|HOME|SHELL|MAKE)$/;
 const MIN_RENAME_SIMILARITY = 0.6;
+const LONGEST_LINE = 1000;
 
 const known = new WeakMap<Patch, LostKey[]>();
 
@@ -116,7 +117,12 @@ export function heirOf<K extends Span & { name: string }>(
 ) {
   const oldLine = baseLines.line(baseLines.lineAt(key.start));
   const column = baseLines.positionAt(key.start).column - 1;
+  // Many keys share a long line, which says nothing of any. There only one in the very same place can be the heir.
+  const isComparable = ({ start }: K) =>
+    Math.max(oldLine.length, headLines.line(headLines.lineAt(start)).length) <= LONGEST_LINE ||
+    headLines.positionAt(start).column - 1 === column;
   const scored = candidates
+    .filter(isComparable)
     .map((candidate) => {
       const line = headLines.lineAt(candidate.start);
       const replaced = oldLine.replaceAll(baseLines.slice(key), () => headLines.slice(candidate));

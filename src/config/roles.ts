@@ -29,7 +29,7 @@ const DOCS =
 const DOCS_TEXT = /(^|\/)(docs?|documentation|site)\/.*\.(txt|xml)$/i;
 
 const VENDORED =
-  /(^|\/)(_?vendor(ed)?|bundled|node_modules|bower_components|third[-_]?party|3rd[-_]?party|site-packages|Godeps|\.yarn|\.?venv)\/|\.min\.(js|css)$|\.(js|css)\.map$/i;
+  /(^|\/)(_?vendor(ed)?|bundled|node_modules|bower_components|third[-_]?party|3rd[-_]?party|site-packages|Godeps|\.yarn|\.?venv|deps\/[\w+-]+-v?\d+\.[\d.]+)\/|\.min\.(js|css)$|\.(js|css)\.map$/i;
 const LOCK_FILE = /\.lock$|(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.(work\.)?sum)$/;
 const HISTORY_NAME =
   /(^|\/)(change[-_]?logs?|changes|news|releases|release[-_ ]?(notes?\d*|v?\d+)|what'?s[-_]?new|v?[\d.]+[-_]announcement|upgrading|upgrade[-_](guide|notes?)|migrat(ion|ing)([-_](guide|from|to|v?\d)[\w.-]*)?)([._-][\w.-]*)?$/i;

@@ -35,6 +35,7 @@ export function guessAbout(context: Context, use: Use, kinds: ReadonlySet<Symbol
     couldHave(context, before?.binding ?? binding, old) &&
     (!before || (couldMeet(context, before, old) && couldCall(context, before, old))) &&
     !wentToDependency(context, old) &&
+    !hasFlag(old.declaration, "backport") &&
     !isOfGoneShape(context, old) &&
     !isOfOneExpansion(context, use, old) &&
     !wasGenerated(context, old.path) &&
@@ -244,6 +245,10 @@ function couldMeet({ base }: Context, { file, reference }: Resolved, old: CodeSy
   // A class that extends a dependency's is no mixin, so its `self` is of its own line.
   if (own && extendsDependency(base, own)) return hierarchy.isSubtype(type, own) || hierarchy.isSubtype(own, type);
   if (isTestCase(old.path) && roleOf(old.path, true) !== "code" && roleOf(path, true) === "code") return false;
+  // The mocks of one file of tests do not get into another, where each file is a module of its own.
+  const isApart =
+    language.traits.dynamic && roleOf(path, true) === "test" && !mentions(file.lines.text, stemOf(old.path));
+  if (isTestCase(old.path) && isApart) return false;
   if (isTestCase(old.path) && isTestCase(path) && tree.search(type.name).every((each) => each === old.path))
     return false;
   const isTyped = !language.traits.dynamic && !language.checker;

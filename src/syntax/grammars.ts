@@ -82,7 +82,8 @@ function attempt(name: GrammarName, text: string, options: ParseOptions, needsVa
   let tree: Tree | null = null;
   try {
     grammar.parser ??= grammar.newParser();
-    tree = grammar.parser.parse(text, null, {
+    // A grammar takes a NUL for the end of the text, though a literal or a comment may hold one.
+    tree = grammar.parser.parse(text.replaceAll("\0", " "), null, {
       includedRanges: skipped.length > 0 ? rangesAround(skipped, text.length) : undefined,
       progressCallback: (state) => (needsValid && "hasError" in state && state.hasError) || Date.now() > deadline,
     });

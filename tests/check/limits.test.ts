@@ -268,3 +268,13 @@ x = [${"1, ".repeat(9000)}]
     expect(report.findings).toContainEqual(expect.objectContaining({ path: "table.py", status: "confirmed" }));
   });
 });
+
+test("a key is still followed to its new name in a data file that is one long line", async () => {
+  const others = Object.fromEntries(Array.from({ length: 200 }, (_, at) => [`other_key_${at}`, at]));
+  const reader = { "client.py": 'def attempts(config):\n    return config["retry_limit"]\n' };
+  const report = await reviewFiles(
+    { ...reader, "config.json": JSON.stringify({ ...others, retry_limit: 3 }) },
+    { ...reader, "config.json": JSON.stringify({ ...others, retry_count: 3 }) },
+  );
+  expect(report.findings.map(({ message }) => message)).toEqual([expect.stringContaining("renamed to `retry_count`")]);
+});

@@ -14,6 +14,11 @@ function outline({ type, role, all, text }: SyntaxNode): string {
   return role ? `${role}:${own}` : own;
 }
 
+test("a NUL in a comment or a literal does not end the text", () => {
+  const { root, errors } = parse("java", "/** a\0b */ class Cart { char end = '\0'; } class Till {}");
+  expect([errors, root.children.map((each) => each.field("name")?.text)]).toEqual([[], ["Cart", "Till"]]);
+});
+
 test("a tree has its fields and tokens, with the comments apart", () => {
   const text = "f(a + 1) # why\n";
   const { root, comments, errors } = parse("python", text);

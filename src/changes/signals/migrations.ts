@@ -75,10 +75,10 @@ export function* leftoversOf(resolvers: Resolvers, rewrite: Rewrite): Generator<
     const isNamesake = ({ span }: Remnant) => isRename && holdsAt(head, path, span.start);
     const isRemark = (place: Remnant) =>
       !isTellingRename && !isHyphenated && isOfCode && isSourcePath(path) && isInComment(place);
-    const kept = places.filter(
-      (place) => mayMeanTheSame(resolvers, rewrite, place) && !isNamesake(place) && !isRemark(place),
-    );
-    for (const place of isLikely ? kept : kept.slice(0, 1))
+    for (const place of places) {
+      if (isRemark(place) || isNamesake(place) || !mayMeanTheSame(resolvers, rewrite, place)) continue;
       yield { ...place, progress, isLikely, remaining: remnants.length };
+      if (!isLikely) break;
+    }
   }
 }

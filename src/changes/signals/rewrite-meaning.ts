@@ -1,8 +1,10 @@
 /** Tells a rewrite's old form from text that only looks like it, where the names in it resolve. */
 
 import { isDistinctive } from "../../base/text.js";
+import type { Reference } from "../../model/facts.js";
 import { type Binding, symbolsOf } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
+import type { SourceFile } from "../../semantics/source-file.js";
 import { lostKeys } from "../keys.js";
 import type { Remnant, Rewrite } from "./rewrites.js";
 import type { Resolvers } from "./siblings.js";
@@ -78,13 +80,18 @@ export function mayMeanTheSame(
 /** A plain word is another thing as a key than as a method, and another again in a comment. */
 function roleOn(resolver: Resolver, path: string, line: number, name: string): "key" | "name" | "text" {
   const file = resolver.file(path);
-  const reference = file?.referencesTo(name).find(({ start }) => file.lines.lineAt(start) === line);
+  const reference = file && referenceOn(file, line, name);
   if (reference) return reference.usage === "key" ? "key" : "name";
   return file?.named(name).some((symbol) => symbol.line === line) ? "name" : "text";
 }
 
 function bindingOn(resolver: Resolver, path: string, line: number, name: string): Binding | undefined {
   const file = resolver.file(path);
-  const reference = file?.referencesTo(name).find(({ start }) => file.lines.lineAt(start) === line);
+  const reference = file && referenceOn(file, line, name);
   return file && reference && resolver.resolve(file, reference);
 }
+
+const referenceOn = (file: SourceFile, line: number, name: string): Reference | undefined =>
+  file
+    .referencesNear(file.lines.spanOf(line).start)
+    .find((each) => each.name === name && file.lines.lineAt(each.start) === line);

@@ -1,7 +1,7 @@
 /** Learns the token rewrites that a patch makes, and finds where their old form remains. */
 
 import { diffArrays } from "diff";
-import { groupBy, unique } from "../../base/collections.js";
+import { countWhile, groupBy, unique } from "../../base/collections.js";
 import type { Span } from "../../base/text.js";
 import { isHistory, isVendored } from "../../config/roles.js";
 import { isSourcePath } from "../../languages/index.js";
@@ -74,7 +74,8 @@ export function remnantsOf({ before, after }: Rewrite, { head: { tree } }: Sides
     if (files > MAX_FILES) return undefined;
     const rewritten = newForm ? spansOnLinesOf(spans, newForm, lines.text) : [];
     for (const span of spans) {
-      if (rewritten.some(({ start, end }) => start <= span.start && end >= span.end)) continue;
+      const nearest = rewritten[countWhile(rewritten, ({ start }) => start <= span.start) - 1];
+      if (nearest && nearest.end >= span.end) continue;
       remnants.push({ path, span, line: lines.lineAt(span.start) });
     }
   }

@@ -17,7 +17,8 @@ const LINES_PER_MEMBER = 12;
 const FLAG = /["'`](--[a-z][a-z\d-]+)["'`]/g;
 
 /** A variant that stands for none of the others has no place in a list of them. */
-const meansNone = (name: string): boolean => /^(none|unknown|invalid|unspecified)$/.test(wordsOf(name).at(-1) ?? "");
+const meansNone = (name: string): boolean =>
+  /\b(none|unknown|invalid|unspecified|no \w+)$/.test(wordsOf(name).join(" "));
 
 /** It is hidden where its siblings are not, and so is no option for users. */
 const isInternal = ({ declaration: { visibility, scope }, kind, file }: CodeSymbol): boolean =>
@@ -131,7 +132,7 @@ function groupOf({ head, patch }: Resolvers, symbol: CodeSymbol): Omit<Newcomer,
   }
   const [supertype] = kind === "class" && !hasFlag(declaration, "abstract") ? supertypeNamesOf(symbol) : [];
   const paths = supertype ? head.tree.search(supertype).filter(isProductCode) : [];
-  if (!supertype || paths.length > MAX_SUBTYPE_FILES) return undefined;
+  if (!supertype || file.language.typing.builtins.has(supertype) || paths.length > MAX_SUBTYPE_FILES) return undefined;
   const near = paths.filter((path) => folderOf(folderOf(path)) === folderOf(folderOf(symbol.path)));
   const subtypes = near
     .flatMap((path) => head.file(path)?.symbols ?? [])

@@ -205,6 +205,10 @@ export abstract class CDeclarations extends CFunctions {
   protected template(node: SyntaxNode): void {
     const names = templateParameters(node);
     for (const name of names) this.seen.add(name.start);
+    // An attribute in a class's heading may name them, though only its body has them in scope.
+    const { code } = this.source;
+    for (let at = code.indexAt(node.field("parameters")?.end ?? node.end); !/^[{;]?$/.test(code.textAt(at)); at += 1)
+      if (names.some(({ text }) => text === code.textAt(at))) this.seen.add(code.tokens[at]?.start ?? 0);
     this.placeholders.push(...names.map(({ text }) => text));
     for (const child of node.children) if (child.role !== "parameters") this.visit(child);
     this.placeholders.length -= names.length;

@@ -29,7 +29,9 @@ export function readUnparsedNames(out: FactsBuilder, source: Source, seen: Reado
   referToLooseNames(out, code, {
     skips(index) {
       const start = code.tokens[index]?.start ?? 0;
-      return seen.has(start) || isKeyword(index) || layout.originAt(start)?.isMade === true;
+      return (
+        seen.has(start) || isKeyword(index) || isGlibPrefix(code, index) || layout.originAt(start)?.isMade === true
+      );
     },
     isLenient: (index) => locals.has(index),
     scopeAt,
@@ -48,6 +50,12 @@ export function readUnparsedNames(out: FactsBuilder, source: Source, seen: Reado
     if (first && isName(first)) out.offer(first, code.textAt(at));
   }
 }
+
+/** The `shop_cart` of `G_DEFINE_TYPE(ShopCart, shop_cart, ...)` only starts the names that the macro makes. */
+const isGlibPrefix = (code: TokenList, index: number): boolean =>
+  code.textAt(index - 1) === "," &&
+  code.textAt(index - 3) === "(" &&
+  /^G_DE(FINE|CLARE)_\w*(TYPE|INTERFACE|QUARK)/.test(code.textAt(index - 4));
 
 /** The name that a branch gives to the function whose body follows it, if the branch that is read gives another. */
 function headingIn({ facts }: FactsBuilder, source: Source, list: TokenList): Token | undefined {

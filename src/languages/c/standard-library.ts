@@ -44,4 +44,5 @@ export const COMMON_MEMBERS =
   insert join length load lock lower_bound max min name notify_all notify_one open pop pop_back pop_front push push_back
   push_front rbegin read release rend replace reserve reset resize rfind second size store str string substr swap top
   try_lock type unlock upper_bound value value_or wait wait_for what write tv_sec tv_nsec tv_usec st_size st_mode sin_addr
-  sin_port sin_family iov_base iov_len isEmpty isNull isValid toString toStdString setText setValue setEnabled`);
+  sin_port sin_family iov_base iov_len isEmpty isNull isValid toString toStdString setText setValue setEnabled
+  value_type size_type key_type mapped_type first_type second_type element_type difference_type const_iterator const_reference`);

@@ -71,8 +71,18 @@ export function pythonModules(project: Project): ModuleSystem {
       const file = [`${stem}.py`, `${stem}.pyi`].find((path) => tree.has(path));
       if (file) return { id, files: [file] };
     }
-    if (COMPILED_EXTENSIONS.some((ending) => tree.has(id + ending))) return { id, files: [], open: "compiled code" };
+    if (COMPILED_EXTENSIONS.some((ending) => tree.has(id + ending)) || isMadeInFolder(id))
+      return { id, files: [], open: "compiled code" };
     return holdsPython(id) ? { id, files: [] } : undefined;
+  }
+
+  /** Whether a source file of its package defines an extension module of its name, by a binding library or by hand. */
+  function isMadeInFolder(id: string): boolean {
+    if (!tree.has(joinPath(folderOf(id), "__init__.py"))) return false;
+    const definition = new RegExp(`(_MODULE\\(\\s*|PyInit_)${escapeRegExp(nameOf(id))}\\b`);
+    return tree
+      .filesIn(folderOf(id))
+      .some((path) => /\.c(c|pp|xx)?$/.test(path) && definition.test(tree.text(path) ?? ""));
   }
 
   /** A module that is in no file, and that a package around it puts into `sys.modules` by name. */

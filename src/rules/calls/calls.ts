@@ -81,7 +81,8 @@ function examine(context: Context, use: Use): ExaminedCall | undefined {
     call,
     guess ? signaturesOfAll(head, guess.remaining()) : signaturesOf(head, use.binding),
   );
-  if (!best) return undefined;
+  // A stub lists only some of a standard class's constructors.
+  if (!best || (best.symbol.isStandard && best.symbol.kind === "constructor")) return undefined;
   const inherited = (use.binding.kind === "declared" && use.binding.standardOverloads) || [];
   const fitsAny = (all: Attempt[]) => all.some(({ match }) => fitsSignature(match));
   if (!fitsAny([best]) && fitsAny(attempts(call, signaturesOfAll(head, inherited.filter(isSpelledOut)))))

@@ -90,6 +90,9 @@ export function* abandoned(context: Context, own: CodeSymbol, change: SymbolChan
     return;
   const callers = graph.usesOf(own.name).filter(({ binding }) => symbolsOf(binding).includes(own));
   const isCalled = callers.length > 0;
+  // A private member that is declared and never defined forbids its use.
+  if (!after && !isCalled && isPrototype(own) && own.kind === "constructor" && own.declaration.visibility === "private")
+    return;
   // A function may lose its prototype because only its own file needs it now.
   const isFree = !isPrototype(own) && !isOutOfLine(own);
   if (!after && isFree && (isCalled || patch.fileAtHead(own.path))) return;

@@ -66,6 +66,8 @@ export function suppliedByBuild(
   change: SymbolChange | undefined,
 ): string | undefined {
   if (isIgnoredByMacro(context, use)) return "the macro that it is passed to makes no use of it";
+  if (change?.kind !== "renamed" && mayBePasted(use, before))
+    return "a macro that is not expanded may paste it to another word";
   const byCondition = excusedByCondition(context, use, symbolsOf(before.binding), change);
   if (byCondition) return byCondition;
   const variant = buildVariant(context, use, before) ?? unseenVariant(context, use, before);
@@ -114,6 +116,11 @@ function wasOutOfSight({ head }: Context, { file, reference }: Use, { binding }:
     includes.every((each) => each.name.startsWith("<") && head.resolve(file, each).kind === "external")
   );
 }
+
+/** Outside any function, such a macro is often given a function to register, and seldom a variable. */
+const mayBePasted = ({ file, reference }: Use, { binding }: Resolved): boolean =>
+  symbolsOf(binding).some(({ kind }) => kind === "variable") &&
+  file.facts.unexpanded?.some((call) => contains(call, reference.start)) === true;
 
 function isIgnoredByMacro({ head }: Context, { file, reference }: Use): boolean {
   return file.referencesNear(reference.start).some((callee) => {

@@ -1,7 +1,7 @@
 /** What the `#if` lines around a lost name, and around its old declaration, say about who else may supply it. */
 
 import { folderOf } from "../../base/paths.js";
-import { mentions } from "../../base/text.js";
+import { escapeRegExp, mentions } from "../../base/text.js";
 import type { SymbolChange } from "../../changes/patch.js";
 import type { Use } from "../../graph/schema.js";
 import { hasFlag, isCallable, type Reference } from "../../model/facts.js";
@@ -91,8 +91,8 @@ export function excusedByCondition(
   const isOfItsLibrary = ({ path }: CodeSymbol) => olds.some((old) => folderOf(old.path) === folderOf(path));
   for (const { lines } of around) {
     const own = lines.at(-1)?.text ?? "";
-    if (/def/.test(own) && !/ifndef|!|\|\|/.test(own) && mentions(own, reference.name))
-      return "this code is compiled only where the name is defined";
+    const asksForIt = new RegExp(`(ifdef|(?<!!\\s*)defined)[\\s(]+${escapeRegExp(reference.name)}\\b`);
+    if (asksForIt.test(own) && !/\|\||!\s*\(/.test(own)) return "this code is compiled only where the name is defined";
     const version = lines
       .flatMap((line) => versionsIn(file, line))
       .find((each) => symbolsOf(context.head.resolve(file, each)).some(isOfItsLibrary));

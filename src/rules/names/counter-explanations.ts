@@ -132,6 +132,8 @@ export function counterExplanation(
   if (isAssociated && !change) return "a bound that is stated elsewhere may supply it";
   const [gap] = missing.open;
   if (gap === undefined) return undefined;
+  // The member is still there, so its receiver's type or that type's supertypes changed, and the gaps are others now.
+  if (!change && typeBehind(receiver)) return `${gap} may supply it`;
   // An import that the patch took out on purpose leaves its name to whatever else is in scope.
   const [imported] = viaOf(before.binding);
   const isImported = [name, change?.cause.newName ?? name].some((each) =>
@@ -141,8 +143,6 @@ export function counterExplanation(
     return `${gap} may supply it`;
   const absent = change?.kind === "renamed" && change.isProved ? ABSENT_GLOBAL : ABSENT_NAME;
   const probe = context.base.resolve(before.file, { ...before.reference, name: absent });
-  // The declaration is still there, so the use is of another type now, whose gaps are its own.
-  if (!change && probe.kind === "missing" && isOtherType(context, probe, missing)) return `${gap} may supply it`;
   const oldGaps = probe.kind === "missing" ? probe.open : missing.open;
   // Nobody renames a declaration to uncover a global of its old name.
   const global =
@@ -153,11 +153,6 @@ export function counterExplanation(
   if (newGap !== undefined) return `${newGap} may supply it`;
   const olds = symbolsOf(before.binding);
   return isSuppliedElsewhere(context, use, olds, missing, change) ? `${gap} may supply it` : undefined;
-}
-
-function isOtherType({ patch }: Context, before: Missing, after: Missing): boolean {
-  const [old, fresh] = [typeBehind(before.receiver), typeBehind(after.receiver)];
-  return old !== undefined && fresh !== undefined && patch.successorOf(old) !== fresh;
 }
 
 /** The gaps are the same in both trees. They matter only given a sign that the name has moved into one. */

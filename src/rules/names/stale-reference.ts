@@ -90,7 +90,13 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
   const report = (doubt: string | undefined) => propose(context, use, causeOfLoss(context, use, before), change, doubt);
   if (hasHiddenMeaning(context, use, olds)) return undefined;
   const isTestedSwitch = (old: CodeSymbol) => binding.kind === "declared" || isBuildSwitch(context.head, old);
-  if (reference.lenient && reference.space === "macro" && !isRenamedHere && olds.some(isTestedSwitch)) return undefined;
+  // Who writes a test of an old switch means it, as for the builds that still set it.
+  const isTest = reference.lenient && reference.space === "macro";
+  if (
+    isTest &&
+    ((use.isWritten && use.file.language.traits.preprocessor) || (!isRenamedHere && olds.some(isTestedSwitch)))
+  )
+    return undefined;
   if (binding.kind === "declared") {
     const isOutOfSight = binding.distant && before.binding.kind === "declared" && !before.binding.distant;
     // A tag needs no declaration in sight for as long as only pointers to it are used.

@@ -113,11 +113,10 @@ function helpers({ head, patch }: Context, name: string): Orphan[] {
 }
 
 function configKeys({ head: { tree }, patch }: Context, key: string): Orphan[] {
-  const paths = isDistinctive(key) ? tree.search(key) : [];
-  const configs = paths.filter(
-    (path) => dataFormatOf(path) && roleOf(path, false) === "config" && patch.basePathOf(path),
-  );
-  if (configs.length > MAX_HOLDERS || paths.some(isSourcePath)) return [];
+  const isConfig = (path: string) =>
+    dataFormatOf(path) !== undefined && roleOf(path, false) === "config" && patch.basePathOf(path) !== undefined;
+  const configs = isDistinctive(key) ? tree.searchWhere(key, isConfig) : [];
+  if (configs.length === 0 || configs.length > MAX_HOLDERS || tree.search(key).some(isSourcePath)) return [];
   return configs.flatMap((path) =>
     (entriesOf(tree, path) ?? []).flatMap((entry) =>
       entry.key && (entry.key.text === key || entry.path.join(".") === key)

@@ -35,6 +35,9 @@ export const outdatedStub = defineRule({
       if (change.kind === "removed" && isStubFile(symbol.path)) continue;
       // It may also spell out what a class of the source inherits, or is given as it runs.
       if (change.kind === "added" && isStubFile(symbol.path) && isData(symbol.declaration)) continue;
+      // Code that is not typed has no place for a mere type.
+      const isMereType = symbol.kind === "alias" || symbol.kind === "interface";
+      if (change.kind === "added" && isMereType && !isStubFile(twin.path)) continue;
       yield {
         path: twin.path,
         span: gap.span,

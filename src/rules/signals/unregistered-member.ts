@@ -49,8 +49,9 @@ export const unregisteredMember = defineRule({
       const byFile = groupBy([...rostersWithout(newcomer, context)], ({ path }) => path);
       for (const roster of [...byFile.values()].filter(({ length }) => length <= MAX_LISTS_IN_A_FILE).flat()) {
         const lines = tree.lines(roster.path);
-        if (!lines || !isAbout(newcomer, lines) || isCaseOfMatch(context.head.file(roster.path), roster.first))
-          continue;
+        if (!lines || !isAbout(newcomer, lines)) continue;
+        const file = context.head.file(roster.path);
+        if (isCaseOfMatch(file, roster.first) || isImportForOwnUse(file, roster.first)) continue;
         const isTest = ["test", "fixture"].includes(roleOf(roster.path, true));
         const isPlainCode = isSourcePath(roster.path) && !MAPS_TO.test(lines.text.slice(roster.first.end));
         const isInComment = isSourcePath(roster.path) && looksLikeComment(lines.line(lines.lineAt(roster.first.start)));
@@ -79,6 +80,12 @@ const isCaseOfMatch = (file: SourceFile | undefined, { start }: Span): boolean =
         (each) => each.kind === "reference" && file.facts.references[each.index]?.start === start,
       ),
   ) ?? false;
+
+/** A file imports what it needs. One that does not use the name again hands it on, and is a list of exports. */
+function isImportForOwnUse(file: SourceFile | undefined, { start }: Span): boolean {
+  const name = file?.referencesNear(start).find((each) => each.start === start && each.usage === "import")?.name;
+  return name !== undefined && file?.referencesTo(name).some(({ usage }) => usage !== "import") === true;
+}
 
 /** Plain words such as `name` and `size` are members of many things. */
 const isAbout = ({ siblings, owner }: Newcomer, { text }: Lines): boolean =>
