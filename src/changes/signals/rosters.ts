@@ -18,7 +18,7 @@ const FLAG = /["'`](--[a-z][a-z\d-]+)["'`]/g;
 
 /** A variant that stands for none of the others has no place in a list of them. */
 const meansNone = (name: string): boolean =>
-  /\b(none|unknown|invalid|unspecified|no \w+)$/.test(wordsOf(name).join(" "));
+  /\b(none|unknown|invalid|unspecified|no flags?)$/.test(wordsOf(name).join(" "));
 
 /** It is hidden where its siblings are not, and so is no option for users. */
 const isInternal = ({ declaration: { visibility, scope }, kind, file }: CodeSymbol): boolean =>

@@ -90,17 +90,12 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
   const report = (doubt: string | undefined) => propose(context, use, causeOfLoss(context, use, before), change, doubt);
   if (hasHiddenMeaning(context, use, olds)) return undefined;
   const isTestedSwitch = (old: CodeSymbol) => binding.kind === "declared" || isBuildSwitch(context.head, old);
-  // Who writes a test of an old switch means it, as for the builds that still set it.
-  const isTest = reference.lenient && reference.space === "macro";
-  if (
-    isTest &&
-    ((use.isWritten && use.file.language.traits.preprocessor) || (!isRenamedHere && olds.some(isTestedSwitch)))
-  )
-    return undefined;
+  if (reference.lenient && reference.space === "macro" && !isRenamedHere && olds.some(isTestedSwitch)) return undefined;
   if (binding.kind === "declared") {
     const isOutOfSight = binding.distant && before.binding.kind === "declared" && !before.binding.distant;
-    // A tag needs no declaration in sight for as long as only pointers to it are used.
-    if (!isOutOfSight || !change || use.isWritten || (reference.space === "tag" && !isRenamedHere)) return undefined;
+    if (!isOutOfSight || !change || use.isWritten) return undefined;
+    // One of several definitions of a tag went, and a pointer to it needs none in sight.
+    if (reference.space === "tag" && change.kind === "removed") return undefined;
     return report(
       isRenamedHere
         ? undefined
@@ -196,8 +191,8 @@ function lostImport(context: Context, use: Use, before: Resolved): Proposal | un
   }
   const imported = before.file.named(reference.name).find(({ kind }) => kind === "import");
   const gainsWildcard = file.facts.wildcards.some((each) => !before.file.lines.text.includes(file.lines.slice(each)));
-  // A word that the patch gives to a macro need not be a name.
-  if (reference.lenient && use.isWritten) return undefined;
+  // The name of a macro, as in `warn!(text)`, is now a word that another is given, as in `log!(warn, text)`.
+  if (reference.lenient && before.reference.space === "macro" && reference.space !== "macro") return undefined;
   if (!imported || gainsWildcard || file.named(reference.name).length > 0) return undefined;
   const { qualifier, stub } = before.binding;
   const owner = stub?.receiver?.kind === "external" ? fullNameOf(stub.receiver) : qualifier;

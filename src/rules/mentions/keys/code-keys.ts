@@ -44,7 +44,7 @@ export async function usesOfCodeKey(context: Context, key: LostKey): Promise<Lef
       // Code has many reasons of its own to hold a string that other code merely dropped.
       [kind === "literal" && newName === undefined && isSourcePath(path), UNRELATED],
       // So does a longer name, such as `@shop/vue-cart` or `Inspector.get_keys`, to end in it.
-      [kind === "literal" && /\w[./]$/.test(before), UNRELATED],
+      [kind === "literal" && newName === undefined && /\w[./]$/.test(before), UNRELATED],
       [isSample(key.path) && !isInside(path, folderOf(key.path)), UNRELATED],
       [kind === "literal" && newName === undefined && !isLikelyMeant, isDistinctive(name) ? FAINTLY : UNRELATED],
       [!isUseOf(kind, mention), isDistinctive(name) ? BY_SPELLING : UNRELATED],
