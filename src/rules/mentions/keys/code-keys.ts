@@ -37,14 +37,15 @@ export async function usesOfCodeKey(context: Context, key: LostKey): Promise<Lef
     const lacksNewName = newName !== undefined && !mentions(mention.lines.text, newName);
     const isBeside = folderOf(path) !== "" && folderOf(path) === folderOf(key.path);
     const isLikelyMeant = (form === "key" || isBeside || wordsOf(name).length > 2) && !TOOL_CONFIG.test(key.path);
+    // As in `@shop/vue-cart` or `Inspector.get_keys`, and not in the selector `pre.demo-code`.
+    const endsLongerName = (name.includes("-") ? /\w\/$/ : /\w[./]$/).test(before);
     return decide([
       [isShared && (service !== undefined || !lacksNewName), UNRELATED],
       // `process.env.PORT` is the one way to write a key as code.
       [form === "code" && !/\benv\w*\.$/.test(before), UNRELATED],
       // Code has many reasons of its own to hold a string that other code merely dropped.
       [kind === "literal" && newName === undefined && isSourcePath(path), UNRELATED],
-      // So does a longer name, such as `@shop/vue-cart` or `Inspector.get_keys`, to end in it.
-      [kind === "literal" && newName === undefined && /\w[./]$/.test(before), UNRELATED],
+      [kind === "literal" && newName === undefined && endsLongerName, UNRELATED],
       [isSample(key.path) && !isInside(path, folderOf(key.path)), UNRELATED],
       [kind === "literal" && newName === undefined && !isLikelyMeant, isDistinctive(name) ? FAINTLY : UNRELATED],
       [!isUseOf(kind, mention), isDistinctive(name) ? BY_SPELLING : UNRELATED],
