@@ -8,6 +8,7 @@ import { once } from "../base/collections.js";
 import { contains, mentions, occurrences, type Span } from "../base/text.js";
 import type { LineDiff } from "../changes/line-diff.js";
 import { isVendored } from "../config/roles.js";
+import { isInText } from "../model/facts.js";
 import type { Cause, Unchecked } from "../model/report.js";
 import { unreachable } from "../rules/causes.js";
 import type { Context, Proposal } from "../rules/rule.js";
@@ -113,14 +114,11 @@ function hides(
   return use !== undefined;
 }
 
-const isInText = ({ facts }: SourceFile, offset: number): boolean =>
-  [facts.comments, facts.strings].some((spans) => spans.some((each) => contains(each, offset)));
-
 /** Why the place of a finding may not mean what it seems to. */
 function doubtAt({ head }: Context, { before, after, diff }: Versions, span: Span, home: Versions): string | undefined {
   if (!after) return undefined;
   const { facts, lines, language, path } = after;
-  if (isInText(after, span.start)) return undefined;
+  if (isInText(facts, span.start)) return undefined;
   if (facts.damage.some((damage) => contains(damage, span.start))) return MISREAD;
   const baseLine = diff?.baseLine(lines.lineAt(span.start));
   const wasMisread = (damage: Span) => {
@@ -193,7 +191,7 @@ export function noteDamage(context: Context): void {
       const lexesApart = file.language.traits.preprocessor;
       for (const symbol of changed.filter(({ name }) => words.has(name))) {
         const offsets = [...occurrences(text, symbol.name)].map(({ start }) => damage.start + start);
-        const offset = offsets.find((each) => !(lexesApart && isInText(file, each)));
+        const offset = offsets.find((each) => !(lexesApart && isInText(file.facts, each)));
         if (offset !== undefined && mayUse(context, file, text, symbol))
           return entry(file, offset, `${MISREAD}, which holds \`${symbol.name}\``);
       }

@@ -3,7 +3,7 @@
  * They point at each other by index into the arrays of `FileFacts`.
  */
 
-import type { Span } from "../base/text.js";
+import { contains, type Span } from "../base/text.js";
 
 export type LanguageId = "python" | "java" | "typescript" | "go" | "c" | "cpp" | "rust";
 
@@ -378,6 +378,10 @@ export const isType = (declaration: Declaration): boolean => TYPE_KINDS.has(decl
 export const isCallable = (declaration: Declaration): boolean => CALLABLE_KINDS.has(declaration.kind);
 export const isData = (declaration: Declaration): boolean => DATA_KINDS.has(declaration.kind);
 export const hasFlag = (declaration: Declaration, flag: Flag): boolean => declaration.flags?.includes(flag) ?? false;
+
+/** Whether an offset is in a comment or a string. */
+export const isInText = ({ comments, strings }: FileFacts, offset: number): boolean =>
+  [comments, strings].some((spans) => spans.some((span) => contains(span, offset)));
 
 /** The reference that a member is read from, through any calls and subscripts. */
 export function receiverOf({ references }: FileFacts, { receiver }: Reference): Reference | undefined {

@@ -259,9 +259,7 @@ describe("no finding rests on a file that cannot be read", () => {
   test("long lines of data do not keep a Python file from being read", async () => {
     const before = {
       ...SHOP,
-      "table.py": `from tax import total
-x = [${"1, ".repeat(9000)}]
-`,
+      "table.py": `from tax import total\nx = [${"1, ".repeat(9000)}]\n`,
     };
     const report = await reviewFiles(before, { ...before, ...RENAMED });
     expect(listed(report)).toEqual({});

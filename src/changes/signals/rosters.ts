@@ -131,8 +131,9 @@ function groupOf({ head, patch }: Resolvers, symbol: CodeSymbol): Omit<Newcomer,
     return { kind: "field", noun: `options of \`${owner.name}\``, siblings: older(owner.members), owner: owner.name };
   }
   const [supertype] = kind === "class" && !hasFlag(declaration, "abstract") ? supertypeNamesOf(symbol) : [];
-  const paths = supertype ? head.tree.search(supertype).filter(isProductCode) : [];
-  if (!supertype || file.language.typing.builtins.has(supertype) || paths.length > MAX_SUBTYPE_FILES) return undefined;
+  if (!supertype || file.language.typing.builtins.has(supertype)) return undefined;
+  const paths = head.tree.search(supertype).filter(isProductCode);
+  if (paths.length > MAX_SUBTYPE_FILES) return undefined;
   const near = paths.filter((path) => folderOf(folderOf(path)) === folderOf(folderOf(symbol.path)));
   const subtypes = near
     .flatMap((path) => head.file(path)?.symbols ?? [])

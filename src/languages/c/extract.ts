@@ -237,7 +237,7 @@ class CStatements extends CDeclarations {
   private friend(node: SyntaxNode): void {
     const [subject] = node.children;
     const { out } = this;
-    const name = readDeclarator(subject?.field("declarator")).name ?? subject;
+    const { name = subject, callable } = readDeclarator(subject?.field("declarator"));
     const body = out.scopeAt();
     if (name) body.friends = [...(body.friends ?? []), withoutTemplateArguments(lastPart(name)).text];
     if (subject?.type === "function_definition") {
@@ -249,7 +249,7 @@ class CStatements extends CDeclarations {
       for (const scope of out.facts.scopes.slice(first)) if (scope.parent === outer) scope.parent = inner;
       out.scope = inner;
     } else if (subject?.type === "type_identifier") this.refer(subject, { lenient: true });
-    else this.parameters(readDeclarator(subject?.field("declarator")).callable?.field("parameters"));
+    else this.parameters(callable?.field("parameters"));
   }
 }
 

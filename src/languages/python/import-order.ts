@@ -6,7 +6,7 @@
 
 import { remember } from "../../base/collections.js";
 import { ancestorsOf, joinPath } from "../../base/paths.js";
-import { contains } from "../../base/text.js";
+import { isInText } from "../../model/facts.js";
 import type { ImportRun, Module, ModuleSystem, Project } from "../language.js";
 
 const IMPORT = /^from[ \t]+([\w.]+)[ \t]+import\b[ \t]*(\([^)]*\)|.*)|^import[ \t]+(.*)/gm;
@@ -54,7 +54,7 @@ export function importRunner(project: Project, modules: () => ModuleSystem): (en
 
   const isCode = ([path, offset]: readonly [string, number]): boolean => {
     const facts = project.factsOf(path);
-    return facts !== undefined && ![...facts.strings, ...facts.comments].some((span) => contains(span, offset));
+    return facts !== undefined && !isInText(facts, offset);
   };
 
   return (entry) => {

@@ -60,8 +60,9 @@ export function rustModules({ tree }: Project): ModuleSystem {
     const isLike = ([key, { folder, isRenamed }]: [string, Dependency]) =>
       folder === undefined && !isRenamed && letters(key).includes(letters(name));
     const dependencies = manifests.packageOf(from)?.dependencies ?? [];
+    if (![...dependencies].some(isLike)) return false;
     const asCrate = new RegExp(`\\b${escapeRegExp(name)}::|\\buse ${escapeRegExp(name)}\\b`);
-    return [...dependencies].some(isLike) && asCrate.test(tree.text(from) ?? "");
+    return asCrate.test(tree.text(from) ?? "");
   }
 
   const isSamePackage = (a: string, b: string) => manifests.packageOf(a) === manifests.packageOf(b);

@@ -107,7 +107,7 @@ export function* abandoned(context: Context, own: CodeSymbol, change: SymbolChan
   // As a test framework's `Main` does: whoever links the prototype's users is to use the macro too.
   const isMacroMade = !after && before !== undefined && !mentions(before.file.lines.text, own.name);
   const isNeeded = !isMacroMade && (isCalled || (after !== undefined && !hasPartner(context, after)));
-  const loader = isPrototype(own) && !change.isProved ? fileThatLoads(context, own) : undefined;
+  const loader = !heir && isPrototype(own) && !change.isProved ? fileThatLoads(context, own) : undefined;
   const ofHeir =
     (heir && `${heir} now names it, and may define it`) ??
     (loader && `${loader} looks it up by name, so a library may define it`);
@@ -135,6 +135,7 @@ export function* abandoned(context: Context, own: CodeSymbol, change: SymbolChan
 
 /** A program that interposes a library's function gets the real one from `dlsym` or its like. */
 function fileThatLoads({ head: { tree } }: Context, { name, isMember }: CodeSymbol): string | undefined {
+  if (isMember) return undefined;
   const lookup = new RegExp(`(dl\\w*sym|ProcAddr\\w*)\\([^;]*"${escapeRegExp(name)}"`);
-  return isMember ? undefined : tree.search(name).find((path) => lookup.test(tree.text(path) ?? ""));
+  return tree.search(name).find((path) => lookup.test(tree.text(path) ?? ""));
 }

@@ -89,9 +89,9 @@ export function excusedByCondition(
   )
     return "the macro was defined only in some builds, and this code is in the others too";
   const isOfItsLibrary = ({ path }: CodeSymbol) => olds.some((old) => folderOf(old.path) === folderOf(path));
+  const asksForIt = new RegExp(`(ifdef|(?<!!\\s*)defined)[\\s(]+${escapeRegExp(reference.name)}\\b`);
   for (const { lines } of around) {
     const own = lines.at(-1)?.text ?? "";
-    const asksForIt = new RegExp(`(ifdef|(?<!!\\s*)defined)[\\s(]+${escapeRegExp(reference.name)}\\b`);
     if (asksForIt.test(own) && !/\|\||!\s*\(/.test(own)) return "this code is compiled only where the name is defined";
     const version = lines
       .flatMap((line) => versionsIn(file, line))

@@ -1,5 +1,6 @@
 import { conflictsIn } from "../../base/conflicts.js";
-import { contains, type Span } from "../../base/text.js";
+import type { Span } from "../../base/text.js";
+import { isInText } from "../../model/facts.js";
 import type { SourceFile } from "../../semantics/source-file.js";
 import { editAt, unproven } from "../causes.js";
 import { defineRule } from "../rule.js";
@@ -23,11 +24,9 @@ function isBalanced({ facts, lines: { text } }: SourceFile): boolean {
 
 /** The first marker of a merge conflict. One in a string or a comment may be an example. */
 function conflictIn({ facts, lines }: SourceFile): Span | undefined {
-  const isQuoted = ({ start }: Span) =>
-    [facts.strings, facts.comments].some((spans) => spans.some((span) => contains(span, start)));
   return conflictsIn(lines.text)
     .flatMap(([opening]) => opening ?? [])
-    .find((opening) => !isQuoted(opening));
+    .find(({ start }) => !isInText(facts, start));
 }
 
 export const brokenSyntax = defineRule({

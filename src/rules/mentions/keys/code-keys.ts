@@ -28,6 +28,7 @@ export async function usesOfCodeKey(context: Context, key: LostKey): Promise<Lef
   const isStillDefined = definers.length > 0 && neighbours.length === 0;
   if ((isStillDefined && !isHalfRenamed(context, key)) || hasAnotherMeaning(context, key)) return [];
   const isRenamed = newName !== undefined && kind !== "literal" && !isStillDefined;
+  const isDroppedString = kind === "literal" && newName === undefined;
   const atBest = isRenamed && !(kind === "environment" && isReadByImage(tree, name)) ? CERTAIN : MAY_BE_EXTERNAL;
   const found = await findLeftovers(context, key, (mention) => {
     const { form, before, after, role, path } = mention;
@@ -44,10 +45,10 @@ export async function usesOfCodeKey(context: Context, key: LostKey): Promise<Lef
       // `process.env.PORT` is the one way to write a key as code.
       [form === "code" && !/\benv\w*\.$/.test(before), UNRELATED],
       // Code has many reasons of its own to hold a string that other code merely dropped.
-      [kind === "literal" && newName === undefined && isSourcePath(path), UNRELATED],
-      [kind === "literal" && newName === undefined && endsLongerName, UNRELATED],
+      [isDroppedString && isSourcePath(path), UNRELATED],
+      [isDroppedString && endsLongerName, UNRELATED],
       [isSample(key.path) && !isInside(path, folderOf(key.path)), UNRELATED],
-      [kind === "literal" && newName === undefined && !isLikelyMeant, isDistinctive(name) ? FAINTLY : UNRELATED],
+      [isDroppedString && !isLikelyMeant, isDistinctive(name) ? FAINTLY : UNRELATED],
       [!isUseOf(kind, mention), isDistinctive(name) ? BY_SPELLING : UNRELATED],
       [!isDistinctive(name), isRenamed ? BY_SPELLING : UNRELATED],
       [isShared, { doubt: `\`${neighbours[0]}\` still reads it, and this may be set for that service alone` }],
