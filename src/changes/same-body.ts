@@ -163,7 +163,7 @@ class Body {
   }
 
   referenceAt({ text, start }: Token): Reference | undefined {
-    return this.symbol.file.referencesTo(text).find((reference) => reference.start === start);
+    return this.symbol.file.referencesAt(start).find(({ name }) => name === text);
   }
 
   /** Which local a token declares or names. Two bodies that differ only in the names of locals give equal numbers. */

@@ -134,6 +134,12 @@ export interface Traits {
   dynamic: boolean;
   /** Whether a type without a constructor takes its supertype's. */
   inheritsConstructors: boolean;
+  /** Whether a value is of any type whose members it has, so that it need not come from the type that describes it. */
+  structuralTypes?: boolean;
+  /** Whether a class may extend a variable, whose written type is then that of a constructor. */
+  extendsValues?: boolean;
+  /** Whether an enum's member is a string or a number, and has their members. */
+  primitiveEnums?: boolean;
   /** How a type comes to implement an interface: by naming it, or by having its methods. */
   interfaces: "declared" | "implicit";
   /** How closely an override must match: the same types, the same count, or just accept the same calls. */

@@ -33,7 +33,8 @@ export function couldHaveMeant(context: Context, use: Use, old: CodeSymbol): boo
 
 export function couldMean({ file, reference }: Use, { declaration, isMember, kind, owner }: CodeSymbol): boolean {
   // The keys of one object literal do not refer to those of another.
-  if (reference.usage === "key" && file.language.checker && owner?.kind === "class" && owner.name === "") return false;
+  const isOfLiteral = file.language.traits.structuralTypes && owner?.kind === "class" && owner.name === "";
+  if (reference.usage === "key" && isOfLiteral) return false;
   // Only a pattern or a literal names the field of a variant.
   if (
     owner?.kind === "enum-member" &&
@@ -83,14 +84,14 @@ function couldMeet({ base }: Context, { file, reference }: Resolved, old: CodeSy
   if (isTestCase(old.path) && isApart) return false;
   if (isTestCase(old.path) && isTestCase(path) && tree.search(type.name).every((each) => each === old.path))
     return false;
-  const isTyped = !language.traits.dynamic && !language.checker;
-  return !(isTyped && base.modules(language).strangersTo?.(old.path, [path]).length);
+  const isNominal = !language.traits.dynamic && !language.traits.structuralTypes;
+  return !(isNominal && base.modules(language).strangersTo?.(old.path, [path]).length);
 }
 
 /** Where the compiler counts arguments, a call that built did not mean a method that takes another number. */
 function couldCall({ base }: Context, { file, reference: { call, receiver } }: Resolved, old: CodeSymbol): boolean {
-  const { dynamic, preprocessor } = file.language.traits;
-  if (!call || !receiver || dynamic || preprocessor || file.language.checker || old.kind !== "method") return true;
+  const { dynamic, preprocessor, structuralTypes } = file.language.traits;
+  if (!call || !receiver || dynamic || preprocessor || structuralTypes || old.kind !== "method") return true;
   const signatures = signaturesOf(base, { kind: "declared", symbols: [old] });
   // A call through the type passes the receiver, and a sole argument may give several values.
   const offsets = hasFlag(old.declaration, "takes-self") ? [0, 1] : [0];
@@ -127,7 +128,7 @@ function wentToDependency({ graph, patch }: Context, { owner }: CodeSymbol): boo
 
 /** Where types are structural, objects keep their members when the type that described them is deleted. */
 const isOfGoneShape = ({ patch }: Context, { file, owner }: CodeSymbol): boolean =>
-  file.language.checker !== undefined && owner?.kind === "interface" && !patch.successorOf(owner);
+  file.language.traits.structuralTypes === true && owner?.kind === "interface" && !patch.successorOf(owner);
 
 /** The body of a macro that makes types speaks of them all, and loses nothing with one of them. */
 const isOfOneExpansion = ({ patch }: Context, { file, reference }: Use, { owner, declaration }: CodeSymbol): boolean =>

@@ -60,7 +60,8 @@ export class Guess {
     const { usage, name, receiver } = this.use.reference;
     if (comesFromDependency(this.context.head, this.use.file, receiver)) return "its receiver comes from a dependency";
     const isLooseKey = (other: Use) => other.reference.usage === "key" && other.binding.kind !== "declared";
-    if (this.use.file.language.checker && usage !== "key" && this.context.graph.usesOf(name).some(isLooseKey))
+    const { structuralTypes } = this.use.file.language.traits;
+    if (structuralTypes && usage !== "key" && this.context.graph.usesOf(name).some(isLooseKey))
       return `an object of unknown type is also given a \`${name}\``;
     const foreign = this.context.head.modules(this.use.file.language).foreignMention?.(this.use.reference.name);
     if (foreign) return `${foreign} may declare one too, and its language is not read`;
@@ -89,7 +90,8 @@ export class Guess {
       if (owner && old.isMember && !patch.successorOf(owner) && !namesOwner(this.use, old)) return true;
       if (path === old.path) return false;
       // Where types are structural, an object does not come from the type that describes it.
-      if (file.language.checker) return owner?.name === "" || (owner?.kind === "interface" && isPrivate(owner));
+      if (file.language.traits.structuralTypes)
+        return owner?.name === "" || (owner?.kind === "interface" && isPrivate(owner));
       const sharesUnit = base.modules(file.language).sharesUnit?.(path, old.path);
       return file.language.traits.preprocessor === true && !sharesUnit && !mentions(lines.text, owner?.name ?? "");
     });

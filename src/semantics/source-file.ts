@@ -77,6 +77,7 @@ export class SourceFile {
   private readonly byScope = new Map<number, CodeSymbol[]>();
   private readonly byName = new Map<string, CodeSymbol[]>();
   private wildcards?: Map<number, Wildcard[]>;
+  private startIndex?: Map<number, Reference[]>;
   private lineIndex?: Map<number, Reference[]>;
   private placedDamage?: { span: Span; block?: Scope }[];
   private references?: Map<string, Reference[]>;
@@ -151,6 +152,12 @@ export class SourceFile {
   referencesTo(name: string): readonly Reference[] {
     this.references ??= groupBy(this.written, (reference) => reference.name);
     return this.references.get(name) ?? NONE;
+  }
+
+  /** The references that start at an offset. A shorthand, as the `a` of `{ a }`, is two. */
+  referencesAt(offset: number): readonly Reference[] {
+    this.startIndex ??= groupBy(this.written, ({ start }) => start);
+    return this.startIndex.get(offset) ?? NONE;
   }
 
   /** The references on the line of an offset, and those whose calls run over that line. */

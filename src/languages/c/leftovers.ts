@@ -5,6 +5,7 @@ import type { Span } from "../../base/text.js";
 import type { Call, Scope } from "../../model/facts.js";
 import type { FactsBuilder } from "../builder.js";
 import { callAt, declaredAmong, referToLooseNames, withUnknownCount } from "./loose-names.js";
+import { isGlibPrefix } from "./masks/libraries.js";
 import type { Source } from "./source.js";
 import { isName, looksLikeMacro, type Token, TokenList } from "./tokens.js";
 
@@ -50,12 +51,6 @@ export function readUnparsedNames(out: FactsBuilder, source: Source, seen: Reado
     if (first && isName(first)) out.offer(first, code.textAt(at));
   }
 }
-
-/** The `shop_cart` of `G_DEFINE_TYPE(ShopCart, shop_cart, ...)` only starts the names that the macro makes. */
-const isGlibPrefix = (code: TokenList, index: number): boolean =>
-  code.textAt(index - 1) === "," &&
-  code.textAt(index - 3) === "(" &&
-  /^G_DE(FINE|CLARE)_\w*(TYPE|INTERFACE|QUARK)/.test(code.textAt(index - 4));
 
 /** The name that a branch gives to the function whose body follows it, if the branch that is read gives another. */
 function headingIn({ facts }: FactsBuilder, source: Source, list: TokenList): Token | undefined {

@@ -69,7 +69,7 @@ const isRead = ({ receiver, usage, call }: Reference): boolean => !!receiver && 
 function keysNamed(file: SourceFile, name: string): Span[] {
   const { text } = file.lines;
   return [...occurrences(text, name)].filter(({ start, end }) => {
-    const isTaken = file.referencesTo(name).some((reference) => reference.start === start && isRead(reference));
+    const isTaken = file.referencesAt(start).some((reference) => reference.name === name && isRead(reference));
     if (isTaken || file.facts.comments.some((comment) => contains(comment, start))) return false;
     const before = text.slice(Math.max(0, start - LITERAL_REACH), start);
     return (

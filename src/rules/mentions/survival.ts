@@ -108,7 +108,7 @@ function* votesOfStrings(search: Search, isField: boolean): Generator<Survival> 
   if (!lost.every(({ declaration }) => isData(declaration)) || roleAt(file.path) !== "code") return;
   const isKey = (string: Span) =>
     lines.slice(string) === name &&
-    !file.referencesTo(name).some(({ start }) => start === string.start) &&
+    !file.referencesAt(string.start).some((reference) => reference.name === name) &&
     !/attr\(/.test(lines.line(lines.lineAt(string.start)));
   // A string by which another file still looks up a renamed or long name is likely to be left over itself.
   const isLeftOver = lost.every(

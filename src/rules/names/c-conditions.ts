@@ -69,9 +69,7 @@ function isOverlay({ file, declaration, kind, name }: CodeSymbol, aroundUse: rea
 
 /** The version numbers that a directive compares. */
 const versionsIn = (file: SourceFile, { text, start }: Group["lines"][number]): Reference[] =>
-  [...text.matchAll(/\w*VERSION\w*(?=\s*[<>])/g)].flatMap(({ index }) =>
-    file.referencesNear(start + index).filter((each) => each.start === start + index),
-  );
+  [...text.matchAll(/\w*VERSION\w*(?=\s*[<>])/g)].flatMap(({ index }) => file.referencesAt(start + index));
 
 export function excusedByCondition(
   context: Context,

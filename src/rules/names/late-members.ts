@@ -103,9 +103,8 @@ function wasReplacedInPlace({ patch, head }: Context, { file, reference }: Use, 
  */
 export function isStandardReceiver({ head }: Context, { receiver }: Missing): boolean {
   const type = typeBehind(receiver);
-  // In a language with a checker, an enum's member is a string or a number.
   const isEnumValue = type?.kind === "enum-member" || (type?.kind === "enum" && receiver?.kind === "named");
-  if (isEnumValue && type.file.language.checker) return true;
+  if (isEnumValue && type.file.language.traits.primitiveEnums) return true;
   const aliased = type?.kind === "alias" ? head.types.declared(type) : undefined;
   return aliased ? aliased.kind !== "named" || aliased.symbol.isStandard : type?.isStandard === true;
 }

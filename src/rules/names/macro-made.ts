@@ -29,7 +29,7 @@ export function isLeftToMacro({ head, patch }: Context, { path, name, isMember }
 function* usesOf(context: Context, home: SourceFile, { name, macro, start }: Offer): Iterable<Proposal> {
   const { base, head, patch, graph, budget } = context;
   if (graph.changesNamed(name, home.language).length > 0) return;
-  const own = home.referencesNear(start).find((each) => each.start === start);
+  const [own] = home.referencesAt(start);
   const meant = own && base.resolve(home, own);
   if (meant && meant.kind !== "missing") return;
   const paths = budget.filesHolding(name, sourcesMentioning(head, home.language, name), home.path);

@@ -83,7 +83,7 @@ const isCaseOfMatch = (file: SourceFile | undefined, { start }: Span): boolean =
 
 /** A file imports what it needs. One that does not use the name again hands it on, and is a list of exports. */
 function isImportForOwnUse(file: SourceFile | undefined, { start }: Span): boolean {
-  const name = file?.referencesNear(start).find((each) => each.start === start && each.usage === "import")?.name;
+  const name = file?.referencesAt(start).find(({ usage }) => usage === "import")?.name;
   return name !== undefined && file?.referencesTo(name).some(({ usage }) => usage !== "import") === true;
 }
 

@@ -38,7 +38,7 @@ function questionOn({ head }: Context, proposal: Proposal): Question | undefined
   const isUntied = cause.kind === "edited" && cause.name === path;
   const file = isUntied && !doubt && !optional ? head.file(path) : undefined;
   if (!file || !isCheckable(file)) return undefined;
-  const reference = file.referencesNear(span.start).find(({ start }) => start === span.start);
+  const [reference] = file.referencesAt(span.start);
   // A checker says nothing of a module that it cannot find, nor of a framework's strings.
   const isDeclared = file.symbols.some(({ declaration }) => declaration.start === span.start);
   if (reference ? reference.usage === "module" : !isDeclared) return undefined;

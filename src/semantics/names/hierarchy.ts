@@ -134,7 +134,7 @@ export class TypeHierarchy implements Hierarchy {
   private isVariable(file: SourceFile, named: Expression): boolean {
     const inner = named.kind === "instance" ? named.of : named;
     const reference =
-      file.language.checker && inner.kind === "reference" ? file.facts.references[inner.index] : undefined;
+      file.language.traits.extendsValues && inner.kind === "reference" ? file.facts.references[inner.index] : undefined;
     const symbols = reference ? symbolsOf(this.resolver.resolve(file, reference)) : [];
     return symbols.length > 0 && symbols.every(({ declaration }) => isData(declaration) && declaration.typeText);
   }

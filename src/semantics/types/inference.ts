@@ -265,8 +265,8 @@ export class Inference implements Types {
     const type = this.of(file, scope, name);
     if (type.kind === "unknown")
       return undeclaredType(this.resolver, file, referenceIn(file, name), type, typeArguments);
-    // Where types are no values, one that is extended is a constructor, and what that makes is not worked out.
-    if (type.kind === "named" && file.language.checker) return UNKNOWN_TYPE;
+    // A value that is extended is a constructor, and what that makes is not worked out.
+    if (type.kind === "named" && file.language.traits.extendsValues) return UNKNOWN_TYPE;
     if (type.kind !== "name")
       return type.kind === "opaque" && typeArguments.length > 0 ? { ...type, arguments: typeArguments } : type;
     if (type.binding === CIRCULAR) return type;

@@ -1,6 +1,6 @@
 /** The macros of Qt, GLib and gmock, whose meaning is known without their definitions. */
 
-import type { Token } from "../tokens.js";
+import type { Token, TokenList } from "../tokens.js";
 import type { Mask } from "./mask.js";
 
 const READERS = [qtKeyword, foreachLoop, glibCleanup, glibStatement, gmockMethod];
@@ -42,6 +42,12 @@ function glibCleanup(mask: Mask, { text }: Token, index: number): boolean {
   } else return false;
   return true;
 }
+
+/** The `shop_cart` of `G_DEFINE_TYPE(ShopCart, shop_cart, ...)` only starts the names that the macro makes. */
+export const isGlibPrefix = (code: TokenList, index: number): boolean =>
+  code.textAt(index - 1) === "," &&
+  code.textAt(index - 3) === "(" &&
+  /^G_DE(FINE|CLARE)_\w*(TYPE|INTERFACE|QUARK)/.test(code.textAt(index - 4));
 
 /** GLib's spelling of `do { ... } while (0)`. */
 function glibStatement(mask: Mask, { text }: Token, index: number): boolean {
