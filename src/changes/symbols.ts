@@ -5,6 +5,7 @@ import { type Expression, type Flag, hasFlag, isCallable, type Visibility } from
 import type { Cause } from "../model/report.js";
 import type { Resolver } from "../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
+import { variablesOf } from "../semantics/types/generics.js";
 import type { Pairing } from "./pairing.js";
 import type { FileChange, Patch, SymbolChange, SymbolChangeKind } from "./patch.js";
 import { provedRenames } from "./same-body.js";
@@ -100,9 +101,38 @@ function isRestricted(before: CodeSymbol, after: CodeSymbol): boolean {
   const isOnlyIn = (one: CodeSymbol, other: CodeSymbol, flag: Flag) =>
     hasFlag(one.declaration, flag) && !hasFlag(other.declaration, flag);
   return (
-    (["final", "read-only", "explicit"] as const).some((flag) => isOnlyIn(after, before, flag)) ||
-    isOnlyIn(before, after, "constant")
+    (["final", "read-only", "explicit", "assigned"] as const).some((flag) => isOnlyIn(after, before, flag)) ||
+    isOnlyIn(before, after, "constant") ||
+    permitsFewer(before, after) ||
+    asksMoreOfOverrides(before, after) ||
+    newBounds(before, after).length > 0
   );
+}
+
+function permitsFewer(before: CodeSymbol, after: CodeSymbol): boolean {
+  const [olds, news] = [before.declaration.permits, after.declaration.permits];
+  return news !== undefined && (!olds || namesOf(before, olds).length > namesOf(after, news).length);
+}
+
+const asksMoreOfOverrides = (before: CodeSymbol, after: CodeSymbol): boolean =>
+  after.file.language.traits.overridesKeepModifiers === true &&
+  after.kind === "method" &&
+  before.declaration.visibility !== "private" &&
+  !hasFlag(after.declaration, "static") &&
+  opennessOf(after) > opennessOf(before);
+
+/** What it asks of the type arguments that it already took, where no checker judges that and the build does. */
+export function newBounds(before: CodeSymbol, after: CodeSymbol): string[] {
+  const { checker, typing } = after.file.language;
+  if (checker || !typing.isEnforced(after.path)) return [];
+  const olds = variablesOf(before);
+  return variablesOf(after).flatMap((variable, at) => {
+    const old = olds[at];
+    // A bound that stands in for another is most often that one, renamed.
+    const had = old && supertypeNames(old).filter((name) => name !== "any");
+    const has = supertypeNames(variable).filter((name) => name !== "any");
+    return had && has.length > had.length ? has.filter((name) => !had.includes(name)) : [];
+  });
 }
 
 function namesOf({ file }: CodeSymbol, types: readonly Expression[] = []): string[] {
@@ -117,7 +147,7 @@ function namesOf({ file }: CodeSymbol, types: readonly Expression[] = []): strin
 
 const supertypeNames = (symbol: CodeSymbol) => namesOf(symbol, symbol.declaration.supertypes);
 
-const opennessOf = ({ declaration }: CodeSymbol) => OPENNESS.indexOf(declaration.visibility ?? "public");
+export const opennessOf = ({ declaration }: CodeSymbol): number => OPENNESS.indexOf(declaration.visibility ?? "public");
 
 function differences(before: CodeSymbol, after: CodeSymbol, hasMoved: boolean): SymbolChangeKind[] {
   const is = opennessOf(after);

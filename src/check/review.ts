@@ -23,6 +23,7 @@ import type { Settings } from "./settings.js";
 import { type Progress, Sides } from "./sides.js";
 import { tidyUnchecked, unreadFiles, withRemedy } from "./unchecked.js";
 import { unfollowedPlaces } from "./unfollowed.js";
+import { unreadUsers } from "./unread-users.js";
 
 export interface ReviewOptions {
   /** The text of the task that the patch answers. */
@@ -94,7 +95,9 @@ function reportOf(
     setting.refuseNewRulings,
   );
   findings.sort((a, b) => STATUS_ORDER.indexOf(a.status) - STATUS_ORDER.indexOf(b.status));
-  const gaps = [...unreadFiles(context), ...unfollowedPlaces(context), ...lostGrants(context), ...context.budget.gaps]
+  const hasFinding = new Set(findings.flatMap(({ path, status }) => (status === "optional" ? [] : path)));
+  const users = unreadUsers(context).filter(({ path }) => !hasFinding.has(path));
+  const gaps = [...unreadFiles(context), ...users, ...unfollowedPlaces(context), ...lostGrants(context), ...context.budget.gaps]
     .filter(({ path }) => scope.includes(path))
     .map((gap) => withRemedy(gap, context, scope));
   const unchecked = [...(setting.unchecked ?? []), ...tidyUnchecked(gaps)];

@@ -1,7 +1,7 @@
 /** Compares a type of the base tree with one of the head tree. */
 
 import type { Patch } from "../changes/patch.js";
-import { argumentsOf, isNominal, UNKNOWN_TYPE } from "../model/types.js";
+import { argumentsOf, differInLength, isNominal, UNKNOWN_TYPE } from "../model/types.js";
 import { symbolsOf, type Type } from "../semantics/names/binding.js";
 
 /** A type of the base tree, in the symbols of the head tree. */
@@ -20,6 +20,7 @@ function agreeBy(old: Type, fresh: Type, partsAgree: (old: Type, fresh: Type) =>
   const [olds, news] = [argumentsOf(old), argumentsOf(fresh)];
   return (
     headOf(old) === headOf(fresh) &&
+    !differInLength(old, fresh) &&
     ("isConst" in old && old.isConst) === ("isConst" in fresh && fresh.isConst) &&
     olds.length === news.length &&
     olds.every((part, at) => partsAgree(part, news[at] ?? UNKNOWN_TYPE))

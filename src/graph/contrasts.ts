@@ -60,7 +60,7 @@ export function contrastOf(
       after.fit.doubt ??
       (!isEnforced && gainsAnnotation(fed.change) ? ONLY_ANNOTATED : undefined) ??
       (isOnlyLoosened(trees, file, olds, news) ? LOOSENED : undefined);
-    const verdict = failure(demand, before?.fit, doubt, differs.includes(true));
+    const verdict = failure(demand, before?.fit, doubt, differs.includes(true) || fed.change.kind === "removed");
     return verdict && { ...found, ...verdict };
   }
   if (!olds || before?.fit.is === "no" || twins?.isWritten(found.span.start)) return undefined;

@@ -62,7 +62,16 @@ export class Feeds {
   }
 
   ofObligation(obligation: Obligation): Feed {
-    return this.once(obligation, () => this.ofAny(obligation.operands, obligation.scope));
+    // Each arm of a long match, and each term of a long sum, takes the one before it. So they are taken in order.
+    const chain = [obligation];
+    for (const { operands } of chain) {
+      const earlier = operands[0]?.kind === "operation" ? this.file.facts.obligations[operands[0].index] : undefined;
+      if (earlier && !this.known.has(earlier)) chain.push(earlier);
+    }
+    return chain.reduceRight<Feed>(
+      (_, each) => this.once(each, () => this.ofAny(each.operands, each.scope)),
+      undefined,
+    );
   }
 
   /** The arguments count too, since a generic or overloaded callee hands their types on. */

@@ -52,6 +52,9 @@ class Retypings implements Sources {
     if (before?.kind === "method" && before.file.language.traits.interfaces === "implicit" && kind !== "edited")
       yield this.interfacesWith(before, change);
     if ((after ?? before)?.file.language.checker) return;
+    const holder = before?.isMember && before.owner && patch.successorOf(before.owner);
+    if (holder && (kind === "removed" || kind === "renamed") && holder.file.language.traits.protocolMembers?.test(before.name))
+      yield* this.reshape(holder, change);
     for (const overload of this.overloadsLeftBy(change)) yield* this.follow(overload, change);
     if (!after) return;
     const contract = this.lambdaTypeChangedBy(change);

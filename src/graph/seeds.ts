@@ -8,7 +8,7 @@ import { supersededDeclarations } from "../changes/signals/superseded.js";
 import { roleOf } from "../config/roles.js";
 import { languageOf } from "../languages/index.js";
 import type { Language } from "../languages/language.js";
-import { hasFlag } from "../model/facts.js";
+import { hasFlag, isType } from "../model/facts.js";
 import { symbolsOf } from "../semantics/names/binding.js";
 import { sourcesMentioning } from "../semantics/names/reach.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
@@ -24,6 +24,7 @@ import {
   usesOf,
   usesThroughModule,
 } from "./leads.js";
+import { fromLostIncludes } from "./lost-includes.js";
 import { retypingsOf } from "./retypings.js";
 import type { Trees } from "./schema.js";
 
@@ -47,7 +48,7 @@ function* fromFile(trees: Trees, { basePath, headPath }: FileChange, languages: 
   const { base, head } = trees;
   if (basePath !== headPath && !leavesPackageBehind(trees, basePath)) yield* importersOf(trees, basePath, "base");
   const [before, after] = [base.file(basePath), headPath === undefined ? undefined : head.file(headPath)];
-  if (before && after) yield* fromLostWildcards(trees, before, after);
+  if (before && after) yield* [...fromLostWildcards(trees, before, after), ...fromLostIncludes(trees, before, after)];
   for (const language of before ? [] : languages) {
     const kept = (headPath === basePath && head.modules(language).prefixesFrom?.(headPath)) || [];
     for (const prefix of base.modules(language).prefixesFrom?.(basePath) ?? [])
@@ -89,6 +90,8 @@ const isIncidentalImport = ({ kind, file }: CodeSymbol): boolean =>
 function* fromSymbol(trees: Trees, change: SymbolChange): Iterable<Lead> {
   const { kind, before, after } = change;
   const subject = before ?? after;
+  if (before && after && isMadeOpaque(trees, before))
+    for (const symbol of before.members) yield usesBesideOwner(trees, { symbol, side: "base" });
   if (!subject || kind === "edited" || isPartOfLivingNamespace(trees, subject)) return;
   const { owner } = subject;
   const holder = before?.owner ? trees.patch.successorOf(before.owner) : owner;
@@ -100,6 +103,12 @@ function* fromSymbol(trees: Trees, change: SymbolChange): Iterable<Lead> {
     if (kind === "signature" && after && before.kind === "class") yield* fromType(trees, after);
     yield leadTo(trees, change, before)(trees, { symbol: before, side: "base" });
   }
+}
+
+/** A type that its header now only declares ahead keeps its name there, and its members go out of sight. */
+function isMadeOpaque({ head }: Trees, { path, name, declaration, members }: CodeSymbol): boolean {
+  const left = members.length > 0 && isType(declaration) ? (head.file(path)?.named(name) ?? []) : [];
+  return left.some((each) => hasFlag(each.declaration, "forward")) && left.every((each) => each.members.length === 0);
 }
 
 function leadTo(trees: Trees, change: SymbolChange, before: CodeSymbol): typeof usesOf {
@@ -136,7 +145,7 @@ const namedHolder = (symbol: CodeSymbol): CodeSymbol | undefined =>
   symbol.name === "" || symbol.kind === "constructor" ? symbol.owner && namedHolder(symbol.owner) : symbol;
 
 /** Whether implementations or literals of an existing type must now supply something more. */
-function addsDuty({ patch }: Trees, kind: SymbolChange["kind"], after: CodeSymbol): boolean {
+export function addsDuty({ patch }: Trees, kind: SymbolChange["kind"], after: CodeSymbol): boolean {
   if (kind !== "added" && kind !== "signature" && kind !== "renamed") return false;
   const isDuty = hasFlag(after.declaration, "abstract") || hasFlag(after.declaration, "required");
   const isPositional = kind === "added" && after.kind === "field" && after.file.language.traits.positionalLiterals;

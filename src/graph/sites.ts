@@ -96,7 +96,7 @@ export class SiteFinder {
     if (!twins) return file.written;
     const touched = this.trees.patch.fileAtHead(file.path);
     const isImporter = this.sought.get(file.path)?.checksImports === true;
-    const names = touched ? new Set([...this.wordsIn(file), ...namesLostBy(twins)]) : this.wordsIn(file);
+    const names = touched ? new Set([...this.wordsIn(file), ...namesLostBy(twins), ...this.methodsLostBy(twins)]) : this.wordsIn(file);
     const losesScope = touched && (losesWildcard(twins.before, file) || this.leavesItsPackage(twins.before, file));
     const anyImportMayBreak = touched && (editsManifest || touched.basePath !== touched.headPath);
 
@@ -119,6 +119,16 @@ export class SiteFinder {
         isDoubtfulImport(reference) ||
         (reference.receiver ? isMemberOfChanged(reference) : losesScope),
     );
+  }
+
+  /** The methods of the traits that a file imported on a line which the patch took. */
+  private methodsLostBy({ before }: Twins): string[] {
+    const { base, patch } = this.trees;
+    const diff = before.language.traits.importsTraits && patch.fileAtBase(before.path)?.diff;
+    const isTaken = ({ usage, start }: Reference) => diff && usage === "import" && !diff.headLine(before.lines.lineAt(start));
+    return (diff ? before.written.filter(isTaken) : [])
+      .flatMap((reference) => symbolsOf(base.resolve(before, reference)))
+      .flatMap(({ kind, members }) => (kind === "interface" ? members.map(({ name }) => name) : []));
   }
 
   /** The files that may declare what some references import. Naming them ahead lets other cores parse them. */

@@ -1,5 +1,5 @@
 import type { Span } from "../base/text.js";
-import type { Declaration, Expression, FileFacts, Flag, Reference, Scope } from "../model/facts.js";
+import type { Declaration, Expression, FileFacts, Flag, Flaw, Reference, Scope } from "../model/facts.js";
 import { damageIn } from "../syntax/damage.js";
 import type { Syntax } from "../syntax/syntax.js";
 
@@ -70,6 +70,7 @@ export class FactsBuilder {
       parameters: details.parameters,
       value: details.value,
       typeText: details.typeText,
+      inferredFrom: details.inferredFrom,
       results: details.results,
       specialises: details.specialises,
       supertypes: details.supertypes,
@@ -107,6 +108,11 @@ export class FactsBuilder {
   giveKey({ text, start, end }: Name, holder: string): void {
     this.facts.givenKeys ??= [];
     this.facts.givenKeys.push({ name: text, start, end, holder });
+  }
+
+  refuse({ start, end }: Span, { message, help }: Pick<Flaw, "message" | "help">): void {
+    this.facts.flaws ??= [];
+    this.facts.flaws.push({ start, end, message, help });
   }
 
   mayThrow({ start }: Span): void {
@@ -173,6 +179,12 @@ export const instanceOf = (of: Expression, typeArguments?: Expression[]): Expres
 
 export const external = (name: string, typeArguments?: Expression[]): Expression =>
   typeArguments?.length ? { kind: "external", name, arguments: typeArguments } : { kind: "external", name };
+
+/** The length counts only where it is written as a number. */
+export function sizedArray(item: Expression, length = ""): Expression {
+  const size = /^\d[\d_]*$/.test(length) ? Number(length.replaceAll("_", "")) : undefined;
+  return { kind: "external", name: "array", arguments: [item], length: size };
+}
 
 export const literal = (name: string, text = ""): Expression => ({ kind: "external", name, literal: text });
 

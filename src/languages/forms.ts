@@ -12,8 +12,8 @@ export function typeArgumentsFit({ declaration }: TypeSymbol, { reference }: Usa
   return no(`takes ${plural(given < least ? least : least + defaults, "type argument")}`);
 }
 
-export const extensionFits = ({ declaration }: TypeSymbol, { isSupertype }: Usage): Fit =>
-  isSupertype && isType(declaration) && hasFlag(declaration, "final") ? no("is `final`, and cannot be extended") : YES;
+export const extensionFits = ({ declaration }: TypeSymbol, { heir }: Usage): Fit =>
+  heir && isType(declaration) && hasFlag(declaration, "final") ? no("is `final`, and cannot be extended") : YES;
 
 export const writeFits = ({ declaration }: TypeSymbol, { reference }: Usage): Fit =>
   reference.usage === "write" && hasFlag(declaration, "read-only") ? no("cannot be assigned") : YES;

@@ -3,7 +3,7 @@
 import type { Budget } from "../base/budget.js";
 import type { Replacement } from "../base/splice.js";
 import type { Span } from "../base/text.js";
-import type { Declaration, FileFacts, LanguageId, NameSpace, Reference } from "../model/facts.js";
+import type { Declaration, FileFacts, Flaw, LanguageId, NameSpace, Reference } from "../model/facts.js";
 import type { Tree } from "../snapshot/tree.js";
 import type { GrammarName } from "../syntax/grammars.js";
 import type { Checker } from "./checker.js";
@@ -96,6 +96,9 @@ export interface ModuleSystem {
   hasOwn?(from: string, declaration: Declaration, path: string): boolean;
   /** Whether a file includes another as text, at any remove. */
   includes?(from: string, path: string): boolean;
+  /** All that a file includes in that way, and all that include it. */
+  inclusions?(from: string): ReadonlySet<string>;
+  includers?(path: string): readonly string[];
   /** The paths of what a file includes in that way, and only a build or a dependency can supply. */
   absentIncludes?(from: string): readonly string[];
   /** Whether one file is compiled as part of the other, so that they share what is private to a file. */
@@ -108,6 +111,10 @@ export interface ModuleSystem {
   importTerms(path: string): string[];
   /** The import prefixes that a manifest gives meaning to. Files that hold one that a patch takes away are checked. */
   prefixesFrom?(manifest: string): string[];
+  /** What the language refuses of a file, where that takes its path, its neighbours or a second look at its facts. */
+  flawsIn?(path: string): Flaw[];
+  /** Where modules may not import each other in a circle: the one that an import closes, from its own module on. */
+  cycleThrough?(from: string, specifier: string): string[] | undefined;
   /** Only where importing a module runs it, from top to bottom. */
   runImports?: (entry: string) => ImportRun;
   /** Where names are reached by paths: the edit that leads one to its new home. `imports` may share its statement. */
@@ -180,6 +187,12 @@ export interface Traits {
   copyConstructors?: boolean;
   /** Whether a call also finds the functions in the namespaces of its arguments' types. */
   argumentDependentLookup?: boolean;
+  /** Whether an override must be as visible as what it overrides, and `static` only if that is. */
+  overridesKeepModifiers?: boolean;
+  /** Whether each trait is implemented apart, and its methods can be called only where it is in scope. */
+  importsTraits?: boolean;
+  /** The names of the members that operators and statements call unasked. */
+  protocolMembers?: RegExp;
   /** Whether a private method can be overridden. */
   overridesPrivate?: boolean;
   /** Whether a class that leaves an abstract method open is thereby abstract, and fails only where it is built. */
@@ -224,6 +237,19 @@ export interface Traits {
   ignoresArguments?(path: string, problem: "missing" | "extra"): boolean;
 }
 
+/** Code that can use a language's declarations, and that we cannot hold against them. */
+export interface Neighbour {
+  /** As a noun phrase. */
+  name: string;
+  paths: RegExp;
+  /** What the text of such a file holds, where its path does not tell. */
+  sign?: RegExp;
+  /** How it writes a name. By default as it is. */
+  spellings?(name: string): string[];
+  /** It can use nothing but functions. */
+  onlyCalls?: boolean;
+}
+
 export interface Language {
   id: LanguageId;
   /** Languages of one family see each other's declarations, and share a module system. */
@@ -232,6 +258,7 @@ export interface Language {
   /** Every grammar that `extract` may parse with. They are loaded ahead. */
   grammars: readonly GrammarName[];
   traits: Traits;
+  neighbours?: readonly Neighbour[];
   /** What other files add to the meaning of a file's text, such as the macros that it uses. It joins the key of its facts. */
   preludeOf?(tree: Tree, path: string): string;
   /** Whether code of this language includes a file as text, which makes it source whatever its extension. */

@@ -74,8 +74,8 @@ export interface Usage {
   root?: TypeSymbol;
   /** It is looked up on the name of a type. */
   isOnType: boolean;
-  /** A type lists it as a supertype. */
-  isSupertype: boolean;
+  /** The type that lists it as a supertype. */
+  heir?: TypeSymbol;
   /** The declarations around it, from the innermost. */
   within: readonly TypeSymbol[];
   /** One of those may be the type that declares it, or a subtype. */
@@ -132,6 +132,8 @@ export interface Typing {
   derivations?: ReadonlySet<string>;
   /** Whether a use has the `form` that a declaration asks for. A refusal's `why` follows the declaration's name. */
   admits?(symbol: TypeSymbol, usage: Usage): Fit;
+  /** Whether a name that is a key in a literal of some type means a value in scope, as in a map, and no field. */
+  keysAreValues?(type: Type, key: string, types: TypeQueries): Fit;
   /** Where to look next for a member that a type lacks: what a pointer or a wrapper holds. */
   dereference?(type: Type, types: TypeQueries): Type | undefined;
   /** What is left of a value once it is awaited. */

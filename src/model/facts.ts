@@ -31,7 +31,7 @@ export type Expression =
    * A value of a builtin type, or of a standard one that needs no import. `arguments` are values, as in `instance`.
    * `literal` is the text of a constant.
    */
-  | { kind: "external"; name: string; arguments?: Expression[]; literal?: string; isConst?: boolean }
+  | { kind: "external"; name: string; arguments?: Expression[]; literal?: string; isConst?: boolean; length?: number }
   /** A type argument that also stands for the subtypes or supertypes of `of`. */
   | { kind: "variance"; of: Expression; variance: "out" | "in" }
   /**
@@ -167,6 +167,10 @@ export interface Form {
   isConstant?: boolean;
   /** Of a use: it makes an instance of this very type, and not of a subtype. */
   isInstantiated?: boolean;
+  /** Of a type: what sort it is. Of its use as a supertype: what sort it must be. */
+  sort?: "class" | "inner class" | "interface" | "enum" | "record";
+  /** Of a method: it can be called only where its trait is in scope. */
+  isOfTrait?: boolean;
   /** What a declaration offers that has no name of its own, such as a derived trait, each as a noun phrase. */
   grants?: string[];
 }
@@ -193,6 +197,8 @@ export interface Declaration extends Span {
   value?: Expression;
   /** The declared type or return type, normalised like that of a parameter. */
   typeText?: string;
+  /** Where no type is written and a checker infers one: the values that it is given or returns. */
+  inferredFrom?: Span[];
   /** How many values a function returns, where a call must take them all. */
   results?: number;
   /** For a specialisation of a template, its arguments without spaces or namespaces, as in `pair<$0,int>`. */
@@ -339,6 +345,14 @@ export interface Damage extends Span {
   isCut?: boolean;
 }
 
+/** Something that the language refuses, though it parses. */
+export interface Flaw extends Span {
+  message: string;
+  help: string;
+  /** It is sure only on a line that was seen without it. */
+  needsTwin?: boolean;
+}
+
 export interface FileFacts {
   /** The name in a `package` clause. */
   package?: string;
@@ -365,6 +379,7 @@ export interface FileFacts {
   /** The words that such a macro is given, or has in its template, and may declare. */
   offers?: Offer[];
   givenKeys?: GivenKey[];
+  flaws?: Flaw[];
   handlers?: Handler[];
   /** Where something is thrown outright, or as a resource is closed. Its type is not worked out. */
   throwsAt?: number[];

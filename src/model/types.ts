@@ -51,6 +51,8 @@ export interface Builtin<C extends Code = Code> extends Composite<C> {
   name: string;
   /** The text of a constant, which may convert where a variable of its type would not. Empty if it is computed. */
   literal?: string;
+  /** That of an array, where it is part of the type and is known. */
+  length?: number;
 }
 
 /** A dependency's type, which is known to equal only itself. Without a name, it is just some type of a dependency. */
@@ -110,6 +112,9 @@ export const invalid = (why: string, doubt?: string) => ({ kind: "invalid", why,
 export const isBuiltin = (type: Type | undefined, name: string): boolean =>
   type?.kind === "builtin" && type.name === name;
 
+export const differInLength = (a: Type, b: Type): boolean =>
+  a.kind === "builtin" && b.kind === "builtin" && (a.length ?? b.length) !== (b.length ?? a.length);
+
 export const isNominal = <C extends Code>(type: Type<C>): type is Nominal<C> =>
   type.kind === "named" || type.kind === "variable";
 
@@ -139,6 +144,7 @@ export function describe(type: Type, notation: Notation = {}): string {
   const name = "symbol" in type ? type.symbol.name || "an unnamed type" : type.name || "?";
   const write = type.kind === "builtin" ? (notation[name] ?? COMMON_NOTATION[name]) : undefined;
   const applied = () => notation.applied?.(name, ...parts) ?? `${name}<${parts.join(", ")}>`;
-  const text = write?.(...parts) ?? (parts.length > 0 ? applied() : name);
+  const length = type.kind === "builtin" && type.length !== undefined ? [`${type.length}`] : [];
+  const text = write?.(...parts, ...length) ?? (parts.length > 0 ? applied() : name);
   return !type.isConst ? text : text.endsWith("*") ? `${text} const` : `const ${text}`;
 }

@@ -205,8 +205,12 @@ function comesFromDependency(resolver: Resolver, file: SourceFile, value: Expres
     const reference = source.kind === "reference" ? file.facts.references[source.index] : undefined;
     const binding = reference && resolver.resolve(file, reference);
     if (binding?.kind === "external" && !binding.isOpaque && !binding.stub) return binding.qualifier !== undefined;
+    // Where namespaces are open, a name that ours lack is a library's.
+    const isQualified = reference?.receiver && reference.call && binding?.kind === "missing" && binding.open.length > 0;
+    if (isQualified && file.lines.text.endsWith("::", reference.start)) return true;
     const [held, ...others] = symbolsOf(binding);
     if (held) source = held.isLocal && others.length === 0 ? held.declaration.value : undefined;
+    else if (source.kind === "operation") source = file.facts.obligations[source.index]?.operands[0];
     else source = source.kind === "result" || source.kind === "awaited" ? source.of : reference?.receiver;
   }
   return false;

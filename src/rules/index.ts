@@ -20,6 +20,7 @@ import { PATH_RULES } from "./paths/index.js";
 import type { Rule } from "./rule.js";
 import { SIGNAL_RULES } from "./signals/index.js";
 import { brokenSyntax } from "./syntax/broken-syntax.js";
+import { illFormedCode } from "./syntax/ill-formed-code.js";
 import { argumentType } from "./types/argument-type.js";
 import { mismatchedOperand } from "./types/mismatched-operand.js";
 import { mismatchedValue } from "./types/mismatched-value.js";
@@ -53,7 +54,7 @@ export const CODE_RULES: readonly Rule[] = [
   missingField,
   mismatchedDefinition,
   mismatchedTwin,
-].map(withRejections);
+].map(withRejections).concat(illFormedCode);
 
 /** Where two rules say the same of one place, the earlier is reported. */
 export const RULES: readonly Rule[] = [...CODE_RULES, ...PATH_RULES, ...MENTION_RULES, ...SIGNAL_RULES];

@@ -123,6 +123,12 @@ export class TreeResolver implements Resolver {
       const constant = this.scopes.lookUp(file, reference);
       if ("arguments" in on || constant.kind === "declared") return constant;
     }
+    const keyed = reference.usage === "key" && file.language.typing.keysAreValues?.(on, name, this.types.in(file));
+    if (keyed && keyed.is !== "no") {
+      const value = this.scopes.lookUp(file, reference);
+      if (keyed.is === "yes") return value;
+      if (value.kind === "declared" && value.symbols[0]?.kind === "constant") return { ...value, isAmbiguous: true };
+    }
     if (reference.usage === "destructor") return destroyedClass(on, name, this.scopes.lookUp(file, reference));
     const named = "binding" in on ? on.binding : undefined;
     if (named === CIRCULAR) return named;

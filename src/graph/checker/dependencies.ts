@@ -53,7 +53,7 @@ type Place = Pick<Dependency, "file" | "offset">;
 
 const placeOf = ({ file, reference }: Use): Place => ({ file, offset: reference.start });
 
-const namesOwner = ({ lines }: SourceFile, { isMember, owner }: CodeSymbol): boolean =>
+export const namesOwner = ({ lines }: SourceFile, { isMember, owner }: CodeSymbol): boolean =>
   isMember && mentions(lines.text, owner?.name ?? "");
 
 /** A key of a mapped type binds to nothing. Nor is a member found on such a type once it is private. */

@@ -10,18 +10,26 @@ import type { SymbolChange } from "../../changes/patch.js";
 import type { CheckerError, Site } from "../../languages/checker.js";
 import type { Language } from "../../languages/language.js";
 import { isType } from "../../model/facts.js";
-import { isUndecided } from "../../semantics/names/binding.js";
+import { isUndecided, symbolsOf } from "../../semantics/names/binding.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { checkerOf, decide } from "../../semantics/types/decide.js";
 import { type Lead, usesOf } from "../leads.js";
 import type { Resolved, Trees, Use } from "../schema.js";
-import { type Dependency, dependenciesAmong } from "./dependencies.js";
+import { type Dependency, dependenciesAmong, namesOwner } from "./dependencies.js";
+import { mayInferOtherType } from "./inferred-results.js";
 import { isCheckable, retypedBy } from "./triggers.js";
 
 export interface Rejection extends CheckerError {
   change: SymbolChange;
   /** Why the checker's word on it is worth too little for a finding. */
   gap?: string;
+}
+
+/** A declaration whose type is not written, and the change that may have altered it. */
+interface Inferred {
+  before: CodeSymbol;
+  after: CodeSymbol;
+  change: SymbolChange;
 }
 
 const NO_EARLIER_VERSION = "there is no earlier version to compare it with";
@@ -33,19 +41,25 @@ export class Rejections {
   /** What the checker takes a use to mean in the head, where the facts cannot tell. */
   private readonly decided = new Map<Use, Resolved>();
   private readonly weighed = new Set<CodeSymbol>();
+  private readonly unweighed = new Map<CodeSymbol, Inferred>();
 
   constructor(private readonly trees: Trees) {}
 
   seeds(): Lead[] {
     return this.trees.patch.symbols.flatMap((change) => {
       const symbol = retypedBy(this.trees, change);
-      return symbol ? this.follow(symbol, change) : [];
+      if (symbol) return this.follow(symbol, change);
+      const { before, after } = change;
+      if (!before || !after || !isCheckable(after.file) || !mayInferOtherType(change)) return [];
+      this.unweighed.set(after, { before, after, change });
+      return usesOf(this.trees, { symbol: before, side: "base" });
     });
   }
 
   /** Notes what depends on something retyped in the files that the walk has reached, and says what to follow next. */
   async onward(uses: readonly Use[], files: readonly SourceFile[]): Promise<Lead[]> {
     const checkable = uses.filter(({ file }) => isCheckable(file));
+    const leads = await this.weigh(this.takeUsed(checkable));
     await this.decideReceivers(checkable);
     const inHead = (use: Use) => (this.decided.get(use) ?? use).binding;
     const found = dependenciesAmong(
@@ -54,7 +68,6 @@ export class Rejections {
       files.filter(isCheckable),
     );
     this.dependencies = groupBy(found, ({ file }) => file.language.family);
-    const leads: Lead[] = [];
     for (const group of this.dependencies.values()) leads.push(...(await this.nextStep(group)));
     return leads;
   }
@@ -70,6 +83,19 @@ export class Rejections {
     const old = this.trees.patch.predecessorOf(symbol);
     for (const each of [old, symbol].filter(isDefined)) if (!this.retyped.has(each)) this.retyped.set(each, change);
     return usesOf(this.trees, old ? { symbol: old, side: "base" } : { symbol, side: "head" });
+  }
+
+  /** The edited declarations whose value is taken at a place that the patch left alone. Only those are worth weighing. */
+  private takeUsed(uses: readonly Use[]): Inferred[] {
+    const taken = uses.filter(
+      ({ reference, isWritten }) => !isWritten && reference.usage !== "import" && reference.call?.result !== "discarded",
+    );
+    const byName = groupBy(taken, ({ reference }) => reference.name);
+    const isUsed = ({ after }: Inferred) =>
+      byName.get(after.name)?.some(({ binding, file }) => symbolsOf(binding).includes(after) || (isUndecided(binding) && namesOwner(file, after)));
+    const used = [...this.unweighed.values()].filter((each) => !this.retyped.has(each.after) && isUsed(each));
+    for (const { after } of used) this.unweighed.delete(after);
+    return used;
   }
 
   private async decideReceivers(uses: readonly Use[]): Promise<void> {
@@ -129,9 +155,9 @@ export class Rejections {
 
   /** A written type hands a retyped type on. Of an inferred one, the checker says whether it changed. */
   private async nextStep(dependencies: readonly Dependency[]): Promise<Lead[]> {
-    const { base, head, patch } = this.trees;
+    const { patch } = this.trees;
     const leads: Lead[] = [];
-    const inferred: { before: CodeSymbol; after: CodeSymbol; change: SymbolChange }[] = [];
+    const inferred: Inferred[] = [];
     for (const { file, offset, symbol, change, isLast } of dependencies) {
       const after = holderOf(file, offset);
       const before = after && patch.predecessorOf(after);
@@ -141,14 +167,17 @@ export class Rejections {
       else if (isInferred(after) && !this.weighed.has(after) && this.weighed.add(after))
         inferred.push({ before, after, change });
     }
+    return [...leads, ...(await this.weigh(inferred))];
+  }
+
+  /** Follows those whose type the checker finds changed. */
+  private async weigh(inferred: readonly Inferred[]): Promise<Lead[]> {
+    const { base, head } = this.trees;
     const language = inferred[0]?.after.file.language;
-    if (!language) return leads;
+    if (!language) return [];
     const olds = (await checkerOf(base, language))?.typesOf(inferred.map(({ before }) => siteOf(before)));
     const news = (await checkerOf(head, language))?.typesOf(inferred.map(({ after }) => siteOf(after)));
-    return [
-      ...leads,
-      ...inferred.flatMap(({ after, change }, at) => (olds?.[at] === news?.[at] ? [] : this.follow(after, change))),
-    ];
+    return inferred.flatMap(({ after, change }, at) => (olds?.[at] === news?.[at] ? [] : this.follow(after, change)));
   }
 }
 

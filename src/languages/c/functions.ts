@@ -76,8 +76,11 @@ export abstract class CFunctions extends CExpressions {
     const isPure = node.child("pure_virtual_clause") ?? node.field("default_value");
     const isDefinition = node.type === "function_definition" && !isPure;
     const isMarked = callable.child("virtual_specifier");
-    const list = callable.field("parameters");
-    const isUnsure = list && this.isUnsure(list);
+    // No function returns a function, so in `NAME(total)(int net)` a macro makes the name.
+    const outer = declarator.layers.at(-1);
+    const isNamedByMacro = outer?.form === "function";
+    const list = (isNamedByMacro ? outer.node : callable).field("parameters");
+    const isUnsure = isNamedByMacro || (list && this.isUnsure(list));
     this.atHome(written, node, (isOutOfLine) => {
       const { kind, owner } = out.scopeAt();
       const isMember = kind === "members";
@@ -114,7 +117,7 @@ export abstract class CFunctions extends CExpressions {
         });
         const cast = lastPart(written).type === "operator_cast" ? lastPart(written) : undefined;
         const result = () => this.declared(cast ?? node, cast ? this.type(cast.field("type")) : base, declarator);
-        if (!isConstructor) declaration.value = trailing ? this.type(trailing) : result();
+        if (!isConstructor && !isNamedByMacro) declaration.value = trailing ? this.type(trailing) : result();
         for (const initialiser of node.child("field_initializer_list")?.children ?? []) this.initialiser(initialiser);
         const isTyped = declaration.value !== undefined && declaration.value.kind !== "unknown";
         this.results.push(isTyped ? { kind: "result", of: { kind: "declaration", index } } : UNKNOWN);

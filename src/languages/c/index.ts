@@ -1,6 +1,6 @@
 import type { Tree } from "../../snapshot/tree.js";
 import { wordSet } from "../builder.js";
-import type { Language, Traits } from "../language.js";
+import type { Language, Neighbour, Traits } from "../language.js";
 import { HEADER_EXTENSIONS, SOURCE_EXTENSIONS } from "./dialects.js";
 import { extractC } from "./extract.js";
 import { includesOf } from "./includes.js";
@@ -32,7 +32,15 @@ const traits: Traits = {
   emptySupertypes: wordSet("noncopyable enable_shared_from_this"),
 };
 
+const neighbours: Neighbour[] = [
+  { name: "Objective-C or Swift code", paths: /\.(m|swift)$/, sign: /^\s*(#\s*(import|include)|import)\b/m },
+  { name: "a template or grammar", paths: /\.(yy?|ypp|ll?|re|rl|xs|ino|pyx|pxd|(c|cc|cpp|h|hpp)\.in)$/ },
+  { name: "a cgo call", paths: /\.go$/, sign: /^import "C"/m, spellings: (name) => [`C.${name}`] },
+  { name: "an `extern` block", paths: /\.rs$/, sign: /\bextern "C" \{/, spellings: (name) => [`fn ${name}`], onlyCalls: true },
+];
+
 const shared = {
+  neighbours,
   family: "c",
   preludeOf: (tree: Tree, path: string) => macrosOf(tree).preludeOf(path),
   rereadBy,

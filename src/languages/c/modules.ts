@@ -68,12 +68,14 @@ export function cModules(project: Project): ModuleSystem {
     return declarers(defining, name, from);
   }
 
-  /** The source files that a file is compiled as part of. */
-  const unitsOf = memoised((path) => {
+  const includers = memoised((path) => {
     const reached = new Set([path]);
     for (const each of reached) for (const includer of includes.includersOf(each)) reached.add(includer);
-    return [...reached].filter((each) => each !== path && isSource(each));
+    return [...reached].filter((each) => each !== path);
   });
+
+  /** The source files that a file is compiled as part of. */
+  const unitsOf = memoised((path) => includers(path).filter(isSource));
 
   const isC = (path: string) => path.endsWith(".c");
   const hasC = once(() => tree.paths.some(isC));
@@ -104,7 +106,8 @@ export function cModules(project: Project): ModuleSystem {
         const included = includes.closure(from);
         if (/^operator\W+$/.test(name)) return tree.searchWhere(name, (path) => included.has(path));
         const found = tree.searchRoughly(name, (path) => included.has(path));
-        const needsMore = ![from, ...found].some((path) => signIn(path, name));
+        const isOwn = signIn(from, name) && project.factsOf(from)?.declarations.some((each) => each.name === name);
+        const needsMore = !isOwn && !found.some((path) => signIn(path, name));
         const holders = needsMore ? [...found, ...suppliedByIncluders(from, name)] : found;
         if (space === "macro") return definers(holders, name, from);
         const isSpelled = isStandardName(name) || found.some((path) => signIn(path, name));
@@ -143,6 +146,8 @@ export function cModules(project: Project): ModuleSystem {
       definesNamesake(tree.text(from) ?? "", declaration) && !includes.closure(from).has(path),
     absentIncludes: (from) => includes.absent(from),
     includes: (from, path) => includes.closure(from).has(path),
+    inclusions: (from) => includes.closure(from),
+    includers,
     sharesUnit: (path, other) => unitsOf(path).includes(other) || includes.closure(path).has(other),
     namesTagsBare: (path) => !isSource(path) && !(hasC() && unitsOf(path).some(isC)),
     listingFiles(type) {

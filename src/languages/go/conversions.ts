@@ -1,13 +1,13 @@
-/** Go's assignability, as its specification gives it. Array lengths and channel directions are not compared. */
+/** Go's assignability, as its specification gives it. */
 
-import { argumentOf, builtin, type Fit, isBuiltin, maybe, NO, no, type Type, YES } from "../../model/types.js";
+import { argumentOf, argumentsOf, builtin, type Fit, isBuiltin, maybe, NO, no, type Type, YES } from "../../model/types.js";
 import { wordSet } from "../builder.js";
 import type { TypeQueries } from "../typing.js";
 import { NUMBER_TYPES } from "./standard-library.js";
 
 export const INTEGERS: ReadonlySet<string> = new Set([...NUMBER_TYPES].filter((name) => name.includes("int")));
-const NILABLE = wordSet("pointer slice map chan function any");
-const CONTAINERS = wordSet("pointer slice array map chan");
+const NILABLE = wordSet("pointer slice map chan <-chan chan<- function any");
+const CONTAINERS = wordSet("pointer slice array map chan <-chan chan<-");
 /** `type A B` may be written in a circle. */
 const MAX_DEFINITIONS = 8;
 
@@ -52,8 +52,12 @@ export function converts(given: Type, to: Type, types: TypeQueries): Fit {
     return isStruct || wrapsIt || (from.name !== "" && isBasic(to)) ? NO : DEPENDS;
   }
   const isUnnamed = (type: Type) => (type.kind === "named" ? type.symbol.name === "" : !isBasic(type));
-  return isUnnamed(from) || isUnnamed(to) ? types.same(underlying(from, types), wanted) : same;
+  return isUnnamed(from) || isUnnamed(to) ? types.same(turned(underlying(from, types), wanted), wanted) : same;
 }
+
+/** A channel that goes both ways serves as one that goes either. */
+const turned = (type: Type, wanted: Type): Type =>
+  isBuiltin(type, "chan") && /^(<-chan|chan<-)$/.test(nameOf(wanted)) ? builtin(nameOf(wanted), argumentsOf(type)) : type;
 
 function constantFits(kind: string, wanted: string): Fit {
   if (!NUMBER_TYPES.has(kind) || !NUMBER_TYPES.has(wanted)) return kind === wanted ? YES : NO;

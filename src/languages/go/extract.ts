@@ -3,12 +3,16 @@ import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, FactsBuilder, flagsWhere, literal, type Name, wordSet } from "../builder.js";
 import { constraintIn } from "./build-constraints.js";
 import { GoExpressions } from "./expressions.js";
+import { runsToItsEnd } from "./flaws.js";
 import { parseGo } from "./grammar-gaps.js";
 import { likelyPackageName } from "./manifests.js";
 import { baseNameOf, listOf, pointerTo, type Signature, typeTextOf, visibilityOf } from "./types.js";
 
 const BLOCKS = wordSet(`block if_statement for_statement default_case
   communication_case`);
+
+const MISSING_RETURN = { message: "the function has results, and can end without a `return`", help: "add one" };
+const NOTHING_NEW = { message: "`:=` declares nothing new here", help: "assign with `=`, or choose another name" };
 
 /** What a constant hands on to the next in its group. */
 interface Repeated {
@@ -99,7 +103,7 @@ class GoStatements extends GoExpressions {
         this.out.flow(
           node.field("value"),
           this.visit(node.field("value")),
-          this.out.operate(node, "<-", this.visit(node.field("channel"))),
+          this.out.operate(node, "send", this.visit(node.field("channel"))),
         );
         break;
       case "inc_statement":
@@ -216,6 +220,8 @@ class GoStatements extends GoExpressions {
     this.returning.push(signature.returned);
     for (const statement of body?.children ?? []) this.visit(statement);
     this.returning.pop();
+    if (body && signature.results > 0 && runsToItsEnd(body))
+      this.out.refuse({ start: body.end - 1, end: body.end }, MISSING_RETURN);
     return signature;
   }
 
@@ -276,9 +282,12 @@ class GoStatements extends GoExpressions {
 
   private bind(node: SyntaxNode, values: Expression[]): void {
     const declares = node.child(":=") !== undefined;
-    for (const [index, target] of (node.field("left")?.children ?? []).entries()) {
+    const targets = node.field("left")?.children ?? [];
+    const isNew = ({ text }: Name) => !this.locals.has(`${this.out.scope} ${text}`);
+    if (node.type === "short_var_declaration" && !targets.some(isNew)) this.out.refuse(node, NOTHING_NEW);
+    for (const [index, target] of targets.entries()) {
       const value = values[index] ?? UNKNOWN;
-      if (declares && !this.locals.has(`${this.out.scope} ${target.text}`)) {
+      if (declares && isNew(target)) {
         this.local(target, "variable", value, node.end);
         continue;
       }

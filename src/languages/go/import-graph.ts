@@ -1,4 +1,4 @@
-/** Which packages a package's types can get to: those that import it, at any remove. */
+/** Which packages import which, at any remove. A package's types get only to those that import it. */
 
 import { memoised } from "../../base/collections.js";
 import { folderOf } from "../../base/paths.js";
@@ -26,4 +26,25 @@ export function importGraph(tree: Tree, importPathOf: (folder: string) => string
     const acquainted = acquaintedWith(folderOf(path));
     return acquainted ? others.filter((other) => !acquainted.has(folderOf(other))) : [];
   };
+}
+
+/** The paths that a file imports, read without a parse. Imports come before all other declarations. */
+export function importsIn(text: string): string[] {
+  const end = text.search(/^(func|type|var|const)\b/m);
+  const header = text.slice(0, end < 0 ? undefined : end).replace(/\/\/.*|\/\*[\s\S]*?\*\//g, "");
+  return [...header.matchAll(/"([^"\n]+)"/g)].map(([, path = ""]) => path);
+}
+
+/** The shortest way of imports from a folder, through one of `firsts`, back to itself. */
+export function cycleBack(
+  home: string,
+  firsts: readonly string[],
+  onward: (folder: string) => string[],
+): string[] | undefined {
+  const ways = new Map(firsts.map((first) => [first, [home, first]]));
+  for (const [folder, way] of ways) {
+    if (folder === home) return way;
+    for (const next of onward(folder)) if (!ways.has(next)) ways.set(next, [...way, next]);
+  }
+  return undefined;
 }

@@ -1,9 +1,10 @@
-import { remember } from "../../base/collections.js";
+import { memoised, remember } from "../../base/collections.js";
 import { ancestorsOf, folderOf, isInside, joinPath, nameOf, relativePath } from "../../base/paths.js";
 import { isGenerated } from "../../config/roles.js";
 import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
 import { canCoexist, constraintOf } from "./build-constraints.js";
-import { importGraph } from "./import-graph.js";
+import { flawsOf } from "./flaws.js";
+import { cycleBack, importGraph, importsIn } from "./import-graph.js";
 import { type ImportRoot, importRootsOf, inferredRoots, likelyPackageName, moduleIn } from "./manifests.js";
 import { PREDECLARED } from "./standard-library.js";
 
@@ -30,6 +31,8 @@ export function goModules(project: Project): ModuleSystem {
       const name = /^package\s+([\p{L}\w]+)/u.exec(text.slice(clause, clause + 200))?.[1] ?? "";
       return { name, constraint, isIgnored: /^[_.]/.test(nameOf(path)) || /(?<!!)\bignore\b/.test(constraint) };
     });
+
+  const specifiersIn = memoised((path) => importsIn(tree.text(path) ?? ""));
 
   const rootsFor = (from: string) => {
     const folder = moduleFolderOf(from);
@@ -122,6 +125,22 @@ export function goModules(project: Project): ModuleSystem {
 
   return {
     resolve,
+    flawsIn(path) {
+      const [facts, { isIgnored, constraint }] = [project.factsOf(path), headerOf(path)];
+      if (!facts || isIgnored || /(^|\/)[_.]/.test(path)) return [];
+      const isAlong = (other: string) => other !== path && ["", constraint].includes(headerOf(other).constraint);
+      const others = builtWith(path, folderOf(path)).filter(isAlong);
+      const siblings = new Map(others.map((other) => [other, headerOf(other).name]));
+      return flawsOf(project, { path, facts, siblings, resolve: (specifier) => resolve(specifier, path) });
+    },
+    cycleThrough(from, specifier) {
+      const { name, isIgnored } = headerOf(from);
+      if (isIgnored || name === "main" || name.endsWith("_test")) return undefined;
+      const importedBy = (path: string, specifiers: readonly string[]) =>
+        specifiers.map((each) => resolve(each, path)).flatMap((each) => (each.kind === "module" ? each.module.id : []));
+      const onward = (folder: string) => builtWith(from, folder).flatMap((path) => importedBy(path, specifiersIn(path)));
+      return cycleBack(folderOf(from), importedBy(from, [specifier]), onward);
+    },
     strangersTo: importGraph(tree, importPathOf),
     idOf: (path) => folderOf(path) + (isTest(path) && headerOf(path).name.endsWith("_test") ? "_test" : ""),
     ambientFiles: (from, name) => [

@@ -1,7 +1,7 @@
 import { withoutSpace } from "../../base/text.js";
 import { type Declaration, type Expression, type Parameter, UNKNOWN, type Visibility } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
-import { external, type FactsBuilder, instanceOf, type Name } from "../builder.js";
+import { external, type FactsBuilder, instanceOf, type Name, sizedArray } from "../builder.js";
 
 export type Signature = Required<Pick<Declaration, "parameters" | "results">> &
   Pick<Declaration, "value" | "typeText"> & { returned: Parameter[] };
@@ -82,11 +82,11 @@ export abstract class GoTypes {
       case "array_type":
       case "implicit_length_array_type":
         this.out.asConstant(() => this.visit(node.field("length")));
-        return external("array", [this.type(node.field("element"))]);
+        return sizedArray(this.type(node.field("element")), node.field("length")?.text);
       case "map_type":
         return external("map", [this.type(node.field("key")), this.type(node.field("value"))]);
       case "channel_type":
-        return external("chan", [this.type(node.field("value"))]);
+        return external(`${node.all[0]?.text === "<-" ? "<-" : ""}chan${node.all[1]?.text === "<-" ? "<-" : ""}`, [this.type(node.field("value"))]);
       case "function_type":
         return this.callable(this.signature(node));
       case "struct_type":
@@ -198,7 +198,6 @@ export abstract class GoTypes {
   private members(type: SyntaxNode): Expression[] {
     if (type.type === "interface_type") return type.children.flatMap((item) => this.interfaceItem(item));
     if (type.type === "struct_type") return (type.children[0]?.children ?? []).flatMap((item) => this.field(item));
-    if (/^(map|array)_type$/.test(type.type)) this.out.scopeAt().open = "a constant used as a key";
     return [this.type(type)];
   }
 

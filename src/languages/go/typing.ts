@@ -9,6 +9,8 @@ import {
   INVALID,
   invalid,
   isBuiltin,
+  maybe,
+  NO,
   type Type,
   UNKNOWN_TYPE,
   YES,
@@ -37,7 +39,7 @@ const [INT, BYTE, RUNE] = [builtin("int"), builtin("uint8"), builtin("int32")];
 const TRUTH: Type = { ...builtin("bool"), literal: "" };
 
 const ORDERED = new Set([...NUMBER_TYPES, "string"]);
-const SIZED = wordSet("string slice array map chan");
+const SIZED = wordSet("string slice array map chan <-chan chan<-");
 
 const each = (operators: string, takes: ReadonlySet<string>) =>
   [...wordSet(operators)].map((name) => [name, takes] as const);
@@ -54,9 +56,10 @@ const DOMAINS = new Map([
   ...each("append copy", wordSet("slice")),
   ...each("dereference", wordSet("pointer")),
   ...each("delete", wordSet("map")),
-  ...each("<- close", wordSet("chan")),
+  ...each("<-", wordSet("chan <-chan")),
+  ...each("send close", wordSet("chan chan<-")),
   ["append all", wordSet("slice")],
-  ["range", new Set([...SIZED, ...INTEGERS, "function"])],
+  ["range", new Set([...INTEGERS, ...wordSet("string slice array map chan <-chan function")])],
   ["range over pairs", wordSet("string slice array map function")],
 ]);
 
@@ -131,6 +134,7 @@ const SPECIAL = new Map<string, (operands: Operands) => Type>([
   ["delete", index],
   ["slice", (each) => badIndex(each) ?? (isBuiltin(each.shape, "array") ? builtin("slice", [each.item]) : each.first)],
   ["<-", ({ item }) => item],
+  ["send", ({ item }) => item],
   ["append", ({ item }) => item],
   ["append all", appendAll],
   ["copy", appendAll],
@@ -150,6 +154,7 @@ const SPECIAL = new Map<string, (operands: Operands) => Type>([
 const PHRASES: Record<string, string> = {
   condition: "a condition",
   size: "a size",
+  send: "sending",
   index: "indexing",
   slice: "slicing",
   dereference: "`*`",
@@ -205,7 +210,7 @@ function rangeOver(type: Type, shape: Type, item: Type): Type {
   const name = nameOf(shape);
   if (name === "function") return argumentOf(argumentOf(argumentOf(shape, 0), 0), 0);
   if (name === "map") return builtin("tuple", argumentsOf(shape));
-  if (name === "chan" || INTEGERS.has(name)) return builtin("tuple", [name === "chan" ? item : type]);
+  if (name.endsWith("chan") || INTEGERS.has(name)) return builtin("tuple", [INTEGERS.has(name) ? type : item]);
   return name === "" ? UNKNOWN_TYPE : builtin("tuple", [INT, name === "string" ? RUNE : item]);
 }
 
@@ -217,18 +222,27 @@ function itemOf(shape: Type, position: number, types: TypeQueries): Type {
   return field && field.name !== "_" ? types.memberType(shape, field.name) : UNKNOWN_TYPE;
 }
 
+/** A dependency's type may be a map or a struct, but no literal can name a field that such a struct hides. */
+function keysAreValues(type: Type, key: string, types: TypeQueries): Fit {
+  const shape = underlying(type, types);
+  if (isKnown(shape)) return /^(map|array|slice)$/.test(nameOf(shape)) ? YES : NO;
+  return shape.kind !== "opaque" ? NO : /^\p{Lu}/u.test(key) ? maybe("it may be a field of a dependency's type") : YES;
+}
+
 export const goTyping: Typing = {
   admits: (symbol, usage) => allOf([typeArgumentsFit, writeFits, constantFits].map((fits) => fits(symbol, usage))),
-  builtins: new Set([...NUMBER_TYPES, ...wordSet("string bool any slice array map chan ...")]),
+  builtins: new Set([...NUMBER_TYPES, ...wordSet("string bool any slice array map chan <-chan chan<- ...")]),
   synonyms: new Map([
     ["byte", "uint8"],
     ["rune", "int32"],
   ]),
   notation: {
     slice: (item) => `[]${item}`,
-    array: (item) => `[...]${item}`,
+    array: (item, length = "...") => `[${length}]${item}`,
     map: (key, item) => `map[${key}]${item}`,
     chan: (item) => `chan ${item}`,
+    "<-chan": (item) => `<-chan ${item}`,
+    "chan<-": (item) => `chan<- ${item}`,
     function: (parameters, result) => `func${parameters}${result === "void" ? "" : ` ${result}`}`,
     null: () => "nil",
   },
@@ -240,5 +254,6 @@ export const goTyping: Typing = {
   derivations: wordSet("instantiated"),
   call,
   dereference,
+  keysAreValues,
   settle: (type) => (isNoValue(type) ? INVALID : undefined),
 };

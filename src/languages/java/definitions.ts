@@ -1,5 +1,5 @@
 import type { Span } from "../../base/text.js";
-import { type DeclarationKind, type Expression, type Parameter, UNKNOWN } from "../../model/facts.js";
+import { type DeclarationKind, type Expression, type Form, type Parameter, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, type FactsBuilder, flagsWhere, wordSet } from "../builder.js";
 import { JavaCalls } from "./calls.js";
@@ -17,6 +17,13 @@ export const TYPE_KINDS: Record<string, DeclarationKind> = {
 };
 
 const isInInterface = (member: SyntaxNode) => /^(interface|annotation_type)_body$/.test(member.parent?.type ?? "");
+
+function sortOf(node: SyntaxNode, kind: DeclarationKind, modifiers: Modifiers): Form["sort"] {
+  if (kind === "interface" || kind === "enum") return kind;
+  if (node.type === "record_declaration") return "record";
+  const isMember = /^(class_body|enum_body_declarations)$/.test(node.parent?.type ?? "");
+  return isMember && !modifiers.has("static") ? "inner class" : "class";
+}
 
 /** The type whose body is being read. */
 interface Enclosing {
@@ -57,7 +64,7 @@ export abstract class JavaDefinitions extends JavaCalls {
       kind,
       extent: node,
       visibility: modifiers.visibility(isInInterface(node) ? "public" : "package"),
-      form: { typeArguments: node.child("type_parameters")?.children.length ?? 0 },
+      form: { typeArguments: node.child("type_parameters")?.children.length ?? 0, sort: sortOf(node, kind, modifiers) },
       flags: flagsWhere({
         abstract: modifiers.has("abstract"),
         final: modifiers.has("final"),
@@ -69,9 +76,9 @@ export abstract class JavaDefinitions extends JavaCalls {
     out.within("members", node, index, () => {
       this.typeParameters(node);
       const first = out.facts.references.length;
-      const superclass = node.field("superclass")?.children.map((type) => this.type(type)) ?? [];
+      const superclass = node.field("superclass")?.children.map((type) => this.supertype(type, "class")) ?? [];
       const list = (node.field("interfaces") ?? node.child("extends_interfaces"))?.children[0];
-      const supertypes = [...superclass, ...(list?.children ?? []).map((type) => this.type(type))];
+      const supertypes = [...superclass, ...(list?.children ?? []).map((type) => this.supertype(type, "interface"))];
       const permitted = (node.field("permits")?.children[0]?.children ?? []).map((type) => this.type(type));
       if (modifiers.has("sealed")) out.declarationAt(index).permits = permitted;
       // A header sees the type's parameters and not its members, which would need the header to be found.
@@ -92,7 +99,27 @@ export abstract class JavaDefinitions extends JavaCalls {
         .slice(start)
         .some((d) => d.kind === "constructor" && d.scope === out.scope);
       if (kind !== "interface" && !constructs) out.declarationAt(index).parameters = [];
+      if (body && !body.child("constructor_declaration")) this.impliedDelegation(body, superclass[0]);
     });
+  }
+
+  private supertype(node: SyntaxNode, sort: Form["sort"]): Expression {
+    const type = this.type(node);
+    const reference = type.kind === "instance" ? this.out.referenceOf(type.of) : undefined;
+    if (reference) reference.form = { ...reference.form, sort };
+    return type;
+  }
+
+  /** The `super()` that the compiler writes. It stands at the brace that opens a body. */
+  private impliedDelegation(body: SyntaxNode, superclass: Expression | undefined): void {
+    const brace = body.child("{");
+    if (brace) this.constructParent(brace, brace, superclass);
+  }
+
+  private constructParent(at: SyntaxNode, call: SyntaxNode, superclass: Expression | undefined): boolean {
+    const parent = superclass?.kind === "instance" && this.out.referenceOf(superclass.of);
+    if (parent) this.construct(at, call, parent.name, parent.receiver).typeArguments = superclass.arguments;
+    return !!parent;
   }
 
   protected anonymousClass(body: SyntaxNode, supertype: Expression): Expression {
@@ -129,11 +156,8 @@ export abstract class JavaDefinitions extends JavaCalls {
     const owner = this.enclosing.at(-1);
     this.visit(node.field("object"));
     if (!keyword || !owner) return;
-    const superclass = owner.superclass?.kind === "instance" ? owner.superclass : undefined;
-    const parent = superclass && this.out.referenceOf(superclass.of);
     if (keyword.text.endsWith("his")) this.construct(keyword, node, this.out.declarationAt(owner.index).name);
-    else if (parent) this.construct(keyword, node, parent.name, parent.receiver).typeArguments = superclass.arguments;
-    else this.callOf(node, UNKNOWN);
+    else if (!this.constructParent(keyword, node, owner.superclass)) this.callOf(node, UNKNOWN);
   }
 
   protected local(name: SyntaxNode | undefined, value: Expression): void {
@@ -186,6 +210,7 @@ export abstract class JavaDefinitions extends JavaCalls {
       flags: flagsWhere({
         static: modifiers.has("static"),
         abstract: node.type === "method_declaration" && !body && !modifiers.has("native"),
+        required: node.type === "annotation_type_element_declaration" && !node.field("value"),
         final: modifiers.has("final"),
         override: modifiers.annotation("Override"),
         deprecated: modifiers.annotation("Deprecated"),
@@ -205,6 +230,7 @@ export abstract class JavaDefinitions extends JavaCalls {
       if (modifiers.annotation("SneakyThrows")) out.handle(node, external("Throwable"));
       for (const part of [node.field("value"), ...(body?.children ?? [])]) this.visit(part);
       this.returning.pop();
+      if (!type && body && !/(this|super)\s*\(/.test(body.text)) this.impliedDelegation(body, this.enclosing.at(-1)?.superclass);
       if (type && body && runsToItsEnd(body))
         this.returnsNothing({ start: body.end - 1, end: body.end }, declaration.value);
     });

@@ -1,6 +1,8 @@
 import { type Expression, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, instanceOf, literal, wordSet } from "../builder.js";
+import { enclosingMember } from "../flaws.js";
+import { NO_INSTANCE } from "./flaws.js";
 import { BOXES } from "./standard-library.js";
 import { arrayOf, BOOLEAN, isTypeNode, JavaTypes, packageLength, partsOf, STRING } from "./types.js";
 
@@ -23,6 +25,7 @@ export abstract class JavaExpressions extends JavaTypes {
       case "identifier":
         return out.refer(node, { space: "data" });
       case "this":
+        if (enclosingMember(out.facts, out.scope)?.flags?.includes("static")) out.refuse(node, NO_INSTANCE);
         return { kind: "self" };
       case "super":
         return { kind: "super" };
@@ -207,7 +210,10 @@ export abstract class JavaExpressions extends JavaTypes {
 
   private annotation(node: SyntaxNode): void {
     const receiver = instanceOf(this.typeName(node.field("name")));
-    for (const argument of node.field("arguments")?.children ?? []) {
+    const written = node.field("arguments")?.children ?? [];
+    const fields = written.map((each) => (each.type === "element_value_pair" && each.field("key")?.text) || "value");
+    if (node.text !== "@Override") this.out.facts.constructions.push({ ...node.span, scope: this.out.scope, of: receiver, fields });
+    for (const argument of written) {
       const key = argument.type === "element_value_pair" ? argument.field("key") : undefined;
       const given = key ? argument.field("value") : argument;
       const items = given?.type === "element_value_array_initializer" ? given.children : given ? [given] : [];

@@ -18,6 +18,7 @@ export const admits = (symbol: TypeSymbol, usage: Usage): Fit =>
     extensionFits(symbol, usage),
     isInitialising(symbol, usage) ? YES : writeFits(symbol, usage),
     instanceFits(symbol, usage),
+    sortFits(symbol, usage),
     usage.reference.form?.isInstantiated && hasFlag(symbol.declaration, "abstract") ? no("is `abstract`") : YES,
   ]);
 
@@ -28,4 +29,15 @@ function instanceFits(symbol: TypeSymbol, usage: Usage): Fit {
   // `Type::method` takes its instance as an argument.
   const isUsed = symbol.kind === "field" || usage.reference.call;
   return needsInstance(symbol) && isUsed && (usage.isOnType || isInStaticSibling(symbol, usage)) ? LACKS_INSTANCE : YES;
+}
+
+function sortFits(symbol: TypeSymbol, usage: Usage): Fit {
+  const [{ sort } = {}, { form = {}, receiver }] = [symbol.declaration.form, usage.reference];
+  const refusal = no(`is ${sort === "class" || sort === "record" ? "a" : "an"} ${sort}`);
+  if (!sort) return YES;
+  if (form.sort) return sort.endsWith(form.sort) ? YES : refusal;
+  if (!form.isInstantiated || sort === "class" || sort === "record") return YES;
+  if (sort !== "inner class") return refusal;
+  const hasOuter = (receiver && !usage.isOnType) || (usage.isInHeir && !isInStaticSibling(symbol, usage));
+  return hasOuter ? YES : LACKS_INSTANCE;
 }

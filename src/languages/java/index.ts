@@ -1,7 +1,7 @@
 import { wordSet } from "../builder.js";
 import type { Language } from "../language.js";
 import { extractJava } from "./extract.js";
-import { javaModules } from "./modules.js";
+import { JVM_SOURCE, javaModules, spellingsOnJvm } from "./modules.js";
 import { COMMON_MEMBERS, OBJECT_MEMBERS } from "./standard-library.js";
 import { javaTyping } from "./typing.js";
 
@@ -13,6 +13,7 @@ const java: Language = {
   extract: extractJava,
   modules: javaModules,
   typing: javaTyping,
+  neighbours: [{ name: "code in another JVM language", paths: JVM_SOURCE, spellings: spellingsOnJvm }],
   traits: {
     bareMembers: "everywhere",
     packagesSpanFiles: true,
@@ -27,6 +28,7 @@ const java: Language = {
     inheritsConstructors: false,
     interfaces: "declared",
     overrides: "exact",
+    overridesKeepModifiers: true,
     universalMembers: OBJECT_MEMBERS,
     commonMembers: COMMON_MEMBERS,
     emptySupertypes: wordSet("Object Serializable Cloneable RandomAccess EventListener"),

@@ -21,7 +21,7 @@ export interface LombokType extends Owner {
 
 const LOGGERS = wordSet("Log Slf4j XSlf4j Log4j Log4j2 CommonsLog JBossLog Flogger CustomLog");
 /** Annotations whose members are not worked out. */
-const UNREAD = /@(Delegate|FieldNameConstants|ExtensionMethod|StandardException|WithBy)\b|@Accessors\([^)]*prefix/;
+const UNREAD = /@(Delegate|ExtensionMethod|StandardException|WithBy)\b|@Accessors\([^)]*prefix/;
 
 const capitalised = (name: string) => name.charAt(0).toUpperCase() + name.slice(1);
 const isOn = (annotation: string | undefined) => annotation !== undefined && !/\bNONE\b/.test(annotation);
@@ -63,6 +63,7 @@ export function applyLombok(out: FactsBuilder, type: LombokType): void {
       value: instanceAt(type.index),
     });
   }
+  fieldNames(out, type, modifiers);
   const settable = settableFields(type, modifiers);
   constructors(out, type, modifiers, settable);
   builder(out, type, modifiers, [...type.components, ...settable.map(({ field }) => parameterFor(field))]);
@@ -92,6 +93,25 @@ function accessors(type: LombokType, outer: Modifiers, { field, modifiers }: Lom
   }
   if (isOn(setting("With", "Wither"))) add(`with${property}`, field, { parameters, value: instanceAt(type.index) });
 }
+
+function fieldNames(out: FactsBuilder, type: LombokType, modifiers: Modifiers): void {
+  const annotation = modifiers.annotation("FieldNameConstants");
+  const [at, name] = [out.declarationAt(type.index), option(annotation, "innerTypeName") ?? "Fields"];
+  if (!annotation) return;
+  const partial = writtenMembers(out, type).find((member) => member.name === name);
+  if (partial?.body !== undefined) out.scopeAt(partial.body).open = "Lombok";
+  if (partial) return;
+  out.within("members", at, imply(out, name, at, { kind: "class" }), () => {
+    // `lombok.config` can ask for capitals, and an option for an enum.
+    out.scopeAt().open = "Lombok";
+    for (const { field } of type.fields) imply(out, field.name, field, { kind: "constant", flags: ["static"] });
+  });
+}
+
+/** The regular English forms. The builder stays open for the others. */
+const singularOf = ({ field, modifiers }: LombokField): string =>
+  /"(\w+)"/.exec(modifiers.annotation("Singular") ?? "")?.[1] ??
+  field.name.replace(/ies$/, "y").replace(/(?<=ss|x|ch|sh)es$|s$/, "");
 
 function isFinal({ modifiers }: LombokField, outer: Modifiers): boolean {
   const byDefault = outer.annotation("Value") || option(outer.annotation("FieldDefaults"), "makeFinal") === "true";
@@ -155,6 +175,12 @@ function builder(out: FactsBuilder, type: LombokType, modifiers: Modifiers, prop
           parameters: [property],
           value,
         });
+      }
+      for (const each of annotation === own && !prefix ? type.fields : []) {
+        if (!each.modifiers.annotation("Singular")) continue;
+        const items: Parameter = { ...parameterFor(each.field), passing: "rest", typeText: undefined, value: UNKNOWN };
+        imply(out, singularOf(each), each.field, { parameters: [items], value });
+        imply(out, `clear${capitalised(each.field.name)}`, each.field, { value });
       }
       imply(out, option(annotation, "buildMethodName") ?? "build", declaration, {
         value: isPlain ? instanceAt(type.index) : UNKNOWN,

@@ -3,6 +3,7 @@ import { folderOf, nameOf, stemOf } from "../../base/paths.js";
 import { escapeRegExp } from "../../base/text.js";
 import { wordSet } from "../builder.js";
 import type { Module, ModuleLookup, ModuleSystem, Project } from "../language.js";
+import { flawsOf } from "./flaws.js";
 import { Packages } from "./packages.js";
 import { isJavaLang, OBJECT_MEMBERS } from "./standard-library.js";
 
@@ -10,7 +11,7 @@ const ROOT_PACKAGES = wordSet("java javax jakarta jdk sun com org net io lombok 
 /** Files from which a build makes classes, and which name the package that those go in. */
 const OTHER_SOURCE =
   /\.(kt|groovy|scala|aj|proto|thrift|avsc|avdl|mdo|xjb|xsd|wsdl|g4?|jjt?|j?flex|cup|aidl|fbs|java\.\w+)$/;
-const JVM_SOURCE = /\.(kt|groovy|scala)$/;
+export const JVM_SOURCE = /\.(kt|groovy|scala)$/;
 const FOREIGN_TYPE = /^(?![\s/*]).*?\b(?:class|interface|object|trait|record|enum(?!\s+class))\s+(\w+)/gm;
 const SCHEMA_FOLDERS = "mdo xsd xjb wsdl avro antlr antlr4 javacc jflex java-templates openapi".split(" ");
 /** What common annotation processors and build plugins call their output. */
@@ -19,7 +20,12 @@ const GENERATED_NAME =
 const BUILD_SCRIPTS = ["build.gradle", "build.gradle.kts", "pom.xml"];
 const ADDS_SOURCES = /(\bsrcDirs?\b|<source>).*(generated|buildDir|build\.directory)/;
 
-export function javaModules({ tree }: Project): ModuleSystem {
+/** What is a pair of accessors to Java is a property to the other languages. */
+export const spellingsOnJvm = (name: string): string[] =>
+  unique([name, name.replace(/^[gs]et(\p{Lu})/u, (_, initial: string) => initial.toLowerCase())]);
+
+export function javaModules(project: Project): ModuleSystem {
+  const { tree } = project;
   const packages = new Packages(tree);
   const generators = new Map<string, string | undefined>();
   const modules = new Map<string, Module | undefined>();
@@ -97,12 +103,12 @@ export function javaModules({ tree }: Project): ModuleSystem {
   return {
     resolve,
     idOf: (path) => packages.packageOf(path),
+    flawsIn(path) {
+      const facts = packages.isSample(path) ? undefined : project.factsOf(path);
+      return facts ? flawsOf(path, tree.text(path) ?? "", facts) : [];
+    },
     foreignSource: (id, name) => foreignTypesOf(id).get(name),
-    foreignMention: memoised((member) => {
-      // A property of theirs is a pair of accessors to Java.
-      const property = member.replace(/^[gs]et(\p{Lu})/u, (_, initial: string) => initial.toLowerCase());
-      return [member, property].flatMap((word) => tree.searchIn(jvmSources(), word))[0];
-    }),
+    foreignMention: memoised((member) => spellingsOnJvm(member).flatMap((word) => tree.searchIn(jvmSources(), word))[0]),
     submodule: ({ id }, name) =>
       GENERATED_NAME.test(name) ? { id: `${id}.${name}`, files: [], open: "an annotation processor" } : undefined,
     ambientFiles: (from, name) => {
@@ -134,8 +140,8 @@ export function javaModules({ tree }: Project): ModuleSystem {
       return open ? { kind: "missing", open } : undefined;
     },
     generatingScript(from) {
-      const project = /^(.*\/)?(?=src\/)/.exec(from)?.[0] ?? "";
-      return BUILD_SCRIPTS.map((name) => project + name).find((path) => ADDS_SOURCES.test(tree.text(path) ?? ""));
+      const folder = /^(.*\/)?(?=src\/)/.exec(from)?.[0] ?? "";
+      return BUILD_SCRIPTS.map((name) => folder + name).find((path) => ADDS_SOURCES.test(tree.text(path) ?? ""));
     },
     canAccess({ visibility }, path, from) {
       if (visibility === "private") return path === from;

@@ -30,7 +30,10 @@ export const readDecorators = (reader: Reader, extent: SyntaxNode): string[] =>
     if (type !== "decorator") return [];
     // `@size.setter` is asked of the property itself, and not of what it gives.
     const isOfProperty = applied?.type === "attribute" && PROPERTY_MEMBER.test(lastNameOf(applied));
-    reader.visit(isOfProperty ? applied.field("object") : applied);
+    const named = reader.out.referenceOf(reader.visit(isOfProperty ? applied.field("object") : applied));
+    // A decorator that is only named is called with what it decorates.
+    if (applied && named && !isOfProperty)
+      named.call ??= { ...applied.span, arguments: [{ ...applied.span, value: UNKNOWN }], result: "passed" };
     return lastNameOf(applied?.field("function") ?? applied);
   });
 

@@ -3,6 +3,7 @@
 import { type Call, type Expression, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, literal, wordSet } from "../builder.js";
+import { judgeAwait } from "../flaws.js";
 import { test } from "./conditions.js";
 import { countOf, either, joined, keyOf, NONE, operate, type Reader } from "./reader.js";
 
@@ -102,6 +103,7 @@ export function resultUse(call: SyntaxNode): Call["result"] {
 
 /** An `async def` is typed by what awaiting it gives. That a call lacks its `await` is for `missing-await` to say. */
 function awaited(reader: Reader, node: SyntaxNode): Expression {
+  judgeAwait(reader.out, node, isAsyncBody);
   const value = reader.visit(node.children[0]);
   return value.kind === "unknown" ? value : reader.out.operate(node, "awaited", value);
 }
@@ -192,3 +194,7 @@ function dictionary(reader: Reader, node: SyntaxNode): Expression {
   const [keys, values] = [entries.map(([key]) => key), entries.map(([, value]) => value)];
   return external("dict", [itemOf(reader, node, keys), itemOf(reader, node, values)]);
 }
+
+/** A generator expression that awaits is asynchronous by itself. */
+const isAsyncBody = (node: SyntaxNode): boolean | undefined =>
+  node.type === "function_definition" ? node.child("async") !== undefined : node.type === "generator_expression" || undefined;

@@ -14,12 +14,17 @@ const python: Language = {
   modules: pythonModules,
   typing: pythonTyping,
   wildcardTakes: (name, { publicNames }) => publicNames?.includes(name) ?? !name.startsWith("_"),
+  neighbours: [
+    { name: "Cython code", paths: /\.(pyx|pxd|pxi)$/ },
+    { name: "a script with no `.py` ending", paths: /(^|\/)[^./]+$|\.(pyw|wsgi)$/, sign: /^#!.*python|^from [\w.]+ import /m },
+  ],
   traits: {
     bareMembers: "body",
     overloads: false,
     waiver: /#\s*(type|pyright|pyrefly|ty):\s*ignore\b/,
     stubEnding: ".pyi",
     allocator: { name: "__new__", divertsIf: /\breturn\s+(?!super\b|[\w.]*\.__new__\b)[\w.]+\(/ },
+    protocolMembers: /^__\w+__$/,
     dynamic: true,
     wildcardImport: "import *",
     laterImportsWin: true,

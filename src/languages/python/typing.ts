@@ -1,5 +1,6 @@
 /** Python's types. Annotations are not enforced, so only an operation that would raise is a sure fault. */
 
+import { hasFlag, isCallable } from "../../model/facts.js";
 import {
   allOf,
   argumentOf,
@@ -89,10 +90,22 @@ function settle(type: Type, types: TypeQueries): Type {
 
 /** An assignment to `self.size` declares a field, even where it goes to a property of that name. */
 function admits(symbol: TypeSymbol, usage: Usage): Fit {
-  if (usage.isOnType || usage.reference.lenient) return YES;
-  return allOf(
-    (symbol.owner?.members ?? []).flatMap((each) => (each.name === symbol.name ? writeFits(each, usage) : [])),
-  );
+  const { lenient, call } = usage.reference;
+  const namesakes = (symbol.owner?.members ?? []).filter(({ name }) => name === symbol.name);
+  if (lenient) return YES;
+  if (call?.result === "awaited") return awaitFits(symbol);
+  if (!usage.isOnType) return allOf(namesakes.map((each) => writeFits(each, usage)));
+  if (call?.arguments.length === 0 && hasFlag(symbol.declaration, "takes-self")) return no("needs an instance");
+  const isOfInstances = usage.reference.usage !== "write" && hasFlag(symbol.declaration, "assigned");
+  return isOfInstances ? no("is set only on instances", "a supertype or a metaclass may supply it") : YES;
+}
+
+function awaitFits({ declaration }: TypeSymbol): Fit {
+  const { typeText, value } = declaration;
+  const mayBeLate = /Awaitable|Coroutine|Future|Task|Deferred|Any/.test(typeText ?? "");
+  if (!isCallable(declaration) || hasFlag(declaration, "async") || mayBeLate) return YES;
+  const isPlain = !hasFlag(declaration, "wrapped") && (typeText !== undefined || value?.kind === "external");
+  return no("is not `async`, and is still awaited", isPlain ? undefined : "it may return something that can be awaited");
 }
 
 export const pythonTyping: Typing = {

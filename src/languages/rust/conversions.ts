@@ -10,7 +10,7 @@ import {
   argumentOf,
   argumentsOf,
   builtin,
-  type Fit,
+  differInLength, type Fit,
   isBuiltin,
   maybe,
   NO,
@@ -53,6 +53,7 @@ export function converts(given: Type, wanted: Type, types: TypeQueries): Fit {
   if (isBuiltin(from, "collected"))
     return nameOf(to) === "Vec" ? types.fit(argumentOf(from, 0), argumentOf(to, 0)) : isScalar(to) ? NO : YES;
   if (isBuiltin(from, "function") && isBuiltin(to, "function")) return functionFits(from, to, types);
+  if (differInLength(from, to)) return NO;
   if (haveOneHead(from, to, types) && !isReference(to)) return partsFit(from, to, types);
   if (isTrait(to)) return implementsTrait(from, to, types);
   // The stubs give `Iterator` itself for every adapter, which is whichever standard iterator is asked for.

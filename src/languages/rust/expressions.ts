@@ -1,6 +1,7 @@
-import { type Expression, UNKNOWN } from "../../model/facts.js";
+import { type Declaration, type Expression, hasFlag, isCallable, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, instanceOf } from "../builder.js";
+import { enclosingMember, judgeAwait } from "../flaws.js";
 import { readCall, readClosure } from "./calls.js";
 import { settleLocal } from "./control.js";
 import { BOOL, borrowing, entriesOf, FREE, plainName, type Reader, readString, UNIT } from "./reader.js";
@@ -10,10 +11,21 @@ import { namesType, readPath, readType, typeArguments } from "./types.js";
 /** In a hexadecimal number, `f32` is three digits. */
 const SUFFIX = /[ui](\d+|size)$|(?<!^0x.*)f(32|64)$/;
 
+const NO_SELF = { message: "this function takes no `self`", help: "take `self` again, or do without it" };
+
+const lacksSelf = (around: Declaration | undefined): boolean =>
+  around !== undefined && isCallable(around) && !hasFlag(around, "takes-self") && !hasFlag(around, "wrapped");
+
+function isAsyncBody(node: SyntaxNode): boolean | undefined {
+  if (node.type === "function_item") return node.child("function_modifiers")?.child("async") !== undefined;
+  return /^(async_block|gen_block|closure_expression|ERROR)$/.test(node.type) || undefined;
+}
+
 export function readExpression(reader: Reader, node: SyntaxNode): Expression {
   const { out } = reader;
   switch (node.type) {
     case "self":
+      if (reader.macroDepth === 0 && lacksSelf(enclosingMember(out.facts, out.scope))) out.refuse(node, NO_SELF);
       return reader.receiver;
     case "identifier":
     case "scoped_identifier":
@@ -50,6 +62,7 @@ export function readExpression(reader: Reader, node: SyntaxNode): Expression {
     case "try_expression":
       return readTry(reader, node);
     case "await_expression":
+      if (reader.macroDepth === 0) judgeAwait(out, node, isAsyncBody);
       return out.operate(node.child("await") ?? node, "await", reader.visit(node.children[0]));
     case "reference_expression":
       return node.child("raw")

@@ -21,6 +21,7 @@ const rust: Language = {
     interfaces: "declared",
     overrides: "exact",
     extendsExternalTypes: true,
+    importsTraits: true,
     sealedModules: true,
     passesOverStatics: true,
     fullNames: "crates",

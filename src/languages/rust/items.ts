@@ -48,7 +48,7 @@ export function readFunction(reader: Reader, item: Attributed, name: Name): void
   const isConstant = node.child("function_modifiers")?.child("const");
   const isMacro = item.has("proc_macro") || item.has("proc_macro_attribute");
   const isRepeated = reader.macroDepth > 0 && /\$\s*\(/.test(node.field("parameters")?.text ?? "");
-  const form = functionForm(node, takesSelf ? first : undefined);
+  const form = { ...functionForm(node, takesSelf ? first : undefined), isOfTrait: holder?.supertypes && true };
   const index = declareItem(
     reader,
     item,

@@ -1,7 +1,7 @@
 import { withoutSpace } from "../../base/text.js";
 import { type Expression, type NameSpace, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
-import { external, flagsWhere, instanceOf } from "../builder.js";
+import { external, flagsWhere, instanceOf, sizedArray } from "../builder.js";
 import { argumentsForm } from "./forms.js";
 import { EXTERN_ROOT, extendPath, type Prefix } from "./paths.js";
 import { borrowing, entriesOf, FREE, inForm, isCapitalised, NEVER, plainName, type Reader, UNIT } from "./reader.js";
@@ -119,7 +119,7 @@ export function readType(reader: Reader, node: SyntaxNode | undefined): Expressi
       return readTraitType(reader, node);
     case "array_type":
       reader.visit(node.field("length"));
-      return external(node.field("length") ? "array" : "slice", [readType(reader, node.field("element"))]);
+      return arrayOrSlice(readType(reader, node.field("element")), node.field("length"));
     case "tuple_type": {
       const parts = node.children.map((part) => readType(reader, part));
       // In a macro's template, `($($item,)*)` has any number of parts.
@@ -192,3 +192,6 @@ export function withGenerics(reader: Reader, item: SyntaxNode, read: () => void)
   read();
   generics.length = outer;
 }
+
+const arrayOrSlice = (item: Expression, length: SyntaxNode | undefined): Expression =>
+  length ? sizedArray(item, length.text) : external("slice", [item]);

@@ -22,7 +22,7 @@ export const rustTyping: Typing = {
     "&": (to) => `&${to}`,
     "&mut": (to) => `&mut ${to}`,
     slice: (item) => `[${item}]`,
-    array: (item) => `[${item}; _]`,
+    array: (item, length = "_") => `[${item}; ${length}]`,
     dyn: (trait) => `impl ${trait}`,
     function: (parameters, result) => `fn${parameters}${result === "()" ? "" : ` -> ${result}`}`,
     never: () => "!",

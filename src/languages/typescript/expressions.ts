@@ -1,6 +1,7 @@
 import { type Expression, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external } from "../builder.js";
+import { judgeAwait } from "../flaws.js";
 import { noteNarrowed, readCall, resultUse } from "./calls.js";
 import { declareAssignedField, readClass } from "./classes.js";
 import { readCommonJsExport } from "./exports.js";
@@ -65,6 +66,7 @@ export function readExpression(reader: Reader, node: SyntaxNode, expected: Expec
       return reader.visit(inner, expected);
     }
     case "await_expression":
+      judgeAwait(reader.out, node, isAsyncBody);
       return { kind: "awaited", of: reader.visit(node.children[0]) };
     case "as_expression":
     case "satisfies_expression":
@@ -192,3 +194,8 @@ function readAssignment(reader: Reader, node: SyntaxNode): Expression {
   if (binding?.declaration.kind === "function") addFlags(reader, binding.index, ["wrapped"]);
   return value;
 }
+
+const FUNCTION = /^(arrow_function|method_definition|(generator_)?function(_declaration|_expression)?)$/;
+
+const isAsyncBody = (node: SyntaxNode): boolean | undefined =>
+  FUNCTION.test(node.type) ? node.child("async") !== undefined : node.type === "ERROR" || undefined;

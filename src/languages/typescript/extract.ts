@@ -161,6 +161,7 @@ class Statements extends Reader {
         break;
       case "return_statement":
         this.frame.returned.push(this.visit(node.children[0], this.frame.returns));
+        this.frame.returnedAt.push(node);
         break;
       default:
         return readExpression(this, node, expected);

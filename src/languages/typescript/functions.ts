@@ -1,4 +1,4 @@
-import { withoutSpace } from "../../base/text.js";
+import { type Span, withoutSpace } from "../../base/text.js";
 import { type Expression, type Flag, type Parameter, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, flagsWhere, instanceOf } from "../builder.js";
@@ -52,7 +52,8 @@ export function readFunction(reader: Reader, node: SyntaxNode, { owner, expected
       });
       if (!isGenerator)
         frame.returns = returns ? { type: isAsync ? { kind: "awaited", of: returns } : returns } : { holder: owner };
-      readBody(reader, node.field("body"));
+      const body = node.field("body");
+      readBody(reader, body);
       if (!declaration) return;
       if (frame.usesArguments) parameters.push({ ...node.span, name: "arguments", passing: "rest" });
       const [only] = frame.returned.length === 1 && !isGenerator ? frame.returned : [];
@@ -61,12 +62,17 @@ export function readFunction(reader: Reader, node: SyntaxNode, { owner, expected
       const isFluent = declaration.kind === "method" && only?.kind === "instance" && only === self && !isAsync;
       declaration.value = returns ?? (isFluent ? { kind: "self" } : inferred);
       declaration.typeText = typeTextOf(returnType);
+      if (!returnType) declaration.inferredFrom = valuesAmong(body?.type === "statement_block" ? frame.returnedAt : [body]);
       addFlags(reader, owner, flagsWhere({ async: isAsync || /^Promise<[^|]*>$/.test(declaration.typeText ?? "") }));
     });
     if (isArrow && frame.usesArguments) reader.frame.usesArguments = true;
   });
   return owner === undefined ? external("function") : declared(owner);
 }
+
+/** Markup is of one type, whatever it holds. */
+export const valuesAmong = (nodes: readonly (SyntaxNode | undefined)[]): Span[] =>
+  nodes.flatMap((node) => (!node || /^(return\b)?[\s(]*(<|;?$)/.test(node.text.slice(0, 80)) ? [] : node.span));
 
 export function addFlags(reader: Reader, index: number | undefined, flags: Flag[]): void {
   if (index === undefined || flags.length === 0) return;

@@ -1,7 +1,9 @@
-import { argumentOf, maybe } from "../../model/types.js";
+import { argumentOf, type Fit, maybe, no, type TypeSymbol, YES } from "../../model/types.js";
 import { wordSet } from "../builder.js";
 import type { Language, Traits } from "../language.js";
-import type { Typing } from "../typing.js";
+import { LACKS_INSTANCE } from "../forms.js";
+import { hasFlag } from "../../model/facts.js";
+import type { Typing, Usage } from "../typing.js";
 import { extractTypeScript } from "./extract.js";
 import { COMMON_MEMBERS, UNIVERSAL_MEMBERS } from "./globals.js";
 import { typeScriptModules } from "./modules.js";
@@ -21,6 +23,13 @@ const typing: Typing = {
   },
   converts: () => maybe("only the compiler can tell"),
 };
+
+/** In TypeScript the checker judges this. */
+function admits({ declaration, kind, owner }: TypeSymbol, { isOnType, holders }: Usage): Fit {
+  if (kind !== "method" || !owner?.name) return YES;
+  if (hasFlag(declaration, "static")) return holders.length > 0 ? no("is `static`, and is called on an instance") : YES;
+  return isOnType ? LACKS_INSTANCE : YES;
+}
 
 const traits: Traits = {
   bareMembers: "nowhere",
@@ -53,11 +62,16 @@ const typeScript: Language = {
   wildcardTakes: (name) => name !== "default",
   checker: async (project, budget) => new (await import("./checker/index.js")).TypeScriptChecker(project, budget),
   traits,
+  neighbours: [
+    { name: "a component", paths: /\.(astro|g[jt]s|marko)$/ },
+    { name: "a script with no `.js` ending", paths: /(^|\/)[^./]+$/, sign: /^#!.*\b(node|tsx|bun|deno)\b/ },
+  ],
 };
 
 const javaScript: Language = {
   ...typeScript,
   extensions: [".js", ".jsx", ".mjs", ".cjs", ...COMPONENT_EXTENSIONS],
+  typing: { ...typing, admits },
   traits: { ...traits, dynamic: true, readsAbsentMembers: true },
 };
 

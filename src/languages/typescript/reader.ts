@@ -31,6 +31,7 @@ export interface Frame {
   parent?: Reference;
   returns?: Expected;
   returned: Expression[];
+  returnedAt: SyntaxNode[];
   /** The source text of values that a type guard has tested, after which their declared type may not hold. */
   narrowed: Set<string>;
   usesArguments?: boolean;
@@ -40,6 +41,7 @@ export const newFrame = (scope: number, self: Expression): Frame => ({
   scope,
   self,
   returned: [],
+  returnedAt: [],
   narrowed: new Set(),
 });
 

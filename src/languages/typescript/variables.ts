@@ -3,7 +3,7 @@ import type { SyntaxNode } from "../../syntax/syntax.js";
 import { flagsWhere } from "../builder.js";
 import { isRequire } from "./calls.js";
 import { readClass } from "./classes.js";
-import { readFunction, typeTextOf } from "./functions.js";
+import { readFunction, typeTextOf, valuesAmong } from "./functions.js";
 import { destructure } from "./patterns.js";
 import { lazyImport, unwrapFunction, wrapperProps } from "./react.js";
 import { isDeprecated, keyName, lastName, outerStatement, type Reader } from "./reader.js";
@@ -66,6 +66,7 @@ function readDeclarator(reader: Reader, statement: SyntaxNode, declarator: Synta
     return;
   }
   out.declarationAt(holder).value = value;
+  if (!type && scope === 0 && !isImport) out.declarationAt(holder).inferredFrom = valuesAmong([given]);
   if (out.scope === 0 && given?.type === "call_expression") noteKeys(reader, given, out.declarationAt(holder).name);
 
   const call = found.kind === "result" ? out.referenceOf(found.of)?.call : undefined;

@@ -1,7 +1,7 @@
-import { displayName } from "../../changes/symbols.js";
+import { displayName, newBounds } from "../../changes/symbols.js";
 import type { Usage } from "../../languages/typing.js";
 import { type Expression, isType } from "../../model/facts.js";
-import { allOf, anyOf, type Fit, YES } from "../../model/types.js";
+import { allOf, anyOf, type Fit, no, YES } from "../../model/types.js";
 import { isTypeName, type Resolved, symbolsOf, type Type } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
@@ -34,6 +34,11 @@ export const mismatchedForm = defineRule({
       // A lone name among a macro's tokens is more often a type than a value.
       if (!change?.after || (reference.lenient && !reference.call && isType(change.after.declaration))) continue;
       const fit = fitOf(context.head, use);
+      const bounds = change.before && !use.isWritten && reference.usage !== "import" ? newBounds(change.before, change.after) : [];
+      if (bounds.length > 0 && (reference.call || reference.form?.typeArguments)) {
+        const reason = `\`${displayName(change.after)}\` now asks its type arguments for \`${bounds.join("`, `")}\`, which is not checked`;
+        context.unchecked({ path: file.path, line: file.lines.lineAt(reference.start), reason });
+      }
       const old = before?.binding.kind === "declared" ? fitOf(context.base, before) : undefined;
       // Where only a run can fail, new code may mean to, as a test does.
       if (fit.is === "yes" || fit.is === old?.is || (!old && file.language.traits.dynamic)) continue;
@@ -62,9 +67,17 @@ export const mismatchedForm = defineRule({
 function fitOf(resolver: Resolver, use: Resolved): Fit {
   const usage = usageOf(resolver, use);
   const fits = symbolsOf(use.binding).map((symbol) =>
-    allOf([use.file.language.typing.admits?.(symbol, usage) ?? YES, exceptionsFit(resolver, symbol, use)]),
+    allOf([use.file.language.typing.admits?.(symbol, usage) ?? YES, exceptionsFit(resolver, symbol, use), sealFits(resolver, symbol, usage)]),
   );
   return anyOf(fits, fits[0]);
+}
+
+function sealFits(resolver: Resolver, { file, declaration }: CodeSymbol, { heir }: Usage): Fit {
+  const { permits, scope } = declaration;
+  if (!permits || !heir) return YES;
+  const mayBeHeir = (each: Expression) => (symbolsOf(resolver.denote(file, scope, each))[0] ?? heir) === heir;
+  const isPermitted = permits.length > 0 ? permits.some(mayBeHeir) : file.symbols.some((each) => each === heir);
+  return isPermitted ? YES : no(`is \`sealed\`, and does not permit \`${heir.name}\``);
 }
 
 function usageOf(resolver: Resolver, use: Resolved): Usage {
@@ -83,7 +96,7 @@ function usageOf(resolver: Resolver, use: Resolved): Usage {
     reference,
     within,
     isOnType: binding.kind === "declared" && reference.receiver !== undefined && isTypeName(binding.receiver),
-    isSupertype: !!member && isType(member.declaration) && file.symbols.some(extendsIt),
+    heir: member && isType(member.declaration) ? file.symbols.find(extendsIt) : undefined,
     isInHeir: within.some((each) => each.isMember && mayInherit(hierarchy.typeOf(each))),
     ...receiverOfCall(resolver, use),
   };

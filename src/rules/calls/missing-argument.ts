@@ -4,6 +4,7 @@ import type { CodeSymbol } from "../../semantics/source-file.js";
 import { fitsSignature } from "../../semantics/types/arguments.js";
 import { defineRule } from "../rule.js";
 import { examinedCalls } from "./calls.js";
+import { impliedConstructions } from "./implied-constructions.js";
 
 const listOf = (parameters: readonly Parameter[]) =>
   parameters.map(({ name, typeText }) => `\`${name || typeText}\``).join(", ");
@@ -39,6 +40,7 @@ export const missingArgument = defineRule({
  from tax import gross
  due = gross(40)`,
   *check(context) {
+    yield* impliedConstructions(context);
     for (const { use, call, after, before, cause, doubt } of examinedCalls(context)) {
       const [{ match, parameters, symbol }] = after;
       const { file, reference } = use;

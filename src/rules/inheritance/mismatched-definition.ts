@@ -6,10 +6,10 @@ import type { CodeSymbol } from "../../semantics/source-file.js";
 import { unproven } from "../causes.js";
 import { areExclusive } from "../names/c-conditions.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
-import { abandoned, arePartners, isPrivate, isPrototype } from "./partners.js";
+import { abandoned, arePartners, isPrivate, isPrototype, madeStatic } from "./partners.js";
 import { agreement, agreesFully, strictDisagreement } from "./shapes.js";
 
-const BREAKING: ReadonlySet<SymbolChange["kind"]> = new Set(["signature", "type", "renamed", "removed"]);
+const BREAKING: ReadonlySet<SymbolChange["kind"]> = new Set(["signature", "type", "renamed", "removed", "export-dropped"]);
 
 export const mismatchedDefinition = defineRule({
   id: "mismatched-definition",
@@ -51,6 +51,8 @@ function* examine(context: Context, own: CodeSymbol): Generator<Proposal> {
   if (change.kind === "signature" || change.kind === "type") {
     const proposal = disagreeing(context, own, old, change, partners);
     if (proposal) yield proposal;
+  } else if (change.kind === "export-dropped") {
+    if (partners.length === 0) yield* madeStatic(context, own, change);
   } else if (!partners.some((model) => !isOverloadable(own, model) || agreement({ own, model }) >= 0))
     yield* abandoned(context, own, change);
 }

@@ -1,4 +1,4 @@
-import { displayName } from "../../changes/symbols.js";
+import { displayName, opennessOf } from "../../changes/symbols.js";
 import { hasFlag } from "../../model/facts.js";
 import { overrideFits } from "../../semantics/types/exceptions.js";
 import { changeTo, unproven } from "../causes.js";
@@ -8,9 +8,20 @@ import { brokenImplicitImplementations } from "./implicit-interfaces.js";
 import { affectedOverrides } from "./overrides.js";
 import { type Couple, looseDisagreement, strictDisagreement } from "./shapes.js";
 
+function modifierClash({ own, model }: Couple): string | undefined {
+  if (!own.file.language.traits.overridesKeepModifiers) return undefined;
+  const [isStatic, needsStatic] = [own, model].map(({ declaration }) => hasFlag(declaration, "static"));
+  // An interface's static method is not inherited.
+  if (needsStatic && model.owner?.kind === "interface") return undefined;
+  if (isStatic !== needsStatic) return isStatic ? "is `static`" : "is not `static`";
+  return opennessOf(own) < opennessOf(model) ? "is less visible" : undefined;
+}
+
 /** Why a method may not override one whose parameters it has. */
 function forbidden(context: Context, { own, model }: Couple, was: Couple) {
   if (hasFlag(model.declaration, "final")) return { detail: "overrides a `final` method", doubt: undefined };
+  const clash = modifierClash({ own, model });
+  if (clash && !modifierClash(was)) return { detail: clash, doubt: undefined };
   const fit = overrideFits(context.head, own, model);
   if (fit.is === "yes" || overrideFits(context.base, was.own, was.model).is !== "yes") return undefined;
   if (fit.is === "no") return { detail: fit.why, doubt: undefined };
@@ -40,7 +51,7 @@ export const mismatchedOverride = defineRule({
       if (!was || !model || !parents.includes(model)) continue;
       const { overrides, overloads } = method.file.language.traits;
       const ofParent = changeTo(context, [was.model], ["signature", "type"]);
-      const change = ofParent ?? changeTo(context, [method], ["signature", "type"]);
+      const change = ofParent ?? changeTo(context, [method], ["signature", "type", "visibility"]);
       const isMarked = hasFlag(method.declaration, "override");
       // Changing only the override is a choice, unless the compiler holds it to its parent.
       if (!change || (!ofParent && !isMarked && !hasFlag(model.declaration, "abstract"))) continue;

@@ -9,6 +9,7 @@ import { nominal } from "../../semantics/types/generics.js";
 import { changeTo, editAt, unproven, unreachable } from "../causes.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
 import { brokenImplicitImplementations } from "./implicit-interfaces.js";
+import { lackingSupertraits } from "./new-supertraits.js";
 
 const isAbstract = ({ declaration }: CodeSymbol) => hasFlag(declaration, "abstract");
 const arity = ({ declaration }: CodeSymbol) => declaration.parameters?.length;
@@ -45,7 +46,8 @@ export const missingImplementation = defineRule({
       }
     }
     yield* proposals.values();
-    for (const change of patch.symbols) yield* abstractValues(context, change);
+    for (const change of patch.symbols)
+      yield* [...abstractValues(context, change), ...lackingSupertraits(context, change)];
     yield* brokenImplicitImplementations(context, "lacking");
   },
 });
@@ -143,6 +145,10 @@ function examine(context: Context, type: CodeSymbol): Proposal | undefined {
   const mayStayAbstract = type.file.language.traits.implicitlyAbstract === true;
   const oldDuties = old ? unimplemented(base, old) : [];
   if (mayStayAbstract && (!old || oldDuties.length > 0 || isAbstract(old))) return undefined;
+  // What a parent that we could not see asked for is not known.
+  const hadUnseenParent =
+    old && !base.hierarchy.ancestry(old).isComplete && duties.every((duty) => !patch.predecessorOf(duty.owner ?? duty));
+  if (mayStayAbstract && hadUnseenParent && [...constructionsOf(context, type)].length === 0) return undefined;
   if (mayStayAbstract && isOnlyExtended(context, type)) return undefined;
   const { ancestors, isComplete, isKnown } = head.hierarchy.ancestry(type);
   const lineage = [type, ...ancestors.filter(({ kind }) => kind === "class")];

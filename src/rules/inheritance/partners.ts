@@ -133,6 +133,23 @@ export function* abandoned(context: Context, own: CodeSymbol, change: SymbolChan
   }
 }
 
+/** The uses of a prototype whose only definition is now private to another file. They fail when the program is linked. */
+export function* madeStatic({ graph, head }: Context, own: CodeSymbol, { after, cause }: SymbolChange): Iterable<Proposal> {
+  for (const { file, reference, binding } of after && isPrototype(own) ? graph.usesOf(own.name) : []) {
+    const isApart = file !== after?.file && !head.modules(file.language).sharesUnit?.(after?.path ?? "", file.path);
+    if (!isApart || !symbolsOf(binding).includes(own) || !symbolsOf(binding).every(isPrototype)) continue;
+    yield {
+      path: file.path,
+      span: reference,
+      message: `the definition of \`${own.name}\` is now \`static\``,
+      help: "use something else here, or take `static` off again",
+      cause,
+      doubt: unproven(isDistinctive(own.name) ? undefined : "a library may define it too"),
+      weight: 0.85,
+    };
+  }
+}
+
 /** A program that interposes a library's function gets the real one from `dlsym` or its like. */
 function fileThatLoads({ head: { tree } }: Context, { name, isMember }: CodeSymbol): string | undefined {
   if (isMember) return undefined;

@@ -49,6 +49,11 @@ export function areExclusive(a: CodeSymbol, b: CodeSymbol): boolean {
 function isFallback({ base }: Context, { file, declaration, name, kind }: CodeSymbol): boolean {
   const groups = hasFlag(declaration, "conditional") ? groupsAround(file, declaration.start) : [];
   return groups.some(({ lines: [condition, other], hasLaterBranch }, depth) => {
+    const otherwise =
+      other && /^\W*else\b/.test(other.text)
+        ? file.lines.slice({ start: condition?.start ?? 0, end: other.start })
+        : "";
+    if (/^\W*if.*\bHAVE_\w+_H\b.*\s*#\s*include\s*</.test(otherwise)) return true;
     if (!condition || other || hasLaterBranch || !TESTS_ABSENCE.test(condition.text)) return false;
     const namesIt = [name, `HAVE_${name.toUpperCase()}`].some((word) => mentions(condition.text, word));
     if (namesIt || depth < groups.length - 1) return namesIt;

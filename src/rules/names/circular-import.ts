@@ -1,4 +1,5 @@
 import { remember, unique } from "../../base/collections.js";
+import { roleOf } from "../../config/roles.js";
 import type { ImportRun } from "../../languages/language.js";
 import type { SourceFile } from "../../semantics/source-file.js";
 import { editAt, unreachable } from "../causes.js";
@@ -6,10 +7,10 @@ import { type Context, defineRule, type Proposal } from "../rule.js";
 
 export const circularImport = defineRule({
   id: "circular-import",
-  summary: "An import that the patch wrote closes a cycle, in which a name is asked for before it is defined.",
+  summary: "An import that the patch wrote closes a cycle that Go forbids, or in which Python asks for a name too early.",
   limits:
-    "Only for Python, and only imports that run unconditionally. " +
-    "It is confirmed where the cycle raises whichever of its modules is imported first, and otherwise suspected.",
+    "In Python, only imports that run unconditionally count. " +
+    "It is confirmed there if the cycle raises whichever of its modules is imported first, and otherwise suspected.",
   mend: "Move the name to a module outside the cycle, or import it inside the function that needs it.",
   example: `
 @@ tax.py
@@ -22,12 +23,33 @@ export const circularImport = defineRule({
     const found = new Map<string, Proposal>();
     for (const { headPath } of context.patch.files) {
       const file = headPath === undefined ? undefined : context.head.file(headPath);
-      for (const proposal of file ? cyclesThrough(context, file) : [])
+      for (const proposal of file ? [...forbiddenCycles(context, file), ...cyclesThrough(context, file)] : [])
         remember(found, `${proposal.path} ${proposal.span.start}`, () => proposal);
     }
     yield* found.values();
   },
 });
+
+function* forbiddenCycles({ base, head, graph }: Context, file: SourceFile): Iterable<Proposal> {
+  const { cycleThrough } = head.modules(file.language);
+  if (!cycleThrough || roleOf(file.path, true) === "fixture") return;
+  const old = graph.twinsOf(file)?.before;
+  const staysPut = old && base.modules(file.language).idOf(old.path) === head.modules(file.language).idOf(file.path);
+  for (const reference of file.facts.references) {
+    const { usage, name, start } = reference;
+    if (usage !== "module" || (staysPut && old.referencesTo(name).some((each) => each.usage === usage))) continue;
+    const cycle = cycleThrough(file.path, name);
+    if (!cycle) continue;
+    yield {
+      path: file.path,
+      span: reference,
+      message: `this import closes a cycle: ${cycle.map((folder) => folder || ".").join(" -> ")}`,
+      help: "move what both need to a package outside the cycle",
+      cause: editAt(file, start),
+      weight: 0.9,
+    };
+  }
+}
 
 function* cyclesThrough({ base, head, patch, graph }: Context, file: SourceFile): Iterable<Proposal> {
   const [runBefore, runAfter] = [base, head].map((side) => side.modules(file.language).runImports);

@@ -8,11 +8,12 @@ import { type Context, defineRule } from "../rule.js";
 import { SYSTEM_COPY, wasBundled } from "./c-builds.js";
 import { isBuildInput } from "./counter-explanations.js";
 import { destinationOfImports, mendImport } from "./import-edits.js";
+import { movedHeader } from "./moved-headers.js";
 
 export const staleImport = defineRule({
   id: "stale-import",
   summary: "An import, include or `mod` line names a module that moved or is gone.",
-  limits: "A deleted file that the build may now generate is only suspected.",
+  limits: "A deleted file that the build may now generate is only suspected, as is a header that moved to a folder which no build is seen to search.",
   mend: "Import from the new place, which `leftout fix` does where there is one. For a deleted module, replace what it supplied.",
   example: `
 @@ tax.py -> levies.py
@@ -23,6 +24,8 @@ export const staleImport = defineRule({
     const { patch } = context;
     for (const use of context.graph.uses) {
       const { file, reference, binding, before } = use;
+      const astray = reference.usage === "module" && movedHeader(context, use);
+      if (astray) yield astray;
       if (reference.usage !== "module" || binding.kind === "module") continue;
       if (before?.binding.kind !== "module" || reference.start === reference.end) continue;
       const { module } = before.binding;

@@ -8,7 +8,7 @@ import type { CodeSymbol } from "../../semantics/source-file.js";
 import { causeOfLoss, changeTo, isServedOnRequest, TAKES_NAME_AWAY, unreachable, viaOf } from "../causes.js";
 import { guessAbout } from "../guess.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
-import { isBuildSwitch, newExternalHeader } from "./c-builds.js";
+import { isBuildSwitch, lostItsInclude, newExternalHeader } from "./c-builds.js";
 import { hasHiddenMeaning } from "./c-hidden-meanings.js";
 import { counterExplanation, newOutsideSource, subtypeSupplies, wasOverride } from "./counter-explanations.js";
 import { usesOfLostKeys } from "./derived-members.js";
@@ -45,7 +45,9 @@ export const staleReference = defineRule({
       if (!before || before.binding.kind === "module") continue;
       const proposal =
         before.binding.kind === "declared"
-          ? (lostInPart(context, use, before) ?? lostOverload(context, use, before))
+          ? (lostInPart(context, use, before) ??
+            lostOverload(context, use, before) ??
+            onIncompleteType(context, use, before))
           : (lostImport(context, use, before) ?? guessed(context, use));
       if (proposal) yield proposal;
     }
@@ -82,6 +84,25 @@ function lostOverload(context: Context, use: Use, before: Resolved): Proposal | 
   return found && propose(context, use, found.change.cause, found.change, found.doubt);
 }
 
+/** A type that is only declared ahead resolves to its definition wherever that is, though its members cannot be used. */
+function onIncompleteType(context: Context, use: Use, before: Resolved): Proposal | undefined {
+  const [member] = symbolsOf(use.binding);
+  if (!member?.isMember || !use.reference.receiver || use.isWritten || use.reference.lenient) return undefined;
+  const isInMacro = use.file.enclosing(use.reference.start)?.kind === "macro";
+  if (isInMacro || !lostItsInclude(context, use, before)) return undefined;
+  return {
+    ...propose(
+      context,
+      use,
+      causeOfLoss(context, use, before),
+      undefined,
+      "a build may include it in a way that we cannot see",
+    ),
+    message: `\`${member.owner?.name}\` is defined in ${member.path}, which this file no longer includes`,
+    help: "include its definition, or go through a function",
+  };
+}
+
 function lost(context: Context, use: Use, before: Resolved): Proposal | undefined {
   const { binding, reference } = use;
   const olds = symbolsOf(before.binding);
@@ -93,9 +114,9 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
   if (reference.lenient && reference.space === "macro" && !isRenamedHere && olds.some(isTestedSwitch)) return undefined;
   if (binding.kind === "declared") {
     const isOutOfSight = binding.distant && before.binding.kind === "declared" && !before.binding.distant;
-    if (!isOutOfSight || !change || use.isWritten) return undefined;
+    if (!isOutOfSight || use.isWritten || !(change || lostItsInclude(context, use, before))) return undefined;
     // One of several definitions of a tag went, and a pointer to it needs none in sight.
-    if (reference.space === "tag" && change.kind === "removed") return undefined;
+    if (reference.space === "tag" && change?.kind !== "renamed" && change?.kind !== "moved") return undefined;
     return report(
       isRenamedHere
         ? undefined
@@ -106,6 +127,8 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
     const on = before.binding.kind === "declared" ? before.binding.receiver : undefined;
     const wasAttached = (on?.kind === "external" || on?.kind === "opaque") && olds.every(({ isMember }) => isMember);
     if (wasAttached && change && !use.isWritten) return report("the dependency's type may have one of its own");
+    const wasKey = reference.usage === "key" && before.binding.kind === "declared" && before.binding.isAmbiguous;
+    if (wasKey) return change && !use.isWritten ? report("it may be a field of a dependency's type") : undefined;
     // Its import now leads outside the repository, or the name now falls through to a builtin.
     if (!isRenamedHere || use.isWritten || (binding.kind !== "external" && !reference.receiver)) return undefined;
     if (isReexportedAnew(context, reference.name, [...viaOf(before.binding), ...olds])) return undefined;

@@ -1,4 +1,4 @@
-import { plural } from "../../base/text.js";
+import { mentions, plural } from "../../base/text.js";
 import { type Construction, hasFlag } from "../../model/facts.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
@@ -7,7 +7,7 @@ import { defineRule } from "../rule.js";
 
 export const missingField = defineRule({
   id: "missing-field",
-  summary: "A literal or pattern does not give a field that its type now requires.",
+  summary: "A literal, pattern or annotation does not give a field that its type now requires.",
   limits: "A literal with a spread or rest is taken to supply everything.",
   mend: "Give the field a value, or make it optional.",
   example: `
@@ -21,11 +21,11 @@ export const missingField = defineRule({
  export const empty: Cart = { owner: "guest" };`,
   *check(context) {
     const { base, head, patch, graph } = context;
-    const fieldChanges = patch.symbols.filter(
-      ({ kind, before, after }) => kind !== "edited" && (before ?? after)?.kind === "field",
-    );
-    if (fieldChanges.length === 0) return;
-    for (const file of graph.files) {
+    const isListed = ({ kind, declaration, file }: CodeSymbol) =>
+      hasFlag(declaration, "required") || (kind === "field" && file.language.traits.positionalLiterals);
+    const changed = patch.symbols.flatMap(({ kind, before, after }) => (kind === "edited" ? [] : [before, after]));
+    const families = new Set(changed.map((symbol) => symbol && isListed(symbol) && symbol.file.language.family));
+    for (const file of graph.files.filter(({ language }) => families.has(language.family))) {
       const twins = graph.twinsOf(file);
       const unchecked = head.modules(file.language).isUnchecked?.(file.path)
         ? "no tsconfig includes this file"
@@ -38,7 +38,8 @@ export const missingField = defineRule({
         // A field that was renamed shows up as a stale key instead.
         const lacking = now.lacking.filter((field) => {
           const { name } = patch.predecessorOf(field) ?? field;
-          return !literal.fields.includes(name) && !was?.lacking.some((each) => each.name === name);
+          const isSpelled = literal.fields.includes(name) && mentions(file.lines.slice(literal), name);
+          return !isSpelled && !was?.lacking.some((each) => each.name === name);
         });
         const counted = now.isMiscounted && !was?.isMiscounted ? [...now.fields, ...(was?.fields ?? [])] : [];
         const change = changeTo(context, [...lacking, ...counted], ["added", "signature", "removed", "renamed"]);

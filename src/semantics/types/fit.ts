@@ -12,6 +12,7 @@ import {
   argumentOf,
   argumentsOf,
   describe,
+  differInLength,
   type Fit,
   isBuiltin,
   isNominal,
@@ -184,7 +185,7 @@ export class Comparison implements TypeQueries {
     if (isNominal(a) && isNominal(b)) return this.resolver.hierarchy.isSameType(a.symbol, b.symbol);
     if (a.kind === "opaque" && b.kind === "opaque")
       return a.name !== "" && a.name === b.name && a.qualifier === b.qualifier;
-    return a.kind === "builtin" && isBuiltin(b, a.name);
+    return a.kind === "builtin" && isBuiltin(b, a.name) && !differInLength(a, b);
   }
 
   /** A variable may stand for any type but one that holds it, as `T[]` holds `T`. */

@@ -75,6 +75,10 @@ export class Inference implements Types {
       case "reference":
       case "declaration": {
         const binding = this.bindingIn(file, expression);
+        const key = file.language.typing.keysAreValues && referenceIn(file, expression);
+        // A key stands for the place of its value.
+        if (key && key.usage === "key" && key.receiver && symbolsOf(binding)[0]?.isMember === false)
+          return this.element(file, this.in(file).underlying(typeOf(key.receiver)) ?? UNKNOWN_TYPE);
         const [unit] = referenceIn(file, expression)?.space === "value" ? symbolsOf(binding) : [];
         if (!unit || !hasFlag(unit.declaration, "unit"))
           return this.heldAt(file, referenceIn(file, expression), binding);
@@ -87,9 +91,8 @@ export class Inference implements Types {
         });
       case "external": {
         const type = typeNamed(this.resolver, file, expression.name, expression.arguments?.map(typeOf) ?? []);
-        return type.kind === "builtin" && expression.literal !== undefined
-          ? { ...type, literal: expression.literal }
-          : type;
+        const { literal, length } = expression;
+        return type.kind === "builtin" && (literal ?? length) !== undefined ? { ...type, literal, length } : type;
       }
       case "variance": {
         const type = typeOf(expression.of);

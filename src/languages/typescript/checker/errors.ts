@@ -10,18 +10,21 @@ import { nodeAt } from "./program.js";
 
 /** None of these is given for a missing dependency or an implicit `any`. */
 const CODES: Partial<Record<Fault, readonly number[]>> = {
-  name: [2693, 2702, 2708, 2709, 2749],
+  name: [2689, 2693, 2702, 2708, 2709, 2749],
   argument: [2345, 2379, 2556, 2684, 2769],
   "too-few-arguments": [2554, 2555, 2575],
-  value: [1360, 2314, 2315, 2322, 2344, 2352, 2375, 2412, 2418, 2540, 2558, 2559, 2560, 2707, 2719, 2740, 2820],
-  operand: [
-    1345, 2349, 2351, 2356, 2358, 2362, 2363, 2365, 2367, 2407, 2461, 2488, 2493, 2495, 2504, 2511, 2538, 2678, 2698,
-    2721, 2722, 2723, 2774, 2801,
+  value: [
+    1360, 2314, 2315, 2322, 2344, 2352, 2375, 2412, 2418, 2540, 2542, 2558, 2559, 2560, 2588, 2628, 2629, 2630, 2707,
+    2719, 2740, 2820, 4104,
   ],
-  member: [2339, 2353, 2531, 2532, 2533, 2551, 2561, 7015, 7053, 18047, 18048, 18049],
+  operand: [
+    1345, 2348, 2349, 2351, 2356, 2358, 2362, 2363, 2365, 2367, 2407, 2461, 2488, 2493, 2495, 2504, 2511, 2513, 2538,
+    2678, 2698, 2700, 2704, 2721, 2722, 2723, 2774, 2790, 2801,
+  ],
+  member: [2339, 2353, 2531, 2532, 2533, 2551, 2561, 2576, 7015, 7053, 18047, 18048, 18049],
   field: [2739, 2741],
-  access: [2341, 2445, 2446, 2673, 2674],
-  override: [2415, 2416, 2417, 2430],
+  access: [2341, 2445, 2446, 2673, 2674, 2675],
+  override: [2415, 2416, 2417, 2423, 2425, 2426, 2430, 2610, 2611],
   implementation: [2420, 2515, 2654, 2720],
   variant: [2366],
 };
@@ -29,8 +32,9 @@ const FAULTS = new Map(Object.entries(CODES).flatMap(([fault, codes]) => codes.m
 
 /** What inference gives where it has only a dependency's `any` to go by, and what `in` narrows that to. */
 const STARVED_TYPE = /'(unknown|never|\{\}|(object & )?Record<"[^"]*", unknown>)(\[\])?( \| (null|undefined))*'/;
-/** The rest of such an `any`, its keys, and such an `any` as an index. */
-const FROM_ANY = /'\{ \[x: string\]: any; \}'|[Tt]ype 'string \| number \| symbol' is not|expression of type 'any'/;
+/** The rest of such an `any`, its keys, such an `any` as an index, and both branches of a conditional type on one. */
+const FROM_ANY =
+  /^Type '\w+<any> \| undefined' is not|'\{ \[x: string\]: any; \}'|[Tt]ype 'string \| number \| symbol' is not|expression of type 'any'/;
 const VOID_IN_UNION = /\bvoid \| | \| void\b/;
 /** A type that is said to lack what another asks for. */
 const LACKING_TYPE = /is missing in type '(.*)' but|[Tt]ype '(.*)' (?:is missing the|has no properties in common)/;

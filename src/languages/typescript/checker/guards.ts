@@ -48,14 +48,18 @@ export function mayBeInferredFromUnread(checker: ts.TypeChecker, node: ts.Node):
   const holdsUnread = (each: ts.Node): boolean | undefined =>
     ts.isCallExpression(each)
       ? isUnread(checker, each)
-      : !ts.isFunctionLike(each) && ts.forEachChild(each, holdsUnread);
+      : ts.isIdentifier(each)
+        ? isUnreadResult(checker, originOf(checker, each))
+        : !ts.isFunctionLike(each) && ts.forEachChild(each, holdsUnread);
   const isGeneric = ({ expression }: ts.CallExpression) =>
     checker
       .getTypeAtLocation(expression)
       .getCallSignatures()
       .some(({ typeParameters }) => typeParameters);
   const passed = new Set<ts.Node>();
-  let source: ts.Node | undefined = rootOf(ts.isSatisfiesExpression(node) ? node.expression : node);
+  // An argument is refused by a parameter, whose type comes from the callee.
+  const call = ts.isLiteralExpression(node) && ts.isCallExpression(node.parent) ? node.parent.expression : node;
+  let source: ts.Node | undefined = rootOf(ts.isSatisfiesExpression(call) ? call.expression : call);
   for (; source && !passed.has(source); source = originOf(checker, source)) {
     passed.add(source);
     if (ts.isCallExpression(source) && !source.typeArguments && source.arguments.some(holdsUnread) && isGeneric(source))
@@ -69,14 +73,18 @@ function originOf(checker: ts.TypeChecker, node: ts.Node): ts.Node | undefined {
   if (ts.isCallExpression(node) || ts.isPropertyAccessExpression(node) || ts.isAwaitExpression(node))
     return node.expression;
   const declaration = ts.isIdentifier(node) ? checker.getSymbolAtLocation(node)?.valueDeclaration : undefined;
-  if (declaration && ts.isVariableDeclaration(declaration))
-    return declaration.type ? undefined : declaration.initializer;
+  const whole =
+    declaration && ts.isBindingElement(declaration) ? ts.walkUpBindingElementsAndPatterns(declaration) : declaration;
+  if (whole && ts.isVariableDeclaration(whole)) return whole.type ? undefined : whole.initializer;
   const isContextual = declaration && ts.isParameter(declaration) && !declaration.type;
   return isContextual ? ts.findAncestor(declaration, ts.isCallExpression) : undefined;
 }
 
 const isUnread = (checker: ts.TypeChecker, { expression }: ts.CallExpression): boolean =>
   (checker.getTypeAtLocation(expression).flags & ts.TypeFlags.Any) !== 0;
+
+const isUnreadResult = (checker: ts.TypeChecker, node: ts.Node | undefined): boolean =>
+  node !== undefined && ts.isCallExpression(node) && isUnread(checker, node);
 
 /** An assertion is a statement, and a guard is part of a condition. */
 const canNarrow = ({ parent }: ts.Node): boolean =>

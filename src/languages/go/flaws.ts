@@ -1,0 +1,113 @@
+/** What Go refuses of a file, apart from names and types. */
+
+import { groupBy } from "../../base/collections.js";
+import { ancestorsOf, folderOf, isInside, nameOf } from "../../base/paths.js";
+import { contains } from "../../base/text.js";
+import type { Declaration, FileFacts, Flaw } from "../../model/facts.js";
+import type { SyntaxNode } from "../../syntax/syntax.js";
+import { redeclarations, redeclared } from "../flaws.js";
+import type { ModuleLookup, Project } from "../language.js";
+
+/** A file among the others of its folder. */
+export interface Placed {
+  path: string;
+  facts: FileFacts;
+  /** The others that every build compiles with it, each with the name of its package. */
+  siblings: ReadonlyMap<string, string>;
+  resolve(specifier: string): ModuleLookup;
+}
+
+export const flawsOf = (project: Project, file: Placed): Flaw[] => [
+  ...unusedNames(file.facts),
+  ...redeclarations(file.facts.declarations, (each) => (isUnique(file.facts, each) ? "" : undefined)),
+  ...declaredBeside(project, file),
+  ...strayPackage(project, file),
+  ...forbiddenImports(file),
+];
+
+function unusedNames({ declarations, references, scopes }: FileFacts): Flaw[] {
+  // A key in a literal may be a variable.
+  const reads = references.filter(({ receiver, usage }) => usage === "key" || (!receiver && !usage));
+  const byName = groupBy(reads, ({ name }) => name);
+  const isRead = ({ name, scope, visibleFrom = 0 }: Declaration) =>
+    byName.get(name)?.some(({ start }) => start >= visibleFrom && contains(scopes[scope] ?? { start, end: 0 }, start));
+  const needy = declarations.filter(({ kind, scope }) => kind === "import" || (kind === "variable" && scope > 0));
+  // The name that a type switch binds is declared once for each case.
+  return [...groupBy(needy, ({ start }) => start).values()].flatMap((all) => {
+    const [first] = all;
+    if (!first || all.some(isRead) || first.name === "C") return [];
+    const { name, kind, start, end } = first;
+    const message = `\`${name}\` is ${kind === "import" ? "imported" : "declared"} and not used`;
+    // What a package is called is only a guess from its path, until it is seen to be used by that name.
+    return { start, end, message, help: "remove it", needsTwin: kind === "import" };
+  });
+}
+
+const isUnique = ({ scopes }: FileFacts, { kind, scope, visibility }: Declaration): boolean =>
+  kind !== "extension" && visibility !== "file" && scopes[scope]?.kind !== "block";
+
+/** A method goes by the name of its type too. */
+function packageNames(facts: FileFacts): Map<string, Declaration> {
+  const { declarations, scopes } = facts;
+  const named = declarations.flatMap((each) => {
+    const owner = declarations[scopes[each.scope]?.owner ?? -1];
+    const isMethod = each.kind === "method" && owner?.kind === "extension";
+    if (!isUnique(facts, each) || each.name === "_" || (each.scope > 0 && !isMethod)) return [];
+    return [[isMethod ? `${owner.name}.${each.name}` : each.name, each] as const];
+  });
+  return new Map(named);
+}
+
+function declaredBeside(project: Project, { facts, siblings }: Placed): Flaw[] {
+  const own = packageNames(facts);
+  const peers = [...siblings].filter(([, name]) => name === facts.package).map(([path]) => path);
+  return peers.flatMap((path) => {
+    const headings = (project.tree.text(path) ?? "").matchAll(HEADING);
+    const isAlike = ([, type, name]: RegExpMatchArray) => own.has(type ? `${type}.${name}` : `${name}`);
+    const others = [...headings].some(isAlike) ? project.factsOf(path) : undefined;
+    return [...(others ? packageNames(others).keys() : [])].flatMap((key) => {
+      const twin = own.get(key);
+      return twin ? redeclared(twin, path) : [];
+    });
+  });
+}
+
+/** A line that may declare a name of the package, by itself or in a group. It saves parsing most files. */
+const HEADING = /^(?:func *(?:\([^)]*?(\w+)(?:\[[^\]]*\])? *\))? *|(?:type|var|const) +|\t)(\w+)(?=[ ([\n,])/gm;
+
+function strayPackage({ tree }: Project, { path, facts, siblings }: Placed): Flaw[] {
+  const plain = (name = "") => name.replace(/_test$/, "");
+  const [other, name] = [...siblings].find(([, each]) => each !== "" && plain(each) !== plain(facts.package)) ?? [];
+  const start = (tree.text(path) ?? "").search(/^package\s/m);
+  if (other === undefined || start < 0) return [];
+  const message = `it is in the package \`${facts.package}\`, and ${nameOf(other)} beside it in \`${name}\``;
+  return [{ start, end: start + "package".length, message, help: "give the files of a folder one package" }];
+}
+
+function forbiddenImports({ path, facts, resolve }: Placed): Flaw[] {
+  return facts.references.flatMap(({ name, usage, start, end }) => {
+    const lookup = usage === "module" && name.includes("internal") ? resolve(name) : undefined;
+    const folders = lookup?.kind === "module" ? [lookup.module.id, ...ancestorsOf(lookup.module.id)] : [];
+    const hidden = folders.find((folder) => nameOf(folder) === "internal");
+    if (hidden === undefined || isInside(path, folderOf(hidden))) return [];
+    const message = `\`${name}\` is internal to ${folderOf(hidden)}`;
+    return { start, end, message, help: "move the package out of `internal`, or this use below its parent" };
+  });
+}
+
+/** Whether a statement surely is none that a function with results may end in. */
+export function runsToItsEnd(statement: SyntaxNode | undefined): boolean {
+  switch (statement?.type) {
+    case "block":
+    case "statement_list":
+      return statement.children.length === 0 || runsToItsEnd(statement.children.at(-1));
+    case "if_statement":
+      return !statement.field("alternative") || runsToItsEnd(statement.field("consequence"));
+    case "for_statement":
+      return statement.child("range_clause") !== undefined;
+    case "expression_statement":
+      return !/^\(*panic\b/.test(statement.text);
+    default:
+      return /^((assignment|inc|dec|go|defer|send)_statement|short_var_declaration)$/.test(statement?.type ?? "");
+  }
+}

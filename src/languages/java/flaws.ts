@@ -1,0 +1,75 @@
+/** What Java refuses of a file, apart from names and types. */
+
+import { groupBy } from "../../base/collections.js";
+import { stemOf } from "../../base/paths.js";
+import { contains } from "../../base/text.js";
+import { type Declaration, type FileFacts, type Flaw, hasFlag, isCallable, isType } from "../../model/facts.js";
+import { enclosingMember, redeclarations } from "../flaws.js";
+
+export const NO_INSTANCE = { message: "a `static` method has no `this`", help: "pass the instance, or drop `static`" };
+
+export const flawsOf = (path: string, text: string, facts: FileFacts): Flaw[] => [
+  ...redeclarations(facts.declarations, (each) => keyOf(text, facts, each)),
+  ...misfiledTypes(path, facts),
+  ...instanceUses(facts),
+  ...unsetFields(text, facts),
+];
+
+/** Types of one simple name may be different ones, so a method that qualifies a type or has type parameters has no key. */
+function keyOf(text: string, { scopes }: FileFacts, declaration: Declaration): string | undefined {
+  const { kind, scope, parameters = [], start, extent } = declaration;
+  if (scopes[scope]?.kind === "block" || kind === "import" || hasFlag(declaration, "synthetic")) return undefined;
+  if (!isCallable(declaration)) return kind === "type-parameter" ? undefined : `${isType(declaration)}`;
+  const isGeneric = /(^|\s)</.test(text.slice(extent.start, start));
+  const isQualified = /\w\.\w/.test(text.slice(start, parameters.at(-1)?.start ?? start));
+  return isGeneric || isQualified ? undefined : `${kind} ${parameters.map((each) => each.passing + `${each.typeText}`)}`;
+}
+
+const misfiledTypes = (path: string, { declarations }: FileFacts): Flaw[] =>
+  declarations
+    .filter((each) => each.scope === 0 && isType(each) && each.visibility === "public" && each.name !== stemOf(path))
+    .map(({ name, start, end }) => ({
+      start,
+      end,
+      message: `the public \`${name}\` is not in ${name}.java`,
+      help: "give the file and the type one name",
+    }));
+
+/** A supertype may have a static overload, so the use of a method counts only where there is none. */
+function instanceUses(facts: FileFacts): Flaw[] {
+  const { declarations, references, scopes } = facts;
+  const byName = groupBy(declarations, ({ name }) => name);
+  return references.flatMap(({ name, receiver, space, scope, start, end }) => {
+    const method = receiver || space === "type" || !byName.has(name) ? undefined : enclosingMember(facts, scope);
+    if (method?.kind !== "method" || !hasFlag(method, "static")) return [];
+    const alike = (byName.get(name) ?? []).filter((each) => isCallable(each) === (space === "method"));
+    const members = alike.filter((each) => each.scope === method.scope);
+    const mayInherit = space === "method" && declarations[scopes[method.scope]?.owner ?? -1]?.supertypes?.length;
+    const needsInstance = (each: Declaration) => /^(method|field)$/.test(each.kind) && !hasFlag(each, "static");
+    if (mayInherit || members.length === 0 || !members.every(needsInstance)) return [];
+    if (alike.some((each) => each !== method && contains(method.extent, each.start))) return [];
+    return { start, end, message: `\`${name}\` is not \`static\`, and \`${method.name}\` is`, help: NO_INSTANCE.help };
+  });
+}
+
+/** Only a field that a constructor never assigns is sure to stay unset. */
+function unsetFields(text: string, { declarations, references }: FileFacts): Flaw[] {
+  const isBlank = (field: Declaration) =>
+    field.kind === "field" && hasFlag(field, "read-only") && /^\s*[;,]/.test(text.slice(field.end, field.end + 80));
+  const written = declarations.filter((each) => each.kind === "constructor" && !hasFlag(each, "synthetic"));
+  const constructors = groupBy(written, ({ scope }) => scope);
+  const writes = groupBy(references, ({ name, usage }) => usage === "write" && name);
+  return declarations.filter(isBlank).flatMap(({ name, scope }) => {
+    const all = constructors.get(scope) ?? [];
+    const setters = (writes.get(name) ?? []).map(({ start }) => all.find(({ extent }) => contains(extent, start)));
+    const handsOn = ({ extent }: Declaration) => /\bthis\s*\(|\bthrow\b/.test(text.slice(extent.start, extent.end));
+    // An initialiser block serves every constructor.
+    const idle = setters.includes(undefined) ? [] : all.filter((each) => !setters.includes(each) && !handsOn(each));
+    return idle.map(({ start, end }) => ({
+      start,
+      end,
+      message: `this constructor does not set the \`final\` field \`${name}\``,
+      help: "give it a value",
+    }));
+  });
+}

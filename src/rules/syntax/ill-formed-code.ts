@@ -1,0 +1,70 @@
+import { groupBy } from "../../base/collections.js";
+import { roleOf } from "../../config/roles.js";
+import { redeclared } from "../../languages/flaws.js";
+import { type Flaw, hasFlag } from "../../model/facts.js";
+import { symbolsOf } from "../../semantics/names/binding.js";
+import type { Resolver } from "../../semantics/resolver.js";
+import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
+import { editAt } from "../causes.js";
+import { defineRule } from "../rule.js";
+
+export const flawsIn = (resolver: Resolver, file: SourceFile): Flaw[] => [
+  ...(file.facts.flaws ?? []),
+  ...(resolver.modules(file.language).flawsIn?.(file.path) ?? []),
+  ...importedTwice(resolver, file),
+];
+
+/** A declaration beside the import of another of its name and kind, as when a move leaves its original behind. */
+function importedTwice(resolver: Resolver, file: SourceFile): Flaw[] {
+  const { traits, typing } = file.language;
+  if (traits.overloads || traits.preprocessor || !typing.isEnforced(file.path)) return [];
+  const isPlain = ({ declaration }: CodeSymbol) =>
+    !hasFlag(declaration, "conditional") && !hasFlag(declaration, "export-only");
+  return file.symbols.flatMap((imported) => {
+    const { name, scope, value } = imported.declaration;
+    const all = imported.kind === "import" && isPlain(imported) ? file.named(name, scope) : [];
+    const owns = all.filter((each) => each.kind !== "import" && isPlain(each));
+    const meant = owns.length > 0 && value?.kind === "reference" ? file.facts.references[value.index] : undefined;
+    const targets = symbolsOf(meant && resolver.resolve(file, meant)).filter((each) => each.file !== file);
+    const twins = owns.filter((own) => targets.some(({ kind }) => kind === own.kind));
+    return twins.map(({ declaration }) => redeclared(declaration, targets[0]?.path));
+  });
+}
+
+export const illFormedCode = defineRule({
+  id: "ill-formed-code",
+  summary: "An edit leaves code that parses, and that its language refuses.",
+  details: [
+    "| Language | Refuses |",
+    "|---|---|",
+    "| Go | An unused import or local, a missing `return`, a `:=` with nothing new, a second declaration, a file in another package than its folder, an import from another's `internal` |",
+    "| Java | A second declaration, a public type in a file of another name, `this` or an instance member in a static method, a `final` field that a constructor leaves unset |",
+    "| Python | `await` outside an `async def` |",
+    "| TypeScript | `await` outside an `async` function, a declaration beside the import of its like |",
+    "| Rust | `.await` outside an `async` body, `self` in a function that takes none, a declaration beside the import of its like |",
+  ],
+  limits: "Only the files that the patch touched are judged, and of new files only those that are no tests.",
+  mend: "Finish the edit, as the finding's help says.",
+  example: `
+@@ name.go
+ package shop
+ import "strings"
+-func clean(name string) string { return strings.TrimSpace(name) }
++func clean(name string) string { return name }`,
+  *check({ base, head, patch, graph }) {
+    for (const file of graph.files.filter(({ path }) => patch.fileAtHead(path))) {
+      const [twins, role] = [graph.twinsOf(file), roleOf(file.path, true)];
+      if (role === "fixture" || (!twins && role !== "code")) continue;
+      const flaws = flawsIn(head, file);
+      const olds = groupBy(twins && flaws.length > 0 ? flawsIn(base, twins.before) : [], ({ message }) => message);
+      for (const [message, alike] of groupBy(flaws, (flaw) => flaw.message)) {
+        const old = olds.get(message) ?? [];
+        for (const flaw of alike.length > old.length ? alike : []) {
+          if (twins?.among(old, alike, flaw) || (flaw.needsTwin && (!twins || twins.isWritten(flaw.start)))) continue;
+          const cause = editAt(file, flaw.start);
+          yield { path: file.path, span: flaw, message, help: flaw.help, cause, isGeneral: true, weight: 0.9 };
+        }
+      }
+    }
+  },
+});
