@@ -1,7 +1,8 @@
 /** Names the ways in which paired declarations differ. */
 
 import { withoutSpace } from "../base/text.js";
-import { type Expression, type Flag, hasFlag, isCallable, type Visibility } from "../model/facts.js";
+import { roleOf } from "../config/roles.js";
+import { type Expression, type Flag, hasFlag, isCallable, isType, type Visibility } from "../model/facts.js";
 import type { Cause } from "../model/report.js";
 import type { Resolver } from "../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
@@ -101,7 +102,9 @@ function isRestricted(before: CodeSymbol, after: CodeSymbol): boolean {
   const isOnlyIn = (one: CodeSymbol, other: CodeSymbol, flag: Flag) =>
     hasFlag(one.declaration, flag) && !hasFlag(other.declaration, flag);
   return (
-    (["final", "read-only", "explicit", "assigned"] as const).some((flag) => isOnlyIn(after, before, flag)) ||
+    (["final", "read-only", "explicit", "assigned", "non-virtual"] as const).some((flag) =>
+      isOnlyIn(after, before, flag),
+    ) ||
     isOnlyIn(before, after, "constant") ||
     permitsFewer(before, after) ||
     asksMoreOfOverrides(before, after) ||
@@ -157,7 +160,11 @@ function differences(before: CodeSymbol, after: CodeSymbol, hasMoved: boolean): 
     renamed: isRenamed,
     moved: hasMoved && !isRenamed,
     signature: shapeOf(before) !== shapeOf(after) || isRestricted(before, after),
-    type: before.declaration.typeText !== after.declaration.typeText,
+    type:
+      before.declaration.typeText !== after.declaration.typeText ||
+      (isType(before.declaration) &&
+        isType(after.declaration) &&
+        (before.kind === "alias") !== (after.kind === "alias")),
     "export-dropped": isNarrower && is === 0,
     visibility: isNarrower && is !== 0,
     supertypes: supertypeNames(before).join() !== supertypeNames(after).join(),
@@ -166,6 +173,8 @@ function differences(before: CodeSymbol, after: CodeSymbol, hasMoved: boolean): 
   const isEdited = () => before.text !== after.text && withoutSpace(before.text) !== withoutSpace(after.text);
   return kinds.length === 0 && isEdited() ? ["edited"] : kinds;
 }
+
+const isInTests = ({ path }: CodeSymbol): boolean => roleOf(path, true) === "test";
 
 export function compareSymbols(
   base: Resolver,
@@ -184,7 +193,12 @@ export function compareSymbols(
     const isTopLevel = !old.isMember && old.kind !== "namespace";
     const hasOtherModule =
       isTopLevel && base.modules(language).idOf(old.path) !== head.modules(language).idOf(fresh.path);
-    return differences(old, fresh, hasOtherOwner || hasOtherModule).map((kind) => symbolChange(kind, old, fresh));
+    // A package's tests are part of it, and are seen only by each other.
+    const joinsTests = language.traits.packagesSpanFiles === true && isInTests(fresh) && !isInTests(old);
+    const isOnItsOwn = isTopLevel || old.owner?.kind === "extension";
+    return differences(old, fresh, hasOtherOwner || hasOtherModule || (joinsTests && isOnItsOwn)).map((kind) =>
+      symbolChange(kind, old, fresh),
+    );
   });
   const proved = provedRenames(base, head, patch, changes);
   return [
@@ -229,4 +243,21 @@ export function droppedExports(base: Resolver, head: Resolver, { basePath, headP
     ? before.declaredIn(0).filter((symbol) => wasPublic(symbol) && !listed.includes(symbol.name) && isKept(symbol))
     : [];
   return [...imports, ...unlisted].map((symbol) => symbolChange("export-dropped", symbol, undefined));
+}
+
+export const fieldsOf = ({ members }: CodeSymbol): CodeSymbol[] =>
+  members.filter(({ kind, declaration }) => kind === "field" && !hasFlag(declaration, "static"));
+
+/** The first position at which a list of a type's fields now fills another one, or -1. */
+export function firstShifted(patch: Patch, before: CodeSymbol, after: CodeSymbol): number {
+  const { positionalLiterals, preprocessor } = after.file.language.traits;
+  const isListed = (positionalLiterals || preprocessor) && !hasFlag(after.declaration, "overlaid");
+  if (!isListed || after.kind !== "class" || after.members.some(({ kind }) => kind === "constructor")) return -1;
+  const news = fieldsOf(after);
+  // A field that took the place of one that is gone is most often that one.
+  const isShifted = (old: CodeSymbol, fresh: CodeSymbol | undefined) =>
+    fresh !== undefined &&
+    fresh.name !== old.name &&
+    [patch.successorOf(old), patch.predecessorOf(fresh)].some((each) => each && each !== fresh && each !== old);
+  return fieldsOf(before).findIndex((old, at) => isShifted(old, news[at]));
 }

@@ -7,6 +7,7 @@
 import { remember } from "../base/collections.js";
 import { contains } from "../base/text.js";
 import type { Patch, SymbolChange } from "../changes/patch.js";
+import { firstShifted } from "../changes/symbols.js";
 import { hasFlag, isCallable, isData, isType, type Obligation, type Reference } from "../model/facts.js";
 import { symbolsOf, typeBehind } from "../semantics/names/binding.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
@@ -53,10 +54,16 @@ class Retypings implements Sources {
       yield this.interfacesWith(before, change);
     if ((after ?? before)?.file.language.checker) return;
     const holder = before?.isMember && before.owner && patch.successorOf(before.owner);
-    if (holder && (kind === "removed" || kind === "renamed") && holder.file.language.traits.protocolMembers?.test(before.name))
+    if (
+      holder &&
+      (kind === "removed" || kind === "renamed") &&
+      holder.file.language.traits.protocolMembers?.test(before.name)
+    )
       yield* this.reshape(holder, change);
     for (const overload of this.overloadsLeftBy(change)) yield* this.follow(overload, change);
     if (!after) return;
+    if (before && firstShifted(patch, before, after) >= 0)
+      yield* after.file.language.traits.positionalLiterals ? this.follow(after, change) : this.listsOf(after, change);
     const contract = this.lambdaTypeChangedBy(change);
     if (contract) yield* this.reshape(contract, change);
     if (kind === "added" || kind === "supertypes") yield* this.matchesOver(after, change);

@@ -167,8 +167,12 @@ export interface Form {
   isConstant?: boolean;
   /** Of a use: it makes an instance of this very type, and not of a subtype. */
   isInstantiated?: boolean;
+  /** Of a use: that instance is thrown at once. */
+  isThrown?: boolean;
   /** Of a type: what sort it is. Of its use as a supertype: what sort it must be. */
   sort?: "class" | "inner class" | "interface" | "enum" | "record";
+  /** Of a function: what its definition or an override must repeat after its parameters. */
+  qualifiers?: ("const" | "noexcept")[];
   /** Of a method: it can be called only where its trait is in scope. */
   isOfTrait?: boolean;
   /** What a declaration offers that has no name of its own, such as a derived trait, each as a noun phrase. */

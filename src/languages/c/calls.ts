@@ -100,6 +100,7 @@ export abstract class CCalls extends CTypes {
       const given = this.attachCall(value.kind === "instance" ? value.of : UNKNOWN, extent, list);
       if (value.kind !== "instance") this.giveDirectly(given, value);
       else if (isBraced && given.length > 1 && given.length <= MOST_FIELDS && !this.isUnsure(list)) {
+        this.noteList(list, value);
         for (const [at, each] of given.entries())
           this.give(each, each.value, this.out.operate(each, "field", value, placeIn(list, at)), "listed");
       }
@@ -151,6 +152,7 @@ export abstract class CCalls extends CTypes {
       return item;
     };
     let isCounted = !item && !this.isUnsure(node);
+    if (isCounted && node.children.length > 1 && !node.child("initializer_pair")) this.noteList(node, target);
     let previous = "";
     for (const [at, each] of node.children.entries()) {
       isCounted &&= each.type !== "initializer_pair" && at < MOST_FIELDS;
@@ -169,6 +171,11 @@ export abstract class CCalls extends CTypes {
       }
     }
     return UNKNOWN;
+  }
+
+  private noteList(list: SyntaxNode, of: Expression): void {
+    const { facts, scope } = this.out;
+    facts.constructions.push({ ...list.span, scope, of, fields: [], positional: list.children.length });
   }
 
   private designated(pair: SyntaxNode, target: Expression): void {

@@ -1,5 +1,5 @@
 import { withoutSpace } from "../../base/text.js";
-import { type Expression, type Parameter, UNKNOWN, type Visibility } from "../../model/facts.js";
+import { type Expression, type Form, type Parameter, UNKNOWN, type Visibility } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { type DeclarationDetails, external, flagsWhere, type Name } from "../builder.js";
 import { type Declarator, lastPart, qualifiersOf, withoutTemplateArguments } from "./declarators.js";
@@ -90,7 +90,7 @@ export abstract class CFunctions extends CExpressions {
         extent: node,
         typeText: isConstructor ? undefined : this.typeText(node, declarator),
         visibility: this.linkage(node),
-        form: isMember && !isOutOfLine ? { grants: this.grantsOf(node, callable, isConstructor) } : undefined,
+        form: this.formOf(node, callable, isMember && !isOutOfLine, isConstructor),
         flags: flagsWhere({
           static: isMember && hasKeyword(node, "static"),
           abstract: isPure && !name.text.startsWith("~"),
@@ -125,6 +125,17 @@ export abstract class CFunctions extends CExpressions {
         this.results.pop();
       });
     });
+  }
+
+  private formOf(node: SyntaxNode, callable: SyntaxNode, isInClass: boolean, isConstructor: boolean): Form | undefined {
+    const throwsNothing = /^(noexcept|throw)\s*(\(\s*(true)?\s*\))?$/;
+    const qualifiers = [
+      ...(hasKeyword(callable, "const") ? ["const" as const] : []),
+      ...(callable.children.some(({ role, text }) => !role && throwsNothing.test(text)) ? ["noexcept" as const] : []),
+    ];
+    if (!isInClass && qualifiers.length === 0) return undefined;
+    const grants = isInClass ? this.grantsOf(node, callable, isConstructor) : undefined;
+    return { grants, qualifiers: qualifiers.length > 0 ? qualifiers : undefined };
   }
 
   private grantsOf(method: SyntaxNode, callable: SyntaxNode, isConstructor: boolean): string[] {

@@ -94,7 +94,18 @@ export function placeFacts({ facts }: FactsBuilder, { layout, text }: Source): v
     declaration.visibleFrom = layout.place({ start: declaration.extent.start, end: declaration.end }).start;
   }
   const { scopes, declarations, references, wildcards, obligations, errors, damage, unexpanded, offers } = facts;
-  for (const spans of [scopes, declarations, references, wildcards, obligations, errors, damage, unexpanded, offers])
+  for (const spans of [
+    scopes,
+    declarations,
+    references,
+    facts.constructions,
+    wildcards,
+    obligations,
+    errors,
+    damage,
+    unexpanded,
+    offers,
+  ])
     layout.placeAll(spans);
   layout.placeAll(declarations.map(({ extent }) => extent));
   for (const { parameters } of declarations) layout.placeAll(parameters);

@@ -1,5 +1,6 @@
 /** What Go's operators, statements and builtin functions ask of their operands, and what they give. */
 
+import { hasFlag } from "../../model/facts.js";
 import {
   allOf,
   argumentOf,
@@ -11,13 +12,15 @@ import {
   isBuiltin,
   maybe,
   NO,
+  no,
   type Type,
+  type TypeSymbol,
   UNKNOWN_TYPE,
   YES,
 } from "../../model/types.js";
 import { wordSet } from "../builder.js";
 import { constantFits, typeArgumentsFit, writeFits } from "../forms.js";
-import type { TypeQueries, Typing } from "../typing.js";
+import type { TypeQueries, Typing, Usage } from "../typing.js";
 import { call, callOfValue } from "./calls.js";
 import {
   conversion,
@@ -229,8 +232,18 @@ function keysAreValues(type: Type, key: string, types: TypeQueries): Fit {
   return shape.kind !== "opaque" ? NO : /^\p{Lu}/u.test(key) ? maybe("it may be a field of a dependency's type") : YES;
 }
 
+/** Only a variable has an address to take. A result or a literal has none. */
+function receiverFits({ declaration, owner }: TypeSymbol, { holders: [holder], reference }: Usage): Fit {
+  const isOwnValue = holder?.kind === "named" && holder.symbol.name === owner?.name;
+  const isTemporary = reference.receiver?.kind === "result" || reference.receiver?.kind === "instance";
+  return hasFlag(declaration, "takes-pointer") && isOwnValue && isTemporary
+    ? no("takes a pointer, and its receiver has no address")
+    : YES;
+}
+
 export const goTyping: Typing = {
-  admits: (symbol, usage) => allOf([typeArgumentsFit, writeFits, constantFits].map((fits) => fits(symbol, usage))),
+  admits: (symbol, usage) =>
+    allOf([typeArgumentsFit, writeFits, constantFits, receiverFits].map((fits) => fits(symbol, usage))),
   builtins: new Set([...NUMBER_TYPES, ...wordSet("string bool any slice array map chan <-chan chan<- ...")]),
   synonyms: new Map([
     ["byte", "uint8"],

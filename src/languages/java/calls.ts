@@ -87,7 +87,12 @@ export abstract class JavaCalls extends JavaExpressions {
     const value = instanceOf(of, typeArguments);
     if (body) return this.anonymousClass(body, value);
     const reference = this.out.referenceOf(of);
-    if (reference) reference.form = { ...reference.form, isInstantiated: true };
+    if (reference)
+      reference.form = {
+        ...reference.form,
+        isInstantiated: true,
+        isThrown: node.parent?.type === "throw_statement" || undefined,
+      };
     return isDiamond ? { kind: "result", of } : value;
   }
 }

@@ -1,7 +1,7 @@
 /** The calls that a patch may have broken, each with the ways to call its callee before and after. */
 
 import { remember } from "../../base/collections.js";
-import type { Use } from "../../graph/schema.js";
+import type { Resolved, Use } from "../../graph/schema.js";
 import { type Call, hasFlag, isType, receiverOf } from "../../model/facts.js";
 import type { Cause } from "../../model/report.js";
 import { isBuiltin } from "../../model/types.js";
@@ -9,7 +9,7 @@ import { symbolsOf } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { type ArgumentMatch, fitsSignature, matchArguments } from "../../semantics/types/arguments.js";
-import { type Signature, signaturesOf } from "../../semantics/types/signatures.js";
+import { bareConstructorOf, type Signature, signaturesOf } from "../../semantics/types/signatures.js";
 import { changeTo, editAt, INCOMPLETE_STUB, isNewTestInput, isStubFile, unreachable } from "../causes.js";
 import { type Guess, guessAbout } from "../guess.js";
 import type { Context, Proposal } from "../rule.js";
@@ -60,6 +60,12 @@ const isSpelledOut = ({ declaration }: CodeSymbol) => declaration.parameters?.[0
 const signaturesOfAll = (resolver: Resolver, symbols: readonly CodeSymbol[]) =>
   signaturesOf(resolver, { kind: "declared", symbols });
 
+/** New code may call a bare class that is given its constructor at run time, so that counts only beside a twin. */
+function signaturesAt(resolver: Resolver, { binding }: Resolved, hasTwin: boolean): Signature[] {
+  const signatures = signaturesOf(resolver, binding);
+  return signatures.length === 0 && hasTwin ? bareConstructorOf(resolver, binding) : signatures;
+}
+
 function examine(context: Context, use: Use): ExaminedCall | undefined {
   const { base, head, graph } = context;
   const { reference, before, file } = use;
@@ -79,7 +85,7 @@ function examine(context: Context, use: Use): ExaminedCall | undefined {
   if (guess && (guess.isWeak() || fitsNamesake(context, guess, call))) return undefined;
   const [best, ...others] = attempts(
     call,
-    guess ? signaturesOfAll(head, guess.remaining()) : signaturesOf(head, use.binding),
+    guess ? signaturesOfAll(head, guess.remaining()) : signaturesAt(head, use, before !== undefined),
   );
   // A stub lists only some of a standard class's constructors.
   if (!best || (best.symbol.isStandard && best.symbol.kind === "constructor")) return undefined;
@@ -101,7 +107,7 @@ function examine(context: Context, use: Use): ExaminedCall | undefined {
         guess.changes.flatMap((change) => change.before ?? []),
       )
     : before
-      ? signaturesOf(base, before.binding)
+      ? signaturesAt(base, before, true)
       : [];
   const fitted = oldCall ? attempts(oldCall, oldSignatures).filter(({ match }) => fitsSignature(match)) : [];
   const isUntouched = oldCall !== undefined && graph.twinsOf(file)?.haveSameText(oldCall, call) === true;

@@ -30,11 +30,14 @@ export const mismatchedForm = defineRule({
   *check(context) {
     for (const use of context.graph.uses) {
       const { file, reference, binding, before } = use;
-      const change = file.language.typing.admits && changeTo(context, symbolsOf(binding), ["signature"]);
+      const change =
+        file.language.typing.admits &&
+        changeTo(context, symbolsOf(binding), reference.form?.isThrown ? ["signature", "supertypes"] : ["signature"]);
       // A lone name among a macro's tokens is more often a type than a value.
       if (!change?.after || (reference.lenient && !reference.call && isType(change.after.declaration))) continue;
       const fit = fitOf(context.head, use);
-      const bounds = change.before && !use.isWritten && reference.usage !== "import" ? newBounds(change.before, change.after) : [];
+      const bounds =
+        change.before && !use.isWritten && reference.usage !== "import" ? newBounds(change.before, change.after) : [];
       if (bounds.length > 0 && (reference.call || reference.form?.typeArguments)) {
         const reason = `\`${displayName(change.after)}\` now asks its type arguments for \`${bounds.join("`, `")}\`, which is not checked`;
         context.unchecked({ path: file.path, line: file.lines.lineAt(reference.start), reason });
@@ -67,7 +70,11 @@ export const mismatchedForm = defineRule({
 function fitOf(resolver: Resolver, use: Resolved): Fit {
   const usage = usageOf(resolver, use);
   const fits = symbolsOf(use.binding).map((symbol) =>
-    allOf([use.file.language.typing.admits?.(symbol, usage) ?? YES, exceptionsFit(resolver, symbol, use), sealFits(resolver, symbol, usage)]),
+    allOf([
+      use.file.language.typing.admits?.(symbol, usage) ?? YES,
+      exceptionsFit(resolver, symbol, use),
+      sealFits(resolver, symbol, usage),
+    ]),
   );
   return anyOf(fits, fits[0]);
 }

@@ -5,6 +5,7 @@ import { fitsSignature } from "../../semantics/types/arguments.js";
 import { unproven } from "../causes.js";
 import { defineRule } from "../rule.js";
 import { examinedCalls } from "./calls.js";
+import { shiftedFields } from "./shifted-fields.js";
 
 /** Whether a function takes the first of its rest arguments apart. A new parameter may then be a name for that one. */
 function picksFirstOf({ file, declaration }: CodeSymbol, { name }: Parameter): boolean {
@@ -34,7 +35,8 @@ function handsOn({ text }: CodeSymbol, from: Parameter, to: Parameter): boolean 
 
 export const shiftedArgument = defineRule({
   id: "shifted-argument",
-  summary: "A call still binds, but an argument now goes to another parameter than it did.",
+  summary:
+    "A call still binds, but an argument now goes to another parameter than it did. So may a value in a list of a struct's fields.",
   limits: "It needs the old parameter to live on under its name, or to be removed from before the others.",
   mend: "Put the arguments in the new order, or pass them by name.",
   example: `
@@ -47,6 +49,7 @@ export const shiftedArgument = defineRule({
  def due(net, rate):
      return gross(net, rate)`,
   *check(context) {
+    yield* shiftedFields(context);
     for (const { use, call, after, before, isUntouched, cause, doubt } of examinedCalls(context)) {
       const [was] = before;
       const [now] = after;

@@ -20,6 +20,12 @@ function modifierClash({ own, model }: Couple): string | undefined {
 /** Why a method may not override one whose parameters it has. */
 function forbidden(context: Context, { own, model }: Couple, was: Couple) {
   if (hasFlag(model.declaration, "final")) return { detail: "overrides a `final` method", doubt: undefined };
+  const lineage = [model, ...context.head.hierarchy.overridden(model)];
+  const isBound = lineage.every(({ declaration }) => hasFlag(declaration, "non-virtual"));
+  if (isBound && model.owner && context.head.hierarchy.ancestry(model.owner).isComplete && !own.name.startsWith("~")) {
+    const doubt = hasFlag(own.declaration, "override") ? undefined : "it may never be called through its parent";
+    return { detail: "overrides a method that is not `virtual`", doubt };
+  }
   const clash = modifierClash({ own, model });
   if (clash && !modifierClash(was)) return { detail: clash, doubt: undefined };
   const fit = overrideFits(context.head, own, model);

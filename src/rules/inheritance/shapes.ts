@@ -75,6 +75,8 @@ export function strictDisagreement(resolver: Resolver, now: Couple, was: Couple 
   const receiverDiffers = (couple: Couple) =>
     couple.own.declaration.form?.receiver !== couple.model.declaration.form?.receiver;
   if (receiverDiffers(now) && !receiverDiffers(was)) return { detail: "takes another receiver than is declared" };
+  const qualifier = QUALIFIERS.find((each) => differsIn(each, now) && !differsIn(each, was));
+  if (qualifier) return { detail: `is ${isQualified(now.own, qualifier) ? "" : "not "}\`${qualifier}\`` };
   const flagDiffers = (couple: Couple) =>
     hasFlag(couple.own.declaration, "async") !== hasFlag(couple.model.declaration, "async");
   if (flagDiffers(now) && [own, model].some(({ typeText }) => /^impl.*Future</.test(typeText ?? ""))) return undefined;
@@ -91,6 +93,22 @@ export function strictDisagreement(resolver: Resolver, now: Couple, was: Couple 
       detail: `gives \`${own.typeText ?? "nothing"}\` where \`${model.typeText ?? "nothing"}\` is declared`,
     }
   );
+}
+
+const QUALIFIERS = ["const", "noexcept"] as const;
+type Qualifier = (typeof QUALIFIERS)[number];
+/** What may stand for a qualifier: a macro after the parameters, or a condition. */
+const UNREAD_QUALIFIER = /^[^{;]*\)\s*(const\s*)?(_*[A-Z]\w*|noexcept\s*\()/;
+
+const isQualified = ({ declaration }: CodeSymbol, qualifier: Qualifier): boolean =>
+  declaration.form?.qualifiers?.includes(qualifier) ?? false;
+
+/** An override may promise more than its parent, and a destructor throws nothing unasked. */
+function differsIn(qualifier: Qualifier, { own, model }: Couple): boolean {
+  const [has, needs] = [isQualified(own, qualifier), isQualified(model, qualifier)];
+  if (has === needs || UNREAD_QUALIFIER.test((has ? model : own).text) || own.name.startsWith("~")) return false;
+  const isOverride = own.isMember && ![own, model].some(({ declaration }) => hasFlag(declaration, "out-of-line"));
+  return qualifier === "const" || needs || !isOverride;
 }
 
 interface Typed {

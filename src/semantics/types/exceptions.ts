@@ -1,12 +1,13 @@
 /** Checked exceptions: whether a call deals with those of its callee, a `catch` has any to catch, and an override adds none. */
 
 import { contains } from "../../base/text.js";
-import { type Handler, isCallable, type Reference } from "../../model/facts.js";
+import { type Handler, isCallable, isType, type Reference } from "../../model/facts.js";
 import { allOf, anyOf, type Fit, maybe, NO, no, UNKNOWN_TYPE, YES } from "../../model/types.js";
 import { type Resolved, symbolsOf, type Type } from "../names/binding.js";
 import type { Resolver } from "../resolver.js";
 import type { CodeSymbol, SourceFile } from "../source-file.js";
 import { chosenAmong } from "./applications.js";
+import { nominal } from "./generics.js";
 
 const UNCHECKED = ["RuntimeException", "Error"];
 
@@ -15,7 +16,8 @@ export const thrownBy = ({ types }: Resolver, { file, declaration: { throws = []
   throws.map((thrown) => types.of(file, body, thrown)).map((type) => (type.kind === "variable" ? UNKNOWN_TYPE : type));
 
 export function exceptionsFit(resolver: Resolver, callee: CodeSymbol, { file, reference }: Resolved): Fit {
-  if (!callee.declaration.throws || !reference.call) return YES;
+  const isThrown = isType(callee.declaration) && reference.form?.isThrown;
+  if (!(callee.declaration.throws || isThrown) || !reference.call) return YES;
   const { types } = resolver;
   const queries = types.in(file);
   const caller = file.symbols.findLast(
@@ -35,9 +37,9 @@ export function exceptionsFit(resolver: Resolver, callee: CodeSymbol, { file, re
     if (is === "yes") return YES;
     if (is === "maybe" || thrown.kind !== "named" || !caller)
       return maybe(`whether ${shown} must be dealt with here is not known`);
-    return no(`throws ${shown}, which is neither caught nor declared here`);
+    return no(`${isThrown ? "is a checked exception" : `throws ${shown}`}, which is neither caught nor declared here`);
   };
-  return allOf(thrownBy(resolver, callee).map(isHandled));
+  return allOf((isThrown ? [nominal(callee)] : thrownBy(resolver, callee)).map(isHandled));
 }
 
 /** What is declared as thrown may turn out to be any of its subtypes. */

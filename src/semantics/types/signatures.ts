@@ -66,6 +66,20 @@ export function constructorsOf(resolver: Resolver, type: CodeSymbol, seen = new 
   return [];
 }
 
+/** Where constructors are inherited, a class takes no arguments if nothing in its ancestry has or can make one. */
+export function bareConstructorOf(resolver: Resolver, callee: Binding): Signature[] {
+  const [type, ...others] = callee.kind === "declared" ? callee.symbols : [];
+  const { allocator } = type?.file.language.traits ?? {};
+  if (type?.kind !== "class" || others.length > 0 || !allocator) return [];
+  const { ancestors, isComplete } = resolver.hierarchy.ancestry(type);
+  const isPlain = ({ declaration, file, members, isStandard }: CodeSymbol) =>
+    !isStandard &&
+    !declaration.parameters &&
+    !file.scope(declaration.body ?? 0).open &&
+    !members.some(({ name, kind }) => kind === "constructor" || name === allocator.name);
+  return isComplete && [type, ...ancestors].every(isPlain) ? [{ symbol: type, parameters: [], offset: 0 }] : [];
+}
+
 /** The parameters of an implicit constructor. A field that a subtype declares again keeps its place. */
 function fieldParameters(resolver: Resolver, type: CodeSymbol): readonly Parameter[] | undefined {
   if (!hasFlag(type.declaration, "inherits-parameters")) return type.declaration.parameters;
