@@ -97,7 +97,13 @@ function reportOf(
   findings.sort((a, b) => STATUS_ORDER.indexOf(a.status) - STATUS_ORDER.indexOf(b.status));
   const hasFinding = new Set(findings.flatMap(({ path, status }) => (status === "optional" ? [] : path)));
   const users = unreadUsers(context).filter(({ path }) => !hasFinding.has(path));
-  const gaps = [...unreadFiles(context), ...users, ...unfollowedPlaces(context), ...lostGrants(context), ...context.budget.gaps]
+  const gaps = [
+    ...unreadFiles(context),
+    ...users,
+    ...unfollowedPlaces(context),
+    ...lostGrants(context),
+    ...context.budget.gaps,
+  ]
     .filter(({ path }) => scope.includes(path))
     .map((gap) => withRemedy(gap, context, scope));
   const unchecked = [...(setting.unchecked ?? []), ...tidyUnchecked(gaps)];

@@ -54,8 +54,9 @@ export function contrastOf(
     olds?.every((old, at) => fillsIn(old, news[at] ?? UNKNOWN_TYPE));
   if (isDescribed && (after.fit.is === "maybe" || after.fit.doubt)) return undefined;
   if (after.fit.is === "no") {
-    // A mismatch that raises nothing tells of a refactor only if it was seen to hold, or meets a type that was rewritten.
-    if (!isEnforced && after.fit.doubt && before?.fit.is !== "yes" && fed.change.kind === "edited") return undefined;
+    // A mismatch that raises nothing tells of a refactor only if it was seen to hold, or is old code that meets a rewritten type.
+    const isUntied = fed.change.kind === "edited" || !twins || twins.isWritten(found.span.start);
+    if (!isEnforced && after.fit.doubt && before?.fit.is !== "yes" && isUntied) return undefined;
     const doubt =
       after.fit.doubt ??
       (!isEnforced && gainsAnnotation(fed.change) ? ONLY_ANNOTATED : undefined) ??

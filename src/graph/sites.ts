@@ -96,7 +96,9 @@ export class SiteFinder {
     if (!twins) return file.written;
     const touched = this.trees.patch.fileAtHead(file.path);
     const isImporter = this.sought.get(file.path)?.checksImports === true;
-    const names = touched ? new Set([...this.wordsIn(file), ...namesLostBy(twins), ...this.methodsLostBy(twins)]) : this.wordsIn(file);
+    const names = touched
+      ? new Set([...this.wordsIn(file), ...namesLostBy(twins), ...this.methodsLostBy(twins)])
+      : this.wordsIn(file);
     const losesScope = touched && (losesWildcard(twins.before, file) || this.leavesItsPackage(twins.before, file));
     const anyImportMayBreak = touched && (editsManifest || touched.basePath !== touched.headPath);
 
@@ -125,7 +127,8 @@ export class SiteFinder {
   private methodsLostBy({ before }: Twins): string[] {
     const { base, patch } = this.trees;
     const diff = before.language.traits.importsTraits && patch.fileAtBase(before.path)?.diff;
-    const isTaken = ({ usage, start }: Reference) => diff && usage === "import" && !diff.headLine(before.lines.lineAt(start));
+    const isTaken = ({ usage, start }: Reference) =>
+      diff && usage === "import" && !diff.headLine(before.lines.lineAt(start));
     return (diff ? before.written.filter(isTaken) : [])
       .flatMap((reference) => symbolsOf(base.resolve(before, reference)))
       .flatMap(({ kind, members }) => (kind === "interface" ? members.map(({ name }) => name) : []));

@@ -30,7 +30,11 @@ const STRAY_AWAIT = {
 };
 
 /** Refuses an `await` unless the nearest body around it that has a say is `async`. Outside any, it may stand. */
-export function judgeAwait(out: FactsBuilder, node: SyntaxNode, isAsync: (body: SyntaxNode) => boolean | undefined): void {
+export function judgeAwait(
+  out: FactsBuilder,
+  node: SyntaxNode,
+  isAsync: (body: SyntaxNode) => boolean | undefined,
+): void {
   let around = node.parent;
   while (around && isAsync(around) === undefined) around = around.parent;
   if (around && !isAsync(around)) out.refuse(node.child("await") ?? node, STRAY_AWAIT);

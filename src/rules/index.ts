@@ -54,7 +54,9 @@ export const CODE_RULES: readonly Rule[] = [
   missingField,
   mismatchedDefinition,
   mismatchedTwin,
-].map(withRejections).concat(illFormedCode);
+]
+  .map(withRejections)
+  .concat(illFormedCode);
 
 /** Where two rules say the same of one place, the earlier is reported. */
 export const RULES: readonly Rule[] = [...CODE_RULES, ...PATH_RULES, ...MENTION_RULES, ...SIGNAL_RULES];

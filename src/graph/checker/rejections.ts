@@ -88,11 +88,17 @@ export class Rejections {
   /** The edited declarations whose value is taken at a place that the patch left alone. Only those are worth weighing. */
   private takeUsed(uses: readonly Use[]): Inferred[] {
     const taken = uses.filter(
-      ({ reference, isWritten }) => !isWritten && reference.usage !== "import" && reference.call?.result !== "discarded",
+      ({ reference, isWritten }) =>
+        !isWritten && reference.usage !== "import" && reference.call?.result !== "discarded",
     );
     const byName = groupBy(taken, ({ reference }) => reference.name);
     const isUsed = ({ after }: Inferred) =>
-      byName.get(after.name)?.some(({ binding, file }) => symbolsOf(binding).includes(after) || (isUndecided(binding) && namesOwner(file, after)));
+      byName
+        .get(after.name)
+        ?.some(
+          ({ binding, file }) =>
+            symbolsOf(binding).includes(after) || (isUndecided(binding) && namesOwner(file, after)),
+        );
     const used = [...this.unweighed.values()].filter((each) => !this.retyped.has(each.after) && isUsed(each));
     for (const { after } of used) this.unweighed.delete(after);
     return used;

@@ -25,7 +25,10 @@ export function retypedBy(trees: Trees, { kind, before, after }: SymbolChange): 
     case "added":
       return after.kind === "enum-member" || hasFlag(after.declaration, "required") ? owner : undefined;
     case "edited":
-      return before && (before.kind !== after.kind || genericsOf(before) !== genericsOf(after) || infersOtherType(trees, before, after))
+      return before &&
+        (before.kind !== after.kind ||
+          genericsOf(before) !== genericsOf(after) ||
+          infersOtherType(trees, before, after))
         ? after
         : undefined;
     default:
@@ -35,7 +38,14 @@ export function retypedBy(trees: Trees, { kind, before, after }: SymbolChange): 
 
 export function onlyGainsOptions({ declaration: before }: CodeSymbol, { declaration: after }: CodeSymbol): boolean {
   const [olds, news] = [before.parameters, after.parameters];
-  if (!olds || !news || before.kind !== after.kind || news.length < olds.length || before.flags?.join() !== after.flags?.join()) return false;
+  if (
+    !olds ||
+    !news ||
+    before.kind !== after.kind ||
+    news.length < olds.length ||
+    before.flags?.join() !== after.flags?.join()
+  )
+    return false;
   const takesAsMuch = (fresh: Parameter, old: Parameter | undefined) =>
     old ? gainsOnlyOptionalKeys(old.typeText, fresh.typeText) && (fresh.optional || !old.optional) : fresh.optional;
   return news.every((fresh, at) => takesAsMuch(fresh, olds[at]));

@@ -36,7 +36,13 @@ const neighbours: Neighbour[] = [
   { name: "Objective-C or Swift code", paths: /\.(m|swift)$/, sign: /^\s*(#\s*(import|include)|import)\b/m },
   { name: "a template or grammar", paths: /\.(yy?|ypp|ll?|re|rl|xs|ino|pyx|pxd|(c|cc|cpp|h|hpp)\.in)$/ },
   { name: "a cgo call", paths: /\.go$/, sign: /^import "C"/m, spellings: (name) => [`C.${name}`] },
-  { name: "an `extern` block", paths: /\.rs$/, sign: /\bextern "C" \{/, spellings: (name) => [`fn ${name}`], onlyCalls: true },
+  {
+    name: "an `extern` block",
+    paths: /\.rs$/,
+    sign: /\bextern "C" \{/,
+    spellings: (name) => [`fn ${name}`],
+    onlyCalls: true,
+  },
 ];
 
 const shared = {

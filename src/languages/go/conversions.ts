@@ -1,6 +1,17 @@
 /** Go's assignability, as its specification gives it. */
 
-import { argumentOf, argumentsOf, builtin, type Fit, isBuiltin, maybe, NO, no, type Type, YES } from "../../model/types.js";
+import {
+  argumentOf,
+  argumentsOf,
+  builtin,
+  type Fit,
+  isBuiltin,
+  maybe,
+  NO,
+  no,
+  type Type,
+  YES,
+} from "../../model/types.js";
 import { wordSet } from "../builder.js";
 import type { TypeQueries } from "../typing.js";
 import { NUMBER_TYPES } from "./standard-library.js";
@@ -57,7 +68,9 @@ export function converts(given: Type, to: Type, types: TypeQueries): Fit {
 
 /** A channel that goes both ways serves as one that goes either. */
 const turned = (type: Type, wanted: Type): Type =>
-  isBuiltin(type, "chan") && /^(<-chan|chan<-)$/.test(nameOf(wanted)) ? builtin(nameOf(wanted), argumentsOf(type)) : type;
+  isBuiltin(type, "chan") && /^(<-chan|chan<-)$/.test(nameOf(wanted))
+    ? builtin(nameOf(wanted), argumentsOf(type))
+    : type;
 
 function constantFits(kind: string, wanted: string): Fit {
   if (!NUMBER_TYPES.has(kind) || !NUMBER_TYPES.has(wanted)) return kind === wanted ? YES : NO;

@@ -138,7 +138,8 @@ export function goModules(project: Project): ModuleSystem {
       if (isIgnored || name === "main" || name.endsWith("_test")) return undefined;
       const importedBy = (path: string, specifiers: readonly string[]) =>
         specifiers.map((each) => resolve(each, path)).flatMap((each) => (each.kind === "module" ? each.module.id : []));
-      const onward = (folder: string) => builtWith(from, folder).flatMap((path) => importedBy(path, specifiersIn(path)));
+      const onward = (folder: string) =>
+        builtWith(from, folder).flatMap((path) => importedBy(path, specifiersIn(path)));
       return cycleBack(folderOf(from), importedBy(from, [specifier]), onward);
     },
     strangersTo: importGraph(tree, importPathOf),

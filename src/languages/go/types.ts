@@ -86,7 +86,9 @@ export abstract class GoTypes {
       case "map_type":
         return external("map", [this.type(node.field("key")), this.type(node.field("value"))]);
       case "channel_type":
-        return external(`${node.all[0]?.text === "<-" ? "<-" : ""}chan${node.all[1]?.text === "<-" ? "<-" : ""}`, [this.type(node.field("value"))]);
+        return external(`${node.all[0]?.text === "<-" ? "<-" : ""}chan${node.all[1]?.text === "<-" ? "<-" : ""}`, [
+          this.type(node.field("value")),
+        ]);
       case "function_type":
         return this.callable(this.signature(node));
       case "struct_type":

@@ -230,7 +230,8 @@ export abstract class JavaDefinitions extends JavaCalls {
       if (modifiers.annotation("SneakyThrows")) out.handle(node, external("Throwable"));
       for (const part of [node.field("value"), ...(body?.children ?? [])]) this.visit(part);
       this.returning.pop();
-      if (!type && body && !/(this|super)\s*\(/.test(body.text)) this.impliedDelegation(body, this.enclosing.at(-1)?.superclass);
+      if (!type && body && !/(this|super)\s*\(/.test(body.text))
+        this.impliedDelegation(body, this.enclosing.at(-1)?.superclass);
       if (type && body && runsToItsEnd(body))
         this.returnsNothing({ start: body.end - 1, end: body.end }, declaration.value);
     });

@@ -212,17 +212,16 @@ export abstract class JavaExpressions extends JavaTypes {
     const receiver = instanceOf(this.typeName(node.field("name")));
     const written = node.field("arguments")?.children ?? [];
     const fields = written.map((each) => (each.type === "element_value_pair" && each.field("key")?.text) || "value");
-    if (node.text !== "@Override") this.out.facts.constructions.push({ ...node.span, scope: this.out.scope, of: receiver, fields });
+    if (node.text !== "@Override")
+      this.out.facts.constructions.push({ ...node.span, scope: this.out.scope, of: receiver, fields });
     for (const argument of written) {
       const key = argument.type === "element_value_pair" ? argument.field("key") : undefined;
       const given = key ? argument.field("value") : argument;
       const items = given?.type === "element_value_array_initializer" ? given.children : given ? [given] : [];
-      if (!key) {
-        for (const item of items) this.visit(item);
-        continue;
-      }
-      const of = this.out.refer(key, { receiver, space: "method", usage: "key" });
-      const wanted = this.out.operate(key, items[0] === given ? "item or whole" : "items", { kind: "result", of });
+      // A lone value is given to the element `value`, whose name stands nowhere but at the bracket.
+      const name = key ?? { text: "value", start: argument.start - 1, end: argument.start };
+      const of = this.out.refer(name, { receiver, space: "method", usage: "key" });
+      const wanted = this.out.operate(name, items[0] === given ? "item or whole" : "items", { kind: "result", of });
       for (const item of items) this.put(item, wanted);
     }
   }

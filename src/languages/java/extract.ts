@@ -191,7 +191,8 @@ class JavaStatements extends JavaSwitches {
     for (const declarator of declarators) {
       const target = declared && withDimensions(declared, declarator.field("dimensions"));
       const value = this.put(declarator.field("value"), target);
-      if (node.type === "resource") this.out.flow(target ? type : declarator.field("value"), target ?? value, external("AutoCloseable"));
+      if (node.type === "resource")
+        this.out.flow(target ? type : declarator.field("value"), target ?? value, external("AutoCloseable"));
       this.local(
         declarator.field("name"),
         target && modifiers.has("final") ? asConstant(target, value) : (target ?? value),

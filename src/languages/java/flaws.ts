@@ -22,7 +22,9 @@ function keyOf(text: string, { scopes }: FileFacts, declaration: Declaration): s
   if (!isCallable(declaration)) return kind === "type-parameter" ? undefined : `${isType(declaration)}`;
   const isGeneric = /(^|\s)</.test(text.slice(extent.start, start));
   const isQualified = /\w\.\w/.test(text.slice(start, parameters.at(-1)?.start ?? start));
-  return isGeneric || isQualified ? undefined : `${kind} ${parameters.map((each) => each.passing + `${each.typeText}`)}`;
+  return isGeneric || isQualified
+    ? undefined
+    : `${kind} ${parameters.map((each) => each.passing + `${each.typeText}`)}`;
 }
 
 const misfiledTypes = (path: string, { declarations }: FileFacts): Flaw[] =>

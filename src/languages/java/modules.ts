@@ -108,7 +108,9 @@ export function javaModules(project: Project): ModuleSystem {
       return facts ? flawsOf(path, tree.text(path) ?? "", facts) : [];
     },
     foreignSource: (id, name) => foreignTypesOf(id).get(name),
-    foreignMention: memoised((member) => spellingsOnJvm(member).flatMap((word) => tree.searchIn(jvmSources(), word))[0]),
+    foreignMention: memoised(
+      (member) => spellingsOnJvm(member).flatMap((word) => tree.searchIn(jvmSources(), word))[0],
+    ),
     submodule: ({ id }, name) =>
       GENERATED_NAME.test(name) ? { id: `${id}.${name}`, files: [], open: "an annotation processor" } : undefined,
     ambientFiles: (from, name) => {

@@ -197,4 +197,6 @@ function dictionary(reader: Reader, node: SyntaxNode): Expression {
 
 /** A generator expression that awaits is asynchronous by itself. */
 const isAsyncBody = (node: SyntaxNode): boolean | undefined =>
-  node.type === "function_definition" ? node.child("async") !== undefined : node.type === "generator_expression" || undefined;
+  node.type === "function_definition"
+    ? node.child("async") !== undefined
+    : node.type === "generator_expression" || undefined;

@@ -16,7 +16,11 @@ const python: Language = {
   wildcardTakes: (name, { publicNames }) => publicNames?.includes(name) ?? !name.startsWith("_"),
   neighbours: [
     { name: "Cython code", paths: /\.(pyx|pxd|pxi)$/ },
-    { name: "a script with no `.py` ending", paths: /(^|\/)[^./]+$|\.(pyw|wsgi)$/, sign: /^#!.*python|^from [\w.]+ import /m },
+    {
+      name: "a script with no `.py` ending",
+      paths: /(^|\/)[^./]+$|\.(pyw|wsgi)$/,
+      sign: /^#!.*python|^from [\w.]+ import /m,
+    },
   ],
   traits: {
     bareMembers: "body",

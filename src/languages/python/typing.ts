@@ -105,7 +105,10 @@ function awaitFits({ declaration }: TypeSymbol): Fit {
   const mayBeLate = /Awaitable|Coroutine|Future|Task|Deferred|Any/.test(typeText ?? "");
   if (!isCallable(declaration) || hasFlag(declaration, "async") || mayBeLate) return YES;
   const isPlain = !hasFlag(declaration, "wrapped") && (typeText !== undefined || value?.kind === "external");
-  return no("is not `async`, and is still awaited", isPlain ? undefined : "it may return something that can be awaited");
+  return no(
+    "is not `async`, and is still awaited",
+    isPlain ? undefined : "it may return something that can be awaited",
+  );
 }
 
 export const pythonTyping: Typing = {

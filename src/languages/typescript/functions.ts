@@ -62,7 +62,8 @@ export function readFunction(reader: Reader, node: SyntaxNode, { owner, expected
       const isFluent = declaration.kind === "method" && only?.kind === "instance" && only === self && !isAsync;
       declaration.value = returns ?? (isFluent ? { kind: "self" } : inferred);
       declaration.typeText = typeTextOf(returnType);
-      if (!returnType) declaration.inferredFrom = valuesAmong(body?.type === "statement_block" ? frame.returnedAt : [body]);
+      if (!returnType)
+        declaration.inferredFrom = valuesAmong(body?.type === "statement_block" ? frame.returnedAt : [body]);
       addFlags(reader, owner, flagsWhere({ async: isAsync || /^Promise<[^|]*>$/.test(declaration.typeText ?? "") }));
     });
     if (isArrow && frame.usesArguments) reader.frame.usesArguments = true;

@@ -1,8 +1,8 @@
+import { hasFlag } from "../../model/facts.js";
 import { argumentOf, type Fit, maybe, no, type TypeSymbol, YES } from "../../model/types.js";
 import { wordSet } from "../builder.js";
-import type { Language, Traits } from "../language.js";
 import { LACKS_INSTANCE } from "../forms.js";
-import { hasFlag } from "../../model/facts.js";
+import type { Language, Traits } from "../language.js";
 import type { Typing, Usage } from "../typing.js";
 import { extractTypeScript } from "./extract.js";
 import { COMMON_MEMBERS, UNIVERSAL_MEMBERS } from "./globals.js";

@@ -17,9 +17,11 @@ export function* impliedConstructions(context: Context): Iterable<Proposal> {
   const changes = new Map<CodeSymbol, SymbolChange>();
   for (const change of patch.symbols) {
     const { kind, owner, file } = change.after ?? change.before ?? {};
-    if (change.kind === "edited" || kind !== "constructor" || !owner || !file?.language.traits.copyConstructors) continue;
+    if (change.kind === "edited" || kind !== "constructor" || !owner || !file?.language.traits.copyConstructors)
+      continue;
     const [old, type] = change.after ? [patch.predecessorOf(owner), owner] : [owner, patch.successorOf(owner)];
-    if (old && type?.kind === "class" && needsNothing(base, old) && !needsNothing(head, type)) changes.set(type, change);
+    if (old && type?.kind === "class" && needsNothing(base, old) && !needsNothing(head, type))
+      changes.set(type, change);
   }
   for (const [type, { cause }] of changes)
     for (const holder of graph.files.flatMap((file) => (file.referencesTo(type.name).length > 0 ? file.symbols : [])))
@@ -31,7 +33,9 @@ export function* impliedConstructions(context: Context): Iterable<Proposal> {
             message: `this constructor does not initialise \`${part}\`, and \`${type.name}\` now needs arguments`,
             help: `list \`${part}\` after the colon`,
             cause,
-            doubt: unreachable(head.types.in(holder.file).isOpen(nominal(type)) ? "a macro may declare a constructor" : undefined),
+            doubt: unreachable(
+              head.types.in(holder.file).isOpen(nominal(type)) ? "a macro may declare a constructor" : undefined,
+            ),
             weight: 0.9,
           };
 }
@@ -61,13 +65,18 @@ function partsOf({ hierarchy, types }: Resolver, holder: CodeSymbol, type: CodeS
 function definitionsOf({ head, graph }: Context, { path, name, file, members }: CodeSymbol): CodeSymbol[] {
   const others = head.modules(file.language).extensionFiles?.(path, name, name) ?? [];
   const sees = (other: string) => other === path || head.modules(file.language).includes?.(other, path);
-  const outOfLine = graph.declarationsIn(others.filter(sees), name).filter((each) => hasFlag(each.declaration, "out-of-line"));
+  const outOfLine = graph
+    .declarationsIn(others.filter(sees), name)
+    .filter((each) => hasFlag(each.declaration, "out-of-line"));
   return unique([...members, ...outOfLine]).filter(({ kind, text }) => kind === "constructor" && text.endsWith("}"));
 }
 
 /** An item that is no field may be an alias of the base, a macro, or the class itself, which hands the work on. */
 function omits({ file, declaration, text }: CodeSymbol, holder: CodeSymbol, part: string): boolean {
-  const rest = file.lines.slice({ start: declaration.parameters?.at(-1)?.end ?? declaration.end, end: declaration.extent.end });
+  const rest = file.lines.slice({
+    start: declaration.parameters?.at(-1)?.end ?? declaration.end,
+    end: declaration.extent.end,
+  });
   const list = /^[^{]*?\)[^:{]*:(?!:)([\s\S]*?[)}])\s*\{/.exec(rest)?.[1] ?? "";
   const items = [...list.matchAll(/(?:^|[)}]\s*,)\s*([\w:]+)/g)].map(([, name]) => name);
   const isField = (name?: string) => holder.members.some((each) => each.kind === "field" && each.name === name);

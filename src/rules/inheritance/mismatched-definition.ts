@@ -9,7 +9,13 @@ import { type Context, defineRule, type Proposal } from "../rule.js";
 import { abandoned, arePartners, isPrivate, isPrototype, madeStatic } from "./partners.js";
 import { agreement, agreesFully, strictDisagreement } from "./shapes.js";
 
-const BREAKING: ReadonlySet<SymbolChange["kind"]> = new Set(["signature", "type", "renamed", "removed", "export-dropped"]);
+const BREAKING: ReadonlySet<SymbolChange["kind"]> = new Set([
+  "signature",
+  "type",
+  "renamed",
+  "removed",
+  "export-dropped",
+]);
 
 export const mismatchedDefinition = defineRule({
   id: "mismatched-definition",

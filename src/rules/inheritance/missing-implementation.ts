@@ -3,6 +3,7 @@ import type { SymbolChange } from "../../changes/patch.js";
 import { displayName } from "../../changes/symbols.js";
 import { hasFlag } from "../../model/facts.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
+import { sourcesMentioning } from "../../semantics/names/reach.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { nominal } from "../../semantics/types/generics.js";
@@ -190,7 +191,10 @@ function examine(context: Context, type: CodeSymbol): Proposal | undefined {
       : "a supertype outside the repository");
   if (gap && (!change || (change.kind === "added" && !gainsDuty && !old))) return undefined;
   const isInMacro = (symbol: CodeSymbol) => symbol.kind === "macro" && mentions(symbol.text, first.name);
-  if (open && type.file.symbols.some(isInMacro)) return undefined;
+  const isCalledHere = (symbol: CodeSymbol) => isInMacro(symbol) && mentions(type.text, symbol.name);
+  const mentioning = () => head.filesMentioning(sourcesMentioning(head, type.file.language, first.name), first.name);
+  if (open && (type.file.symbols.some(isInMacro) || mentioning().some(({ symbols }) => symbols.some(isCalledHere))))
+    return undefined;
   // An author who gives such a class a new interface most often knows that its parent meets it.
   if (gap && !open && !gainsDuty && changeTo(context, [type], ["supertypes"])) {
     const reason = `only ${gap} can supply \`${displayName(first)}\``;

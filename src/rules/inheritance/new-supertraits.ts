@@ -14,10 +14,16 @@ const AUTOMATIC = /^(Send|Sync|Sized|Unpin|Any|(Ref)?UnwindSafe|\?)$/;
 const parentsOf = ({ hierarchy }: Resolver, type: CodeSymbol): string[] =>
   hierarchy.supertypes(nominal(type)).map((each) => describe(each).replace(/<.*/, ""));
 
-export function* lackingSupertraits(context: Context, { kind, before, after, cause }: SymbolChange): Iterable<Proposal> {
+export function* lackingSupertraits(
+  context: Context,
+  { kind, before, after, cause }: SymbolChange,
+): Iterable<Proposal> {
   const { base, head, graph, patch } = context;
-  if (kind !== "supertypes" || !before || after?.kind !== "interface" || !after.file.language.traits.importsTraits) return;
-  const olds = parentsOf(base, before).map((name) => graph.changesNamed(name, after.file.language)[0]?.after?.name ?? name);
+  if (kind !== "supertypes" || !before || after?.kind !== "interface" || !after.file.language.traits.importsTraits)
+    return;
+  const olds = parentsOf(base, before).map(
+    (name) => graph.changesNamed(name, after.file.language)[0]?.after?.name ?? name,
+  );
   const gained = parentsOf(head, after).filter((name) => !olds.includes(name) && !AUTOMATIC.test(name));
   const isBlanket = (each: CodeSymbol) => each.kind === "extension" && head.types.declared(each).kind === "variable";
   const isForAll = (name: string) =>

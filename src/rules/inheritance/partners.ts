@@ -134,7 +134,11 @@ export function* abandoned(context: Context, own: CodeSymbol, change: SymbolChan
 }
 
 /** The uses of a prototype whose only definition is now private to another file. They fail when the program is linked. */
-export function* madeStatic({ graph, head }: Context, own: CodeSymbol, { after, cause }: SymbolChange): Iterable<Proposal> {
+export function* madeStatic(
+  { graph, head }: Context,
+  own: CodeSymbol,
+  { after, cause }: SymbolChange,
+): Iterable<Proposal> {
   for (const { file, reference, binding } of after && isPrototype(own) ? graph.usesOf(own.name) : []) {
     const isApart = file !== after?.file && !head.modules(file.language).sharesUnit?.(after?.path ?? "", file.path);
     if (!isApart || !symbolsOf(binding).includes(own) || !symbolsOf(binding).every(isPrototype)) continue;

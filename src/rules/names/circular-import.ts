@@ -7,7 +7,8 @@ import { type Context, defineRule, type Proposal } from "../rule.js";
 
 export const circularImport = defineRule({
   id: "circular-import",
-  summary: "An import that the patch wrote closes a cycle that Go forbids, or in which Python asks for a name too early.",
+  summary:
+    "An import that the patch wrote closes a cycle that Go forbids, or in which Python asks for a name too early.",
   limits:
     "In Python, only imports that run unconditionally count. " +
     "It is confirmed there if the cycle raises whichever of its modules is imported first, and otherwise suspected.",

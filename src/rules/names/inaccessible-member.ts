@@ -13,7 +13,8 @@ import { traitsOutOfScope } from "./traits-out-of-scope.js";
 
 export const inaccessibleMember = defineRule({
   id: "inaccessible-member",
-  summary: "A declaration is not visible from a place that uses it, or the trait of a Rust method is not in scope there.",
+  summary:
+    "A declaration is not visible from a place that uses it, or the trait of a Rust method is not in scope there.",
   limits:
     "In C++, a use outside the friends that a class names is only suspected, since a macro or an alias may hide one. Through what type a protected member is used is not judged.",
   mend: "Go through what is still visible, or widen the declaration's visibility again.",

@@ -7,11 +7,16 @@ import { unreachable } from "../causes.js";
 import type { Context, Proposal } from "../rule.js";
 import { isBuildInput } from "./counter-explanations.js";
 
-export function movedHeader(context: Context, { file, reference, binding, before, isWritten }: Use): Proposal | undefined {
-  if (!file.language.traits.preprocessor || binding.kind !== "module" || before?.binding.kind !== "module") return undefined;
+export function movedHeader(
+  context: Context,
+  { file, reference, binding, before, isWritten }: Use,
+): Proposal | undefined {
+  if (!file.language.traits.preprocessor || binding.kind !== "module" || before?.binding.kind !== "module")
+    return undefined;
   const [was, is] = [before.binding.module.id, binding.module.id];
   const specifier = reference.name.replace(/^<|>$/g, "");
-  if (isWritten || was === is || context.patch.headPathOf(was) !== is || !is.endsWith(`/${specifier}`)) return undefined;
+  if (isWritten || was === is || context.patch.headPathOf(was) !== is || !is.endsWith(`/${specifier}`))
+    return undefined;
   const root = is.slice(0, -specifier.length - 1);
   if (root === folderOf(file.path) || isSearched(context, root, file)) return undefined;
   return {
@@ -30,7 +35,8 @@ function isSearched({ head, patch }: Context, root: string, { language }: Use["f
   const { tree } = head;
   const asFolder = new RegExp(`(-I|[\\s"'(/}])${escapeRegExp(nameOf(root))}/?([\\s"'),>;]|$)`, "m");
   const builders = [nameOf(root), `I${nameOf(root)}`].flatMap((word) => tree.searchWhere(word, isBuildInput));
-  if (builders.some((path) => asFolder.test(tree.text(path) ?? "")) || tree.filesIn(root).some(isBuildInput)) return true;
+  if (builders.some((path) => asFolder.test(tree.text(path) ?? "")) || tree.filesIn(root).some(isBuildInput))
+    return true;
   const modules = head.modules(language);
   const stayers = tree.filesIn(root).filter((path) => patch.basePathOf(path) === path);
   const takesItBare = (user: string, header: string) =>

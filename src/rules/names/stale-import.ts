@@ -13,7 +13,8 @@ import { movedHeader } from "./moved-headers.js";
 export const staleImport = defineRule({
   id: "stale-import",
   summary: "An import, include or `mod` line names a module that moved or is gone.",
-  limits: "A deleted file that the build may now generate is only suspected, as is a header that moved to a folder which no build is seen to search.",
+  limits:
+    "A deleted file that the build may now generate is only suspected, as is a header that moved to a folder which no build is seen to search.",
   mend: "Import from the new place, which `leftout fix` does where there is one. For a deleted module, replace what it supplied.",
   example: `
 @@ tax.py -> levies.py

@@ -21,7 +21,9 @@ export function* traitsOutOfScope(context: Context): Iterable<Proposal> {
       span: reference,
       message: `\`${reference.name}\` belongs to the trait \`${trait.name}\`, which is not in scope here`,
       help: `import \`${trait.name}\` from ${trait.path}`,
-      cause: changeTo(context, [...olds, ...symbolsOf(binding)], ["signature", "moved"])?.cause ?? editAt(file, reference.start),
+      cause:
+        changeTo(context, [...olds, ...symbolsOf(binding)], ["signature", "moved"])?.cause ??
+        editAt(file, reference.start),
       doubt: unreachable(held ? undefined : "a trait that is in scope may have the method too"),
       weight: 0.85,
     };
@@ -36,7 +38,9 @@ export function unseenTrait(resolver: Resolver, use: Resolved): CodeSymbol | und
   if (type?.kind !== "class" && type?.kind !== "enum") return undefined;
   if (file.language.traits.commonMembers.has(reference.name)) return undefined;
   const traits = symbolsOf(binding).map((method) => traitOf(resolver, method));
-  return traits.every((trait) => trait && !trait.isStandard && !mayBeInScope(resolver, use, trait)) ? traits[0] : undefined;
+  return traits.every((trait) => trait && !trait.isStandard && !mayBeInScope(resolver, use, trait))
+    ? traits[0]
+    : undefined;
 }
 
 function traitOf({ hierarchy }: Resolver, { owner, kind }: CodeSymbol): CodeSymbol | undefined {
@@ -48,16 +52,19 @@ function traitOf({ hierarchy }: Resolver, { owner, kind }: CodeSymbol): CodeSymb
 /** A glob or a macro may bring a trait under no name, so beside one nothing is sure. */
 function mayBeInScope(resolver: Resolver, { file, reference }: Resolved, trait: CodeSymbol): boolean {
   for (const scope of file.scopesFrom(reference.scope)) {
-    const { kind, open, start, end } = file.scope(scope);
+    const { kind, open } = file.scope(scope);
     const holder = kind === "members" ? file.ownerOf(scope) : undefined;
     const isOwn = holder === trait || holder?.members.some((member) => traitOf(resolver, member) === trait);
     if (isOwn || open !== undefined || file.wildcardsIn(scope).length > 0) return true;
     const bringsIt = (symbol: CodeSymbol) => {
       const imported = symbol.kind === "import" ? resolver.denote(file, scope, symbol.declaration.value) : undefined;
-      return symbol === trait || imported?.kind === "unknown" || symbolsOf(imported).some(({ name }) => name === trait.name);
+      return (
+        symbol === trait || imported?.kind === "unknown" || symbolsOf(imported).some(({ name }) => name === trait.name)
+      );
     };
-    const isImported = ({ usage, start: at }: Resolved["reference"]) => usage === "import" && start <= at && at < end;
-    if (file.declaredIn(scope).some(bringsIt) || file.referencesTo(trait.name).some((each) => each.scope === scope && isImported(each))) return true;
+    // `use Trait as _` declares nothing.
+    const isImported = file.referencesTo(trait.name).some((each) => each.scope === scope && each.usage === "import");
+    if (isImported || file.declaredIn(scope).some(bringsIt)) return true;
     if (kind === "namespace") break;
   }
   return false;

@@ -1,4 +1,4 @@
-import { mentions, plural } from "../../base/text.js";
+import { plural } from "../../base/text.js";
 import { type Construction, hasFlag } from "../../model/facts.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
@@ -38,8 +38,7 @@ export const missingField = defineRule({
         // A field that was renamed shows up as a stale key instead.
         const lacking = now.lacking.filter((field) => {
           const { name } = patch.predecessorOf(field) ?? field;
-          const isSpelled = literal.fields.includes(name) && mentions(file.lines.slice(literal), name);
-          return !isSpelled && !was?.lacking.some((each) => each.name === name);
+          return !literal.fields.includes(name) && !was?.lacking.some((each) => each.name === name);
         });
         const counted = now.isMiscounted && !was?.isMiscounted ? [...now.fields, ...(was?.fields ?? [])] : [];
         const change = changeTo(context, [...lacking, ...counted], ["added", "signature", "removed", "renamed"]);

@@ -3,6 +3,17 @@
 import { throwables } from "./language.js";
 
 export const INPUT_OUTPUT = {
+  "java.sql": `
+interface Connection extends AutoCloseable
+
+interface Statement extends AutoCloseable
+
+interface PreparedStatement extends Statement
+
+interface CallableStatement extends PreparedStatement
+
+interface ResultSet extends AutoCloseable
+`,
   "java.io": `
 interface Serializable
 ~
