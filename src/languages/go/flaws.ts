@@ -7,6 +7,7 @@ import type { Declaration, FileFacts, Flaw } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { redeclarations, redeclared } from "../flaws.js";
 import type { ModuleLookup, Project } from "../language.js";
+import { constraintIn } from "./build-constraints.js";
 
 /** A file among the others of its folder. */
 export interface Placed {
@@ -44,7 +45,7 @@ function unusedNames({ declarations, references, scopes }: FileFacts): Flaw[] {
 }
 
 const isUnique = ({ scopes }: FileFacts, { kind, scope, visibility }: Declaration): boolean =>
-  kind !== "extension" && visibility !== "file" && scopes[scope]?.kind !== "block";
+  kind !== "extension" && kind !== "type-parameter" && visibility !== "file" && scopes[scope]?.kind !== "block";
 
 /** A method goes by the name of its type too. */
 function packageNames(facts: FileFacts): Map<string, Declaration> {
@@ -78,8 +79,10 @@ const HEADING = /^(?:func *(?:\([^)]*?(\w+)(?:\[[^\]]*\])? *\))? *|(?:type|var|c
 function strayPackage({ tree }: Project, { path, facts, siblings }: Placed): Flaw[] {
   const plain = (name = "") => name.replace(/_test$/, "");
   const [other, name] = [...siblings].find(([, each]) => each !== "" && plain(each) !== plain(facts.package)) ?? [];
-  const start = (tree.text(path) ?? "").search(/^package\s/m);
-  if (other === undefined || start < 0) return [];
+  const text = tree.text(path) ?? "";
+  const start = text.search(/^package\s/m);
+  // A file under a tag that no build sets may be of any package, as one that only pins tools often is.
+  if (other === undefined || start < 0 || constraintIn(text) !== undefined) return [];
   const message = `it is in the package \`${facts.package}\`, and ${nameOf(other)} beside it in \`${name}\``;
   return [{ start, end: start + "package".length, message, help: "give the files of a folder one package" }];
 }

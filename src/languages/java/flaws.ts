@@ -24,7 +24,7 @@ function keyOf(text: string, { scopes }: FileFacts, declaration: Declaration): s
   const isQualified = /\w\.\w/.test(text.slice(start, parameters.at(-1)?.start ?? start));
   return isGeneric || isQualified
     ? undefined
-    : `${kind} ${parameters.map((each) => each.passing + `${each.typeText}`)}`;
+    : `${kind} ${parameters.map((each) => `${each.passing} ${each.typeText}`)}`;
 }
 
 const misfiledTypes = (path: string, { declarations }: FileFacts): Flaw[] =>

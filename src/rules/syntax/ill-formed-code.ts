@@ -22,7 +22,9 @@ function importedTwice(resolver: Resolver, file: SourceFile): Flaw[] {
     !hasFlag(declaration, "conditional") && !hasFlag(declaration, "export-only");
   return file.symbols.flatMap((imported) => {
     const { name, scope, value } = imported.declaration;
-    const all = imported.kind === "import" && isPlain(imported) ? file.named(name, scope) : [];
+    // A macro that holds one of the two may keep it out of the builds that have the other.
+    const all =
+      imported.kind === "import" && isPlain(imported) && !file.scope(scope).open ? file.named(name, scope) : [];
     const owns = all.filter((each) => each.kind !== "import" && isPlain(each));
     const meant = owns.length > 0 && value?.kind === "reference" ? file.facts.references[value.index] : undefined;
     const targets = symbolsOf(meant && resolver.resolve(file, meant)).filter((each) => each.file !== file);
