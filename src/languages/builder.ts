@@ -110,9 +110,9 @@ export class FactsBuilder {
     this.facts.givenKeys.push({ name: text, start, end, holder });
   }
 
-  refuse({ start, end }: Span, { message, help }: Pick<Flaw, "message" | "help">): void {
+  refuse({ start, end }: Span, reason: Omit<Flaw, keyof Span>): void {
     this.facts.flaws ??= [];
-    this.facts.flaws.push({ start, end, message, help });
+    this.facts.flaws.push({ ...reason, start, end });
   }
 
   mayThrow({ start }: Span): void {

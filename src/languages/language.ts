@@ -193,6 +193,8 @@ export interface Traits {
   importsTraits?: boolean;
   /** The names of the members that operators and statements call unasked. */
   protocolMembers?: RegExp;
+  /** The written results by which a function says that it may fail. */
+  failingResult?: RegExp;
   /** Whether a private method can be overridden. */
   overridesPrivate?: boolean;
   /** Whether a class that leaves an abstract method open is thereby abstract, and fails only where it is built. */

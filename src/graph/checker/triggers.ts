@@ -2,7 +2,7 @@
 
 import { withoutSpace } from "../../base/text.js";
 import type { SymbolChange } from "../../changes/patch.js";
-import { hasFlag, isType, type Parameter } from "../../model/facts.js";
+import { ANY_KEY, hasFlag, isType, type Parameter } from "../../model/facts.js";
 import { describe } from "../../model/types.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import type { Trees } from "../schema.js";
@@ -23,11 +23,14 @@ export function retypedBy(trees: Trees, { kind, before, after }: SymbolChange): 
     case "signature":
       return before && onlyGainsOptions(before, after) ? undefined : named;
     case "added":
-      return after.kind === "enum-member" || hasFlag(after.declaration, "required") ? owner : undefined;
+      return after.kind === "enum-member" || after.kind === "constructor" || hasFlag(after.declaration, "required")
+        ? owner
+        : undefined;
     case "edited":
       return before &&
         (before.kind !== after.kind ||
           genericsOf(before) !== genericsOf(after) ||
+          takesAnyKey(before) !== takesAnyKey(after) ||
           infersOtherType(trees, before, after))
         ? after
         : undefined;
@@ -61,6 +64,9 @@ function gainsOnlyOptionalKeys(old = "", fresh = ""): boolean {
   }
   return kept === olds.length;
 }
+
+const takesAnyKey = ({ file, declaration: { body } }: CodeSymbol): boolean =>
+  body !== undefined && file.scope(body).open === ANY_KEY;
 
 /** Its type parameters and the arguments of its supertypes, which no kind of change stands for. */
 function genericsOf({ declaration, file }: CodeSymbol): string {

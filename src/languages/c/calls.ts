@@ -2,6 +2,7 @@ import type { Span } from "../../base/text.js";
 import { type Argument, type Expression, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, literal, wordSet } from "../builder.js";
+import { readFormat } from "../printf.js";
 import { isReference, lastPart, withoutTemplateArguments } from "./declarators.js";
 import { callAt, withUnknownCount } from "./loose-names.js";
 import { CTypes } from "./types.js";
@@ -18,6 +19,8 @@ const COMPARISON_TEST = /^(?:ASSERT|EXPECT)_(EQ|NE|LT|LE|GT|GE)$/;
 const MOST_FIELDS = 64;
 
 export const isLiteral = (value: Expression): boolean => value.kind === "external" && value.literal !== undefined;
+
+const PRINTS = /printf|log|err|warn|debug|info|msg|trace|fatal/i;
 
 /** Reads calls, constructions and braced lists: all that gives values to something with a type of its own. */
 export abstract class CCalls extends CTypes {
@@ -53,7 +56,8 @@ export abstract class CCalls extends CTypes {
     if (this.libraryMacro(name, node, of, list)) return UNKNOWN;
     const [moved] = /^std::(move|forward)\b/.test(callee.text) && list.children.length === 1 ? list.children : [];
     if (moved) return this.visit(moved);
-    this.attachCall(of, node, list);
+    const given = this.attachCall(of, node, list);
+    if (PRINTS.test(name)) readFormat(this.out, given, list.children);
     return { kind: "result", of };
   }
 

@@ -1,6 +1,7 @@
 import { type Argument, type Expression, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, literal, wordSet } from "../builder.js";
+import { readFormat } from "../printf.js";
 import { NUMBER_TYPES } from "./standard-library.js";
 import { GoTypes, pointerTo } from "./types.js";
 
@@ -138,6 +139,7 @@ export abstract class GoExpressions extends GoTypes {
     }
     const reference = this.out.referenceOf(of);
     if (reference) {
+      if (/(?<![sS]can)f$/.test(reference.name)) readFormat(this.out, values, given);
       const parent = node.parent?.type ?? "";
       const [result, results] = [
         STATEMENTS.has(parent) ? "discarded" : "passed",

@@ -18,6 +18,7 @@ const go: Language = {
     packagesSpanFiles: true,
     docsOpenWithName: true,
     positionalLiterals: true,
+    failingResult: /\berror\)?$/,
     overloads: false,
     dynamic: false,
     inheritsConstructors: false,

@@ -20,6 +20,7 @@ import {
 } from "../../model/types.js";
 import { wordSet } from "../builder.js";
 import { constantFits, typeArgumentsFit, writeFits } from "../forms.js";
+import { formatted } from "../printf.js";
 import type { TypeQueries, Typing, Usage } from "../typing.js";
 import { call, callOfValue } from "./calls.js";
 import {
@@ -165,11 +166,20 @@ const PHRASES: Record<string, string> = {
   "range over pairs": "`range` with two variables",
 };
 
+/** A defined type may format itself, so only the basic ones are judged. */
+const VERBS_REFUSED = new Map([
+  ["string", /[dfegtc]/],
+  ["bool", /[dfegsq]/],
+  ...[...NUMBER_TYPES].map((name) => [name, INTEGERS.has(name) ? /[sfegt]/ : /[dsqt]/] as const),
+]);
+
 function operate(operator: string, all: readonly Type[], types: TypeQueries): Type {
   const [first = UNKNOWN_TYPE, second = UNKNOWN_TYPE] = all;
   if (operator === "instantiated") return instantiated(first, second, all.slice(2), types);
   if (operator === "unpack") return unpack(first, countIn(second));
   if (all.some(isNoValue)) return INVALID;
+  if (operator === "format")
+    return formatted(first, second, types, (verb) => VERBS_REFUSED.get(nameOf(first))?.test(verb) === true);
   const domain = DOMAINS.get(operator);
   const unsuited = domain && (SPECIAL.has(operator) ? [first] : all).find((each) => !suits(each, domain, types));
   if (unsuited) return invalid(`${types.show(unsuited)} does not suit ${PHRASES[operator] ?? `\`${operator}\``}`);
@@ -264,7 +274,7 @@ export const goTyping: Typing = {
   converts,
   impliedBy,
   operate,
-  derivations: wordSet("instantiated"),
+  derivations: wordSet("instantiated format"),
   call,
   dereference,
   keysAreValues,

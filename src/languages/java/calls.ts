@@ -1,7 +1,9 @@
 import { type Call, type Expression, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { instanceOf, type Name, wordSet } from "../builder.js";
+import { readFormat } from "../printf.js";
 import { JavaExpressions } from "./expressions.js";
+import { SEEKERS } from "./operators.js";
 import { GIVES_NAMED_CLASS } from "./standard-library.js";
 import { isTypeNode } from "./types.js";
 
@@ -53,6 +55,10 @@ export abstract class JavaCalls extends JavaExpressions {
     if (FIXED_METHODS.has(name.text) && given.length === 0)
       return out.operate(call, name.text, receiver ?? { kind: "self" });
     if (name.text === "equals" && receiver) this.demand(name, "equals", receiver);
+    if (/^(format|printf)$/.test(name.text)) readFormat(out, call.arguments, node.field("arguments")?.children ?? []);
+    const [sought] = call.arguments;
+    if (receiver && sought && given.length === 1 && SEEKERS.has(name.text))
+      out.operate(sought, `${name.text} by`, receiver, sought.value);
     const named = GIVES_NAMED_CLASS.has(name.text) ? (classNamedBy(given[0]) ?? classNamedBy(given.at(-1))) : undefined;
     return named ? out.operate(call, "first known", { kind: "result", of }, named) : { kind: "result", of };
   }

@@ -12,6 +12,7 @@ import {
   UNKNOWN_TYPE,
 } from "../../model/types.js";
 import { wordSet } from "../builder.js";
+import { formatted } from "../printf.js";
 import type { TypeQueries } from "../typing.js";
 import { areDisjoint, boxed, isKnown, isPrimitive, promoted, rankOf, unboxed } from "./conversions.js";
 
@@ -148,11 +149,43 @@ const classOf = (type: Type): Type =>
 const each = (operators: string, operation: Operation) =>
   [...wordSet(operators)].map((name) => [name, operation] as const);
 
+/** The methods that take any object, each with the types whose first argument that is to equal. */
+export const SEEKERS: ReadonlyMap<string, readonly string[]> = new Map([
+  ["equals", []],
+  ["get", ["Map"]],
+  ["containsKey", ["Map"]],
+  ["remove", ["Map", "Set"]],
+  ["contains", ["Collection"]],
+]);
+
+/** Such a call compiles whatever it is given, and never finds a value of an unrelated class. */
+const seeking =
+  (holders: readonly string[]): Operation =>
+  ([receiver = UNKNOWN_TYPE, sought = UNKNOWN_TYPE], types) => {
+    const holder = holders.map((name) => types.asStandard(receiver, name)).find(Boolean);
+    const [held, given] = [boxed(holders.length > 0 ? argumentOf(holder, 0) : receiver, types), boxed(sought, types)];
+    return !isPrimitive(receiver) && areDisjoint(held, given, types)
+      ? invalid(`${types.show(held)} never equals ${types.show(given)}`, "it still compiles")
+      : BOOLEAN;
+  };
+
+const format: Operation = ([value = UNKNOWN_TYPE, verb = UNKNOWN_TYPE], types) => {
+  const name = unboxed(value, types) ?? "";
+  const isText = isStandard(value, "String") || (value.kind === "named" && !value.symbol.isStandard);
+  return formatted(value, verb, types, (letter) =>
+    /^[dxo]$/.test(letter)
+      ? isText || /float|double/.test(name)
+      : /^[fe]$/.test(letter) && (isText || INTEGERS.has(name)),
+  );
+};
+
 /** An operand that is not known, or is a dependency's, casts no doubt on these. */
 const LENIENT = new Map<string, Operation>([
   ...each("== !=", equality),
   ...each("equals synchronized", reference),
+  ...[...SEEKERS].map(([name, holders]) => [`${name} by`, seeking(holders)] as const),
   ["cast", cast],
+  ["format", format],
   ["concatenate", (operands, types) => plus([...operands, types.standard("String")], types, "+")],
   ["toString", ofObject((_, types) => types.standard("String"))],
   ["hashCode", ofObject(() => builtin("int"))],

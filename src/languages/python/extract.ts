@@ -25,6 +25,7 @@ import {
   readYield,
 } from "./statements.js";
 import { TypeVariables } from "./type-variables.js";
+import { typingOnlyUses } from "./typing-only.js";
 
 const SILENCES_CHECKER =
   /\bF82[12]\b|ignore\[.*\b(name-defined|attr-defined|call-arg|import-not-found)\b|disable=.*\b(no-member|undefined-variable)\b/;
@@ -95,6 +96,7 @@ export function extractPython(source: string): FileFacts {
   };
   reader.visit(syntax.root);
   excuseSilencedLines(out.facts, source);
+  for (const flaw of typingOnlyUses(syntax.root, out.facts)) out.refuse(flaw, flaw);
   return out.finish();
 }
 

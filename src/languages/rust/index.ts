@@ -14,6 +14,7 @@ const rust: Language = {
   typing: rustTyping,
   traits: {
     bareMembers: "nowhere",
+    failingResult: /^(\w+::)*Result\b/,
     overloads: false,
     writesTypes: true,
     dynamic: false,

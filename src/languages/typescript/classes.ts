@@ -1,7 +1,7 @@
 import { ANY_KEY, type Expression, type Reference, UNKNOWN, type Visibility } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { flagsWhere, instanceOf, type Name } from "../builder.js";
-import { declareTypeParameters, readFunction, typeTextOf } from "./functions.js";
+import { declareTypeParameters, literalTypeOf, readFunction, typeTextOf, valuesAmong } from "./functions.js";
 import { isComponentClass, propsParameter } from "./react.js";
 import { declared, isDeprecated, isFunctionNode, keyName, newFrame, outerStatement, type Reader } from "./reader.js";
 
@@ -120,6 +120,7 @@ function readMember(reader: Reader, member: SyntaxNode, isDecorated: boolean): v
       const isNull = value.kind === "external" && value.name === "null";
       if (!signature)
         Object.assign(out.declarationAt(index), {
+          inferredFrom: type ? undefined : valuesAmong([given]),
           value: written ?? (isNull ? UNKNOWN : value),
           typeText: typeTextOf(type),
         });
@@ -172,7 +173,8 @@ export function readEnum(reader: Reader, node: SyntaxNode): number | undefined {
     const first = out.facts.references.length;
     for (const [position, member] of members.entries()) {
       const key = keys[position];
-      if (key) out.declare(key, { kind: "enum-member", extent: member, flags: ["static"] });
+      const typeText = literalTypeOf(member.field("value")) === "string" ? "string" : undefined;
+      if (key) out.declare(key, { kind: "enum-member", extent: member, flags: ["static"], typeText });
       reader.visit(member.field("value"));
     }
     // An initialiser names the other members without their enum.

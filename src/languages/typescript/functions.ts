@@ -8,9 +8,15 @@ import { declared, type Expected, keyName, newFrame, type Reader } from "./reade
 /** Quotes and separators are a matter of style, which callers cannot notice. */
 export const typeTextOf = (node: SyntaxNode | undefined): string | undefined =>
   node &&
-  withoutSpace(node.text.replace(/\/\*[\s\S]*?\*\/|\/\/ .*|\breadonly\s/g, ""))
+  withoutSpace(node.text.replace(/\/\*[\s\S]*?\*\/|\/\/ .*|\breadonly\s(?=[\w$]+\??:)/g, ""))
     .replace(/^:\|?|[;,](?=[}\]>)])/g, "")
     .replaceAll("'", '"');
+
+const LITERAL_TYPES = new Map(
+  Object.entries({ string: "string", number: "number", true: "boolean", false: "boolean" }),
+);
+
+export const literalTypeOf = (node: SyntaxNode | undefined): string | undefined => LITERAL_TYPES.get(node?.type ?? "");
 
 export function declareTypeParameters(reader: Reader, node: SyntaxNode): void {
   for (const parameter of node.field("type_parameters")?.children ?? []) {
@@ -106,7 +112,9 @@ function readParameters(reader: Reader, node: SyntaxNode, expected: Expected | u
     reader.visit(given, { type: written });
     const value = written ?? (isRest ? UNKNOWN : fromContext(expected, parameters.length));
     destructure(reader, target, value, (name, part) => reader.bind(name, { kind: "parameter", value: part }));
-    const typeText = typeTextOf(type);
+    // Callers may pass any array for one that is only read. A default gives its type to a parameter that has none.
+    const typeText =
+      typeTextOf(type)?.replaceAll("readonly", "") ?? (reader.isTyped ? literalTypeOf(given) : undefined);
     const isOptional = given || parameter.type === "optional_parameter" || mayBeVoid(reader, typeText);
     parameters.push({
       ...target.span,

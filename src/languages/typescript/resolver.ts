@@ -3,6 +3,7 @@ import { isRecord } from "../../base/collections.js";
 import { ancestorsOf, extensionOf, folderOf, isInside, joinPath, relativePath } from "../../base/paths.js";
 import type { Tree } from "../../snapshot/tree.js";
 import type { ModuleLookup } from "../language.js";
+import { aliasedPaths } from "./bundler-aliases.js";
 import { type Manifests, type Package, splitSpecifier, stringsIn } from "./manifests.js";
 
 export const SOURCE_ENDING = /(\.d)?\.([cm]?[jt]s|[jt]sx)$/;
@@ -154,6 +155,10 @@ export class ImportResolver {
     if (aliased !== undefined && (local || !this.manifests.dependency(name, from)) && !this.isAmbient(specifier))
       return this.absent(aliased);
     if (inPackage) return inPackage;
+    const bundled =
+      isBuiltin(specifier) || this.manifests.dependency(name, from) ? [] : aliasedPaths(this.tree, specifier, from);
+    const byBundler = presumed(this.firstOf(bundled, from));
+    if (byBundler) return byBundler;
     const conventional = /^([@~]|\$lib|)\/(.*)/.exec(specifier);
     if (!conventional) return this.installed(name, specifier, from);
     const roots = conventional[1] === "$lib" ? ["src/lib"] : conventional[1] === "" ? [""] : ["src", ""];

@@ -9,7 +9,8 @@ import { examinedCalls } from "./calls.js";
 export const resultCount = defineRule({
   id: "result-count",
   summary: "A call takes another number of results than its function now returns.",
-  limits: "Where a call need not take every result, a variable that now gets a tuple is only suspected.",
+  limits:
+    "Where a call need not take every result, a variable that now gets a tuple is only suspected. So is a call that drops a new `error` or `Result`.",
   mend: "Take every result, and handle a new error where it arises.",
   example: `
 @@ tax.go
@@ -24,6 +25,7 @@ export const resultCount = defineRule({
  }`,
   *check(context) {
     yield* tuplesKeptWhole(context);
+    yield* droppedFailures(context);
     for (const { use, call, after, before, cause, doubt } of examinedCalls(context)) {
       const [returned, ...variants] = after.map(({ symbol }) => symbol.declaration.results);
       if (returned === undefined || variants.some((count) => count !== returned)) continue;
@@ -49,6 +51,31 @@ export const resultCount = defineRule({
     }
   },
 });
+
+/** A call that stands as a statement still builds when its function comes to report failure, and ignores that. */
+function* droppedFailures(context: Context): Iterable<Proposal> {
+  for (const { file, reference, binding, isWritten } of context.graph.uses) {
+    const { failingResult } = file.language.traits;
+    if (!failingResult || isWritten || reference.call?.result !== "discarded") continue;
+    const change = changeTo(context, symbolsOf(binding), ["type"]);
+    const [was, is] = [change?.before, change?.after].map((each) =>
+      failingResult.test(each?.declaration.typeText ?? ""),
+    );
+    // A deferred call has no way to hand a failure on.
+    const isPlain = !/^\s*(defer|go)\b/.test(file.lines.line(file.lines.lineAt(reference.start)));
+    if (!change || was || !is || !isPlain) continue;
+    yield {
+      path: file.path,
+      span: reference,
+      message: `\`${reference.name}\` can now fail, and this call drops its result`,
+      help: "handle the failure, or pass it on",
+      cause: change.cause,
+      doubt: unproven("it still compiles"),
+      isGeneral: true,
+      weight: 0.7,
+    };
+  }
+}
 
 /** Where declared types are not enforced, a variable takes several results as silently as it took one. */
 function* tuplesKeptWhole(context: Context): Iterable<Proposal> {

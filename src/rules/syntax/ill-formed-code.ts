@@ -41,7 +41,7 @@ export const illFormedCode = defineRule({
     "|---|---|",
     "| Go | An unused import or local, a missing `return`, a `:=` with nothing new, a second declaration, a file in another package than its folder, an import from another's `internal` |",
     "| Java | A second declaration, a public type in a file of another name, `this` or an instance member in a static method, a `final` field that a constructor leaves unset |",
-    "| Python | `await` outside an `async def` |",
+    "| Python | `await` outside an `async def`, a use at run time of what is now imported only under `TYPE_CHECKING` |",
     "| TypeScript | `await` outside an `async` function, a declaration beside the import of its like |",
     "| Rust | `.await` outside an `async` body, `self` in a function that takes none, a declaration beside the import of its like |",
   ],

@@ -15,10 +15,11 @@ import {
   YES,
 } from "../../../model/types.js";
 import { wordSet } from "../../builder.js";
+import { formatted } from "../../printf.js";
 import type { TypeQueries, Typing } from "../../typing.js";
 import { converts, direct, SLOTS, sameness } from "./conversions.js";
 import { admits } from "./forms.js";
-import { isFloating, isNumber, isZero, LOOSE_NUMBERS, NUMBERS } from "./numbers.js";
+import { isFloating, isNumber, isZero, LOOSE_NUMBERS, NUMBERS, numberRefuses } from "./numbers.js";
 import { binary, byFreeFunction, choice, condition, mayOverload, unary, unsuited } from "./operators.js";
 import { arrow, dereference, fieldOf, itemOf, iterate, iteratorOf, partOf, subscript } from "./parts.js";
 import { C_STUBS } from "./stubs.js";
@@ -38,7 +39,12 @@ const demanding =
     return !isKnown(type) || mayOverload(type, "->", types) ? UNKNOWN_TYPE : unsuited(type, what, types);
   };
 
-/** These only work a type out, and ask nothing of their operands. */
+function refusesVerb(type: Type, verb: string): boolean {
+  if (verb === "s") return isArithmetic(type) || isEnum(type) || isClass(type);
+  return /[diuxXofeg]$/.test(verb) && (isAddress(type) || isClass(type) || numberRefuses(type, verb));
+}
+
+/** An operand that is not known casts no doubt on these. Most only work a type out. */
 const DERIVATIONS = new Map<string, Operation>([
   ["pointee", (type, _, types) => orUnknown(arrow(type, types))],
   ["iterator", (type, _, types) => iteratorOf(type, types)],
@@ -48,6 +54,7 @@ const DERIVATIONS = new Map<string, Operation>([
   // If the name in parentheses is a variable, a number is still right, and a pointer may not be.
   ["either cast", (type) => (isNumber(type) ? builtin("number") : UNKNOWN_TYPE)],
   ["auto", (type) => type],
+  ["format", (type, verb, types) => formatted(type, verb, types, (text) => refusesVerb(type, text))],
 ]);
 
 const OPERATIONS = new Map<string, Operation>([

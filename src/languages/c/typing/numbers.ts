@@ -85,3 +85,11 @@ export function promoted(a: Type, b: Type): Type {
     others.length > 0 || (name === "" && !isNumber(a)) ? SOME_NUMBER : isNarrow || name === "" ? "int" : name,
   );
 }
+
+/** Whether a numeric verb of `printf` reads another kind or width. What is narrower than `int` is passed as one. */
+export function numberRefuses(type: Type, verb: string): boolean {
+  if (!isNumber(type) || nameOf(type) === SOME_NUMBER) return false;
+  if (/[feg]$/.test(verb) || isFloating(type)) return /[feg]$/.test(verb) !== isFloating(type);
+  const isWide = ROWS.some((row) => row.includes(nameOf(type)) && row[0]?.includes("long"));
+  return isWide !== /^[lzjt]/.test(verb);
+}
