@@ -10,7 +10,7 @@ import { nominal } from "../../semantics/types/generics.js";
 import { changeTo, editAt, unproven, unreachable } from "../causes.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
 import { brokenImplicitImplementations } from "./implicit-interfaces.js";
-import { lackingSupertraits } from "./new-supertraits.js";
+import { lackingTraits } from "./lacking-traits.js";
 
 const isAbstract = ({ declaration }: CodeSymbol) => hasFlag(declaration, "abstract");
 const arity = ({ declaration }: CodeSymbol) => declaration.parameters?.length;
@@ -48,7 +48,7 @@ export const missingImplementation = defineRule({
     }
     yield* proposals.values();
     for (const change of patch.symbols)
-      yield* [...abstractValues(context, change), ...lackingSupertraits(context, change)];
+      yield* [...abstractValues(context, change), ...lackingTraits(context, change)];
     yield* brokenImplicitImplementations(context, "lacking");
   },
 });
