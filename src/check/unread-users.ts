@@ -15,7 +15,8 @@ import type { Context } from "../rules/rule.js";
 import type { CodeSymbol } from "../semantics/source-file.js";
 
 const OPENS_TYPE = /\b(class|object|trait|new)\b/;
-const COMMENT_LINE = /^\s*(\/\/|\/?\*|# )/;
+/** A comment, or a line of a template that defines the name itself. */
+const NO_USE = /^\s*(\/\/|\/?\*|# |#(cmakedefine|mesondefine|undef))/;
 
 /** A word that a use of a change would hold, and whether a line of some text that holds it may be one. */
 interface Trace {
@@ -46,7 +47,7 @@ function usersOf(context: Context, change: SymbolChange, neighbour: Neighbour, p
       if (!lines || neighbour.sign?.test(lines.text) === false) return [];
       const line = [...occurrences(lines.text, word)]
         .map(({ start }) => lines.lineAt(start))
-        .find((at) => !patch.wrote(path, at) && !COMMENT_LINE.test(lines.line(at)) && isIn(lines.text, lines.line(at)));
+        .find((at) => !patch.wrote(path, at) && !NO_USE.test(lines.line(at)) && isIn(lines.text, lines.line(at)));
       const reason = `the patch ${change.cause.summary}, and ${neighbour.name} that may depend on it is not checked`;
       return line === undefined ? [] : { path, line, reason };
     }),

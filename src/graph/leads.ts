@@ -6,6 +6,7 @@ import { mentions } from "../base/text.js";
 import { isSourcePath, languageOf } from "../languages/index.js";
 import type { Language } from "../languages/language.js";
 import { hasFlag, type Reference } from "../model/facts.js";
+import { typeBehind } from "../semantics/names/binding.js";
 import { likeliestFirst, sourcesMentioning } from "../semantics/names/reach.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import { nominal } from "../semantics/types/generics.js";
@@ -194,6 +195,21 @@ function takes({ declaration, file, isLocal, name }: CodeSymbol, typeName: strin
   const heading = file.lines.slice({ start: extent.start, end: file.scope(body ?? 0).start });
   const types = [heading, body === undefined ? typeText : "", ...parameters.map((each) => each.typeText ?? "")];
   return types.some((text) => mentions(text, typeName));
+}
+
+/** The lists that fill a type by position, under its own name or under that of an alias beside it. */
+export function* listsOf(
+  { head }: Trees,
+  type: CodeSymbol,
+  follow: (named: CodeSymbol) => Iterable<Lead>,
+): Iterable<Lead> {
+  const { listingFiles } = head.modules(type.file.language);
+  const standsForIt = (alias: CodeSymbol) => alias.kind === "alias" && typeBehind(head.types.declared(alias)) === type;
+  for (const symbol of listingFiles && type.name ? [type, ...type.file.symbols.filter(standsForIt)] : []) {
+    const paths = listingFiles?.(symbol.name) ?? [];
+    for (const lead of paths.length > 0 ? follow(symbol) : [])
+      yield { ...lead, id: `${lead.id} listed`, paths: () => paths };
+  }
 }
 
 /** The imports that lead to a file. Code imports stylesheets and data too, so the file need not be source. */

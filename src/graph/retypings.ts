@@ -7,9 +7,8 @@
 import { remember } from "../base/collections.js";
 import { contains } from "../base/text.js";
 import type { Patch, SymbolChange } from "../changes/patch.js";
-import { firstShifted } from "../changes/symbols.js";
 import { hasFlag, isCallable, isData, isType, type Obligation, type Reference } from "../model/facts.js";
-import { symbolsOf, typeBehind } from "../semantics/names/binding.js";
+import { symbolsOf } from "../semantics/names/binding.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import { dutiesOf } from "../semantics/types/contracts.js";
 import { casesOf, sealedParentsOf, variantsOf } from "../semantics/types/coverage.js";
@@ -18,7 +17,7 @@ import { type Demand, demandOf, variantsBeside } from "../semantics/types/obliga
 import { isStandardMember } from "../semantics/types/stubs.js";
 import { carriedOver, isAlike } from "./carried-types.js";
 import { Feeds, type Sources } from "./feeds.js";
-import { type Lead, usesOf } from "./leads.js";
+import { type Lead, listsOf, usesOf } from "./leads.js";
 import type { Trees } from "./schema.js";
 
 export interface FedDemand {
@@ -62,8 +61,6 @@ class Retypings implements Sources {
       yield* this.reshape(holder, change);
     for (const overload of this.overloadsLeftBy(change)) yield* this.follow(overload, change);
     if (!after) return;
-    if (before && firstShifted(patch, before, after) >= 0)
-      yield* after.file.language.traits.positionalLiterals ? this.follow(after, change) : this.listsOf(after, change);
     const contract = this.lambdaTypeChangedBy(change);
     if (contract) yield* this.reshape(contract, change);
     if (kind === "added" || kind === "supertypes") yield* this.matchesOver(after, change);
@@ -81,25 +78,12 @@ class Retypings implements Sources {
     const isPositional =
       after.kind === "field" && (after.file.language.traits.positionalLiterals || owner?.declaration.parameters);
     if (owner && (after.kind === "constructor" || isPositional)) yield* this.follow(owner, change);
-    else if (owner && after.kind === "field") yield* this.listsOf(owner, change);
+    else if (owner && after.kind === "field") yield* listsOf(this.trees, owner, (each) => this.follow(each, change));
     // An associated type is part of what its implementer is.
     const implementer =
       after.kind === "alias" && owner?.kind === "extension" && this.trees.head.hierarchy.extended(owner);
     if (implementer && !implementer.isStandard) yield* this.follow(implementer, change);
     yield* this.follow(after, change);
-  }
-
-  /** The lists that fill a type by position, under its own name or under that of an alias beside it. */
-  private *listsOf(type: CodeSymbol, change: SymbolChange): Iterable<Lead> {
-    const { head } = this.trees;
-    const { listingFiles } = head.modules(type.file.language);
-    const standsForIt = (alias: CodeSymbol) =>
-      alias.kind === "alias" && typeBehind(head.types.declared(alias)) === type;
-    for (const symbol of listingFiles && type.name ? [type, ...type.file.symbols.filter(standsForIt)] : []) {
-      const paths = listingFiles?.(symbol.name) ?? [];
-      if (paths.length === 0) continue;
-      for (const lead of this.follow(symbol, change)) yield { ...lead, paths: () => paths };
-    }
   }
 
   /** The functions that a call is left to choose among when one of their name was removed. */

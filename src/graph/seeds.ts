@@ -5,6 +5,7 @@ import { folderOf, stemOf } from "../base/paths.js";
 import { escapeRegExp, isDistinctive } from "../base/text.js";
 import type { FileChange, SymbolChange } from "../changes/patch.js";
 import { supersededDeclarations } from "../changes/signals/superseded.js";
+import { firstShifted } from "../changes/symbols.js";
 import { roleOf } from "../config/roles.js";
 import { languageOf } from "../languages/index.js";
 import type { Language } from "../languages/language.js";
@@ -18,6 +19,7 @@ import {
   importersOf,
   importsHolding,
   type Lead,
+  listsOf,
   subtypesOf,
   takersOf,
   usesBesideOwner,
@@ -90,8 +92,7 @@ const isIncidentalImport = ({ kind, file }: CodeSymbol): boolean =>
 function* fromSymbol(trees: Trees, change: SymbolChange): Iterable<Lead> {
   const { kind, before, after } = change;
   const subject = before ?? after;
-  if (before && after && isMadeOpaque(trees, before))
-    for (const symbol of before.members) yield usesBesideOwner(trees, { symbol, side: "base" });
+  if (before && after) yield* fromLayout(trees, before, after);
   if (!subject || kind === "edited" || isPartOfLivingNamespace(trees, subject)) return;
   const { owner } = subject;
   const holder = before?.owner ? trees.patch.successorOf(before.owner) : owner;
@@ -103,6 +104,15 @@ function* fromSymbol(trees: Trees, change: SymbolChange): Iterable<Lead> {
     if (kind === "signature" && after && before.kind === "class") yield* fromType(trees, after);
     yield leadTo(trees, change, before)(trees, { symbol: before, side: "base" });
   }
+}
+
+/** What a type's body can lose though no member changes: its members' order, and their place in its header. */
+function* fromLayout(trees: Trees, before: CodeSymbol, after: CodeSymbol): Iterable<Lead> {
+  const usesInHead = (symbol: CodeSymbol) => [usesOf(trees, { symbol, side: "head" })];
+  if (firstShifted(trees.patch, before, after) >= 0)
+    yield* after.file.language.traits.positionalLiterals ? usesInHead(after) : listsOf(trees, after, usesInHead);
+  for (const symbol of isMadeOpaque(trees, before) ? before.members : [])
+    yield usesBesideOwner(trees, { symbol, side: "base" });
 }
 
 /** A type that its header now only declares ahead keeps its name there, and its members go out of sight. */

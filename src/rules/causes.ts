@@ -34,6 +34,10 @@ export function changeTo(
 export const viaOf = (binding: Binding | undefined): readonly CodeSymbol[] =>
   (binding?.kind === "declared" || binding?.kind === "module" ? binding.via : undefined) ?? [];
 
+/** `super(...)` refers to a type without naming it, so only its arguments can go stale. */
+export const isSpelledOut = ({ file, reference }: Use): boolean =>
+  !reference.call || file.lines.slice(reference).includes(reference.name);
+
 /** A folder of this name may as well hold the tests of a package `data`, so only files that are no tests count. */
 const TEST_INPUT = /(^|\/)tests?\/data\/(?!(.*\/)?[^/]*(test|spec)[^/]*$)/;
 

@@ -59,7 +59,9 @@ function ofImplementers({ base, head, graph }: Context, before: CodeSymbol, afte
     (head.modules(language).implementationFiles?.(name) ?? []).some((path) =>
       head.file(path)?.symbols.some((each) => isBlanket(each) && parentsOf(head, each).includes(name)),
     );
-  const owed = parentsOf(head, after).filter((name) => !olds.includes(name) && !AUTOMATIC.test(name) && !isForAll(name));
+  const owed = parentsOf(head, after).filter(
+    (name) => !olds.includes(name) && !AUTOMATIC.test(name) && !isForAll(name),
+  );
   return (owed.length > 0 ? graph.files.flatMap(({ symbols }) => symbols) : []).flatMap((at) => {
     const implementsIt = at.kind === "extension" && parentsOf(head, at).includes(after.name);
     const type = implementsIt ? head.hierarchy.extended(at) : undefined;

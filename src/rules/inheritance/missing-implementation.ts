@@ -47,8 +47,7 @@ export const missingImplementation = defineRule({
       }
     }
     yield* proposals.values();
-    for (const change of patch.symbols)
-      yield* [...abstractValues(context, change), ...lackingTraits(context, change)];
+    for (const change of patch.symbols) yield* [...abstractValues(context, change), ...lackingTraits(context, change)];
     yield* brokenImplicitImplementations(context, "lacking");
   },
 });

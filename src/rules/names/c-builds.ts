@@ -25,18 +25,6 @@ export const SYSTEM_COPY = "the patch deleted a bundled library, and the system 
 export const wasBundled = ({ patch }: Context, path: string): boolean =>
   /(^|\/)(deps|dependencies|extern(als?)?|bundled)\/.*\.h(pp|h)?$/.test(path) && patch.headPathOf(path) === undefined;
 
-/** Whether a file included the definition of what it uses, and no longer does. */
-export function lostItsInclude({ base, head }: Context, use: Use, before: Resolved): boolean {
-  const isInSight = (resolver: Resolver, { file, binding }: Resolved) =>
-    symbolsOf(binding).some(
-      ({ path }) => path === file.path || resolver.modules(file.language).includes?.(file.path, path),
-    );
-  const { sharesUnit, inclusions } = head.modules(use.file.language);
-  if (!inclusions || !isInSight(base, before) || isInSight(head, use)) return false;
-  // What the units that hold a header have included, the header has too.
-  return !symbolsOf(use.binding).some(({ path }) => sharesUnit?.(use.file.path, path));
-}
-
 /** What comes before a macro's name where a build defines it: in a header's template, a flag, autoconf, CMake or Meson. */
 const BUILD_DEFINES =
   /(#\s*(cmakedefine(01)?|mesondefine|define|undef)\s+|[-/]D|AC_DEFINE\w*\(\s*\[?|_definitions\([^)]*|\.set\w*\(\s*')$/;

@@ -5,13 +5,22 @@ import type { Cause } from "../../model/report.js";
 import { argumentsOf, isBuiltin } from "../../model/types.js";
 import { fullNameOf, type Missing, symbolsOf, type Type } from "../../semantics/names/binding.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
-import { causeOfLoss, changeTo, isServedOnRequest, TAKES_NAME_AWAY, unreachable, viaOf } from "../causes.js";
+import {
+  causeOfLoss,
+  changeTo,
+  isServedOnRequest,
+  isSpelledOut,
+  TAKES_NAME_AWAY,
+  unreachable,
+  viaOf,
+} from "../causes.js";
 import { guessAbout } from "../guess.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
-import { isBuildSwitch, lostItsInclude, newExternalHeader } from "./c-builds.js";
+import { isBuildSwitch, newExternalHeader } from "./c-builds.js";
 import { hasHiddenMeaning } from "./c-hidden-meanings.js";
 import { counterExplanation, newOutsideSource, subtypeSupplies, wasOverride } from "./counter-explanations.js";
 import { usesOfLostKeys } from "./derived-members.js";
+import { usesOfLostIncludes } from "./lost-includes.js";
 import { describeLoss } from "./lost-names.js";
 import { lostDefinition, renamedOverload } from "./lost-overloads.js";
 import { isLeftToMacro, usesOfLostOffers } from "./macro-made.js";
@@ -45,20 +54,15 @@ export const staleReference = defineRule({
       if (!before || before.binding.kind === "module") continue;
       const proposal =
         before.binding.kind === "declared"
-          ? (lostInPart(context, use, before) ??
-            lostOverload(context, use, before) ??
-            onIncompleteType(context, use, before))
+          ? (lostInPart(context, use, before) ?? lostOverload(context, use, before))
           : (lostImport(context, use, before) ?? guessed(context, use));
       if (proposal) yield proposal;
     }
     yield* usesOfLostOffers(context);
     yield* usesOfLostKeys(context);
+    yield* usesOfLostIncludes(context);
   },
 });
-
-/** `super(...)` refers to a type without naming it, so only its arguments can go stale. */
-const isSpelledOut = ({ file, reference }: Use) =>
-  !reference.call || file.lines.slice(reference).includes(reference.name);
 
 function propose(
   context: Context,
@@ -84,25 +88,6 @@ function lostOverload(context: Context, use: Use, before: Resolved): Proposal | 
   return found && propose(context, use, found.change.cause, found.change, found.doubt);
 }
 
-/** A type that is only declared ahead resolves to its definition wherever that is, though its members cannot be used. */
-function onIncompleteType(context: Context, use: Use, before: Resolved): Proposal | undefined {
-  const [member] = symbolsOf(use.binding);
-  if (!member?.isMember || !use.reference.receiver || use.isWritten || use.reference.lenient) return undefined;
-  const isInMacro = use.file.enclosing(use.reference.start)?.kind === "macro";
-  if (isInMacro || !lostItsInclude(context, use, before)) return undefined;
-  return {
-    ...propose(
-      context,
-      use,
-      causeOfLoss(context, use, before),
-      undefined,
-      "a build may include it in a way that we cannot see",
-    ),
-    message: `\`${member.owner?.name}\` is defined in ${member.path}, which this file no longer includes`,
-    help: "include its definition, or go through a function",
-  };
-}
-
 function lost(context: Context, use: Use, before: Resolved): Proposal | undefined {
   const { binding, reference } = use;
   const olds = symbolsOf(before.binding);
@@ -114,9 +99,9 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
   if (reference.lenient && reference.space === "macro" && !isRenamedHere && olds.some(isTestedSwitch)) return undefined;
   if (binding.kind === "declared") {
     const isOutOfSight = binding.distant && before.binding.kind === "declared" && !before.binding.distant;
-    if (!isOutOfSight || use.isWritten || !(change || lostItsInclude(context, use, before))) return undefined;
+    if (!isOutOfSight || !change || use.isWritten) return undefined;
     // One of several definitions of a tag went, and a pointer to it needs none in sight.
-    if (reference.space === "tag" && change?.kind !== "renamed" && change?.kind !== "moved") return undefined;
+    if (reference.space === "tag" && change.kind === "removed") return undefined;
     return report(
       isRenamedHere
         ? undefined

@@ -5,6 +5,7 @@ import { roleOf } from "../../config/roles.js";
 import type { Use } from "../../graph/schema.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
+import { isSpelledOut } from "../causes.js";
 import { type Context, defineRule } from "../rule.js";
 import { grade } from "./grade.js";
 
@@ -33,7 +34,7 @@ export const deprecatedUse = defineRule({
     const { graph, patch } = context;
     for (const { symbol, successor, cause } of supersededDeclarations(context)) {
       const { name } = symbol;
-      const left = graph.usesOf(name).filter((use) => isLiveUse(context, symbol, use));
+      const left = graph.usesOf(name).filter((use) => isSpelledOut(use) && isLiveUse(context, symbol, use));
       // A patch that moved a few of very many uses did not set out to move them all.
       const isMigrating = 2 * editsOf(context).lossOf(name) >= left.length;
       const state = successor ? `now only forwards to \`${successor}\`` : "is now deprecated";

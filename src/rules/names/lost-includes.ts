@@ -1,0 +1,67 @@
+/** Where headers are included as text: the uses of what a file included, at any remove, and no longer does. */
+
+import { uniqueBy } from "../../base/collections.js";
+import type { Use } from "../../graph/schema.js";
+import { type Resolved, symbolsOf } from "../../semantics/names/binding.js";
+import type { Resolver } from "../../semantics/resolver.js";
+import type { CodeSymbol } from "../../semantics/source-file.js";
+import { causeOfLoss, editAt, unreachable } from "../causes.js";
+import type { Context, Proposal } from "../rule.js";
+
+/** One `#include` mends a file, so only its first use of each header is reported. */
+export function* usesOfLostIncludes(context: Context): Iterable<Proposal> {
+  const { head, graph } = context;
+  const losses = graph.uses.flatMap((use) => lossAt(context, use) ?? []);
+  for (const { use, before, symbol } of uniqueBy(losses, ({ use, symbol }) => `${use.file.path} ${symbol.path}`)) {
+    const { file, reference } = use;
+    const name = (symbol.isMember && symbol.owner?.name) || symbol.name;
+    const message = `\`${name}\` is defined in ${symbol.path}, which this file no longer includes`;
+    const [unseen] = head.modules(file.language).absentIncludes?.(file.path) ?? [];
+    if (unseen !== undefined) {
+      const reason = `${message}, unless by way of ${unseen}`;
+      context.unchecked({ path: file.path, line: file.lines.lineAt(reference.start), reason });
+      continue;
+    }
+    yield {
+      path: file.path,
+      span: reference,
+      message,
+      help: "include it here",
+      cause: droppedAt(context, use, symbol) ?? causeOfLoss(context, use, before),
+      doubt: unreachable("a build may include it in a way that we cannot see"),
+      isGeneral: true,
+      weight: 0.7,
+    };
+  }
+}
+
+/** A type that is only declared ahead resolves to its definition wherever that is. That serves a pointer, and no member. */
+function lossAt({ base, head }: Context, use: Use) {
+  const { file, reference, binding, before, isWritten } = use;
+  const [symbol] = symbolsOf(binding);
+  const { inclusions, sharesUnit } = head.modules(file.language);
+  if (!inclusions || !symbol || !before || isWritten || reference.lenient || reference.space === "tag")
+    return undefined;
+  const isNeeded = (binding.kind === "declared" && binding.distant) || (symbol.isMember && reference.receiver);
+  if (!isNeeded || !isInSight(base, before) || isInSight(head, use)) return undefined;
+  // A macro has what its users include, and a header what the units that hold it do.
+  const mayBorrow =
+    file.enclosing(reference.start)?.kind === "macro" ||
+    symbolsOf(binding).some(({ path }) => sharesUnit?.(file.path, path));
+  return mayBorrow ? undefined : { use, before, symbol };
+}
+
+const isInSight = (resolver: Resolver, { file, binding }: Resolved): boolean =>
+  symbolsOf(binding).some(
+    ({ path }) => path === file.path || resolver.modules(file.language).includes?.(file.path, path),
+  );
+
+/** The edit of the file that no longer leads to the header. */
+function droppedAt({ base, head, patch }: Context, { file }: Use, { path: header }: CodeSymbol) {
+  const [old, fresh] = [base.modules(file.language), head.modules(file.language)];
+  const route = [file.path, ...(fresh.inclusions?.(file.path) ?? [])];
+  const path = route.findLast((each) => patch.fileAtHead(each) && old.includes?.(each, header));
+  const dropper = path === undefined ? undefined : head.file(path);
+  const line = patch.fileAtHead(path ?? "")?.diff.hunks[0]?.headStart ?? 1;
+  return dropper && editAt(dropper, dropper.lines.spanOf(line).start);
+}
