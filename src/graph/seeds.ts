@@ -109,8 +109,7 @@ function* fromSymbol(trees: Trees, change: SymbolChange): Iterable<Lead> {
 /** What a type's body can lose though no member changes: its members' order, and their place in its header. */
 function* fromLayout(trees: Trees, before: CodeSymbol, after: CodeSymbol): Iterable<Lead> {
   const usesInHead = (symbol: CodeSymbol) => [usesOf(trees, { symbol, side: "head" })];
-  if (firstShifted(trees.patch, before, after) >= 0)
-    yield* after.file.language.traits.positionalLiterals ? usesInHead(after) : listsOf(trees, after, usesInHead);
+  if (firstShifted(trees.patch, before, after) >= 0) yield* listsOf(trees, after, usesInHead);
   for (const symbol of isMadeOpaque(trees, before) ? before.members : [])
     yield usesBesideOwner(trees, { symbol, side: "base" });
 }

@@ -96,16 +96,17 @@ export interface ModuleSystem {
   hasOwn?(from: string, declaration: Declaration, path: string): boolean;
   /** Whether a file includes another as text, at any remove. */
   includes?(from: string, path: string): boolean;
-  /** All that a file includes in that way, and all that include it. */
+  /** All that a file includes in that way. */
   inclusions?(from: string): ReadonlySet<string>;
-  includers?(path: string): readonly string[];
+  /** The files that a compiler is given, and that are or include this one. */
+  unitsWith?(path: string): readonly string[];
   /** The paths of what a file includes in that way, and only a build or a dependency can supply. */
   absentIncludes?(from: string): readonly string[];
   /** Whether one file is compiled as part of the other, so that they share what is private to a file. */
   sharesUnit?(path: string, other: string): boolean;
   /** Whether a file that reads as C is compiled only as C++, where a tag is a name like any other. */
   namesTagsBare?(path: string): boolean;
-  /** Where few types are built from a list of their fields in order, the files that may build this one so. */
+  /** The files that may build a type from a list of its fields in order. */
   listingFiles?(type: string): readonly string[];
   /** Words of which one must appear in any file that imports `path`, to find those files by search. */
   importTerms(path: string): string[];

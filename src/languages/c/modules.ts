@@ -68,14 +68,12 @@ export function cModules(project: Project): ModuleSystem {
     return declarers(defining, name, from);
   }
 
-  const includers = memoised((path) => {
+  /** The source files that a file is compiled as part of. */
+  const unitsOf = memoised((path) => {
     const reached = new Set([path]);
     for (const each of reached) for (const includer of includes.includersOf(each)) reached.add(includer);
-    return [...reached].filter((each) => each !== path);
+    return [...reached].filter((each) => each !== path && isSource(each));
   });
-
-  /** The source files that a file is compiled as part of. */
-  const unitsOf = memoised((path) => includers(path).filter(isSource));
 
   const isC = (path: string) => path.endsWith(".c");
   const hasC = once(() => tree.paths.some(isC));
@@ -147,7 +145,7 @@ export function cModules(project: Project): ModuleSystem {
     absentIncludes: (from) => includes.absent(from),
     includes: (from, path) => includes.closure(from).has(path),
     inclusions: (from) => includes.closure(from),
-    includers,
+    unitsWith: (path) => (isSource(path) && unitsOf(path).length === 0 ? [path] : unitsOf(path)),
     sharesUnit: (path, other) => unitsOf(path).includes(other) || includes.closure(path).has(other),
     namesTagsBare: (path) => !isSource(path) && !(hasC() && unitsOf(path).some(isC)),
     listingFiles(type) {

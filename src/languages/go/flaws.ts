@@ -63,9 +63,9 @@ function declaredBeside(project: Project, { facts, siblings }: Placed): Flaw[] {
   const own = packageNames(facts);
   const peers = [...siblings].filter(([, name]) => name === facts.package).map(([path]) => path);
   return peers.flatMap((path) => {
-    const headings = (project.tree.text(path) ?? "").matchAll(HEADING);
-    const isAlike = ([, type, name]: RegExpMatchArray) => own.has(type ? `${type}.${name}` : `${name}`);
-    const others = [...headings].some(isAlike) ? project.factsOf(path) : undefined;
+    const others = likelyNames(project.tree.text(path) ?? "").some((name) => own.has(name))
+      ? project.factsOf(path)
+      : undefined;
     return [...(others ? packageNames(others).keys() : [])].flatMap((key) => {
       const twin = own.get(key);
       return twin ? redeclared(twin, path) : [];
@@ -73,8 +73,14 @@ function declaredBeside(project: Project, { facts, siblings }: Placed): Flaw[] {
   });
 }
 
-/** A line that may declare a name of the package, by itself or in a group. It saves parsing most files. */
-const HEADING = /^(?:func *(?:\([^)]*?(\w+)(?:\[[^\]]*\])? *\))? *|(?:type|var|const) +|\t)(\w+)(?=[ ([\n,])/gm;
+const HEADING = /^(?:func *(?:\([^)]*?(\w+)(?:\[[^\]]*\])? *\))? *|(?:type|var|const) +)(\w+)/gm;
+const GROUP = /^(?:type|var|const) *\($.*?^\)/gms;
+
+/** What a formatted file seems to declare, by itself or in a group. It saves parsing most files. */
+function likelyNames(text: string): string[] {
+  const single = [...text.matchAll(HEADING)].map(([, type, name]) => (type ? `${type}.${name}` : `${name}`));
+  return [...single, ...(text.match(GROUP) ?? []).flatMap((group) => group.match(/(?<=^\t)\w+/gm) ?? [])];
+}
 
 function strayPackage({ tree }: Project, { path, facts, siblings }: Placed): Flaw[] {
   const plain = (name = "") => name.replace(/_test$/, "");

@@ -142,6 +142,11 @@ export function goModules(project: Project): ModuleSystem {
         builtWith(from, folder).flatMap((path) => importedBy(path, specifiersIn(path)));
       return cycleBack(folderOf(from), importedBy(from, [specifier]), onward);
     },
+    listingFiles(type) {
+      // `Type{` before anything but a key, and the literals of slices and maps, whose items may leave their type out.
+      const list = new RegExp(String.raw`\b${type}\{(?!\s*(\}|\w+:))|\]\*?(\w+\.)?${type}\{`);
+      return tree.searchWhere(type, (path) => path.endsWith(".go")).filter((path) => list.test(tree.text(path) ?? ""));
+    },
     strangersTo: importGraph(tree, importPathOf),
     idOf: (path) => folderOf(path) + (isTest(path) && headerOf(path).name.endsWith("_test") ? "_test" : ""),
     ambientFiles: (from, name) => [

@@ -39,15 +39,12 @@ export function* usesOfLostIncludes(context: Context): Iterable<Proposal> {
 function lossAt({ base, head }: Context, use: Use) {
   const { file, reference, binding, before, isWritten } = use;
   const [symbol] = symbolsOf(binding);
-  const { inclusions, sharesUnit } = head.modules(file.language);
-  if (!inclusions || !symbol || !before || isWritten || reference.lenient || reference.space === "tag")
-    return undefined;
+  const { unitsWith } = head.modules(file.language);
+  if (!unitsWith || !symbol || !before || isWritten || reference.lenient || reference.space === "tag") return undefined;
   const isNeeded = (binding.kind === "declared" && binding.distant) || (symbol.isMember && reference.receiver);
   if (!isNeeded || !isInSight(base, before) || isInSight(head, use)) return undefined;
   // A macro has what its users include, and a header what the units that hold it do.
-  const mayBorrow =
-    file.enclosing(reference.start)?.kind === "macro" ||
-    symbolsOf(binding).some(({ path }) => sharesUnit?.(file.path, path));
+  const mayBorrow = file.enclosing(reference.start)?.kind === "macro" || !unitsWith(file.path).includes(file.path);
   return mayBorrow ? undefined : { use, before, symbol };
 }
 
