@@ -6,6 +6,7 @@ import { roleOf } from "../config/roles.js";
 import type { Resolved, Use } from "../graph/schema.js";
 import { hasFlag, isCallable, type Reference } from "../model/facts.js";
 import { type Binding, symbolsOf, type Type } from "../semantics/names/binding.js";
+import { EXTERNAL_SUPERTYPE } from "../semantics/names/members.js";
 import { canReach } from "../semantics/names/reach.js";
 import type { Resolver } from "../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
@@ -62,7 +63,8 @@ function couldHave({ base }: Context, binding: Binding, { owner }: CodeSymbol): 
     !hasFlag(declaration, "forward")
   )
     return !owner?.name || owner.name === name;
-  if (binding.open.length > 0) return true;
+  // What an outside supertype gives is its own, and no member of ours.
+  if (binding.open.some((reason) => !reason.startsWith(EXTERNAL_SUPERTYPE))) return true;
   return on.role === "self" || (owner !== undefined && base.hierarchy.isSubtype(owner, on.symbol));
 }
 

@@ -4,6 +4,7 @@ import type { Tree } from "../../snapshot/tree.js";
 
 /** A sample project kept among the resources of tests. It is built apart, and usually against published versions. */
 const SAMPLE_PROJECT = /^(.*\/)?src\/(\w+\/(resources[\w-]*|projects)|it)\/[^/]+/;
+const OTHER_ROOT = /(^|\/)src\/(?!main)\w+\/java\//;
 const TEST_ROOT = /(^|\/)src\/([\w-]*[tT]ests?|testFixtures)\//;
 
 /** The packages that only a JDK supplies. A class that a repository puts there is a stand-in to compile against. */
@@ -42,12 +43,13 @@ export class Packages {
   /** The files of a package that `from` is compiled against. Of several with one name, those nearest to it. */
   filesOf(name: string, from: string): string[] {
     return remember(this.visible, `${name} ${folderOf(from)}`, () => {
-      const [sample, isTest] = [this.sampleOf(from), TEST_ROOT.test(from)];
+      // A set of sources beside `main`, as for benchmarks, is often given the tests' classes too.
+      const [sample, seesTests] = [this.sampleOf(from), TEST_ROOT.test(from) || OTHER_ROOT.test(from)];
       const isStandIn = JDK_PACKAGE.test(name) && !this.isJdk();
       const isSeen = (path: string) =>
         (!isStandIn || this.sourceRootOf(path) === this.sourceRootOf(from)) &&
         (this.sampleOf(path) === sample || (this.sampleOf(path) === undefined && this.tracksRepository(from))) &&
-        (isTest || sample !== undefined || !TEST_ROOT.test(path));
+        (seesTests || sample !== undefined || !TEST_ROOT.test(path));
       return [...groupBy(this.allFilesOf(name).filter(isSeen), nameOf).values()].flatMap((namesakes) => {
         const nearest = Math.max(...namesakes.map((path) => sharedDepth(path, from)));
         return namesakes.filter((path) => sharedDepth(path, from) === nearest);

@@ -75,7 +75,7 @@ export function rustModules({ tree }: Project): ModuleSystem {
     const isShared = () => (isSamePackage(path, from) && !isLibrary(owners.at(-1))) || modules.isRedirected(owners);
     if (visibility === "package") return owners.at(-1) === users.at(-1) || isShared();
     return visibility === "protected"
-      ? users.includes(owners[1] ?? path) || (isShared() && !isLibrary(owners.at(-1)))
+      ? users.includes(owners[1] ?? path) || modules.isRedirected([path]) || (isShared() && !isLibrary(owners.at(-1)))
       : users.includes(path);
   }
 

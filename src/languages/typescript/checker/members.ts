@@ -26,7 +26,11 @@ function isOnRequiredElement(checker: ts.TypeChecker, { parent }: ts.Node): bool
 /** Whether a name is read from, or given to, a type that may have more members than the checker sees. */
 export function hasOpenReceiver(checker: ts.TypeChecker, name: ts.Node): boolean {
   const receiver = receiverOf(checker, name);
-  return receiver !== undefined && extendsUnseen(checker, receiver, new Set());
+  // The type that a literal is given, if it is a dependency's, may say that `this` in its methods is something else.
+  const isOnThis =
+    ts.isPropertyAccessExpression(name.parent) && name.parent.expression.kind === ts.SyntaxKind.ThisKeyword;
+  const isRebound = isOnThis && receiver?.symbol?.declarations?.some(ts.isObjectLiteralExpression) === true;
+  return receiver !== undefined && (isRebound || extendsUnseen(checker, receiver, new Set()));
 }
 
 /** Whether a value is a union with such a type in it. An assignment or test that would narrow it fails for the checker. */
