@@ -196,4 +196,4 @@ export function isPartOfLongerName({ before, after }: Mention): boolean {
 }
 
 export const FILE_ENDING =
-  /^\.(pyi?|java|[cm]?[jt]sx?|go|rs|[cho]|cc|hh|[ch]pp|cxx|mm|mdx?|rst|txt|html?|xml|json|ya?ml|toml|ini|cfg|sh|bat|cmake|properties|png|jpe?g|gif|svg|s?css|less|lock|log|jar|zip|gz|exe|dll|so|ui|ipynb)\b(?!\()/;
+  /^\.(pyi?|java|[cm]?[jt]sx?|go|rs|[cho]|cc|hh|[ch]pp|cxx|mm|mdx?|rst|txt|html?|xml|json|ya?ml|toml|ini|cfg|sh|bat|cmake|properties|png|jpe?g|gif|svg|s?css|less|lock|log|jar|zip|gz|exe|dll|so|ui|ipynb|git)\b(?!\()/;

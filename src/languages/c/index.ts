@@ -27,7 +27,7 @@ const traits: Traits = {
   argumentDependentLookup: true,
   overridesPrivate: true,
   implicitlyAbstract: true,
-  universalMembers: wordSet("operator="),
+  universalMembers: wordSet("operator= shared_from_this weak_from_this"),
   commonMembers: COMMON_MEMBERS,
   emptySupertypes: wordSet("noncopyable enable_shared_from_this"),
 };

@@ -7,7 +7,7 @@ import type { Cause } from "../../model/report.js";
 import { isBuiltin } from "../../model/types.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
-import type { CodeSymbol } from "../../semantics/source-file.js";
+import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { type ArgumentMatch, fitsSignature, matchArguments } from "../../semantics/types/arguments.js";
 import { bareConstructorOf, type Signature, signaturesOf } from "../../semantics/types/signatures.js";
 import { changeTo, editAt, INCOMPLETE_STUB, isNewTestInput, isStubFile, unreachable } from "../causes.js";
@@ -164,12 +164,23 @@ function mayCopy({ head }: Context, { file, reference }: Use, { symbol }: Attemp
   return value.kind !== "opaque" && value.kind !== "builtin" && !fittedAnother;
 }
 
+/** Whether the base of a file called a function with arguments that it did not take, as a test that is only run may. */
+function wasCalledAmiss({ base, graph }: Context, file: SourceFile, name: string): boolean {
+  const old = graph.twinsOf(file)?.before;
+  return (old?.referencesTo(name) ?? []).some((reference) => {
+    const [best] =
+      old && reference.call ? attempts(reference.call, signaturesOf(base, base.resolve(old, reference))) : [];
+    return best !== undefined && !fitsSignature(best.match);
+  });
+}
+
 function doubtAbout(
-  { head }: Context,
+  context: Context,
   { reference, file, binding }: Use,
   after: Attempt[],
   heldBefore: boolean,
 ): string | undefined {
+  const { head } = context;
   if (reference.lenient) return "the call may be meant to fail, or be a macro's own syntax";
   if (!heldBefore && file.isWaived(reference.start)) return "its author knows that it is ill-typed";
   if (!heldBefore && head.modules(file.language).isUnchecked?.(file.path)) return "no tsconfig includes this file";
@@ -190,6 +201,8 @@ function doubtAbout(
     .find(buildsAnotherType);
   if (diverter) return `its \`${diverter.name}\` may build something else, and then the constructor does not run`;
   if (heldBefore) return undefined;
+  if (file.language.checker && wasCalledAmiss(context, file, reference.name))
+    return "its file's types may never be checked";
   if (after.every(({ symbol }) => isStubFile(symbol.path))) return INCOMPLETE_STUB;
   if (
     file.language.traits.inheritsConstructors &&

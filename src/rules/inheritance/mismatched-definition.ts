@@ -93,8 +93,12 @@ function disagreeing(
       (isPrototype(own) || other.path !== own.path) &&
       !strictDisagreement(head, { own, model: other }, was),
   );
+  // Each build declares it in its own way, and of a definition with a heading for each, one is read.
+  const isForOtherBuild = own.file
+    .named(own.name)
+    .some((twin) => areExclusive(own, twin) && !strictDisagreement(head, { own: twin, model }, was));
   const isVisible = own.isMember || own.path === model.path || sees(context, own, model) || sees(context, model, own);
-  if (!problem || fitsAnother || !(isVisible || isDistinctive(own.name))) return undefined;
+  if (!problem || fitsAnother || isForOtherBuild || !(isVisible || isDistinctive(own.name))) return undefined;
   return {
     path: own.path,
     span: own.declaration,

@@ -200,6 +200,10 @@ function examine(context: Context, type: CodeSymbol): Proposal | undefined {
     return void context.unchecked({ path: type.path, line: type.line, reason });
   }
   const names = [...new Set(owed.map((duty) => `\`${displayName(duty)}\``))].join(", ");
+  const isConditional = ({ declaration }: CodeSymbol) => hasFlag(declaration, "conditional");
+  const isOptional =
+    type.file.language.traits.preprocessor && owed.every(isConditional) && !isConditional(first.owner ?? first);
+  const ofSomeBuilds = isOptional ? "only some builds ask for it, and those may not have this class" : undefined;
   const home = homeFor(head, first, lineage) ?? type;
   const subject = type.name ? `\`${type.name}\`` : "an anonymous class";
   return {
@@ -214,7 +218,7 @@ function examine(context: Context, type: CodeSymbol): Proposal | undefined {
     doubt: gap
       ? unreachable(`${gap} may supply it`)
       : unproven(
-          isUnenforced(type, ancestors, isComplete) ? "only a subclass of `ABC` has to implement it" : undefined,
+          isUnenforced(type, ancestors, isComplete) ? "only a subclass of `ABC` has to implement it" : ofSomeBuilds,
         ),
     weight: 0.9,
   };

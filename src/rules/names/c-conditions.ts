@@ -53,7 +53,7 @@ function isFallback({ base }: Context, { file, declaration, name, kind }: CodeSy
       other && /^\W*else\b/.test(other.text)
         ? file.lines.slice({ start: condition?.start ?? 0, end: other.start })
         : "";
-    if (/^\W*if.*\bHAVE_\w+_H\b.*\s*#\s*include\s*</.test(otherwise)) return true;
+    if (/^\W*if.*\s*(#\s*include\s*<.*\s*)+$/.test(otherwise)) return true;
     if (!condition || other || hasLaterBranch || !TESTS_ABSENCE.test(condition.text)) return false;
     const namesIt = [name, `HAVE_${name.toUpperCase()}`].some((word) => mentions(condition.text, word));
     if (namesIt || depth < groups.length - 1) return namesIt;

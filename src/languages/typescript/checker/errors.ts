@@ -35,6 +35,8 @@ const STARVED_TYPE = /'(unknown|never|\{\}|(object & )?Record<"[^"]*", unknown>)
 /** The rest of such an `any`, its keys, such an `any` as an index, and both branches of a conditional type on one. */
 const FROM_ANY =
   /^Type '\w+<any> \| undefined' is not|'\{ \[x: string\]: any; \}'|[Tt]ype 'string \| number \| symbol' is not|expression of type 'any'/;
+/** `const holds: Equals<A, B> = true` */
+const TEST_OF_TYPES = /^Type 'true' is not assignable to type '(never|false)'/;
 const VOID_IN_UNION = /\bvoid \| | \| void\b/;
 /** A type that is said to lack what another asks for. */
 const LACKING_TYPE = /is missing in type '(.*)' but|[Tt]ype '(.*)' (?:is missing the|has no properties in common)/;
@@ -74,6 +76,7 @@ export function errorsOf(program: ts.Program, file: ts.SourceFile, path: string,
     const refused = [headline, ...reasons].flatMap((line) => REFUSED_AS_OBJECT.exec(line)?.[1] ?? []);
     const isOpen =
       isStarved ||
+      TEST_OF_TYPES.test(headline) ||
       hasOpenReceiver(checker, node) ||
       mayBeNarrowed(checker, node) ||
       mayBeGuarded(checker, node) ||
