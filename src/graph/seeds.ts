@@ -3,9 +3,9 @@
 import { isDefined, unique } from "../base/collections.js";
 import { folderOf, stemOf } from "../base/paths.js";
 import { escapeRegExp, isDistinctive } from "../base/text.js";
+import { firstShifted } from "../changes/differences.js";
 import type { FileChange, SymbolChange } from "../changes/patch.js";
 import { supersededDeclarations } from "../changes/signals/superseded.js";
-import { firstShifted } from "../changes/symbols.js";
 import { roleOf } from "../config/roles.js";
 import { languageOf } from "../languages/index.js";
 import type { Language } from "../languages/language.js";

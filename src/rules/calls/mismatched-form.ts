@@ -1,4 +1,5 @@
-import { displayName, newBounds } from "../../changes/symbols.js";
+import { newBounds } from "../../changes/differences.js";
+import { displayName } from "../../changes/symbols.js";
 import type { Usage } from "../../languages/typing.js";
 import { type Expression, isType } from "../../model/facts.js";
 import { allOf, anyOf, type Fit, no, YES } from "../../model/types.js";

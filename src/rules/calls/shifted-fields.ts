@@ -1,6 +1,6 @@
 /** A literal that gives a type's fields by position still builds when they change places, and then fills the wrong ones. */
 
-import { fieldsOf, firstShifted } from "../../changes/symbols.js";
+import { fieldsOf, firstShifted } from "../../changes/differences.js";
 import type { Construction } from "../../model/facts.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";

@@ -25,7 +25,9 @@ const isOwnData = (type: CodeSymbol | undefined): type is CodeSymbol =>
   type !== undefined && !type.isStandard && /^(class|enum)$/.test(type.kind) && !hasFlag(type.declaration, "wrapped");
 
 const lacks = (resolver: Resolver, type: CodeSymbol, trait: string): boolean =>
-  !derives(type, trait) && !parentsOf(resolver, type).includes(trait);
+  !resolver.types.in(type.file).isOpen(nominal(type)) &&
+  !derives(type, trait) &&
+  !parentsOf(resolver, type).includes(trait);
 
 export function lackingTraits(context: Context, { kind, before, after, cause }: SymbolChange): Proposal[] {
   if (!before || !after?.file.language.traits.importsTraits) return [];

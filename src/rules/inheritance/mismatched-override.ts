@@ -1,4 +1,5 @@
-import { displayName, opennessOf } from "../../changes/symbols.js";
+import { opennessOf } from "../../changes/differences.js";
+import { displayName } from "../../changes/symbols.js";
 import { hasFlag } from "../../model/facts.js";
 import { overrideFits } from "../../semantics/types/exceptions.js";
 import { changeTo, unproven } from "../causes.js";

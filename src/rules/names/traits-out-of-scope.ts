@@ -31,7 +31,7 @@ export function* traitsOutOfScope(context: Context): Iterable<Proposal> {
 }
 
 /** A generic value has the methods of its bounds, and `dyn Trait` those of its trait, with no import. */
-export function unseenTrait(resolver: Resolver, use: Resolved): CodeSymbol | undefined {
+function unseenTrait(resolver: Resolver, use: Resolved): CodeSymbol | undefined {
   const { file, reference, binding } = use;
   const on = binding.kind === "declared" && reference.call ? binding.receiver : undefined;
   const [type] = on?.kind === "named" ? [on.symbol] : symbolsOf(on);

@@ -8,7 +8,7 @@ import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { editAt } from "../causes.js";
 import { defineRule } from "../rule.js";
 
-export const flawsIn = (resolver: Resolver, file: SourceFile): Flaw[] => [
+const flawsIn = (resolver: Resolver, file: SourceFile): Flaw[] => [
   ...(file.facts.flaws ?? []),
   ...(resolver.modules(file.language).flawsIn?.(file.path) ?? []),
   ...importedTwice(resolver, file),

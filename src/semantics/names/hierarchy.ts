@@ -1,5 +1,5 @@
 import { remember, unique } from "../../base/collections.js";
-import { type Expression, hasFlag, isCallable, isData, isType, UNKNOWN } from "../../model/facts.js";
+import { type Expression, hasFlag, isCallable, isData, isType } from "../../model/facts.js";
 import { argumentOf, isBuiltin, isNominal, UNKNOWN_TYPE } from "../../model/types.js";
 import type { Hierarchy, Resolver } from "../resolver.js";
 import type { CodeSymbol, SourceFile } from "../source-file.js";
@@ -86,7 +86,8 @@ export class TypeHierarchy implements Hierarchy {
     if (isNominal(target)) return target.symbol;
     // Each build may have its own declaration of the type, and all of them are one to `isSameType`.
     const { file, declaration } = extension;
-    const [first, ...others] = symbolsOf(this.resolver.denote(file, declaration.scope, declaration.value ?? UNKNOWN));
+    const written = declaration.value?.kind === "instance" ? declaration.value.of : declaration.value;
+    const [first, ...others] = symbolsOf(this.resolver.denote(file, declaration.scope, written));
     const isOneType = first && others.length > 0 && others.every((other) => this.isSameType(first, other));
     return isOneType && isType(first.declaration) ? first : undefined;
   }

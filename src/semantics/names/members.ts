@@ -216,6 +216,14 @@ export class MemberLookup implements Members {
     );
     // A function can be given properties, so a miss on it proves nothing.
     if (holders.length < symbols.length) gaps.add("a property of a function");
+    const [first, ...others] = holders;
+    const isOfSeveralBuilds =
+      query.from.language.traits.sealedModules && others.some(({ file }) => file !== first?.file);
+    if (isOfSeveralBuilds)
+      return this.ofUnion(
+        holders.map((each) => this.resolver.types.instanceOf({ kind: "declared", symbols: [each] })),
+        query,
+      );
     // One part of an open namespace answers for them all.
     const isOpen = query.from.language.traits.openNamespaces;
     for (const symbol of uniqueBy(holders, (each) =>
