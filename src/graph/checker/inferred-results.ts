@@ -1,6 +1,6 @@
 /** Whether an edit touched what a declaration with no written type takes its type from. Only a checker can say more. */
 
-import { contains, type Span, withoutSpace } from "../../base/text.js";
+import { contains, withoutSpace } from "../../base/text.js";
 import type { SymbolChange } from "../../changes/patch.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 
@@ -11,13 +11,16 @@ export const mayInferOtherType = ({ kind, before, after }: SymbolChange): boolea
   sourcesOf(before) !== sourcesOf(after);
 
 /** The text of its values, and of the locals that they are made from. */
-function sourcesOf({ file, declaration }: CodeSymbol): string {
-  const spans = new Set<Span>(declaration.inferredFrom);
-  const references = file.written.filter(({ start, receiver }) => !receiver && contains(declaration.extent, start));
-  for (const span of spans)
-    for (const { name } of references.filter(({ start }) => contains(span, start)))
-      for (const local of file.named(name))
-        if (local.kind !== "parameter" && contains(declaration.extent, local.declaration.start) && local.isLocal)
-          spans.add(local.declaration.extent);
-  return [...spans].map((span) => withoutSpace(file.lines.slice(span))).join("\n");
+function sourcesOf({ file, declaration, index }: CodeSymbol): string {
+  const texts = (declaration.inferredFrom ?? []).map((span) => file.lines.slice(span));
+  const unused = new Set<CodeSymbol>();
+  // A declaration's locals follow it.
+  for (let at = index + 1; contains(declaration.extent, file.symbols[at]?.declaration.start ?? -1); at += 1)
+    unused.add(file.symbols[at] as CodeSymbol);
+  for (const text of texts) {
+    const words = new Set(text.match(/(?<![\w$]|[^.]\.)[\w$]+/g));
+    for (const local of unused)
+      if (local.isLocal && !local.isMember && words.has(local.name) && unused.delete(local)) texts.push(local.text);
+  }
+  return texts.map(withoutSpace).join("\n");
 }

@@ -74,12 +74,12 @@ function declaredBeside(project: Project, { facts, siblings }: Placed): Flaw[] {
 }
 
 const HEADING = /^(?:func *(?:\([^)]*?(\w+)(?:\[[^\]]*\])? *\))? *|(?:type|var|const) +)(\w+)/gm;
-const GROUP = /^(?:type|var|const) *\($.*?^\)/gms;
+const GROUP = /^(?:type|var|const) *\(.*?^\)/gms;
 
-/** What a formatted file seems to declare, by itself or in a group. It saves parsing most files. */
+/** What a file seems to declare, by itself or in a group. It saves parsing most files. */
 function likelyNames(text: string): string[] {
   const single = [...text.matchAll(HEADING)].map(([, type, name]) => (type ? `${type}.${name}` : `${name}`));
-  return [...single, ...(text.match(GROUP) ?? []).flatMap((group) => group.match(/(?<=^\t)\w+/gm) ?? [])];
+  return [...single, ...(text.match(GROUP) ?? []).flatMap((group) => group.match(/(?<=^[ \t]+)\w+/gm) ?? [])];
 }
 
 function strayPackage({ tree }: Project, { path, facts, siblings }: Placed): Flaw[] {
