@@ -13,3 +13,15 @@ test("a result is followed through any number of locals", async () => {
   expect(findings).toMatchObject([{ rule: "missing-member", status: "confirmed", path: "show.go", line: 3005 }]);
   expect(unchecked).toEqual([]);
 });
+
+test("a changed type is judged beside a match of thousands of arms", async () => {
+  const arms = Array.from({ length: 3000 }, (_, at) => `        ${at} => crate::label(${at}),\n`).join("");
+  const show = `pub fn show(code: u32) -> usize {\n    let text = match code {\n${arms}        _ => crate::label(0),\n    };\n    text.len()\n}\n`;
+  const treeWith = (result: string) => ({
+    "Cargo.toml": '[package]\nname = "depot"\nedition = "2021"\n',
+    "src/lib.rs": `mod show;\npub fn label(code: u32) -> String { todo!() }\npub fn size() -> ${result} { 1 }\n`,
+    "src/show.rs": `${show}pub fn twice() -> u8 { crate::size() }\n`,
+  });
+  const { findings } = await reviewFiles(treeWith("u8"), treeWith("u64"));
+  expect(findings).toMatchObject([{ rule: "mismatched-value", status: "confirmed", path: "src/show.rs" }]);
+});

@@ -1,6 +1,7 @@
 import { memoised, remember, unique } from "../../base/collections.js";
 import { ancestorsOf, extensionOf, folderOf, nameOf, relativePath } from "../../base/paths.js";
 import { isDistinctive } from "../../base/text.js";
+import { roleOf } from "../../config/roles.js";
 import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
 import { isKnownGlobal } from "./globals.js";
 import { importGraph } from "./import-graph.js";
@@ -68,7 +69,12 @@ export function typeScriptModules({ tree }: Project): ModuleSystem {
     idOf: moduleIdOf,
     isUnchecked: (path) => manifests.isLeftOut(path),
     prefixesFrom: (manifest) => manifests.prefixesFrom(manifest),
-    ambientFiles: (from, name) => tree.searchIn(globalFiles(), name).filter((path) => path !== from),
+    ambientFiles(from, name) {
+      // Tests for one runtime describe its globals, which the code that they test need not run on.
+      const isForTests = (path: string) =>
+        isKnownGlobal(name) && roleOf(path, true) !== "code" && roleOf(from, true) === "code";
+      return tree.searchIn(globalFiles(), name).filter((path) => path !== from && !isForTests(path));
+    },
     distantFiles: (from, name) =>
       isScript(from)
         ? tree.searchIn(tree.filesIn(folderOf(from)), name).filter((path) => path !== from && isScript(path))

@@ -90,9 +90,6 @@ function memberOf(checker: ts.TypeChecker, receiver: ts.Type, name: string): Dec
 /** Whether all of a type's members are in sight, and it takes no others. */
 function isClosed(checker: ts.TypeChecker, type: ts.Type): boolean {
   if (type.flags & UNTYPED || extendsUnseen(checker, type, new Set())) return false;
-  // The types of each runtime add to what browsers have.
-  if (type.symbol?.declarations?.some((each) => /lib\.(dom|webworker)\./.test(each.getSourceFile().fileName)))
-    return false;
   if (checker.getIndexInfosOfType(type).some(({ keyType }) => keyType.flags & ts.TypeFlags.String)) return false;
   return checker.getPropertiesOfType(type).length > 0 || type.isClassOrInterface();
 }
