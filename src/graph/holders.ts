@@ -32,13 +32,14 @@ export function othersThatMayName(
     return holdingModuleName(trees, side, symbol.path).filter(
       (path) => isTouched(path) || modules.mayImport?.(asOnThatSide(path), symbol.path) !== false,
     );
-  const others = (holders ?? sourcesMentioning(trees.head, file.language, name)).filter(
-    (path) => canReach(trees[side], symbol, asOnThatSide(path)) && holdsInCode(trees.head, file.language, path, name),
+  const word = (hasFlag(declaration, "nameless") && symbol.owner?.name) || name;
+  const others = (holders ?? sourcesMentioning(trees.head, file.language, word)).filter(
+    (path) => canReach(trees[side], symbol, asOnThatSide(path)) && holdsInCode(trees.head, file.language, path, word),
   );
   if (!isMember) return others.filter((path) => !modules.hasOwn?.(asOnThatSide(path), declaration, symbol.path));
   // Where interfaces are implicit, one that asks for a method need not know of any type that has it.
   const mayBeDuty = symbol.kind === "method" && file.language.traits.interfaces === "implicit";
-  if (mayBeDuty || others.length === 0) return others;
+  if (mayBeDuty || word !== name || others.length === 0) return others;
   const acquainted = new Set(acquaintedWith(trees[side], symbol, others.map(asOnThatSide)));
   return others.filter((path) => acquainted.has(asOnThatSide(path)) || isTouched(path));
 }

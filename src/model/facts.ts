@@ -78,6 +78,8 @@ export type Flag =
   | "static"
   /** A member that subtypes must supply, or a type that need not supply them. */
   | "abstract"
+  /** A member whose uses name its type, and may leave its own name out, as with an annotation's `value`. */
+  | "nameless"
   /** A field that every literal of its type must give. */
   | "required"
   /** A class that cannot be extended, or a method that cannot be overridden. */

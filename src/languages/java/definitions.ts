@@ -210,6 +210,7 @@ export abstract class JavaDefinitions extends JavaCalls {
       flags: flagsWhere({
         static: modifiers.has("static"),
         abstract: node.type === "method_declaration" && !body && !modifiers.has("native"),
+        nameless: node.type === "annotation_type_element_declaration" && name.text === "value",
         required: node.type === "annotation_type_element_declaration" && !node.field("value"),
         final: modifiers.has("final"),
         override: modifiers.annotation("Override"),
