@@ -1,6 +1,6 @@
 /** Code that may use what a patch changed and is not held against it, as Kotlin is beside Java. */
 
-import { groupBy } from "../base/collections.js";
+import { groupBy, uniqueBy } from "../base/collections.js";
 import { stemOf } from "../base/paths.js";
 import { isDistinctive, mentions, occurrences } from "../base/text.js";
 import type { SymbolChange } from "../changes/patch.js";
@@ -34,7 +34,7 @@ export function unreadUsers(context: Context): Unchecked[] {
       );
       if (paths.length === 0) return [];
       const found = changes.flatMap((change) => usersOf(context, change, neighbour, paths));
-      return [...groupBy(found, ({ path }) => path).values()].flatMap((inFile) => inFile.slice(0, 1));
+      return uniqueBy(found, ({ path }) => path);
     }),
   );
 }

@@ -91,10 +91,12 @@ function settle(type: Type, types: TypeQueries): Type {
 /** An assignment to `self.size` declares a field, even where it goes to a property of that name. */
 function admits(symbol: TypeSymbol, usage: Usage): Fit {
   const { lenient, call } = usage.reference;
-  const namesakes = (symbol.owner?.members ?? []).filter(({ name }) => name === symbol.name);
   if (lenient) return YES;
   if (call?.result === "awaited") return awaitFits(symbol);
-  if (!usage.isOnType) return allOf(namesakes.map((each) => writeFits(each, usage)));
+  if (!usage.isOnType) {
+    const namesakes = (symbol.owner?.members ?? []).filter(({ name }) => name === symbol.name);
+    return allOf(namesakes.map((each) => writeFits(each, usage)));
+  }
   if (call?.arguments.length === 0 && hasFlag(symbol.declaration, "takes-self")) return no("needs an instance");
   const isOfInstances = usage.reference.usage !== "write" && hasFlag(symbol.declaration, "assigned");
   return isOfInstances ? no("is set only on instances", "a supertype or a metaclass may supply it") : YES;

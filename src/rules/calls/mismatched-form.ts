@@ -37,9 +37,9 @@ export const mismatchedForm = defineRule({
       // A lone name among a macro's tokens is more often a type than a value.
       if (!change?.after || (reference.lenient && !reference.call && isType(change.after.declaration))) continue;
       const fit = fitOf(context.head, use);
-      const bounds =
-        change.before && !use.isWritten && reference.usage !== "import" ? newBounds(change.before, change.after) : [];
-      if (bounds.length > 0 && (reference.call || reference.form?.typeArguments)) {
+      const givesTypes = reference.usage !== "import" && (reference.call || reference.form?.typeArguments);
+      const bounds = change.before && givesTypes && !use.isWritten ? newBounds(change.before, change.after) : [];
+      if (bounds.length > 0) {
         const reason = `\`${displayName(change.after)}\` now asks its type arguments for \`${bounds.join("`, `")}\`, which is not checked`;
         context.unchecked({ path: file.path, line: file.lines.lineAt(reference.start), reason });
       }

@@ -87,6 +87,7 @@ function disagreeing(
   if (isPrototype(own) && patch.changesTo(own).length > 0) return undefined;
   const was = { own: old, model: change.before };
   const problem = strictDisagreement(head, { own, model }, was);
+  if (!problem) return undefined;
   const fitsAnother = partners.some(
     (other) =>
       other !== model &&
@@ -98,7 +99,7 @@ function disagreeing(
     .named(own.name)
     .some((twin) => areExclusive(own, twin) && !strictDisagreement(head, { own: twin, model }, was));
   const isVisible = own.isMember || own.path === model.path || sees(context, own, model) || sees(context, model, own);
-  if (!problem || fitsAnother || isForOtherBuild || !(isVisible || isDistinctive(own.name))) return undefined;
+  if (fitsAnother || isForOtherBuild || !(isVisible || isDistinctive(own.name))) return undefined;
   return {
     path: own.path,
     span: own.declaration,

@@ -25,9 +25,10 @@ export const staleImport = defineRule({
     const { patch } = context;
     for (const use of context.graph.uses) {
       const { file, reference, binding, before } = use;
-      const astray = reference.usage === "module" && movedHeader(context, use);
+      if (reference.usage !== "module") continue;
+      const astray = movedHeader(context, use);
       if (astray) yield astray;
-      if (reference.usage !== "module" || binding.kind === "module") continue;
+      if (binding.kind === "module") continue;
       if (before?.binding.kind !== "module" || reference.start === reference.end) continue;
       const { module } = before.binding;
       const isGone = module.files.length > 0 && module.files.every((path) => patch.headPathOf(path) !== path);

@@ -44,7 +44,8 @@ function unseenTrait(resolver: Resolver, use: Resolved): CodeSymbol | undefined 
 }
 
 function traitOf({ hierarchy }: Resolver, { owner, kind }: CodeSymbol): CodeSymbol | undefined {
-  if (kind !== "method" || !owner || owner.kind === "interface") return kind === "method" ? owner : undefined;
+  if (kind !== "method" || !owner) return undefined;
+  if (owner.kind === "interface") return owner;
   const [trait] = owner.kind === "extension" ? hierarchy.supertypes(nominal(owner)) : [];
   return trait?.kind === "named" ? trait.symbol : undefined;
 }

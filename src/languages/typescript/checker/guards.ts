@@ -45,12 +45,11 @@ export function mayNeverReturn(checker: ts.TypeChecker, node: ts.Node): boolean 
 
 /** Whether a value comes, by way of locals and callbacks, from a generic function that was handed such a result. */
 export function mayBeInferredFromUnread(checker: ts.TypeChecker, node: ts.Node): boolean {
-  const holdsUnread = (each: ts.Node): boolean | undefined =>
-    ts.isCallExpression(each)
-      ? isUnread(checker, each)
-      : ts.isIdentifier(each)
-        ? isUnreadResult(checker, originOf(checker, each))
-        : !ts.isFunctionLike(each) && ts.forEachChild(each, holdsUnread);
+  const holdsUnread = (each: ts.Node): boolean | undefined => {
+    if (ts.isCallExpression(each)) return isUnread(checker, each);
+    if (ts.isIdentifier(each)) return isUnreadResult(checker, originOf(checker, each));
+    return !ts.isFunctionLike(each) && ts.forEachChild(each, holdsUnread);
+  };
   const isGeneric = ({ expression }: ts.CallExpression) =>
     checker
       .getTypeAtLocation(expression)
