@@ -29,7 +29,7 @@ function isRestricted(before: CodeSymbol, after: CodeSymbol): boolean {
   const isOnlyIn = (one: CodeSymbol, other: CodeSymbol, flag: Flag) =>
     hasFlag(one.declaration, flag) && !hasFlag(other.declaration, flag);
   return (
-    (["final", "read-only", "explicit", "assigned", "non-virtual"] as const).some((flag) =>
+    (["final", "read-only", "explicit", "assigned", "non-virtual", "typing-only"] as const).some((flag) =>
       isOnlyIn(after, before, flag),
     ) ||
     isOnlyIn(before, after, "constant") ||
@@ -89,6 +89,7 @@ export function differences(before: CodeSymbol, after: CodeSymbol, hasMoved: boo
     signature: shapeOf(before) !== shapeOf(after) || isRestricted(before, after),
     type:
       before.declaration.typeText !== after.declaration.typeText ||
+      (before.kind !== "enum-member" && after.kind === "enum-member") ||
       (isType(before.declaration) &&
         isType(after.declaration) &&
         (before.kind === "alias") !== (after.kind === "alias")),

@@ -1,6 +1,7 @@
 /** What became of the declarations of a patch, and how a person would say it. */
 
 import { roleOf } from "../config/roles.js";
+import { hasFlag } from "../model/facts.js";
 import type { Cause } from "../model/report.js";
 import type { Resolver } from "../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
@@ -112,22 +113,23 @@ export function compareSymbols(
 
 /**
  * What became of the declarations of a file that are not paired, and can still break a use: the signatures of the
- * functions within functions, where the build enforces those, and the visibility of imports.
+ * functions within functions, where the build enforces those, and what an import lets through.
  */
 export function unpairedChanges(base: Resolver, head: Resolver, { basePath, headPath }: FileChange): SymbolChange[] {
   const [before, after] = [basePath ? base.file(basePath) : undefined, headPath ? head.file(headPath) : undefined];
-  if (!before || !after || after.language.checker || !after.language.typing.isEnforced(after.path)) return [];
+  if (!before || !after?.language.typing.isEnforced(after.path)) return [];
   const namesakes = (file: SourceFile, { name, kind, qualifiedName }: CodeSymbol) =>
     file.named(name).filter((each) => each.kind === kind && each.qualifiedName === qualifiedName);
   return before.symbols.flatMap((old) => {
     const isNested = old.kind === "function" && old.isLocal;
-    if (!isNested && old.kind !== "import") return [];
+    const { checker } = after.language;
+    if (isNested ? checker : old.kind !== "import" || (checker && !hasFlag(old.declaration, "export-only"))) return [];
     // Twins for different builds are paired in their order.
     const [olds, news] = [namesakes(before, old), namesakes(after, old)];
     const fresh = olds.length === news.length ? news[olds.indexOf(old)] : undefined;
     const kinds = fresh ? differences(old, fresh, false) : [];
     const isTold = (kind: SymbolChangeKind) =>
-      isNested ? kind === "signature" || kind === "type" : kind === "visibility";
+      isNested ? kind === "signature" || kind === "type" : kind === (checker ? "signature" : "visibility");
     return kinds.filter(isTold).map((kind) => symbolChange(kind, old, fresh));
   });
 }
@@ -137,8 +139,10 @@ export function droppedExports(base: Resolver, head: Resolver, { basePath, headP
   const [before, after] = [basePath ? base.file(basePath) : undefined, headPath ? head.file(headPath) : undefined];
   if (!before) return [];
   const isExported = (symbol: CodeSymbol) => symbol.declaration.visibility !== "file" && !symbol.isLocal;
-  const isKept = ({ name, qualifiedName }: CodeSymbol) =>
-    after?.named(name).some((symbol) => isExported(symbol) && symbol.qualifiedName === qualifiedName);
+  const isWhole = ({ declaration }: CodeSymbol) => hasFlag(declaration, "whole-export");
+  const standsFor = (old: CodeSymbol, fresh: CodeSymbol) =>
+    isExported(fresh) && fresh.qualifiedName === old.qualifiedName && (isWhole(fresh) || !isWhole(old));
+  const isKept = (old: CodeSymbol) => after?.named(old.name).some((fresh) => standsFor(old, fresh));
   const imports = before.symbols.filter((symbol) => symbol.kind === "import" && isExported(symbol) && !isKept(symbol));
   const listed = after?.facts.publicNames;
   const wasPublic = ({ name }: CodeSymbol) => before.facts.publicNames?.includes(name) ?? true;

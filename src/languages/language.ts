@@ -196,6 +196,8 @@ export interface Traits {
   protocolMembers?: RegExp;
   /** The written results by which a function says that it may fail. */
   failingResult?: RegExp;
+  /** Whether callers must deal with some exceptions. */
+  checkedExceptions?: boolean;
   /** Whether a private method can be overridden. */
   overridesPrivate?: boolean;
   /** Whether a class that leaves an abstract method open is thereby abstract, and fails only where it is built. */
@@ -268,6 +270,8 @@ export interface Language {
   isIncluded?(tree: Tree, path: string): boolean;
   /** The files whose declarations an edit of some others may change, by way of their preludes. */
   rereadBy?(base: Tree, head: Tree, touched: readonly string[]): string[];
+  /** The files that an edit of some others, such as a manifest, may give flaws. */
+  rejudgedBy?(base: Tree, head: Tree, touched: readonly string[]): string[];
   /** The facts depend on these alone, and on nothing else of the path or the tree. */
   extract(text: string, extension: string, prelude?: string): FileFacts;
   typing: Typing;

@@ -113,7 +113,7 @@ export type Flag =
   | "forward"
   /** A function or variable declared here and defined elsewhere. */
   | "prototype"
-  /** A signature for type checkers alone, as under Python's `@overload`. What runs is the definition after it. */
+  /** It is for type checkers alone: an import of a type, or a signature under `@overload` before the one that runs. */
   | "typing-only"
   /** Defines a member that the type's body must declare. Lookups pass over it. */
   | "out-of-line"
@@ -136,6 +136,8 @@ export type Flag =
   | "backport"
   /** A type whose constructor takes its supertypes' `parameters` before its own. */
   | "inherits-parameters"
+  /** It is what `require` gives of its module. */
+  | "whole-export"
   /** An import that other files can see and this file cannot, as in `export { a } from "b"`. */
   | "export-only";
 
@@ -169,7 +171,9 @@ export interface Form {
   isConstant?: boolean;
   /** Of a use: it makes an instance of this very type, and not of a subtype. */
   isInstantiated?: boolean;
-  /** Of a use: that instance is thrown at once. */
+  /** Of a use: it calls what `require` gave. */
+  isRequired?: boolean;
+  /** Of a use: it is thrown at once. */
   isThrown?: boolean;
   /** Of a type: what sort it is. Of its use as a supertype: what sort it must be. */
   sort?: "class" | "inner class" | "interface" | "enum" | "record";
@@ -357,6 +361,8 @@ export interface Flaw extends Span {
   help: string;
   /** It is sure only on a line that was seen without it. */
   needsTwin?: boolean;
+  /** Why it may be accepted all the same. */
+  doubt?: string;
 }
 
 export interface FileFacts {

@@ -9,7 +9,7 @@ import type { Resolved, Use } from "../graph/schema.js";
 import { languageOf } from "../languages/index.js";
 import { receiverOf } from "../model/facts.js";
 import type { Cause } from "../model/report.js";
-import { type Binding, type Missing, symbolsOf } from "../semantics/names/binding.js";
+import { type Missing, symbolsOf, viaOf } from "../semantics/names/binding.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import type { Context, Proposal } from "./rule.js";
 
@@ -30,9 +30,6 @@ export function changeTo(
   const changes = symbols.flatMap((symbol) => patch.changesTo(symbol));
   return kinds.flatMap((kind) => changes.filter((change) => change.kind === kind))[0];
 }
-
-export const viaOf = (binding: Binding | undefined): readonly CodeSymbol[] =>
-  (binding?.kind === "declared" || binding?.kind === "module" ? binding.via : undefined) ?? [];
 
 /** `super(...)` refers to a type without naming it, so only its arguments can go stale. */
 export const isSpelledOut = ({ file, reference }: Use): boolean =>

@@ -4,7 +4,7 @@ import { groupBy } from "../../base/collections.js";
 import { mentions } from "../../base/text.js";
 import type { SymbolChange } from "../../changes/patch.js";
 import { isType } from "../../model/facts.js";
-import { type Binding, isUndecided, symbolsOf } from "../../semantics/names/binding.js";
+import { type Binding, isUndecided, symbolsOf, viaOf } from "../../semantics/names/binding.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import type { Trees, Use } from "../schema.js";
 import { isCheckable } from "./triggers.js";
@@ -43,7 +43,9 @@ export function dependenciesAmong(known: Knowledge, uses: readonly Use[], files:
 
 function bound({ retyped, inHead }: Knowledge, use: Use): Dependency | undefined {
   const { file, reference, before, isWritten } = use;
-  const symbol = [inHead(use), before?.binding].flatMap(symbolsOf).find((each) => retyped.has(each));
+  const symbol = [inHead(use), before?.binding]
+    .flatMap((each) => [...symbolsOf(each), ...viaOf(each)])
+    .find((each) => retyped.has(each));
   const change = symbol && retyped.get(symbol);
   if (!change || reference.usage === "import") return undefined;
   return { file, offset: reference.start, symbol, change, isLast: isWritten && change.kind === "signature" };

@@ -4,6 +4,7 @@ import { withoutSpace } from "../../base/text.js";
 import type { SymbolChange } from "../../changes/patch.js";
 import { ANY_KEY, hasFlag, isType, type Parameter } from "../../model/facts.js";
 import { describe } from "../../model/types.js";
+import { symbolsOf } from "../../semantics/names/binding.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import type { Trees } from "../schema.js";
 
@@ -21,6 +22,7 @@ export function retypedBy(trees: Trees, { kind, before, after }: SymbolChange): 
     case "visibility":
       return named;
     case "signature":
+      if (after.kind === "import") return handsOnValue(trees, after) ? after : undefined;
       return before && onlyGainsOptions(before, after) ? undefined : named;
     case "added":
       return after.kind === "enum-member" || after.kind === "constructor" || hasFlag(after.declaration, "required")
@@ -38,6 +40,12 @@ export function retypedBy(trees: Trees, { kind, before, after }: SymbolChange): 
       return undefined;
   }
 }
+
+/** To export as a type what is only a type takes nothing away. */
+const handsOnValue = ({ head }: Trees, { file, declaration }: CodeSymbol): boolean =>
+  symbolsOf(head.denote(file, declaration.scope, declaration.value)).some(
+    ({ kind }) => kind !== "interface" && kind !== "alias",
+  );
 
 export function onlyGainsOptions({ declaration: before }: CodeSymbol, { declaration: after }: CodeSymbol): boolean {
   const [olds, news] = [before.parameters, after.parameters];

@@ -2,10 +2,12 @@ import { contains } from "../../base/text.js";
 import { type Expression, type FileFacts, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { FactsBuilder } from "../builder.js";
+import { refuseAbsentNames } from "../run-time.js";
 import { readAssignment, readAugmented, readNamedExpression, readTypeAlias } from "./assignments.js";
 import { readCall, readLambda } from "./calls.js";
 import { readClass } from "./classes.js";
 import { readFunction } from "./definitions.js";
+import { PYTHON_EVALUATION } from "./evaluation.js";
 import { readExpression } from "./expressions.js";
 import { Flow } from "./flow.js";
 import { parsePython } from "./grammar-gaps.js";
@@ -25,7 +27,6 @@ import {
   readYield,
 } from "./statements.js";
 import { TypeVariables } from "./type-variables.js";
-import { typingOnlyUses } from "./typing-only.js";
 
 const SILENCES_CHECKER =
   /\bF82[12]\b|ignore\[.*\b(name-defined|attr-defined|call-arg|import-not-found)\b|disable=.*\b(no-member|undefined-variable)\b/;
@@ -63,7 +64,7 @@ const VALUES = rowsOf<(reader: Reader, node: SyntaxNode) => Expression>({
   "list_comprehension set_comprehension dictionary_comprehension generator_expression": readComprehension,
 });
 
-export function extractPython(source: string): FileFacts {
+export function extractPython(source: string, extension = ".py"): FileFacts {
   const syntax = parsePython(source);
   const out = new FactsBuilder(syntax, source.length);
   const namesAfter = (pattern: RegExp) =>
@@ -96,7 +97,8 @@ export function extractPython(source: string): FileFacts {
   };
   reader.visit(syntax.root);
   excuseSilencedLines(out.facts, source);
-  for (const flaw of typingOnlyUses(syntax.root, out.facts)) out.refuse(flaw, flaw);
+  const hasOnlyOwnNames = out.facts.wildcards.length === 0 && !out.scopeAt(0).open;
+  if (extension === ".py" && hasOnlyOwnNames) refuseAbsentNames(out, syntax.root, PYTHON_EVALUATION);
   return out.finish();
 }
 

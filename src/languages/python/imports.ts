@@ -1,6 +1,8 @@
 import { withoutSpace } from "../../base/text.js";
 import type { Expression } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
+import { flagsWhere } from "../builder.js";
+import { isForCheckers } from "./evaluation.js";
 import { lastNameOf, type Reader } from "./reader.js";
 
 export function readImport(reader: Reader, node: SyntaxNode): void {
@@ -40,7 +42,7 @@ const moduleNamed = ({ out }: Reader, { text, start, end }: SyntaxNode): Express
   out.refer({ text: withoutSpace(text), start, end }, { usage: "module" });
 
 function declareImport({ out, flow, ownNames }: Reader, name: SyntaxNode, value: Expression, extent: SyntaxNode): void {
-  out.declare(name, { kind: "import", value, extent });
+  out.declare(name, { kind: "import", value, extent, flags: flagsWhere({ "typing-only": isForCheckers(extent) }) });
   flow.assign(name.text, undefined);
   ownNames.add(name.text);
 }

@@ -42,6 +42,8 @@ export function readCall(reader: Reader, node: SyntaxNode, wanted: Expected | un
   else if (reference) {
     const result = prefix === "await_expression" ? "awaited" : resultUse(node);
     reference.call ??= { ...node.span, arguments: values, result };
+    if (!reader.isTyped && node.type === "call_expression" && callee.type !== "super")
+      reference.form = { ...reference.form, isInstantiated: false };
     if (typeArguments.length > 0) reference.call.typeArguments ??= typeArguments;
     if (node.parent?.type === "return_statement") reference.call.isReturned = true;
   }
@@ -80,7 +82,7 @@ function readCallee(reader: Reader, callee: SyntaxNode): Expression {
   const binding = callee.type === "identifier" ? reader.lookup(callee.text)?.declaration : undefined;
   const isModule = binding?.kind === "import" && binding.value && out.referenceOf(binding.value)?.usage === "module";
   // To call what `require` returned is to call the value of `module.exports`.
-  return isModule ? out.refer({ ...callee.span, text: "default" }, { receiver: of }) : of;
+  return isModule ? out.refer({ ...callee.span, text: "default" }, { receiver: of, form: { isRequired: true } }) : of;
 }
 
 function expectation(callee: Expression, name: string, receiver: Expression | undefined, position: number): Expected {

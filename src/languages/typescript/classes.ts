@@ -5,6 +5,7 @@ import { declareTypeParameters, literalTypeOf, readFunction, typeTextOf, valuesA
 import { isComponentClass, propsParameter } from "./react.js";
 import { declared, isDeprecated, isFunctionNode, keyName, newFrame, outerStatement, type Reader } from "./reader.js";
 
+const NO_SUPER_CALL = { message: "the constructor of a subclass does not call `super`", help: "call it first" };
 const GAINS_MEMBERS =
   /\b(assign|extend|merge|mixin|definePropert(y|ies))\(\s*this\b|\bthis\[[^\]\n]+\]\s*=[^=]|new Proxy\(/;
 
@@ -96,6 +97,8 @@ function readMember(reader: Reader, member: SyntaxNode, isDecorated: boolean): v
     const held = type ? type.child("function_type") : isFunctionNode(given) ? given : undefined;
     const signature = isField ? held : member;
     const isConstructor = name.text === "constructor" && !isField;
+    const steps = isConstructor && reader.frame.parent ? member.field("body")?.text : undefined;
+    if (steps && !/\b(super|return|throw)\b/.test(steps)) out.refuse(name, NO_SUPER_CALL);
     const index = out.declare(name, {
       kind: isConstructor ? "constructor" : signature ? "method" : "field",
       extent: member,

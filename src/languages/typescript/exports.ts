@@ -1,8 +1,8 @@
 /** Reads `import`, `export` and their CommonJS forms. */
 
-import { type Expression, UNKNOWN } from "../../model/facts.js";
+import { type Expression, type Flag, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
-import type { Name } from "../builder.js";
+import { flagsWhere, type Name } from "../builder.js";
 import { isRequire } from "./calls.js";
 import { readClass } from "./classes.js";
 import { addFlags, readFunction } from "./functions.js";
@@ -10,12 +10,16 @@ import { isFunctionNode, keyName, literalText, type Reader } from "./reader.js";
 
 const defaultAt = ({ start, end }: SyntaxNode): Name => ({ text: "default", start, end });
 
+/** `type` may stand before a whole list, or before one name of it. */
+const typeFlags = (statement: SyntaxNode, item: SyntaxNode) =>
+  flagsWhere({ "typing-only": statement.child("type") ?? item.child("type") });
+
 export function readImport(reader: Reader, node: SyntaxNode): void {
   const { out } = reader;
   const required = node.child("import_require_clause");
   const module = reader.module((required ?? node).field("source"));
   const bind = (name: SyntaxNode | undefined, value: Expression, extent: SyntaxNode) =>
-    name && reader.bind(name, { kind: "import", visibility: "file", value, extent });
+    name && reader.bind(name, { kind: "import", visibility: "file", value, extent, flags: typeFlags(node, extent) });
   if (required) bind(required.children[0], module, node);
   for (const part of node.child("import_clause")?.children ?? []) {
     if (part.type === "identifier") bind(part, out.refer(defaultAt(part), { receiver: module, usage: "import" }), part);
@@ -51,7 +55,8 @@ export function readExport(reader: Reader, node: SyntaxNode): void {
       const name = keyName(specifier.field("name"));
       if (!name) continue;
       const value = out.refer(name, { receiver: module, usage: "import" });
-      exportAs(reader, keyName(specifier.field("alias")) ?? name, value, specifier);
+      const flags: Flag[] = ["export-only", ...typeFlags(node, specifier)];
+      out.declare(keyName(specifier.field("alias")) ?? name, { kind: "import", flags, value, extent: specifier });
     }
   } else if (module && namespace) exportAs(reader, keyName(namespace.all.at(-1)) ?? namespace, module, node);
   else if (module)
@@ -112,6 +117,8 @@ function exportWhole(reader: Reader, at: SyntaxNode, value: SyntaxNode | undefin
   } else {
     out.scopeAt(scope).open = "the exported value";
     exportValue(reader, defaultAt(at), value, extent, scope);
+    const index = out.facts.declarations.findLastIndex(({ start }) => start === at.start);
+    addFlags(reader, index, ["whole-export"]);
   }
 }
 

@@ -2,7 +2,9 @@ import { contains, type Span } from "../../base/text.js";
 import { type Expression, type FileFacts, hasFlag, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { FactsBuilder, flagsWhere, wordSet } from "../builder.js";
+import { refuseAbsentNames } from "../run-time.js";
 import { readClass, readEnum } from "./classes.js";
+import { evaluationOf } from "./evaluation.js";
 import { readExport, readImport } from "./exports.js";
 import { readExpression } from "./expressions.js";
 import { readFunction } from "./functions.js";
@@ -42,6 +44,7 @@ export function extractTypeScript(text: string, extension: string): FileFacts {
   if (isCommonJs && COMPUTED_EXPORTS.test(text)) out.scopeAt(0).open = "code that exports at run time";
   if (syntax.errors.length > 0) out.scopeAt(0).open ??= "text that could not be parsed";
   readDirectives(out, text);
+  if (!isComponent && !reader.isDeclarationFile) refuseAbsentNames(out, syntax.root, evaluationOf(text));
   return out.finish();
 }
 

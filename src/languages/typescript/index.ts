@@ -4,6 +4,7 @@ import { wordSet } from "../builder.js";
 import { LACKS_INSTANCE } from "../forms.js";
 import type { Language, Traits } from "../language.js";
 import type { Typing, Usage } from "../typing.js";
+import { madeEsModules } from "./evaluation.js";
 import { extractTypeScript } from "./extract.js";
 import { COMMON_MEMBERS, UNIVERSAL_MEMBERS } from "./globals.js";
 import { typeScriptModules } from "./modules.js";
@@ -25,7 +26,8 @@ const typing: Typing = {
 };
 
 /** In TypeScript the checker judges this. */
-function admits({ declaration, kind, owner }: TypeSymbol, { isOnType, holders }: Usage): Fit {
+function admits({ declaration, kind, owner }: TypeSymbol, { isOnType, holders, reference }: Usage): Fit {
+  if (kind === "class" && reference.form?.isInstantiated === false) return no("is a class, and needs `new`");
   if (kind !== "method" || !owner?.name) return YES;
   if (hasFlag(declaration, "static")) return holders.length > 0 ? no("is `static`, and is called on an instance") : YES;
   return isOnType ? LACKS_INSTANCE : YES;
@@ -72,6 +74,7 @@ const javaScript: Language = {
   ...typeScript,
   extensions: [".js", ".jsx", ".mjs", ".cjs", ...COMPONENT_EXTENSIONS],
   typing: { ...typing, admits },
+  rejudgedBy: madeEsModules,
   traits: { ...traits, dynamic: true, readsAbsentMembers: true },
 };
 

@@ -3,6 +3,7 @@ import { ancestorsOf, extensionOf, folderOf, nameOf, relativePath } from "../../
 import { isDistinctive } from "../../base/text.js";
 import { roleOf } from "../../config/roles.js";
 import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
+import { commonJsNames } from "./evaluation.js";
 import { isKnownGlobal } from "./globals.js";
 import { importGraph } from "./import-graph.js";
 import { Manifests } from "./manifests.js";
@@ -11,7 +12,8 @@ import { ImportResolver, moduleIdOf, SOURCE_ENDING } from "./resolver.js";
 const MODULE_SYNTAX = /^(import|export)\b(?!\()|\brequire\(|\bmodule\.exports\b/m;
 const AUTO_IMPORTERS = ["nuxt", "unplugin-auto-import", "unimport", "nitropack", "wxt"];
 
-export function typeScriptModules({ tree }: Project): ModuleSystem {
+export function typeScriptModules(project: Project): ModuleSystem {
+  const { tree } = project;
   const manifests = new Manifests(tree);
   const resolver = new ImportResolver(tree, manifests);
   const resolved = new Map<string, ModuleLookup>();
@@ -69,6 +71,10 @@ export function typeScriptModules({ tree }: Project): ModuleSystem {
     idOf: moduleIdOf,
     isUnchecked: (path) => manifests.isLeftOut(path),
     prefixesFrom: (manifest) => manifests.prefixesFrom(manifest),
+    flawsIn(path) {
+      const facts = project.factsOf(path);
+      return facts ? commonJsNames(manifests, path, tree.text(path) ?? "", facts) : [];
+    },
     ambientFiles(from, name) {
       // Tests for one runtime describe its globals, which the code that they test need not run on.
       const isForTests = (path: string) =>

@@ -10,11 +10,11 @@ import type { Graph } from "../../graph/graph.js";
 import type { Resolved, Use } from "../../graph/schema.js";
 import { isSourcePath } from "../../languages/index.js";
 import { ANY_KEY, hasFlag, isCallable, type Reference, receiverOf } from "../../model/facts.js";
-import { type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
+import { type Missing, symbolsOf, typeBehind, viaOf } from "../../semantics/names/binding.js";
 import { EXTERNAL_SUPERTYPE } from "../../semantics/names/members.js";
 import { EXTERNAL_WILDCARD } from "../../semantics/names/wildcards.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
-import { fileThatGained, stringsWritten, viaOf, wasGenerated } from "../causes.js";
+import { fileThatGained, stringsWritten, wasGenerated } from "../causes.js";
 import type { Context } from "../rule.js";
 import { SYSTEM_COPY, suppliedByBuild, wasBundled } from "./c-builds.js";
 

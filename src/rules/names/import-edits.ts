@@ -7,9 +7,9 @@ import { contains } from "../../base/text.js";
 import type { Use } from "../../graph/schema.js";
 import type { Module } from "../../languages/language.js";
 import { type Reference, receiverOf } from "../../model/facts.js";
-import { type Binding, symbolsOf } from "../../semantics/names/binding.js";
+import { type Binding, symbolsOf, viaOf } from "../../semantics/names/binding.js";
 import type { SourceFile } from "../../semantics/source-file.js";
-import { changeTo, viaOf } from "../causes.js";
+import { changeTo } from "../causes.js";
 import type { Context, Proposal } from "../rule.js";
 import { type Item, splitImport } from "./import-list.js";
 

@@ -2,12 +2,12 @@ import type { Use } from "../../graph/schema.js";
 import { hasFlag } from "../../model/facts.js";
 import type { Cause } from "../../model/report.js";
 import { candidatesFor, mayUse } from "../../semantics/names/access.js";
-import { type Resolved, symbolsOf } from "../../semantics/names/binding.js";
+import { type Resolved, symbolsOf, viaOf } from "../../semantics/names/binding.js";
 import { canReach } from "../../semantics/names/reach.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { fitOfApplication } from "../../semantics/types/applications.js";
-import { changeTo, editAt, unreachable, viaOf } from "../causes.js";
+import { changeTo, editAt, unreachable } from "../causes.js";
 import { type Context, defineRule } from "../rule.js";
 import { traitsOutOfScope } from "./traits-out-of-scope.js";
 

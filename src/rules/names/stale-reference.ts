@@ -3,21 +3,14 @@ import type { Resolved, Use } from "../../graph/schema.js";
 import { hasFlag } from "../../model/facts.js";
 import type { Cause } from "../../model/report.js";
 import { argumentsOf, isBuiltin } from "../../model/types.js";
-import { fullNameOf, type Missing, symbolsOf, type Type } from "../../semantics/names/binding.js";
+import { fullNameOf, type Missing, symbolsOf, type Type, viaOf } from "../../semantics/names/binding.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
-import {
-  causeOfLoss,
-  changeTo,
-  isServedOnRequest,
-  isSpelledOut,
-  TAKES_NAME_AWAY,
-  unreachable,
-  viaOf,
-} from "../causes.js";
+import { causeOfLoss, changeTo, isServedOnRequest, isSpelledOut, TAKES_NAME_AWAY, unreachable } from "../causes.js";
 import { guessAbout } from "../guess.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
 import { isBuildSwitch, newExternalHeader } from "./c-builds.js";
 import { hasHiddenMeaning } from "./c-hidden-meanings.js";
+import { calledModule } from "./called-modules.js";
 import { counterExplanation, newOutsideSource, subtypeSupplies, wasOverride } from "./counter-explanations.js";
 import { usesOfLostKeys } from "./derived-members.js";
 import { usesOfLostIncludes } from "./lost-includes.js";
@@ -58,6 +51,7 @@ export const staleReference = defineRule({
           : (lostImport(context, use, before) ?? guessed(context, use));
       if (proposal) yield proposal;
     }
+    yield* context.graph.uses.flatMap((use) => calledModule(context, use) ?? []);
     yield* usesOfLostOffers(context);
     yield* usesOfLostKeys(context);
     yield* usesOfLostIncludes(context);

@@ -1,11 +1,12 @@
-import { groupBy } from "../../base/collections.js";
-import { roleOf } from "../../config/roles.js";
+import { groupBy, unique } from "../../base/collections.js";
+import { isVendored, roleOf } from "../../config/roles.js";
 import { redeclared } from "../../languages/flaws.js";
+import { LANGUAGES } from "../../languages/index.js";
 import { type Flaw, hasFlag } from "../../model/facts.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
-import { editAt } from "../causes.js";
+import { editAt, unproven } from "../causes.js";
 import { defineRule } from "../rule.js";
 
 const flawsIn = (resolver: Resolver, file: SourceFile): Flaw[] => [
@@ -41,11 +42,13 @@ export const illFormedCode = defineRule({
     "|---|---|",
     "| Go | An unused import or local, a missing `return`, a `:=` with nothing new, a second declaration, a file in another package than its folder, an import from another's `internal` |",
     "| Java | A second declaration, a public type in a file of another name, `this` or an instance member in a static method, a `final` field that a constructor leaves unset |",
-    "| Python | `await` outside an `async def`, a use at run time of what is now imported only under `TYPE_CHECKING` |",
-    "| TypeScript | `await` outside an `async` function, a declaration beside the import of its like |",
+    "| Python | `await` outside an `async def`, a use at run time of what is now imported only under `TYPE_CHECKING`, a use at import time before the definition |",
+    "| TypeScript | `await` outside an `async` function, a declaration beside the import of its like, a value that is now imported with `type`, a use at load time before a `const`, `let` or `class`, a subclass's constructor without `super` |",
+    "| JavaScript | The same, and it suspects `require`, `module.exports` and `__dirname` in a file that became an ES module |",
     "| Rust | `.await` outside an `async` body, `self` in a function that takes none, a declaration beside the import of its like |",
   ],
-  limits: "Only the files that the patch touched are judged, and of new files only those that are no tests.",
+  limits:
+    "Only the files that the patch touched or made ES modules are judged, and of new files only those that are no tests.",
   mend: "Finish the edit, as the finding's help says.",
   example: `
 @@ name.go
@@ -54,7 +57,11 @@ export const illFormedCode = defineRule({
 -func clean(name string) string { return strings.TrimSpace(name) }
 +func clean(name string) string { return name }`,
   *check({ base, head, patch, graph }) {
-    for (const file of graph.files.filter(({ path }) => patch.fileAtHead(path))) {
+    const touched = patch.files.flatMap(({ headPath }) => headPath ?? []);
+    const rejudged = LANGUAGES.flatMap(({ rejudgedBy }) => rejudgedBy?.(base.tree, head.tree, touched) ?? []);
+    for (const file of unique([...touched, ...rejudged]).flatMap(
+      (path) => (!isVendored(path) && head.file(path)) || [],
+    )) {
       const [twins, role] = [graph.twinsOf(file), roleOf(file.path, true)];
       if (role === "fixture" || (!twins && role !== "code")) continue;
       const flaws = flawsIn(head, file);
@@ -62,9 +69,10 @@ export const illFormedCode = defineRule({
       for (const [message, alike] of groupBy(flaws, (flaw) => flaw.message)) {
         const old = olds.get(message) ?? [];
         for (const flaw of alike.length > old.length ? alike : []) {
-          if (twins?.among(old, alike, flaw) || (flaw.needsTwin && (!twins || twins.isWritten(flaw.start)))) continue;
-          const cause = editAt(file, flaw.start);
-          yield { path: file.path, span: flaw, message, help: flaw.help, cause, isGeneral: true, weight: 0.9 };
+          const wasThere = old.length > 0 && twins?.among(old, alike, flaw);
+          if (wasThere || (flaw.needsTwin && (!twins || twins.isWritten(flaw.start)))) continue;
+          const [cause, doubt] = [editAt(file, flaw.start), unproven(flaw.doubt)];
+          yield { path: file.path, span: flaw, message, help: flaw.help, cause, doubt, isGeneral: true, weight: 0.9 };
         }
       }
     }

@@ -73,6 +73,9 @@ export const fullNameOf = ({ name, qualifier }: External): string => (qualifier 
 export const symbolsOf = (binding: Binding | Type | undefined): readonly CodeSymbol[] =>
   binding?.kind === "declared" ? binding.symbols : [];
 
+export const viaOf = (binding: Binding | undefined): readonly CodeSymbol[] =>
+  (binding?.kind === "declared" || binding?.kind === "module" ? binding.via : undefined) ?? [];
+
 /** Whether a member was looked up on the name of a type, and not on a value. */
 export const isTypeName = (receiver: Binding | Type | undefined): boolean =>
   receiver?.kind === "declared" || receiver?.kind === "external";

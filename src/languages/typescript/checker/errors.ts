@@ -10,7 +10,7 @@ import { nodeAt } from "./program.js";
 
 /** None of these is given for a missing dependency or an implicit `any`. */
 const CODES: Partial<Record<Fault, readonly number[]>> = {
-  name: [2689, 2693, 2702, 2708, 2709, 2749],
+  name: [1361, 1362, 2689, 2693, 2702, 2708, 2709, 2749],
   argument: [2345, 2379, 2556, 2684, 2769],
   "too-few-arguments": [2554, 2555, 2575],
   value: [
