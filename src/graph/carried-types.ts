@@ -1,7 +1,7 @@
 /** Compares a type of the base tree with one of the head tree. */
 
 import type { Patch } from "../changes/patch.js";
-import { argumentsOf, differInLength, isNominal, UNKNOWN_TYPE } from "../model/types.js";
+import { argumentsOf, differInLength, isBuiltin, isNominal, UNKNOWN_TYPE } from "../model/types.js";
 import { symbolsOf, type Type } from "../semantics/names/binding.js";
 
 /** A type of the base tree, in the symbols of the head tree. */
@@ -16,11 +16,17 @@ export function carriedOver(patch: Patch, type: Type): Type {
 const headOf = (type: Type) =>
   isNominal(type) ? type.symbol.qualifiedName : "name" in type ? type.name : type.kind === "name" ? "name" : "";
 
+const keysOf = (type: Type): string =>
+  isBuiltin(type, "record")
+    ? `${argumentsOf(type).map((key, at) => at % 2 === 0 && "literal" in key && key.literal)}`
+    : "";
+
 function agreeBy(old: Type, fresh: Type, partsAgree: (old: Type, fresh: Type) => boolean): boolean {
   const [olds, news] = [argumentsOf(old), argumentsOf(fresh)];
   return (
     headOf(old) === headOf(fresh) &&
     !differInLength(old, fresh) &&
+    keysOf(old) === keysOf(fresh) &&
     ("isConst" in old && old.isConst) === ("isConst" in fresh && fresh.isConst) &&
     olds.length === news.length &&
     olds.every((part, at) => partsAgree(part, news[at] ?? UNKNOWN_TYPE))

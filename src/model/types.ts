@@ -43,8 +43,8 @@ export interface Nominal<C extends Code = Code> extends Composite<C> {
 
 /**
  * A type that is part of the language, such as `int` or a slice. Some names mean the same everywhere: `tuple`, `union`,
- * `pointer`, `null`, `void`, `never`, `any` (which takes every value), and `function`, whose arguments are a tuple of
- * its parameters and its result.
+ * `pointer`, `null`, `void`, `never`, `any` (which takes every value), `record`, whose arguments are its keys and values
+ * in turn, and `function`, whose arguments are a tuple of its parameters and its result.
  */
 export interface Builtin<C extends Code = Code> extends Composite<C> {
   kind: "builtin";

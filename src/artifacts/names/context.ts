@@ -5,7 +5,7 @@ import { escapeRegExp, isWordCode, type Lines } from "../../base/text.js";
 import { type Mention, standsAlone } from "./mentions.js";
 
 const LOOKUP_BY_NAME =
-  /\b(\w*attr|patch\.(object|multiple)|spy(On)?|stub|(get|find)(Declared)?(Field|Method)|\w*(set|get|read|write|inject|invoke)\w*(Field|Method|State|Object)\w*|(Field|Method)ByName|dlsym|GetProcAddress)\s*\((?:[^()]|\([^()]*\))*["']$/;
+  /\b(\w*attr|attrgetter|methodcaller|patch\.(object|multiple)|spy(On)?|stub|(get|find)(Declared)?(Field|Method)|\w*(set|get|read|write|inject|invoke)\w*(Field|Method|State|Object)\w*|(Field|Method)ByName|dlsym|GetProcAddress)\s*\((?:[^()]|\([^()]*\))*["']$/;
 const STATEMENT_REACH = 200;
 
 /** The names written before an offset, outermost first: `a` and `B` in `a.B#c`. */

@@ -140,7 +140,7 @@ function bindName(reader: Reader, name: SyntaxNode, assigned: Assigned): void {
   const call =
     value.kind === "result" && extent.field("right")?.type === "call" ? out.referenceOf(value.of)?.call : undefined;
   const isFollowed = kind === "variable" && !reader.volatile.has(name.text);
-  flow.assign(name.text, isFollowed ? { value: once(held), call } : undefined);
+  flow.assign(name.text, isFollowed ? { value: once(held), call, result: call && value } : undefined);
 }
 
 function declareField(reader: Reader, name: SyntaxNode, { value, extent, annotation: written }: Assigned): void {

@@ -62,6 +62,7 @@ export function readClass(reader: Reader, node: SyntaxNode, extent: SyntaxNode):
     if (slots.some((text) => COMPUTED_SLOTS.test(text))) out.scopeAt().open = "`__slots__`";
     else if (slots.length > 0) out.scopeAt().slots = slots.flatMap((text) => text.match(SLOT) ?? []);
     if (metaclass && !metaclass.text.endsWith("ABCMeta")) out.scopeAt().open = "a metaclass";
+    if (declaration.kind === "enum" && /\bdef __new__\(/.test(body.text)) out.scopeAt().open = "`__new__`";
     const holder: ClassBody = {
       scope: out.scope,
       name: name.text,

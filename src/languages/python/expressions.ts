@@ -137,6 +137,9 @@ export function subscript(reader: Reader, node: SyntaxNode, operator: "index" | 
   const indexes = node.fields("subscript");
   const [index = UNKNOWN, ...others] = indexes.map((each) => reader.visit(each));
   if (of.kind === "unknown") return UNKNOWN;
+  // A variable's type forgets the keys that its dictionary was made with.
+  const made = operator === "index" && reader.flow.get(keyOf(node.field("value")) ?? "")?.result;
+  if (made && indexes[0]?.type === "string") operate(reader, node, "made with", made, index);
   if (!indexes.some(({ type }) => type === "slice"))
     return operate(reader, node, operator, of, others.length > 0 ? UNKNOWN : index);
   const slice = operate(reader, node, "slice", of);

@@ -11,8 +11,9 @@ export interface Held {
   value(): Expression;
   /** The declaration of the name says as much, as that of a parameter does. */
   isDeclared?: boolean;
-  /** The call whose result it is. */
+  /** The call whose result it is, and that result as it came. */
   call?: Call;
+  result?: Expression;
   /** The test that narrowed it, and what was held before that. */
   narrowed?: { test: object; from: Held | undefined };
 }

@@ -12,7 +12,20 @@ import {
   UNKNOWN_TYPE,
 } from "../../model/types.js";
 import type { TypeQueries } from "../typing.js";
-import { classOf, declarerOf, fieldsOf, itemsOf, keysOf, lacks, partsOf, refusal, textOf, unionOf } from "./values.js";
+import {
+  classOf,
+  declarerOf,
+  entriesOf,
+  fieldsOf,
+  itemsOf,
+  keysOf,
+  lacks,
+  partsOf,
+  refusal,
+  textOf,
+  unionOf,
+  widened,
+} from "./values.js";
 
 /** It is given one alternative of its first operand. */
 type Protocol = (value: Type, others: readonly Type[], types: TypeQueries) => Type;
@@ -70,10 +83,16 @@ const unpack: Protocol = (value, others, types) => {
   );
 };
 
-/** What a `TypedDict` has under a key. Nothing for another type. */
+function keyLeftOut(value: Type, key: Type | undefined): Type | undefined {
+  const [entries, name] = [isBuiltin(value, "record") ? entriesOf(value) : [], textOf(key)];
+  if (name === undefined || entries.length === 0 || entries.some(([each]) => each === name)) return undefined;
+  return invalid(`the dictionary is made without the key \`${name}\``, "the key may be put in later");
+}
+
+/** What a `TypedDict` has under a key, or that a dictionary was made without it. Nothing for another type. */
 function underKey(value: Type, key: Type | undefined, types: TypeQueries): Type | undefined {
   const [keys, name] = [keysOf(value, types), textOf(key)];
-  if (!keys || name === undefined) return keys && UNKNOWN_TYPE;
+  if (!keys || name === undefined) return keys ? UNKNOWN_TYPE : keyLeftOut(value, key);
   if (keys.has(name)) return types.memberType(value, name);
   return invalid(`${types.show(value)} has no key \`${name}\``, MAY_HOLD_OTHER_KEYS);
 }
@@ -108,7 +127,7 @@ const index: Protocol = (value, [key = UNKNOWN_TYPE], types) => {
 const store: Protocol = (value, [key = UNKNOWN_TYPE], types) => {
   if (lacks(value, "__setitem__", types)) return refusal(value, "cannot have its items assigned", types);
   const isKnown = keysOf(value, types) || declarerOf(value, "__setitem__", types)?.isStandard;
-  return isKnown ? index(value, [key], types) : UNKNOWN_TYPE;
+  return isKnown ? index(widened(value, types), [key], types) : UNKNOWN_TYPE;
 };
 
 const slice: Protocol = (value, _, types) => {
@@ -164,6 +183,7 @@ export const PROTOCOLS = new Map<string, Protocol>([
     "key",
     (value, [key], types) => (underKey(value, key, types)?.kind === "invalid" && underKey(value, key, types)) || value,
   ],
+  ["made with", (value, [key]) => keyLeftOut(value, key) ?? value],
   ["len", checking(["__len__"], "has no length", "int")],
   ["with", (value, _, types) => byMethod(value, ["__enter__"], "is no context manager", types)],
   ["async with", (value, _, types) => byMethod(value, ["__aenter__"], "is no asynchronous context manager", types)],

@@ -200,6 +200,18 @@ const pathlib = [
   }),
 ];
 
+/** The direct subclasses of each builtin exception. */
+const exceptions = Object.entries({
+  BaseException: "Exception SystemExit KeyboardInterrupt",
+  Exception: `ArithmeticError AssertionError AttributeError EOFError ImportError LookupError NameError OSError RuntimeError
+    StopIteration SyntaxError TypeError ValueError`,
+  ArithmeticError: "OverflowError ZeroDivisionError",
+  ImportError: "ModuleNotFoundError",
+  LookupError: "IndexError KeyError",
+  OSError: "ConnectionError FileExistsError FileNotFoundError NotADirectoryError PermissionError TimeoutError",
+  RuntimeError: "NotImplementedError RecursionError",
+}).flatMap(([parent, names]) => names.split(/\s+/).map((name) => type(`${name}(${parent})`)));
+
 const itertools = table({
   chain: "[T](*parts: Iterable[T]) -> Iterator[T]",
   "cycle islice": "[T](items: Iterable[T], *bounds) -> Iterator[T]",
@@ -219,7 +231,7 @@ const whole = (module: string, rows: Rows) =>
 
 export const PYTHON_STUBS: Stubs = {
   modules: {
-    builtins: builtins.join("\n"),
+    builtins: [...builtins, type("BaseException"), ...exceptions].join("\n"),
     typing: typing.join("\n"),
     collections: collections.join("\n"),
     copy: table({ "copy deepcopy": "[T](value: T, memo=...) -> T" }),
@@ -240,6 +252,11 @@ export const PYTHON_STUBS: Stubs = {
       bytes: `${VALUE} fromhex maketrans __bytes__ __buffer__`,
       "tuple range list frozenset set": VALUE,
       dict: `${VALUE} fromkeys __reversed__`,
+    }),
+    ...whole("enum", {
+      Enum: `_name_ _value_ _missing_ _ignore_ _order_ _sort_order_ _generate_next_value_ _add_alias_ _add_value_alias_
+        _member_map_ _member_names_ _member_type_ _value2member_map_ __members__ __objclass__ __bool__ __format__
+        __call__ __contains__ __getitem__ __iter__ __len__ __reversed__`,
     }),
     ...whole("typing", {
       "Iterable Iterator Generator AsyncIterable AsyncIterator AsyncGenerator Collection": ABSTRACT,

@@ -135,7 +135,7 @@ export const pythonTyping: Typing = {
   stubs: PYTHON_STUBS,
   isEnforced: () => false,
   covariant: { arguments: true, results: true },
-  derivations: new Set(DERIVATIONS.keys()),
+  derivations: new Set([...DERIVATIONS.keys(), "made with"]),
   converts,
   operate,
   call,

@@ -23,7 +23,7 @@ import {
   UNKNOWN_TYPE,
   YES,
 } from "../../model/types.js";
-import { type Nominal, type Type, UNDECIDED } from "../names/binding.js";
+import { type Nominal, symbolsOf, type Type, UNDECIDED } from "../names/binding.js";
 import type { Resolver } from "../resolver.js";
 import type { CodeSymbol, SourceFile } from "../source-file.js";
 import { functionNamed, parameterType } from "./applications.js";
@@ -178,6 +178,8 @@ export class Comparison implements TypeQueries {
 
   show(type: Type): string {
     const shown = (type.kind === "name" && this.functionOf(type)) || type;
+    const [named] = shown.kind === "name" ? symbolsOf(shown.binding) : [];
+    if (named) return `\`${named.qualifiedName}\``;
     return `\`${describe(shown, this.file.language.typing.notation)}\``;
   }
 

@@ -85,9 +85,15 @@ const enforced = ({ language, path }: SourceFile, fit: Fit): Fit =>
     ? { ...fit, doubt: fit.doubt ?? "the language does not enforce declared types" }
     : fit;
 
+/** Where an enum's member is an object like any other, its name is a value of the enum. */
+function asEnumValue({ language }: SourceFile, type: Type): Type {
+  const [member] = type.kind === "name" && language.traits.dynamic ? symbolsOf(type.binding) : [];
+  return member?.kind === "enum-member" && member.owner ? nominal(member.owner) : type;
+}
+
 function judgeMember(resolver: Resolver, file: SourceFile, reference: Reference): Judgement {
   const { name, space, scope, receiver } = reference;
-  const on = resolver.types.of(file, scope, receiver);
+  const on = asEnumValue(file, resolver.types.of(file, scope, receiver));
   const queries = resolver.types.in(file);
   const has = (type: Type): Fit => {
     if (type.kind === "invalid" || type.kind === "name") return YES;
