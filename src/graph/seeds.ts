@@ -29,6 +29,7 @@ import {
 import { fromLostIncludes } from "./lost-includes.js";
 import { retypingsOf } from "./retypings.js";
 import type { Trees } from "./schema.js";
+import { fromThrows } from "./throwers.js";
 
 export function seedsOf(trees: Trees): Lead[] {
   const { base, patch } = trees;
@@ -37,7 +38,11 @@ export function seedsOf(trees: Trees): Lead[] {
     ...patch.files.flatMap((file) => [...fromFile(trees, file, languages)]),
     ...patch.symbols
       .filter((change) => !isOnlyAnnotated(trees, change))
-      .flatMap((change) => [...fromSymbol(trees, change), ...retypingsOf(trees).leadsFrom(change)]),
+      .flatMap((change) => [
+        ...fromSymbol(trees, change),
+        ...fromThrows(trees, change),
+        ...retypingsOf(trees).leadsFrom(change),
+      ]),
     ...[...supersededDeclarations(trees)].map(({ symbol }) => usesOf(trees, { symbol, side: "head" })),
     ...patch.files.slice(0, 1).map(({ basePath, headPath }) => frameworkUsesAfter(trees, headPath ?? basePath ?? "")),
   ];

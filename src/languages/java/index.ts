@@ -21,6 +21,7 @@ const java: Language = {
     fullNames: "packages",
     oneTypePerFile: true,
     overloads: true,
+    checkedExceptions: true,
     writesTypes: true,
     dynamic: false,
     guardsByType: true,

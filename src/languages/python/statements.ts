@@ -101,12 +101,29 @@ export function readTry(reader: Reader, node: SyntaxNode): void {
     const ends = [reader.flow];
     for (const handler of handlers) {
       reader.flow = interrupted.fork();
-      for (const child of handler.children) reader.visit(child);
+      for (const child of handler.children) {
+        if (child.type === "block") reader.visit(child);
+        else guard(reader, node.field("body") ?? node, child);
+      }
+      if (handler.children.length === 1) reader.out.handle(node, UNKNOWN);
       ends.push(reader.flow);
     }
     reader.flow = joined(reader, node, reader.flow, ...ends.slice(0, -1));
     reader.visit(node.child("finally_clause"));
   });
+}
+
+/** Reads what an `except` or a test's `raises` names, and notes that it is caught in some code. */
+function guard(reader: Reader, guarded: SyntaxNode, written: SyntaxNode | undefined, read = written): Expression {
+  const { references } = reader.out.facts;
+  const first = references.length;
+  const value = reader.visit(read);
+  const listed = written?.type === "as_pattern" ? written.children[0] : written;
+  for (const { end, span } of listed?.type === "tuple" ? listed.children : listed ? [listed] : []) {
+    const at = references.slice(first).findIndex((each) => each.end === end);
+    reader.out.handle(guarded, at < 0 ? UNKNOWN : instanceOf({ kind: "reference", index: first + at }), span);
+  }
+  return value;
 }
 
 export function readWith(reader: Reader, node: SyntaxNode): void {
@@ -117,12 +134,10 @@ export function readWith(reader: Reader, node: SyntaxNode): void {
       const written = item.field("value");
       const pattern = written?.type === "parenthesized_expression" ? written.children[0] : written;
       const [manager, target] = pattern?.type === "as_pattern" ? pattern.children : [written];
-      const value = operate(
-        reader,
-        manager ?? item,
-        node.child("async") ? "async with" : "with",
-        reader.visit(manager),
-      );
+      const isCatching = /(raises|Raises\w*|suppress)$/.test(manager?.field("function")?.text ?? "");
+      const caught = isCatching ? manager?.field("arguments")?.children[0] : undefined;
+      const entered = guard(reader, node.field("body") ?? node, caught, manager);
+      const value = operate(reader, manager ?? item, node.child("async") ? "async with" : "with", entered);
       bind(reader, target, { value, extent: item });
     }
     reader.visit(node.field("body"));
@@ -153,6 +168,8 @@ export function readAssertion(reader: Reader, node: SyntaxNode): void {
 export function readJump(reader: Reader, node: SyntaxNode): void {
   const { frame, out } = reader;
   const [value = NONE] = node.children.map((child) => reader.visit(child));
+  const thrown = node.type === "raise_statement" && out.referenceOf(value.kind === "result" ? value.of : value);
+  if (thrown) thrown.form = { isThrown: true };
   if (node.type === "break_statement") frame.breaks.at(-1)?.push(reader.flow.fork());
   if (node.type === "return_statement") {
     frame.returned.push(value);

@@ -5,7 +5,9 @@ import { divergedCopy } from "./diverged-copy.js";
 import { driftedValue } from "./drifted-value.js";
 import { missedCoChange } from "./missed-co-change.js";
 import { newOrphan } from "./new-orphan.js";
+import { outdatedCatch } from "./outdated-catch.js";
 import { outdatedMessage } from "./outdated-message.js";
+import { outdatedMock } from "./outdated-mock.js";
 import { outdatedStub } from "./outdated-stub.js";
 import { outdatedTranslation } from "./outdated-translation.js";
 import { uneditedSibling } from "./unedited-sibling.js";
@@ -19,6 +21,8 @@ export const SIGNAL_RULES: readonly Rule[] = [
   brokenCoupling,
   unmetTask,
   outdatedStub,
+  outdatedMock,
+  outdatedCatch,
   deprecatedUse,
   driftedValue,
   outdatedMessage,

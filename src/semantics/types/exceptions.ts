@@ -16,7 +16,7 @@ export const thrownBy = ({ types }: Resolver, { file, declaration: { throws = []
   throws.map((thrown) => types.of(file, body, thrown)).map((type) => (type.kind === "variable" ? UNKNOWN_TYPE : type));
 
 export function exceptionsFit(resolver: Resolver, callee: CodeSymbol, { file, reference }: Resolved): Fit {
-  const isThrown = isType(callee.declaration) && reference.form?.isThrown;
+  const isThrown = file.language.traits.checkedExceptions && isType(callee.declaration) && reference.form?.isThrown;
   if (!(callee.declaration.throws || isThrown) || !reference.call) return YES;
   const { types } = resolver;
   const queries = types.in(file);
