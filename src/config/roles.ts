@@ -22,8 +22,9 @@ export const withDeclared = <T>(declared: Declared, work: () => T): T => current
 
 const FIXTURE =
   /(^|\/)(test[-_]?data|test-?files|test-errors?|fixtures?|__(test)?fixtures__|__snapshots__|snapshots|goldens?|cassettes|_expected|compile[-_]fail)\/|(^|\/)tests?\/(?!java\/|kotlin\/)(.*\/)?(expected|samples|inputs?|assets)\/|\.(snap|golden|ambr)$/i;
-const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|testsuite|unittests?|integtests?|specs?|e2e)\/|^testing\//i;
-const TEST_NAME = /(^|\/)(test_[^/]*|conftest\.py)$|[._-](tests?|spec|unittest)\.\w+$|(Tests?|IT|ITCase)\.\w+$/;
+const TEST_FOLDER =
+  /(^|\/)(tests?|test-d|__tests__|__mocks__|testsuite|unittests?|integtests?|specs?|e2e)\/|^testing\//i;
+const TEST_NAME = /(^|\/)(test_[^/]*|conftest\.py)$|[._-](tests?|test-d|spec|unittest)\.\w+$|(Tests?|IT|ITCase)\.\w+$/;
 const DOCS =
   /\.(mdx?|markdown|rst|adoc|asciidoc|html?|ipynb|apt|dox|[1-9])$|(^|\/)(README|CONTRIBUTING|INSTALL)[^/]*$/i;
 const DOCS_TEXT = /(^|\/)(docs?|documentation|site)\/.*\.(txt|xml)$/i;

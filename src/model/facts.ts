@@ -123,7 +123,7 @@ export type Flag =
   | "takes-pointer"
   /** A decorator or macro may give it another signature than the one written. */
   | "wrapped"
-  /** A type whose constructor raises nothing when its arguments differ from its `parameters`. */
+  /** Nothing refuses a call of it whose arguments differ from its `parameters`. */
   | "lenient"
   | "deprecated"
   /** Implied by an annotation or macro. Its span is that of the name that implies it. */

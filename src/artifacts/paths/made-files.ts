@@ -1,6 +1,7 @@
 /** A file can leave the repository and still exist where it is used, because a build or a user makes it. */
 
 import { folderOf, nameOf } from "../../base/paths.js";
+import { escapeRegExp } from "../../base/text.js";
 import { isGenerated } from "../../config/roles.js";
 import type { Tree } from "../../snapshot/tree.js";
 import { coreOf } from "./spelling.js";
@@ -16,6 +17,9 @@ export function whyItMayBeMade(base: Tree, head: Tree, path: string): string | u
     TEMPLATE_ENDINGS.flatMap((ending) => head.filesNamed(`${name}.${ending}`))[0] ??
     head.filesIn(folderOf(path)).find(isInput);
   if (source !== undefined) return `it may now be made from \`${source}\``;
+  const target = new RegExp(`^${escapeRegExp(name)} *:(?!=).*\\r?\\n\\t`, "m");
+  const hasRecipe = (file: string) => /makefile/i.test(nameOf(file)) && target.test(head.text(file) ?? "");
+  if (head.filesIn(folderOf(path)).some(hasRecipe)) return "a Makefile beside it has a recipe for it";
   if (isGenerated(base.text(path) ?? "")) return "it was generated, so a build may still make it";
   return head.isIgnored(path) ? "git ignores that path, so a build may make it" : undefined;
 }

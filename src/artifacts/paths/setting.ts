@@ -116,6 +116,7 @@ export function isInWildcard({ text }: Lines, { start }: Span): boolean {
 export function isExclusion(tree: Tree, path: string, lines: Lines, { start }: Span): boolean {
   const entry = entriesOf(tree, path)?.find(({ value }) => value && contains(value, start));
   const option = /--([\w-]+)[= ]+\S*$/.exec(lineBefore(lines, start))?.[1] ?? "";
+  if (/\be?grep -\w*v\w* +\S*$/.test(lineBefore(lines, start))) return true;
   return [option, ...(entry?.path ?? [])].some((key) => wordsOf(key).some((word) => EXCLUDES.test(word)));
 }
 

@@ -85,6 +85,8 @@ function macroParameters(list: TokenList, close: number): Parameter[] {
     const isNamedRest = text === "..." && list.tokens[index - 1]?.kind === "word";
     if (isNamedRest || (kind !== "word" && text !== "...")) return [];
     const isRest = text === "..." || list.textAt(index + 1) === "...";
-    return [{ name: text, start, end, passing: isRest ? "rest" : undefined, value: UNKNOWN }];
+    // `NAME()` gives a sole parameter an empty argument.
+    const optional = (close === 3 && !isRest) || undefined;
+    return [{ name: text, start, end, passing: isRest ? "rest" : undefined, optional, value: UNKNOWN }];
   });
 }

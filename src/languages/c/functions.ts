@@ -73,8 +73,10 @@ export abstract class CFunctions extends CExpressions {
     if (!written || !callable) return;
     const { out } = this;
     const name = this.functionName(withoutTemplateArguments(lastPart(written)));
-    const isPure = node.child("pure_virtual_clause") ?? node.field("default_value");
-    const isDefinition = node.type === "function_definition" && !isPure;
+    // The grammar takes the empty body of `void reset() {};` for a value.
+    const hasEmptyBody = node.field("default_value")?.type === "initializer_list";
+    const isPure = !hasEmptyBody && (node.child("pure_virtual_clause") ?? node.field("default_value"));
+    const isDefinition = hasEmptyBody || (node.type === "function_definition" && !isPure);
     const isMarked = callable.child("virtual_specifier");
     // No function returns a function, so in `NAME(total)(int net)` a macro makes the name.
     const outer = declarator.layers.at(-1);
@@ -102,6 +104,8 @@ export abstract class CFunctions extends CExpressions {
           "out-of-line": isOutOfLine,
           explicit: isMember && hasKeyword(node, "explicit"),
           wrapped: isUnsure,
+          // Before C23, empty brackets say nothing of the parameters.
+          lenient: !this.source.isCpp && list?.children.length === 0,
         }),
       });
       out.within("block", node, index, () => {

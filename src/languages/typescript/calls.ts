@@ -47,6 +47,7 @@ export function readCall(reader: Reader, node: SyntaxNode, wanted: Expected | un
     if (typeArguments.length > 0) reference.call.typeArguments ??= typeArguments;
     if (node.parent?.type === "return_statement") reference.call.isReturned = true;
   }
+  if (lastName(callee) === "expectError") reader.excused.push(node.span);
   noteGuard(reader, node, callee, given[0]);
   if (!reader.isTyped) notePrototypeKeys(reader, callee, given);
   const spied = lastName(callee) === "spyOn" ? literalText(given[1]) : undefined;

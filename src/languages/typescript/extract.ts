@@ -43,7 +43,7 @@ export function extractTypeScript(text: string, extension: string): FileFacts {
   }
   if (isCommonJs && COMPUTED_EXPORTS.test(text)) out.scopeAt(0).open = "code that exports at run time";
   if (syntax.errors.length > 0) out.scopeAt(0).open ??= "text that could not be parsed";
-  readDirectives(out, text);
+  readDirectives(reader);
   if (!isComponent && !reader.isDeclarationFile) refuseAbsentNames(out, syntax.root, evaluationOf(text));
   return out.finish();
 }
@@ -55,8 +55,7 @@ const listsExports = (node: SyntaxNode) =>
 const DIRECTIVE_REACH = 2000;
 
 /** Reads the comments that speak to the compiler. Code under `@ts-expect-error` may fail on purpose. */
-function readDirectives(out: FactsBuilder, text: string): void {
-  const excused: Span[] = [];
+function readDirectives({ out, text, excused }: Reader): void {
   for (const { start, end } of out.facts.comments) {
     const comment = text.slice(start, end);
     const [, before, path] = /^(\/\/\/\s*<reference\s+path=["'])([^"']+)/.exec(comment) ?? [];

@@ -56,6 +56,8 @@ export abstract class Reader {
   typeHolder?: number;
   /** Calls whose result went into a variable, by the index of that variable. */
   readonly storedCalls = new Map<number, Call>();
+  /** The code that a test of types expects the compiler to refuse. */
+  readonly excused: Span[] = [];
   private readonly names = new Map<string, number>();
   private readonly heldScopes = new Map<number | undefined, number>();
 

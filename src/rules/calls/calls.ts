@@ -194,8 +194,9 @@ function doubtAbout(
       ? "its parameters differ between builds"
       : "a decorator or a metaclass may change the signature";
   const called = [...symbolsOf(binding), ...after.map(({ symbol }) => symbol)];
-  if (called.some(({ declaration }) => hasFlag(declaration, "lenient")))
-    return "nothing checks these arguments when it runs";
+  const isLenient = ({ declaration }: CodeSymbol) => hasFlag(declaration, "lenient");
+  // C++ is strict about what C lets pass.
+  if (!file.language.traits.overloads && called.some(isLenient)) return "nothing checks these arguments when it runs";
   const diverter = after
     .flatMap(({ symbol: { kind, owner } }) => (kind === "constructor" && owner?.members) || [])
     .find(buildsAnotherType);

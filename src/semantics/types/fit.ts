@@ -177,7 +177,8 @@ export class Comparison implements TypeQueries {
   }
 
   show(type: Type): string {
-    const shown = (type.kind === "name" && this.functionOf(type)) || type;
+    const meant = isBuiltin(type, "pointer") && argumentOf(type, 0).kind === "name" ? argumentOf(type, 0) : type;
+    const shown = (meant.kind === "name" && this.functionOf(meant)) || type;
     const [named] = shown.kind === "name" ? symbolsOf(shown.binding) : [];
     if (named) return `\`${named.qualifiedName}\``;
     return `\`${describe(shown, this.file.language.typing.notation)}\``;
