@@ -1,7 +1,15 @@
 /** The ways in which two paired declarations differ. */
 
 import { withoutSpace } from "../base/text.js";
-import { type Expression, type Flag, hasFlag, isCallable, isType, type Visibility } from "../model/facts.js";
+import {
+  type Expression,
+  type Flag,
+  hasFlag,
+  isCallable,
+  isType,
+  type Parameter,
+  type Visibility,
+} from "../model/facts.js";
 import type { CodeSymbol } from "../semantics/source-file.js";
 import { variablesOf } from "../semantics/types/generics.js";
 import type { Patch, SymbolChangeKind } from "./patch.js";
@@ -100,6 +108,32 @@ export function differences(before: CodeSymbol, after: CodeSymbol, hasMoved: boo
   const kinds = (Object.keys(found) as SymbolChangeKind[]).filter((kind) => found[kind]);
   const isEdited = () => before.text !== after.text && withoutSpace(before.text) !== withoutSpace(after.text);
   return kinds.length === 0 && isEdited() ? ["edited"] : kinds;
+}
+
+export function onlyGainsOptions({ declaration: before }: CodeSymbol, { declaration: after }: CodeSymbol): boolean {
+  const [olds, news] = [before.parameters, after.parameters];
+  if (
+    !olds ||
+    !news ||
+    before.kind !== after.kind ||
+    news.length < olds.length ||
+    before.flags?.join() !== after.flags?.join()
+  )
+    return false;
+  const takesAsMuch = (fresh: Parameter, old: Parameter | undefined) =>
+    old ? gainsOnlyOptionalKeys(old.typeText, fresh.typeText) && (fresh.optional || !old.optional) : fresh.optional;
+  return news.every((fresh, at) => takesAsMuch(fresh, olds[at]));
+}
+
+/** Whether two written types are the same, but for members such as `size?: number;` in the second. */
+function gainsOnlyOptionalKeys(old = "", fresh = ""): boolean {
+  const [olds = [], news = []] = [old, fresh].map((text) => text.match(/[{}]|[^{};]+/g) ?? []);
+  let kept = 0;
+  for (const part of news) {
+    if (part === olds[kept]) kept += 1;
+    else if (!/^[\w$]+\?:/.test(part)) return false;
+  }
+  return kept === olds.length;
 }
 
 export const fieldsOf = ({ members }: CodeSymbol): CodeSymbol[] =>

@@ -1,13 +1,32 @@
-/** What a declaration no longer offers though nothing names it, such as a derive. Only a compiler finds its users. */
+/** What a declaration or a header no longer offers though nothing names it, such as a derive. Only a compiler finds its users. */
 
 import { unique } from "../base/collections.js";
 import type { Unchecked } from "../model/report.js";
 import type { Context } from "../rules/rule.js";
 import type { Resolver } from "../semantics/resolver.js";
-import type { CodeSymbol } from "../semantics/source-file.js";
+import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import { nominal } from "../semantics/types/generics.js";
 
-export function lostGrants(context: Context): Unchecked[] {
+export const lostGrants = (context: Context): Unchecked[] => [...ofTypes(context), ...ofHeaders(context)];
+
+/** A header's `using namespace` serves all that include it, and a dependency's namespace may hold any name. */
+function ofHeaders({ head, patch, graph }: Context): Unchecked[] {
+  return patch.files.flatMap(({ headPath: path = "" }) => {
+    const file = head.file(path);
+    const old = file?.language.traits.preprocessor ? graph.twinsOf(file)?.before : undefined;
+    const directivesOf = ({ facts, lines }: SourceFile) =>
+      facts.wildcards.flatMap((each) => (each.exported && each.scope === 0 ? lines.slice(each) : []));
+    const [lost] = file && old ? directivesOf(old).filter((text) => !directivesOf(file).includes(text)) : [];
+    if (!file || !lost) return [];
+    const lacksIt = (unit: string) => !patch.fileAtHead(unit) && !head.tree.text(unit)?.includes(lost);
+    const reason = `the patch takes \`${lost}\` from this header, and the names in what includes it are not checked`;
+    return head.modules(file.language).unitsWith?.(path).some(lacksIt)
+      ? { path, line: patch.fileAtHead(path)?.diff.hunks[0]?.headStart, reason }
+      : [];
+  });
+}
+
+function ofTypes(context: Context): Unchecked[] {
   const { base, head, patch } = context;
   return typesAtRisk(context).flatMap((old) => {
     const heir = patch.successorOf(old);

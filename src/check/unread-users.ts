@@ -3,10 +3,10 @@
 import { groupBy, uniqueBy } from "../base/collections.js";
 import { stemOf } from "../base/paths.js";
 import { isDistinctive, mentions, occurrences } from "../base/text.js";
+import { onlyGainsOptions } from "../changes/differences.js";
 import type { SymbolChange } from "../changes/patch.js";
 import { isVendored, roleOf } from "../config/roles.js";
 import { isOnlyAnnotated } from "../graph/annotations.js";
-import { onlyGainsOptions } from "../graph/checker/triggers.js";
 import { addsDuty } from "../graph/seeds.js";
 import type { Neighbour } from "../languages/language.js";
 import { hasFlag, isCallable } from "../model/facts.js";
@@ -26,7 +26,8 @@ interface Trace {
 
 export function unreadUsers(context: Context): Unchecked[] {
   const { head, patch } = context;
-  const byLanguage = groupBy(patch.symbols, ({ before, after }) => (before ?? after)?.file.language);
+  const telling = patch.symbols.filter(({ kind }) => kind !== "edited" && kind !== "supertypes");
+  const byLanguage = groupBy(telling, ({ before, after }) => (before ?? after)?.file.language);
   return [...byLanguage].flatMap(([language, changes]) =>
     (language?.neighbours ?? []).flatMap((neighbour) => {
       const paths = head.tree.paths.filter(
@@ -69,7 +70,7 @@ function tracesOf(context: Context, change: SymbolChange, { spellings, onlyCalls
 function mayBreakUses(context: Context, change: SymbolChange, before: CodeSymbol): boolean {
   const { kind, after } = change;
   const { visibility } = before.declaration;
-  if (kind === "edited" || kind === "supertypes" || visibility === "private") return false;
+  if (visibility === "private") return false;
   if (visibility === "file" && !before.file.language.traits.preprocessor) return false;
   return !isOnlyAnnotated(context, change) && !(kind === "signature" && after && onlyGainsOptions(before, after));
 }

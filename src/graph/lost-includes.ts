@@ -11,10 +11,10 @@ export function fromLostIncludes({ base, head, patch }: Trees, before: SourceFil
   const isKept = (name: string) => after.referencesTo(name).some(({ usage }) => usage === "module");
   if (!old.inclusions || before.written.every(({ usage, name }) => usage !== "module" || isKept(name))) return [];
   const dropped = [...old.inclusions(before.path)].filter(
-    (path) => patch.headPathOf(path) === path && !isVendored(path) && !fresh.includes?.(after.path, path),
+    (path) => patch.headPathOf(path) === path && !isVendored(path) && !fresh.inclusions?.(after.path).has(path),
   );
   const units = dropped.length > 0 ? (fresh.unitsWith?.(after.path) ?? []) : [];
-  const lacks = (unit: string, header: string) => unit !== header && !fresh.includes?.(unit, header);
+  const lacks = (unit: string, header: string) => unit !== header && !fresh.inclusions?.(unit).has(header);
   const bereft = units.filter((unit) => dropped.some((header) => lacks(unit, header)));
   const lost = dropped.filter((header) => bereft.some((unit) => lacks(unit, header)));
   // The names at stake are those that a unit uses and a header declares. The shorter list of files is parsed for them.

@@ -63,6 +63,7 @@ class Retypings implements Sources {
     if (!after) return;
     const contract = this.lambdaTypeChangedBy(change);
     if (contract) yield* this.reshape(contract, change);
+    yield* this.madeIncomparableBy(after, change);
     if (kind === "added" || kind === "supertypes") yield* this.matchesOver(after, change);
     if (kind === "added") {
       const siblings = variantsBeside(after).filter((each) => patch.predecessorOf(each));
@@ -84,6 +85,15 @@ class Retypings implements Sources {
       after.kind === "alias" && owner?.kind === "extension" && this.trees.head.hierarchy.extended(owner);
     if (implementer && !implementer.isStandard) yield* this.follow(implementer, change);
     yield* this.follow(after, change);
+  }
+
+  /** The uses of a struct whose values could be compared until one of its fields changed. */
+  private madeIncomparableBy({ kind, owner, file }: CodeSymbol, change: SymbolChange): Iterable<Lead> {
+    const { base, head, patch } = this.trees;
+    const { isComparable } = file.language.typing;
+    const old = isComparable && kind === "field" && owner && !this.symbols.has(owner) && patch.predecessorOf(owner);
+    if (!isComparable || !owner || !old || isComparable(nominal(owner), head.types.in(file))) return [];
+    return isComparable(nominal(old), base.types.in(old.file)) ? this.reshape(owner, change) : [];
   }
 
   /** The functions that a call is left to choose among when one of their name was removed. */
@@ -159,7 +169,7 @@ class Retypings implements Sources {
       const called = symbol.kind === "constructor" ? symbol.owner : undefined;
       // Only the calls of a type's name are at stake, and not all that is declared with it.
       if (called) yield* this.follow(called, { ...change });
-      yield* this.follow(symbol, change);
+      yield* [...this.follow(symbol, change), ...this.madeIncomparableBy(symbol, change)];
     }
   }
 

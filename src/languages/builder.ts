@@ -72,6 +72,7 @@ export class FactsBuilder {
       typeText: details.typeText,
       inferredFrom: details.inferredFrom,
       results: details.results,
+      initialises: details.initialises,
       specialises: details.specialises,
       supertypes: details.supertypes,
       permits: details.permits,

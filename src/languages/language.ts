@@ -94,9 +94,7 @@ export interface ModuleSystem {
   namersOf?(type: string, member: string, paths: readonly string[]): string[];
   /** Whether a file plainly defines a namesake of what `path` declares, and does not see that one. */
   hasOwn?(from: string, declaration: Declaration, path: string): boolean;
-  /** Whether a file includes another as text, at any remove. */
-  includes?(from: string, path: string): boolean;
-  /** All that a file includes in that way. */
+  /** All that a file includes as text, at any remove. */
   inclusions?(from: string): ReadonlySet<string>;
   /** The files that a compiler is given, and that are or include this one. */
   unitsWith?(path: string): readonly string[];

@@ -134,6 +134,8 @@ export interface Typing {
   admits?(symbol: TypeSymbol, usage: Usage): Fit;
   /** Whether a name that is a key in a literal of some type means a value in scope, as in a map, and no field. */
   keysAreValues?(type: Type, key: string, types: TypeQueries): Fit;
+  /** Whether values of a type can be compared, where that rests on its fields. */
+  isComparable?(type: Type, types: TypeQueries): boolean;
   /** Where to look next for a member that a type lacks: what a pointer or a wrapper holds. */
   dereference?(type: Type, types: TypeQueries): Type | undefined;
   /** What is left of a value once it is awaited. */

@@ -211,6 +211,8 @@ export interface Declaration extends Span {
   inferredFrom?: Span[];
   /** How many values a function returns, where a call must take them all. */
   results?: number;
+  /** For the definition of a constructor: the fields and bases that it lists after its colon. */
+  initialises?: string[];
   /** For a specialisation of a template, its arguments without spaces or namespaces, as in `pair<$0,int>`. */
   specialises?: string;
   /** Instances of the types that it extends, implements or embeds. */

@@ -176,10 +176,10 @@ export class Declarations {
       name,
       (other) => languageIn(edited.tree, other)?.family === language.family,
     );
-    const { includes } = edited.modules(language);
-    if (!includes || !owner?.name) return holders;
+    const { inclusions } = edited.modules(language);
+    if (!inclusions || !owner?.name) return holders;
     const namers = new Set(edited.tree.searchIn(holders, owner.name));
-    return holders.filter((other) => namers.has(other) || includes(path, other) || includes(other, path));
+    return holders.filter((other) => namers.has(other) || inclusions(path).has(other) || inclusions(other).has(path));
   }
 }
 

@@ -1,8 +1,9 @@
 /** Which changes are worth a checker's time. It goes by the facts alone, so a patch that changes no type pays nothing. */
 
 import { withoutSpace } from "../../base/text.js";
+import { onlyGainsOptions } from "../../changes/differences.js";
 import type { SymbolChange } from "../../changes/patch.js";
-import { ANY_KEY, hasFlag, isType, type Parameter } from "../../model/facts.js";
+import { ANY_KEY, hasFlag, isType } from "../../model/facts.js";
 import { describe } from "../../model/types.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
@@ -46,32 +47,6 @@ const handsOnValue = ({ head }: Trees, { file, declaration }: CodeSymbol): boole
   symbolsOf(head.denote(file, declaration.scope, declaration.value)).some(
     ({ kind }) => kind !== "interface" && kind !== "alias",
   );
-
-export function onlyGainsOptions({ declaration: before }: CodeSymbol, { declaration: after }: CodeSymbol): boolean {
-  const [olds, news] = [before.parameters, after.parameters];
-  if (
-    !olds ||
-    !news ||
-    before.kind !== after.kind ||
-    news.length < olds.length ||
-    before.flags?.join() !== after.flags?.join()
-  )
-    return false;
-  const takesAsMuch = (fresh: Parameter, old: Parameter | undefined) =>
-    old ? gainsOnlyOptionalKeys(old.typeText, fresh.typeText) && (fresh.optional || !old.optional) : fresh.optional;
-  return news.every((fresh, at) => takesAsMuch(fresh, olds[at]));
-}
-
-/** Whether two written types are the same, but for members such as `size?: number;` in the second. */
-function gainsOnlyOptionalKeys(old = "", fresh = ""): boolean {
-  const [olds = [], news = []] = [old, fresh].map((text) => text.match(/[{}]|[^{};]+/g) ?? []);
-  let kept = 0;
-  for (const part of news) {
-    if (part === olds[kept]) kept += 1;
-    else if (!/^[\w$]+\?:/.test(part)) return false;
-  }
-  return kept === olds.length;
-}
 
 const takesAnyKey = ({ file, declaration: { body } }: CodeSymbol): boolean =>
   body !== undefined && file.scope(body).open === ANY_KEY;

@@ -122,7 +122,10 @@ export abstract class CFunctions extends CExpressions {
         const cast = lastPart(written).type === "operator_cast" ? lastPart(written) : undefined;
         const result = () => this.declared(cast ?? node, cast ? this.type(cast.field("type")) : base, declarator);
         if (!isConstructor && !isNamedByMacro) declaration.value = trailing ? this.type(trailing) : result();
-        for (const initialiser of node.child("field_initializer_list")?.children ?? []) this.initialiser(initialiser);
+        const initialisers = node.child("field_initializer_list")?.children ?? [];
+        for (const initialiser of initialisers) this.initialiser(initialiser);
+        if (isConstructor && isDefinition && !this.endsWith(node, "default") && !this.endsWith(node, "delete"))
+          declaration.initialises = initialisers.map(({ children: [first] }) => first?.text ?? "");
         const isTyped = declaration.value !== undefined && declaration.value.kind !== "unknown";
         this.results.push(isTyped ? { kind: "result", of: { kind: "declaration", index } } : UNKNOWN);
         this.visit(node.field("body") ?? node.child("try_statement"));
@@ -142,11 +145,16 @@ export abstract class CFunctions extends CExpressions {
     return { grants, qualifiers: qualifiers.length > 0 ? qualifiers : undefined };
   }
 
-  private grantsOf(method: SyntaxNode, callable: SyntaxNode, isConstructor: boolean): string[] {
+  /** By the text as written, since the grammar is given a body in place of `= default` and `= delete`. */
+  private endsWith(method: SyntaxNode, keyword: string): boolean {
     const { code } = this.source;
     const last = code.indexAt(method.end - 1);
+    return [last, last - 1].some((at) => code.textAt(at) === keyword);
+  }
+
+  private grantsOf(method: SyntaxNode, callable: SyntaxNode, isConstructor: boolean): string[] {
     const grants = {
-      "the definition": ![last, last - 1].some((at) => code.textAt(at) === "delete"),
+      "the definition": !this.endsWith(method, "delete"),
       "the use on a `const` object": hasKeyword(callable, "const") || hasKeyword(method, "static"),
       "the implicit conversion":
         isConstructor && !hasKeyword(method, "explicit") && callable.field("parameters")?.children.length,

@@ -143,7 +143,6 @@ export function cModules(project: Project): ModuleSystem {
     hasOwn: (from, declaration, path) =>
       definesNamesake(tree.text(from) ?? "", declaration) && !includes.closure(from).has(path),
     absentIncludes: (from) => includes.absent(from),
-    includes: (from, path) => includes.closure(from).has(path),
     inclusions: (from) => includes.closure(from),
     unitsWith: (path) => (isSource(path) && unitsOf(path).length === 0 ? [path] : unitsOf(path)),
     sharesUnit: (path, other) => unitsOf(path).includes(other) || includes.closure(path).has(other),

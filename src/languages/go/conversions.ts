@@ -10,6 +10,7 @@ import {
   NO,
   no,
   type Type,
+  type TypeSymbol,
   YES,
 } from "../../model/types.js";
 import { wordSet } from "../builder.js";
@@ -64,6 +65,15 @@ export function converts(given: Type, to: Type, types: TypeQueries): Fit {
   }
   const isUnnamed = (type: Type) => (type.kind === "named" ? type.symbol.name === "" : !isBasic(type));
   return isUnnamed(from) || isUnnamed(to) ? types.same(turned(underlying(from, types), wanted), wanted) : same;
+}
+
+/** A type that cannot be seen into is taken to be. */
+export function isComparable(type: Type, types: TypeQueries, around: readonly TypeSymbol[] = []): boolean {
+  const shape = underlying(type, types);
+  if (isBuiltin(shape, "array")) return isComparable(argumentOf(shape, 0), types, around);
+  if (shape.kind !== "named") return !/^(slice|map|function)$/.test(nameOf(shape));
+  const fields = around.includes(shape.symbol) ? [] : shape.symbol.members.filter(({ kind }) => kind === "field");
+  return fields.every((field) => isComparable(types.typesOf(field, shape).gives, types, [...around, shape.symbol]));
 }
 
 /** A channel that goes both ways serves as one that goes either. */

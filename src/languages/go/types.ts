@@ -83,8 +83,11 @@ export abstract class GoTypes {
       case "implicit_length_array_type":
         this.out.asConstant(() => this.visit(node.field("length")));
         return sizedArray(this.type(node.field("element")), node.field("length")?.text);
-      case "map_type":
-        return external("map", [this.type(node.field("key")), this.type(node.field("value"))]);
+      case "map_type": {
+        const key = this.type(node.field("key"));
+        if (key.kind === "instance" && node.field("key")?.text !== "string") this.out.operate(node, "key", key);
+        return external("map", [key, this.type(node.field("value"))]);
+      }
       case "channel_type":
         return external(`${node.all[0]?.text === "<-" ? "<-" : ""}chan${node.all[1]?.text === "<-" ? "<-" : ""}`, [
           this.type(node.field("value")),

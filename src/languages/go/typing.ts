@@ -29,6 +29,7 @@ import {
   dereference,
   INTEGERS,
   impliedBy,
+  isComparable,
   isConstant,
   isInterface,
   isKnown,
@@ -177,6 +178,8 @@ function operate(operator: string, all: readonly Type[], types: TypeQueries): Ty
   const [first = UNKNOWN_TYPE, second = UNKNOWN_TYPE] = all;
   if (operator === "instantiated") return instantiated(first, second, all.slice(2), types);
   if (operator === "unpack") return unpack(first, countIn(second));
+  if (operator === "key")
+    return isComparable(first, types) ? first : invalid(`${types.show(first)} cannot be a map's key`);
   if (all.some(isNoValue)) return INVALID;
   if (operator === "format")
     return formatted(first, second, types, (verb) => VERBS_REFUSED.get(nameOf(first))?.test(verb) === true);
@@ -192,9 +195,10 @@ function operate(operator: string, all: readonly Type[], types: TypeQueries): Ty
 }
 
 function binary(operator: string, left: Type, right: Type, types: TypeQueries): Type {
-  const onlyToNil = (type: Type) => /^(slice|map|function)$/.test(nameOf(underlying(type, types)));
-  const isComparable = ![left, right].some(onlyToNil) || [left, right].some((type) => isBuiltin(type, "null"));
-  if (!isComparable || (types.fit(left, right).is === "no" && types.fit(right, left).is === "no"))
+  const isWithNil = [left, right].some((type) => isBuiltin(type, "null"));
+  const unfit = isWithNil ? undefined : [left, right].find((type) => !isComparable(type, types));
+  if (unfit) return invalid(`${types.show(unfit)} cannot be compared`);
+  if (types.fit(left, right).is === "no" && types.fit(right, left).is === "no")
     return invalid(`${types.show(left)} and ${types.show(right)} do not go together in \`${operator}\``);
   const takesRight =
     left.kind === "opaque" || left.kind === "unknown"
@@ -274,9 +278,10 @@ export const goTyping: Typing = {
   converts,
   impliedBy,
   operate,
-  derivations: wordSet("instantiated format"),
+  derivations: wordSet("instantiated format key"),
   call,
   dereference,
+  isComparable,
   keysAreValues,
   settle: (type) => (isNoValue(type) ? INVALID : undefined),
 };

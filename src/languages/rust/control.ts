@@ -6,7 +6,7 @@
 import { type Expression, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external } from "../builder.js";
-import { readCoverage } from "./coverage.js";
+import { patternsOf, readCoverage } from "./coverage.js";
 import { readPattern } from "./patterns.js";
 import { asUnsafe, BOOL, NEVER, type Reader, UNIT } from "./reader.js";
 import { readType, typeTextOf } from "./types.js";
@@ -50,8 +50,10 @@ const readLet: ControlReader = (reader, node) => {
   reader.visit(node.field("alternative"));
   const value = isWhole ? written : given ? out.operate(node, "let", ...(written ? [written] : []), assigned) : UNKNOWN;
   const binding = { kind: "variable", visibleFrom: node.end, typeText: typeTextOf(type) } as const;
-  const first = out.facts.declarations.length;
+  const [first, firstReference] = [out.facts.declarations.length, out.facts.references.length];
   readPattern(reader, pattern, value, binding);
+  const mustMatch = node.type === "let_declaration" && !node.field("alternative") && pattern?.text.includes("::");
+  if (pattern && mustMatch) readCoverage(reader, pattern, [pattern], firstReference);
   if (!written && pattern?.type === "identifier" && OPEN_VALUE.test(given?.text ?? "")) reader.openLocals.add(first);
   return node.type === "let_condition" ? BOOL : UNIT;
 };
@@ -100,7 +102,7 @@ const readMatch: ControlReader = (reader, node, target) => {
       return [[value, reader.visit(value, target)] as const];
     });
   });
-  readCoverage(reader, node, firstReference);
+  readCoverage(reader, node.field("value") ?? node, patternsOf(node), firstReference);
   return target ?? (isStatement(node) ? UNIT : joined(reader, branches));
 };
 

@@ -35,11 +35,21 @@ function columnsOf(patterns: readonly SyntaxNode[]): SyntaxNode[][] {
   return columns.filter(({ length }) => length === patterns.length).map((column) => column.map(({ node }) => node));
 }
 
-/** `firstReference` is the index of the first reference that the arms made. */
-export function readCoverage({ out }: Reader, match: SyntaxNode, firstReference: number): void {
-  const [subject, arms = []] = [match.field("value"), match.field("body")?.children];
+/** The patterns of a `match` that count. An arm with a guard covers nothing, and one that a macro makes anything. */
+export function patternsOf(match: SyntaxNode): SyntaxNode[] {
+  const arms = match.field("body")?.children ?? [];
   const patterns = arms.map((arm) => (arm.type === "match_arm" ? arm.field("pattern") : undefined));
-  if (!subject || patterns.includes(undefined)) return;
+  if (patterns.includes(undefined)) return [];
+  return patterns.flatMap((pattern) => (!pattern || pattern.field("condition") ? [] : partsOf(pattern)));
+}
+
+/** `firstReference` is the index of the first reference that the patterns made. */
+export function readCoverage(
+  { out }: Reader,
+  subject: SyntaxNode,
+  patterns: SyntaxNode[],
+  firstReference: number,
+): void {
   const made = new Map(out.facts.references.slice(firstReference).map(({ end }, at) => [end, firstReference + at]));
 
   function cover(column: readonly SyntaxNode[]): void {
@@ -54,10 +64,9 @@ export function readCoverage({ out }: Reader, match: SyntaxNode, firstReference:
     });
     if (variants.length < all.length) return;
     const groups = groupBy(all, (pattern) => constructorOf(pattern)?.text);
-    out.operate(subject ?? match, "match", ...variants);
+    out.operate(subject, "match", ...variants);
     for (const group of groups.values()) for (const inner of columnsOf(group)) cover(inner);
   }
 
-  // An arm with a guard covers nothing.
-  cover(patterns.flatMap((pattern) => (!pattern || pattern.field("condition") ? [] : partsOf(pattern))));
+  if (patterns.length > 0) cover(patterns);
 }

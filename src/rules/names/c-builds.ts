@@ -50,7 +50,7 @@ export function mayHaveOtherType({ head }: Context, { file }: Use, { receiver }:
   if (!file.language.traits.preprocessor) return false;
   const type = typeBehind(receiver);
   if (!type) return receiver?.kind === "builtin";
-  const isIncluded = type.file === file || head.modules(file.language).includes?.(file.path, type.path);
+  const isIncluded = type.file === file || head.modules(file.language).inclusions?.(file.path).has(type.path);
   // A `using namespace` may bring a dependency's type of the same name.
   const usesDependency = () =>
     file.facts.wildcards.some(({ scope, of }) => head.denote(file, scope, of).kind !== "declared");
@@ -186,7 +186,7 @@ export function newExternalHeader(context: Context, use: Use, before: Resolved):
   const standsIn = ({ path }: SourceFile, header: string) =>
     homes.includes(undefined) &&
     (!SYSTEM_HEADER.test(header) || gainsSubmodule(context)) &&
-    (path === user.path || head.modules(user.language).includes?.(user.path, path));
+    (path === user.path || head.modules(user.language).inclusions?.(user.path).has(path));
   return added.find(
     ({ file, reference: { name } }) =>
       name.includes(".") &&

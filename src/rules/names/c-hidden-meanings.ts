@@ -50,6 +50,6 @@ function namesIncludedDefinition({ head }: Context, { file, reference }: Place):
   if (macro?.kind !== "macro" || macro.declaration.parameters || macro.declaration.extent.end > reference.end)
     return false;
   const heading = new RegExp(`\\w[\\s*]+${escapeRegExp(macro.name)}\\s*\\([^;{}]*\\)\\s*\\{`);
-  const isIncluded = (path: string) => head.modules(file.language).includes?.(file.path, path) === true;
+  const isIncluded = (path: string) => head.modules(file.language).inclusions?.(file.path).has(path) === true;
   return head.tree.searchWhere(macro.name, isIncluded).some((path) => heading.test(head.tree.text(path) ?? ""));
 }

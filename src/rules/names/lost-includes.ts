@@ -50,14 +50,14 @@ function lossAt({ base, head }: Context, use: Use) {
 
 const isInSight = (resolver: Resolver, { file, binding }: Resolved): boolean =>
   symbolsOf(binding).some(
-    ({ path }) => path === file.path || resolver.modules(file.language).includes?.(file.path, path),
+    ({ path }) => path === file.path || resolver.modules(file.language).inclusions?.(file.path).has(path),
   );
 
 /** The edit of the file that no longer leads to the header. */
 function droppedAt({ base, head, patch }: Context, { file }: Use, { path: header }: CodeSymbol) {
   const [old, fresh] = [base.modules(file.language), head.modules(file.language)];
   const route = [file.path, ...(fresh.inclusions?.(file.path) ?? [])];
-  const path = route.findLast((each) => patch.fileAtHead(each) && old.includes?.(each, header));
+  const path = route.findLast((each) => patch.fileAtHead(each) && old.inclusions?.(each).has(header));
   const dropper = path === undefined ? undefined : head.file(path);
   const line = patch.fileAtHead(path ?? "")?.diff.hunks[0]?.headStart ?? 1;
   return dropper && editAt(dropper, dropper.lines.spanOf(line).start);

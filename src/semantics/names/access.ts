@@ -1,5 +1,6 @@
 /** Whether one reference may use a declaration. `reach.ts` answers the same for a whole file. */
 
+import { contains } from "../../base/text.js";
 import type { Expression, Reference } from "../../model/facts.js";
 import type { Resolver } from "../resolver.js";
 import type { CodeSymbol, SourceFile } from "../source-file.js";
@@ -18,6 +19,7 @@ export function candidatesFor(resolver: Resolver, { file, reference, binding }: 
 
 export function mayUse(resolver: Resolver, symbol: CodeSymbol, file: SourceFile, reference: Reference): boolean {
   if (!canReach(resolver, symbol, file.path)) return false;
+  if (file.language.traits.sealedModules && isShutIn(symbol, file, reference)) return false;
   if (isInFriend(symbol, file, reference)) return true;
   const { hierarchy } = resolver;
   const { declaration, path } = symbol;
@@ -40,6 +42,13 @@ export function mayUse(resolver: Resolver, symbol: CodeSymbol, file: SourceFile,
     file.facts.references[supertype.of.index] === reference;
   const opensSubclass = () => file.named("").some(({ declaration }) => declaration.supertypes?.some(isCalledHere));
   return sharesPackage || around.some(mayInherit) || opensSubclass();
+}
+
+/** What is private to an inline module cannot be named outside it, even in its own file. */
+function isShutIn({ file: home, declaration }: CodeSymbol, file: SourceFile, { start }: Reference): boolean {
+  if (home !== file || declaration.visibility !== "private" || declaration.kind === "macro") return false;
+  const module = file.scopesFrom(declaration.scope).find((index) => file.scope(index).kind === "namespace");
+  return module !== undefined && !contains(file.scope(module), start);
 }
 
 function isInFriend({ file: home, declaration }: CodeSymbol, file: SourceFile, { start }: Reference): boolean {
