@@ -18,10 +18,11 @@ export const isCode = (path: string): boolean => isHeader(path) || isSource(path
 const CPP_SIGNS = wordSet(`:: template & public private protected class namespace using virtual explicit operator struct
   override noexcept const ~ static_cast reinterpret_cast const_cast dynamic_cast`);
 
-/** A `.h` file, or a fragment such as a `.inc`, is C++ if its code has something that C lacks. */
+/** A `.h` file, or a fragment such as a `.inc`, is C++ if its code has something that C lacks. So is a `.c` that uses `std::`. */
 export function isCppFile(extension: string, tokens: readonly Token[]): boolean {
-  if (extension !== ".h" && [...SOURCE_EXTENSIONS, ...HEADER_EXTENSIONS].includes(extension)) return extension !== ".c";
   const textAt = (index: number) => tokens[index]?.text ?? "";
+  if (extension === ".c") return tokens.some(({ text }, index) => text === "::" && textAt(index - 1) === "std");
+  if (extension !== ".h" && [...SOURCE_EXTENSIONS, ...HEADER_EXTENSIONS].includes(extension)) return true;
   return tokens.some(({ text }, index) => {
     if (!CPP_SIGNS.has(text)) return false;
     const next = textAt(index + 1);

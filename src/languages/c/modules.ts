@@ -1,5 +1,5 @@
 import { memoised, once, remember, unique } from "../../base/collections.js";
-import { folderOf, joinPath, nameOf, relativePath } from "../../base/paths.js";
+import { ancestorsOf, folderOf, joinPath, nameOf, relativePath } from "../../base/paths.js";
 import { escapeRegExp, mentions } from "../../base/text.js";
 import { roleOf } from "../../config/roles.js";
 import type { Content } from "../../snapshot/content.js";
@@ -75,7 +75,10 @@ export function cModules(project: Project): ModuleSystem {
     return [...reached].filter((each) => each !== path && isSource(each));
   });
 
-  const isC = (path: string) => path.endsWith(".c");
+  const compilesCAsCpp = memoised((folder) =>
+    /\bLANGUAGE\s+CXX\b/.test(tree.text(joinPath(folder, "CMakeLists.txt")) ?? ""),
+  );
+  const isC = (path: string) => path.endsWith(".c") && !ancestorsOf(path).some(compilesCAsCpp);
   const hasC = once(() => tree.paths.some(isC));
 
   /** An included file need not include what it uses, so long as all the files that include it have it. */
@@ -146,7 +149,7 @@ export function cModules(project: Project): ModuleSystem {
     inclusions: (from) => includes.closure(from),
     unitsWith: (path) => (isSource(path) && unitsOf(path).length === 0 ? [path] : unitsOf(path)),
     sharesUnit: (path, other) => unitsOf(path).includes(other) || includes.closure(path).has(other),
-    namesTagsBare: (path) => !isSource(path) && !(hasC() && unitsOf(path).some(isC)),
+    namesTagsBare: (path) => !isC(path) && !(hasC() && unitsOf(path).some(isC)),
     listingFiles(type) {
       // `Type name[] = {`, `Type name{`, `(Type){` and `Type{`, unless the list is empty, all zero or designated.
       const head = `(?<!(struct|class|union)\\s+(?=\\w+\\s*\\{))\\b${escapeRegExp(type)}\\b(\\)|[^;(){}]*=|>?\\s+\\w+)?`;

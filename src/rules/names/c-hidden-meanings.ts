@@ -15,6 +15,7 @@ export const hasHiddenMeaning = (context: Context, use: Place, olds: readonly Co
   olds.length > 0 &&
   (olds.every((old) => isNamespaceOfDependency(context, old)) ||
     isInMadeHeader(context, use, olds) ||
+    olds.every((old) => wasLentByIncluder(context, use, old)) ||
     namesIncludedDefinition(context, use));
 
 /** Whether headers are included from a folder of that name, and the repository has none of them. */
@@ -27,6 +28,17 @@ const isLibrary = memoisedPer((tree: Tree, name) => {
 /** The repository only added to it, as it may to `boost`. */
 const isNamespaceOfDependency = ({ head }: Context, { kind, qualifiedName }: CodeSymbol): boolean =>
   kind === "namespace" && isLibrary(head.tree, qualifiedName.split(".")[0] ?? "");
+
+/** A file that takes its macros from what includes it needs none once nothing does. */
+function wasLentByIncluder({ base, head }: Context, { file: { path, language } }: Place, old: CodeSymbol): boolean {
+  if (old.kind !== "macro" || !base.modules(language).inclusions?.(old.path).has(path)) return false;
+  return (
+    head
+      .modules(language)
+      .unitsWith?.(path)
+      .every((unit) => unit === path) === true
+  );
+}
 
 const TEMPLATE_ENDINGS = [".in", ".cmake", ".cmake.in", ".meson"];
 
