@@ -111,16 +111,21 @@ export function contrastOf(
 
 const isNameless = (type: Type): boolean => type.kind === "unknown" || (type.kind === "opaque" && type.name === "");
 
-/** A dependency's type has its members whatever its type arguments, and whether or not a pointer leads to it. */
+/** A library's type has its members whatever its type arguments, and whether or not a pointer leads to it. */
 function haveSameMembers({ language }: SourceFile, ...both: (Type | undefined)[]): boolean {
   const isIndirect = (type: Type | undefined) => isBuiltin(type, "pointer") && !language.traits.preprocessor;
   const [old, fresh] = both.map((type) => (isIndirect(type) ? argumentsOf(type)[0] : type));
   if (old && fresh && old.kind === "named" && isAlike(old, fresh))
     return both.some(isIndirect) && !both.every(isIndirect);
-  if (old?.kind !== "opaque" || fresh?.kind !== "opaque" || isNameless(old)) return false;
+  if (!old || !fresh || libraryNameOf(old) === undefined) return false;
   // What dereferences to its argument has that one's members.
   const mayForward = language.traits.extendsExternalTypes && [old, fresh].some(holdsOwnType);
-  return old.name === fresh.name && old.qualifier === fresh.qualifier && !mayForward;
+  return libraryNameOf(old) === libraryNameOf(fresh) && !mayForward;
+}
+
+function libraryNameOf(type: Type): string | undefined {
+  if (type.kind === "named") return type.symbol.isStandard ? `${type.symbol.path} ${type.symbol.name}` : undefined;
+  return type.kind === "opaque" && !isNameless(type) ? `${type.qualifier} ${type.name}` : undefined;
 }
 
 const holdsOwnType = (type: Type): boolean =>

@@ -57,7 +57,7 @@ export function proposeFor(
 }
 
 /** A statement, or a call that has its line to itself, which is in no doc comment. */
-const COMMENTED_OUT = /^(?!\s*(\*|\/\/[/!]|\/\/\t))(.*([;{]|:= .*)|\W*[\w.]+\(.*\))\s*$/;
+const COMMENTED_OUT = /^(?!\s*(\*(?!\w)|\/\/[/!]|\/\/\t))(.*([;{]|:= .*)|\W*[\w.]+\(.*\))\s*$/;
 
 /** Strings, test data and code in comments have words of their own, and a removal does not show that this was the name. */
 export function certaintyAfterRemoval(mention: Mention, certainty: Certainty): Certainty {

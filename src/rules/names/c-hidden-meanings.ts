@@ -4,6 +4,7 @@ import { memoisedPer } from "../../base/collections.js";
 import { nameOf } from "../../base/paths.js";
 import { escapeRegExp, mentions } from "../../base/text.js";
 import type { Use } from "../../graph/schema.js";
+import { hasFlag } from "../../model/facts.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import type { Tree } from "../../snapshot/tree.js";
 import type { Context } from "../rule.js";
@@ -25,9 +26,11 @@ const isLibrary = memoisedPer((tree: Tree, name) => {
   return included.length > 0 && included.every(([, path = ""]) => tree.filesNamed(nameOf(path)).length === 0);
 });
 
-/** The repository only added to it, as it may to `boost`. */
-const isNamespaceOfDependency = ({ head }: Context, { kind, qualifiedName }: CodeSymbol): boolean =>
-  kind === "namespace" && isLibrary(head.tree, qualifiedName.split(".")[0] ?? "");
+/** The repository only added to it, as it may to `boost`, or declared its types ahead. */
+function isNamespaceOfDependency({ head }: Context, { kind, qualifiedName, members }: CodeSymbol): boolean {
+  const isOnlyAhead = members.length > 0 && members.every(({ declaration }) => hasFlag(declaration, "forward"));
+  return kind === "namespace" && (isOnlyAhead || isLibrary(head.tree, qualifiedName.split(".")[0] ?? ""));
+}
 
 /** A file that takes its macros from what includes it needs none once nothing does. */
 function wasLentByIncluder({ base, head }: Context, { file: { path, language } }: Place, old: CodeSymbol): boolean {

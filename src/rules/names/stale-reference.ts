@@ -4,6 +4,7 @@ import { hasFlag } from "../../model/facts.js";
 import type { Cause } from "../../model/report.js";
 import { argumentsOf, isBuiltin } from "../../model/types.js";
 import { fullNameOf, type Missing, symbolsOf, type Type, viaOf } from "../../semantics/names/binding.js";
+import { EXTERNAL_WILDCARD } from "../../semantics/names/wildcards.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { causeOfLoss, changeTo, isServedOnRequest, isSpelledOut, TAKES_NAME_AWAY, unreachable } from "../causes.js";
 import { guessAbout } from "../guess.js";
@@ -195,6 +196,8 @@ function lostImport(context: Context, use: Use, before: Resolved): Proposal | un
   const gainsWildcard = file.facts.wildcards.some((each) => !before.file.lines.text.includes(file.lines.slice(each)));
   // The name of a macro, as in `warn!(text)`, is now a word that another is given, as in `log!(warn, text)`.
   if (reference.lenient && before.reference.space === "macro" && reference.space !== "macro") return undefined;
+  // Who rewrites a use and drops its import means what a wildcard brings.
+  if (use.isWritten && binding.open.includes(EXTERNAL_WILDCARD)) return undefined;
   if (!imported || gainsWildcard || file.named(reference.name).length > 0) return undefined;
   const { qualifier, stub } = before.binding;
   const owner = stub?.receiver?.kind === "external" ? fullNameOf(stub.receiver) : qualifier;

@@ -33,6 +33,8 @@ export const outdatedStub = defineRule({
       if (!gap || !symbol || !twin || roleOf(twin.path, true) === "fixture") continue;
       // A stub may leave out whatever it likes.
       if (change.kind === "removed" && isStubFile(symbol.path)) continue;
+      // One of several overloads went.
+      if (change.kind === "removed" && namesakesIn(head.file(symbol.path), symbol).length > 0) continue;
       // It may also spell out what a class of the source inherits, or is given as it runs.
       if (change.kind === "added" && isStubFile(symbol.path) && isData(symbol.declaration)) continue;
       // Code that is not typed has no place for a mere type.
@@ -51,14 +53,15 @@ export const outdatedStub = defineRule({
   },
 });
 
+const namesakesIn = (file: SourceFile | undefined, like: CodeSymbol): CodeSymbol[] =>
+  (file?.named(like.name) ?? []).filter((other) => !other.isLocal && other.qualifiedName === like.qualifiedName);
+
 function gapIn(
   twin: SourceFile,
   symbol: CodeSymbol,
   { kind, after }: SymbolChange,
 ): { span: Span; problem: string } | undefined {
-  const find = (like: CodeSymbol) =>
-    twin.named(like.name).filter((other) => !other.isLocal && other.qualifiedName === like.qualifiedName);
-  const [name, namesakes] = [`\`${symbol.qualifiedName}\``, find(symbol)];
+  const [name, namesakes] = [`\`${symbol.qualifiedName}\``, namesakesIn(twin, symbol)];
   const [first] = namesakes;
   if (first && (kind === "removed" || kind === "renamed"))
     return { span: first.declaration, problem: `still declares ${name}` };
@@ -77,7 +80,9 @@ function gapIn(
     (symbol.declaration.visibility ?? "public") !== "public"
   )
     return undefined;
-  const span = symbol.owner ? find(symbol.owner)[0]?.declaration : contentOf(twin.lines, 1);
+  // A type that the file only imports has its members elsewhere.
+  const holder = symbol.owner && namesakesIn(twin, symbol.owner).find((each) => each.kind !== "import");
+  const span = symbol.owner ? holder?.declaration : contentOf(twin.lines, 1);
   return span && { span, problem: `does not declare ${name}` };
 }
 

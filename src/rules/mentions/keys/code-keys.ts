@@ -44,6 +44,8 @@ export async function usesOfCodeKey(context: Context, key: LostKey): Promise<Lef
       [isShared && (service !== undefined || !lacksNewName), UNRELATED],
       // `process.env.PORT` is the one way to write a key as code.
       [form === "code" && !/\benv\w*\.$/.test(before), UNRELATED],
+      // A string that named a function is no key, and an example that calls the function does not use it.
+      [newName === undefined && name.includes(".") && after.startsWith("("), UNRELATED],
       // Code has many reasons of its own to hold a string that other code merely dropped.
       [isDroppedString && isSourcePath(path), UNRELATED],
       [isDroppedString && endsLongerName, UNRELATED],
@@ -75,13 +77,15 @@ function hasAnotherMeaning(context: Context, key: LostKey): boolean {
   const { head, patch } = context;
   const { kind, name, newName } = key;
   const canBindToDeclaration = kind !== "environment" && kind !== "route";
-  if (isRespelled(key, head, patch)) return true;
+  if (isRespelled(key, head, patch) || isHost(name, head.tree)) return true;
   if (!newName && isWrittenAnew(name, head, patch)) return true;
   if (!newName && canBindToDeclaration && isDeclaredInCode(context, name)) return true;
   return (
     (kind === "literal" && (isInManifest(name, head) || namesOwnType(context, key))) || namesModule(name, head.tree)
   );
 }
+
+const isHost = (name: string, tree: Tree): boolean => name.includes(".") && tree.search(`://${name}`).length > 0;
 
 /** A log tag, say, that spelled the name of a type beside it. What else has that name means the type. */
 const namesOwnType = ({ head }: Context, { path, name }: LostKey): boolean =>

@@ -16,7 +16,8 @@ const programsByTree = new WeakMap<Tree, string[]>();
 
 export async function usesOnCommandLines(context: Context, key: LostKey): Promise<Leftover[]> {
   const { tree } = context.base;
-  if (definersOf(key, context.head).length > 0) return [];
+  // Every library for command lines has its own `--help`.
+  if (key.name === "--help" || definersOf(key, context.head).length > 0) return [];
   const programs = isSourcePath(key.path) ? remember(programsByTree, tree, () => programsOf(tree)) : [];
   const judge = key.kind === "flag" ? certaintyOfFlag : certaintyOfSubcommand;
   const found = await findLeftovers(context, key, (mention) =>
