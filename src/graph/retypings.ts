@@ -178,7 +178,9 @@ class Retypings implements Sources {
     const old = patch.predecessorOf(symbol);
     if (!old) return false;
     const [was, is] = [base.types.declared(old), head.types.declared(symbol)];
-    return "arguments" in was && "arguments" in is && !isAlike(carriedOver(patch, was), is);
+    // Where nothing is declared, what a function plainly gives now may be what its old callers cannot use.
+    const isTold = "arguments" in was || (symbol.file.language.traits.dynamic && isCallable(symbol.declaration));
+    return isTold && "arguments" in is && !isAlike(carriedOver(patch, was), is);
   }
 
   /**

@@ -58,7 +58,10 @@ export class Rejections {
 
   /** Notes what depends on something retyped in the files that the walk has reached, and says what to follow next. */
   async onward(uses: readonly Use[], files: readonly SourceFile[]): Promise<Lead[]> {
-    const checkable = uses.filter(({ file }) => isCheckable(file));
+    // A file without types is held only against what changed in another such file.
+    const isUntyped = ({ file }: { file: SourceFile }) => file.language.checker !== undefined && !isCheckable(file);
+    const takesUntyped = [...this.retyped.keys()].some(isUntyped);
+    const checkable = uses.filter((use) => isCheckable(use.file) || (takesUntyped && isUntyped(use)));
     const leads = await this.weigh(this.takeUsed(checkable));
     await this.decideReceivers(checkable);
     const inHead = (use: Use) => (this.decided.get(use) ?? use).binding;
@@ -67,7 +70,10 @@ export class Rejections {
       checkable,
       files.filter(isCheckable),
     );
-    this.dependencies = groupBy(found, ({ file }) => file.language.family);
+    this.dependencies = groupBy(
+      found.filter((each) => !isUntyped(each) || isUntyped(each.symbol)),
+      ({ file }) => file.language.family,
+    );
     for (const group of this.dependencies.values()) leads.push(...(await this.nextStep(group)));
     return leads;
   }

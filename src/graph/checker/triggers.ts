@@ -3,7 +3,7 @@
 import { withoutSpace } from "../../base/text.js";
 import { onlyGainsOptions } from "../../changes/differences.js";
 import type { SymbolChange } from "../../changes/patch.js";
-import { ANY_KEY, hasFlag, isType } from "../../model/facts.js";
+import { ANY_KEY, hasFlag, isCallable, isType } from "../../model/facts.js";
 import { describe } from "../../model/types.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
@@ -14,7 +14,8 @@ export const isCheckable = ({ language, path }: SourceFile): boolean =>
 
 /** The declaration of the head whose uses a change may have made ill-typed, in a language that has a checker. */
 export function retypedBy(trees: Trees, { kind, before, after }: SymbolChange): CodeSymbol | undefined {
-  if (!after || !isCheckable(after.file)) return undefined;
+  if (!after?.file.language.checker) return undefined;
+  if (!isCheckable(after.file)) return before && becameAnotherThing(trees, before, after) ? after : undefined;
   const named = after.kind === "constructor" ? after.owner : after;
   const owner = after.isMember && after.owner && trees.patch.predecessorOf(after.owner) ? after.owner : undefined;
   switch (kind) {
@@ -41,6 +42,11 @@ export function retypedBy(trees: Trees, { kind, before, after }: SymbolChange): 
       return undefined;
   }
 }
+
+/** Where no types are written, only what plainly gives another sort of value is worth a check. */
+const becameAnotherThing = (trees: Trees, before: CodeSymbol, after: CodeSymbol): boolean =>
+  before.name === after.name &&
+  (isCallable(before.declaration) !== isCallable(after.declaration) || infersOtherType(trees, before, after));
 
 /** To export as a type what is only a type takes nothing away. */
 const handsOnValue = ({ head }: Trees, { file, declaration }: CodeSymbol): boolean =>

@@ -12,6 +12,7 @@ import { inFrame, lastNameOf, newFrame, operate, type Reader } from "./reader.js
 const ITERATES_FIRST = wordSet("all any enumerate frozenset list set sorted sum tuple");
 const BUILDS_A_TYPE = wordSet("Enum Flag IntEnum IntFlag NamedTuple NewType ParamSpec StrEnum TypeVar TypedDict");
 const TAKES_A_KEY = wordSet("get pop setdefault");
+const MAKES_MOCK = /^((Magic|Async|NonCallable(Magic)?)?Mock|create_autospec)$/;
 /** What gives a copy of a record with some fields changed. */
 const REPLACES_FIELDS = /^((dataclasses|copy)\.replace|attrs?\.evolve)$/;
 /** A project may gather these in a module of its own, named after the standard one. */
@@ -56,6 +57,8 @@ export function readCall(reader: Reader, node: SyntaxNode): Expression {
   if (reference?.receiver && TAKES_A_KEY.has(name) && given[0]?.type === "string" && first)
     operate(reader, node, "key", reference.receiver, first.value);
   if (CAST.test(origin) && first && given.length === 2) return first.value;
+  // A mock has any member, and a test gives it those of the class that it stands for.
+  if (MAKES_MOCK.test(name)) return out.operate(node, "mock", { kind: "result", of });
   const copied = name === "_replace" ? reference?.receiver : REPLACES_FIELDS.test(origin) ? first?.value : undefined;
   if (copied) return replaced(reader, copied, values);
   return BUILDS_A_TYPE.has(name) && name !== "TypeVar" ? UNKNOWN : { kind: "result", of };

@@ -155,6 +155,7 @@ export function pythonModules(project: Project): ModuleSystem {
         : undefined),
     global(name, from) {
       if (BUILTINS.has(name) || /^__\w+__$/.test(name) || isInjected(name, from)) return { kind: "external" };
+      if (name === "tags" && nameOf(from) === "conf.py") return { kind: "missing", open: "Sphinx" };
       if (RECENT_BUILTINS.has(name)) return { kind: "missing", open: "a recent Python" };
       // No import can name a hidden file, so a tool runs it.
       return nameOf(from).startsWith(".") ? { kind: "missing", open: "the tool that runs this file" } : undefined;

@@ -258,6 +258,13 @@ export const PYTHON_STUBS: Stubs = {
         _member_map_ _member_names_ _member_type_ _value2member_map_ __members__ __objclass__ __bool__ __format__
         __call__ __contains__ __getitem__ __iter__ __len__ __reversed__`,
     }),
+    ...whole("pathlib", {
+      PurePath: `anchor drive parents parser parts root suffixes as_uri full_match is_absolute is_relative_to is_reserved
+        match with_segments __bytes__ __fspath__ __lt__ __le__ __gt__ __ge__ __format__ __class_getitem__`,
+      Path: `chmod copy copy_into cwd from_uri group hardlink_to home info is_block_device is_char_device is_fifo is_junction
+        is_mount is_socket is_symlink lchmod link_to lstat mkdir move move_into open owner readlink rename replace rmdir
+        samefile stat symlink_to touch unlink walk write_bytes write_text __enter__ __exit__`,
+    }),
     ...whole("typing", {
       "Iterable Iterator Generator AsyncIterable AsyncIterator AsyncGenerator Collection": ABSTRACT,
       "Sequence Mapping": `${ABSTRACT} __reversed__`,

@@ -135,7 +135,7 @@ export const pythonTyping: Typing = {
   stubs: PYTHON_STUBS,
   isEnforced: () => false,
   covariant: { arguments: true, results: true },
-  derivations: new Set([...DERIVATIONS.keys(), "made with"]),
+  derivations: new Set([...DERIVATIONS.keys(), "made with", "mock"]),
   converts,
   operate,
   call,

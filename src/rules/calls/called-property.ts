@@ -9,6 +9,10 @@ import { defineRule } from "../rule.js";
 const SIGNATURE = new Set(["signature"] as const);
 const isMethod = ({ declaration }: CodeSymbol) => isCallable(declaration) && !hasFlag(declaration, "property");
 const isProperty = ({ declaration }: CodeSymbol) => hasFlag(declaration, "property");
+/** Where types are enforced, a field that became a method is told by its type. */
+const isRead = (symbol: CodeSymbol) =>
+  isProperty(symbol) ||
+  (symbol.kind === "field" && symbol.file.language.traits.dynamic && symbol.declaration.value?.kind === "external");
 const mayHoldFunction = ({ declaration }: CodeSymbol) =>
   /Callable|=>|Func|[fF]n\b|Handler|Callback/.test(declaration.typeText ?? "") ||
   (isData(declaration) && (declaration.typeText === undefined || declaration.value?.kind !== "external"));
@@ -45,7 +49,7 @@ export const calledProperty = defineRule({
       const olds = guess ? guess.changes.flatMap((change) => change.before ?? []) : symbolsOf(before?.binding);
       const change = changeTo(context, olds, ["signature"]);
       if (!before || !change || !reference.call !== !before.reference.call) continue;
-      const wasUsedSo = olds.every(reference.call ? isMethod : isProperty);
+      const wasUsedSo = olds.every(reference.call ? isMethod : isRead);
       if (!wasUsedSo || guess?.anyRemains((now) => isMethod(now) === !!reference.call)) continue;
       const news = guess ? guess.remaining() : symbolsOf(use.binding);
       if (news.length === 0 || guess?.isWeak()) continue;

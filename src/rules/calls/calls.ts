@@ -5,7 +5,7 @@ import type { Resolved, Use } from "../../graph/schema.js";
 import { type Call, hasFlag, isType, receiverOf } from "../../model/facts.js";
 import type { Cause } from "../../model/report.js";
 import { isBuiltin } from "../../model/types.js";
-import { symbolsOf } from "../../semantics/names/binding.js";
+import { type Binding, symbolsOf } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { type ArgumentMatch, fitsSignature, matchArguments } from "../../semantics/types/arguments.js";
@@ -201,6 +201,7 @@ function doubtAbout(
     .flatMap(({ symbol: { kind, owner } }) => (kind === "constructor" && owner?.members) || [])
     .find(buildsAnotherType);
   if (diverter) return `its \`${diverter.name}\` may build something else, and then the constructor does not run`;
+  if (comesAfterOutsideBase(head, binding, after)) return "an outside base class comes first, and may take the call";
   if (heldBefore) return undefined;
   if (file.language.checker && wasCalledAmiss(context, file, reference.name))
     return "its file's types may never be checked";
@@ -228,6 +229,14 @@ function doubtAbout(
   return overloads && !after.every(hasAllOverloads)
     ? "an overload that we cannot see may take these arguments"
     : undefined;
+}
+
+/** Of several bases, the first that has a constructor gets the call of `super`. */
+function comesAfterOutsideBase({ hierarchy }: Resolver, binding: Binding, [best]: Attempt[]): boolean {
+  const on = binding.kind === "declared" ? binding.receiver : undefined;
+  if (on?.kind !== "named" || on.role !== "super" || best?.symbol.kind !== "constructor") return false;
+  const [first] = hierarchy.supertypes(on);
+  return first?.kind === "opaque" && !on.symbol.file.language.traits.emptySupertypes.has(first.name);
 }
 
 function buildsAnotherType({ name, text, file }: CodeSymbol): boolean {

@@ -100,7 +100,7 @@ function target(resolver: Resolver, symbol: CodeSymbol, space: NameSpace | undef
     const mayHaveOne =
       reference && (space === "type" || space === "value" || space === "macro") && file.language.traits.sealedModules;
     const other = mayHaveOne ? resolver.resolve(file, narrowed(reference, space)) : undefined;
-    if (other?.kind === "external") return other;
+    if (other?.kind === "external" || (other?.kind === "missing" && other.open.length > 0)) return other;
     return other?.kind === "declared" || (other?.kind === "module" && space === "type") ? throughIt(other) : undefined;
   };
   switch (binding.kind) {

@@ -13,6 +13,8 @@ import { optionsFrom } from "./options.js";
 import { fileNameOf, nodeAt, programOf } from "./program.js";
 
 const TYPED_FILE = /\.[cm]?tsx?$/;
+const SCRIPT_FILE = /\.[cm]?jsx?$/;
+const ONLY_INFERRED = "a JavaScript value may have more than was inferred";
 const TYPED_SCRIPT = /<script[^>]*\blang=["']?ts/;
 /** A monorepo has a program for each package, and each holds all the types that it has worked out. */
 const KEPT_PROGRAMS = 3;
@@ -57,14 +59,22 @@ export class TypeScriptChecker implements Checker {
 
   errorsIn(paths: readonly string[], names: readonly string[], places?: Places): CheckerError[] {
     const files = paths
-      .filter((path) => TYPED_FILE.test(path) || TYPED_SCRIPT.test(this.project.tree.text(path) ?? ""))
+      .filter(
+        (path) =>
+          SCRIPT_FILE.test(path) || TYPED_FILE.test(path) || TYPED_SCRIPT.test(this.project.tree.text(path) ?? ""),
+      )
       .map((path) => ({ path }));
     return this.askOfEach(
       files,
       names,
       (program, file, { path }) => {
+        const errors = errorsOf(program, file, path, this.budget);
+        if (SCRIPT_FILE.test(path))
+          return errors
+            .filter(({ fault }) => fault === "operand" || fault === "member")
+            .map((error) => ({ ...error, doubt: ONLY_INFERRED }));
         const doubt = this.manifests.isLeftOut(path) ? "no tsconfig includes this file" : undefined;
-        return errorsOf(program, file, path, this.budget).map((error) => ({ ...error, doubt: error.doubt ?? doubt }));
+        return errors.map((error) => ({ ...error, doubt: error.doubt ?? doubt }));
       },
       places,
     ).flatMap((errors) => errors ?? []);

@@ -5,6 +5,7 @@ import { type CompilerConfig, stringsIn } from "../manifests.js";
 
 const LENIENT: ts.CompilerOptions = {
   allowJs: true,
+  checkJs: true,
   esModuleInterop: true,
   jsx: ts.JsxEmit.Preserve,
   module: ts.ModuleKind.Preserve,
