@@ -194,6 +194,8 @@ export interface Traits {
   protocolMembers?: RegExp;
   /** The written results by which a function says that it may fail. */
   failingResult?: RegExp;
+  /** Whether tests replace the names of a module as it runs, as `unittest.mock` does. */
+  patchesModules?: boolean;
   /** Whether callers must deal with some exceptions. */
   checkedExceptions?: boolean;
   /** Whether a private method can be overridden. */

@@ -32,6 +32,7 @@ const python: Language = {
     dynamic: true,
     wildcardImport: "import *",
     laterImportsWin: true,
+    patchesModules: true,
     indentsBlocks: true,
     keywordArguments: true,
     hashComments: true,

@@ -1,3 +1,4 @@
+import { outdatedMock } from "../mocks/outdated-mock.js";
 import type { Rule } from "../rule.js";
 import { brokenCoupling } from "./broken-coupling.js";
 import { deprecatedUse } from "./deprecated-use.js";
@@ -7,7 +8,6 @@ import { missedCoChange } from "./missed-co-change.js";
 import { newOrphan } from "./new-orphan.js";
 import { outdatedCatch } from "./outdated-catch.js";
 import { outdatedMessage } from "./outdated-message.js";
-import { outdatedMock } from "./outdated-mock.js";
 import { outdatedStub } from "./outdated-stub.js";
 import { outdatedTranslation } from "./outdated-translation.js";
 import { uneditedSibling } from "./unedited-sibling.js";
