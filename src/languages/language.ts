@@ -140,6 +140,8 @@ export interface Traits {
   dynamic: boolean;
   /** Whether a type without a constructor takes its supertype's. */
   inheritsConstructors: boolean;
+  /** Whether a constructor may leave its supertype's uncalled. */
+  skipsConstructors?: boolean;
   /** Whether a value is of any type whose members it has, so that it need not come from the type that describes it. */
   structuralTypes?: boolean;
   /** Whether a class may extend a variable, whose written type is then that of a constructor. */

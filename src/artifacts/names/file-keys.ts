@@ -73,7 +73,14 @@ const TEXTS: readonly (readonly [file: RegExp, patterns: readonly (readonly [Reg
   [/^go\.mod$/, [[/^module\s+(\S+)/dgm, "package"]]],
   [/^setup\.(py|cfg)$/, [[/^[ \t]*name\s*=\s*["']?([\w.-]+)/dgm, "package"]]],
   [/^Dockerfile|\.dockerfile$/i, [[/^ARG\s+(\w+)/dgm, "variable"]]],
-  [/\.(ba|z)?sh$/, [[/^[ \t]*(--[a-z][\w-]+)(?:=\*)?(?:\s*\|\s*-\w)?\)/dgm, "flag"]]],
+  [
+    /\.(ba|z)?sh$/,
+    [
+      [/^[ \t]*(--[a-z][\w-]+)(?:=\*)?(?:\s*\|\s*-\w)?\)/dgm, "flag"],
+      [/^(?:function +(\w+)|(\w+) *\(\))/dgm, "model"],
+    ],
+  ],
+  [/\.module\.(s?css|less)$/, [[/(?<![\w)/"'])\.([a-zA-Z][\w-]*)/dg, "model"]]],
   [
     /\.(proto|thrift|graphqls?|gql|fbs|capnp|idl|avdl|prisma|smithy|fppi?)$/,
     [

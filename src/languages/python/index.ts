@@ -42,6 +42,7 @@ const python: Language = {
     fullNames: "folders",
     examplesShareScope: true,
     inheritsConstructors: true,
+    skipsConstructors: true,
     interfaces: "declared",
     overrides: "compatible",
     universalMembers:

@@ -3,12 +3,13 @@ import { changeTo, unproven } from "../causes.js";
 import { defineRule } from "../rule.js";
 import { unboundCalls } from "./calls.js";
 import { forwardedKeywords } from "./forwarded-keywords.js";
+import { unreadOptions } from "./unread-options.js";
 
 export const extraArgument = defineRule({
   id: "extra-argument",
   summary: "A call passes an argument that its callee has no parameter for, by position or by name.",
   limits:
-    "A callee that takes any arguments, or whose decorator may change them, is not confirmed. A keyword that is handed on through `**kwargs` is suspected.",
+    "A callee that takes any arguments, or whose decorator may change them, is not confirmed. A keyword that is handed on through `**kwargs` is suspected, as is an option that a function now reads under another key.",
   mend: "Drop the argument, or pass it under the parameter's new name.",
   example: `
 @@ tax.py
@@ -71,6 +72,6 @@ export const extraArgument = defineRule({
         };
       }
     }
-    yield* forwardedKeywords(context);
+    yield* [...forwardedKeywords(context), ...unreadOptions(context)];
   },
 });

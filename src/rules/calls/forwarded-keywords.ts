@@ -1,9 +1,11 @@
-/** A keyword that reaches a function through the `**kwargs` of another, after the first has lost that parameter. */
+/** A keyword that reaches a function through a dictionary or the `**kwargs` of another, after the first has lost that parameter. */
 
 import { contains, occurrences } from "../../base/text.js";
 import type { SymbolChange } from "../../changes/patch.js";
 import { displayName } from "../../changes/symbols.js";
+import type { Use } from "../../graph/schema.js";
 import type { Argument } from "../../model/facts.js";
+import { symbolsOf } from "../../semantics/names/binding.js";
 import { sourcesMentioning } from "../../semantics/names/reach.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
@@ -25,15 +27,45 @@ export function* forwardedKeywords(context: Context): Iterable<Proposal> {
     const lost = (before.declaration.parameters ?? []).filter(
       ({ name }) => takesByName(before, name) && !takesByName(after, name),
     );
-    const isForwardedTo = () =>
-      context.graph.uses.some(
-        ({ file, reference }) =>
-          reference.call?.arguments.some(isSpread) &&
-          context.head.types.applications(file, reference)[0]?.symbol === after,
-      );
-    if (lost.length > 0 && isForwardedTo())
-      for (const { name } of lost) yield* callsPassing(context, name, after, change);
+    const spreading = (lost.length > 0 ? context.graph.uses : []).filter(
+      ({ file, reference }) =>
+        reference.call?.arguments.some(isSpread) &&
+        context.head.types.applications(file, reference)[0]?.symbol === after,
+    );
+    for (const { name } of spreading.length > 0 ? lost : []) {
+      yield* callsPassing(context, name, after, change);
+      yield* spreading.flatMap((use) => keysSpreadAt(context, use, name, change));
+    }
   }
+}
+
+/** The places where a dictionary that a call spreads is made with the keyword. */
+function keysSpreadAt(
+  { head }: Context,
+  { file, reference }: Use,
+  keyword: string,
+  { cause }: SymbolChange,
+): Proposal[] {
+  const spread = (reference.call?.arguments.filter(isSpread) ?? []).map(
+    ({ start }) => file.referencesAt(start + "**".length)[0],
+  );
+  const holders = spread.flatMap((each) => symbolsOf(each && head.resolve(file, each)));
+  return holders.flatMap(({ kind, path, text, declaration }) => {
+    const at =
+      kind === "parameter" ? -1 : text.search(new RegExp(`(?<=["'])${keyword}["']\\s*:|(?<=[(,]\\s*)${keyword}=`));
+    const start = declaration.extent.start + at;
+    return at < 0
+      ? []
+      : {
+          path,
+          span: { start, end: start + keyword.length },
+          message: `this is spread into \`${reference.name}\`, which has no parameter \`${keyword}\``,
+          help: "remove the key, or match the new signature",
+          cause,
+          doubt: unreachable("it may be taken out or renamed on the way"),
+          weight: 0.8,
+        };
+  });
 }
 
 function* callsPassing(

@@ -1,4 +1,4 @@
-import { escapeRegExp, wordsOf } from "../../base/text.js";
+import { escapeRegExp, mentions, wordsOf } from "../../base/text.js";
 import type { Parameter } from "../../model/facts.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { fitsSignature } from "../../semantics/types/arguments.js";
@@ -33,6 +33,10 @@ function handsOn({ text }: CodeSymbol, from: Parameter, to: Parameter): boolean 
   return new RegExp(String.raw`\b(typeof |isinstance\(|callable\()${fresh}\b[^]*\b${old} = ${fresh}\b`).test(text);
 }
 
+/** Whether a parameter became a key of a pattern, where no type says so. */
+const isGathered = ({ file }: CodeSymbol, from: Parameter, to: Parameter): boolean =>
+  file.language.traits.dynamic && to.name.startsWith("{") && mentions(file.lines.slice(to), from.name);
+
 export const shiftedArgument = defineRule({
   id: "shifted-argument",
   summary:
@@ -65,6 +69,20 @@ export const shiftedArgument = defineRule({
         if (!from || !to || from.name === to.name || argument.name !== undefined || to.passing === "rest") continue;
         if (from.passing === "rest" && picksFirstOf(was.symbol, from) && !picksFirstOf(now.symbol, from)) continue;
         if (from.passing === "rest" && (joinsAgain(now.symbol, to, from) || to.headsPack)) continue;
+        if (isGathered(now.symbol, from, to) && !use.file.lines.slice(argument).startsWith("{")) {
+          const message = `\`${use.reference.name}\` now takes \`${from.name}\` as a key of an object`;
+          const mayHaveIt = unproven("the argument may be such an object");
+          yield {
+            path: use.file.path,
+            span: argument,
+            message,
+            help: "pass an object",
+            cause,
+            doubt: doubt ?? mayHaveIt,
+            isGeneral: true,
+          };
+          break;
+        }
         const isDisplaced = has(now, from.name);
         if (isDisplaced && (takesEither(now.symbol, from, to) || handsOn(now.symbol, from, to))) continue;
         if (!isDisplaced && !(has(was, to.name) && now.parameters.length < was.parameters.length)) continue;

@@ -1,5 +1,6 @@
 import { opennessOf } from "../../changes/differences.js";
 import { displayName } from "../../changes/symbols.js";
+import { carriedOver } from "../../graph/carried-types.js";
 import { hasFlag } from "../../model/facts.js";
 import { overrideFits } from "../../semantics/types/exceptions.js";
 import { changeTo, unproven } from "../causes.js";
@@ -8,6 +9,7 @@ import { callsThatFollow, overridesThatFollow } from "./followers.js";
 import { brokenImplicitImplementations } from "./implicit-interfaces.js";
 import { affectedOverrides } from "./overrides.js";
 import { type Couple, looseDisagreement, strictDisagreement } from "./shapes.js";
+import { skippedConstructors } from "./skipped-constructors.js";
 
 function modifierClash({ own, model }: Couple): string | undefined {
   if (!own.file.language.traits.overridesKeepModifiers) return undefined;
@@ -35,6 +37,15 @@ function forbidden(context: Context, { own, model }: Couple, was: Couple) {
   const reason = `the patch changed what \`${displayName(model)}\` throws, and ${fit.why}`;
   context.unchecked({ path: own.path, line: own.line, reason });
   return undefined;
+}
+
+/** Where nothing enforces a result's type: an override that still gives what its parent did. */
+function oldResult({ base, head, patch }: Context, { own, model }: Couple, was: Couple) {
+  if (own.file.language.typing.isEnforced(own.path) || !was.model.declaration.typeText) return undefined;
+  const [types, given] = [head.types.in(own.file), head.types.declared(own)];
+  const fitted = types.fit(given, carriedOver(patch, base.types.declared(was.model))).is === "yes";
+  if (!fitted || types.fit(given, head.types.declared(model)).is !== "no") return undefined;
+  return { detail: `still gives ${types.show(given)}`, doubt: "the language does not enforce declared types" };
 }
 
 export const mismatchedOverride = defineRule({
@@ -69,7 +80,8 @@ export const mismatchedOverride = defineRule({
             ? undefined
             : looseDisagreement(now);
       const unlike = judge({ own: method, model });
-      const problem = unlike ?? forbidden(context, { own: method, model }, was);
+      const problem =
+        unlike ?? forbidden(context, { own: method, model }, was) ?? oldResult(context, { own: method, model }, was);
       const fitsAnother = () => parents.some((other) => other !== model && !judge({ own: method, model: other }));
       if (!problem || (unlike && overloads && fitsAnother())) continue;
       // An overload beside it may be the override now.
@@ -102,6 +114,7 @@ export const mismatchedOverride = defineRule({
         yield* overridesThatFollow(context, method, model, proposal);
       } else yield* callsThatFollow(context, model, method, proposal);
     }
+    yield* skippedConstructors(context);
     yield* brokenImplicitImplementations(context, "mismatched");
   },
 });

@@ -5,13 +5,15 @@ import type { CodeSymbol } from "../../semantics/source-file.js";
 import { changeTo, editAt, unproven, unreachable } from "../causes.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
 import { callsThatFollow } from "./followers.js";
+import { orphanedAttributes } from "./orphaned-attributes.js";
 import { affectedOverrides } from "./overrides.js";
 import { agreement, takesSameTypes } from "./shapes.js";
 
 export const orphanedOverride = defineRule({
   id: "orphaned-override",
   summary: "A method overrode one that was renamed or removed, and now overrides nothing.",
-  limits: "Where the parent was removed and nothing marks the method as an override, it is only suspected.",
+  limits:
+    "Where the parent was removed and nothing marks the method as an override, it is only suspected. So is an attribute that a subclass sets under its old name.",
   mend: "Rename the method as its parent was renamed. If the parent is gone, remove the method or its override mark.",
   example: `
 @@ store.py
@@ -26,6 +28,7 @@ export const orphanedOverride = defineRule({
          print(cart)`,
   *check(context) {
     const { patch, graph } = context;
+    yield* orphanedAttributes(context);
     for (const { method, inherited, parents, was, isNew } of affectedOverrides(context)) {
       const isMarked = hasFlag(method.declaration, "override");
       const successor = was && patch.successorOf(was.model);

@@ -9,9 +9,9 @@ import type { CodeSymbol } from "../../semantics/source-file.js";
 import { causeOfLoss, changeTo, isServedOnRequest, isSpelledOut, TAKES_NAME_AWAY, unreachable } from "../causes.js";
 import { guessAbout } from "../guess.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
+import { calledModule, unloadedModule } from "./bare-modules.js";
 import { isBuildSwitch, newExternalHeader } from "./c-builds.js";
 import { hasHiddenMeaning } from "./c-hidden-meanings.js";
-import { calledModule } from "./called-modules.js";
 import { counterExplanation, newOutsideSource, subtypeSupplies, wasOverride } from "./counter-explanations.js";
 import { usesOfLostKeys } from "./derived-members.js";
 import { usesOfLostIncludes } from "./lost-includes.js";
@@ -52,7 +52,7 @@ export const staleReference = defineRule({
           : (lostImport(context, use, before) ?? guessed(context, use));
       if (proposal) yield proposal;
     }
-    yield* context.graph.uses.flatMap((use) => calledModule(context, use) ?? []);
+    yield* context.graph.uses.flatMap((use) => calledModule(context, use) ?? unloadedModule(context, use) ?? []);
     yield* usesOfLostOffers(context);
     yield* usesOfLostKeys(context);
     yield* usesOfLostIncludes(context);

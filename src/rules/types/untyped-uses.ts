@@ -1,9 +1,13 @@
-/** What changed its type may be used where no demand reaches it: on a receiver that cannot be typed, or in a macro. */
+/** What changed its type may be used where no demand reaches it: on a receiver that cannot be typed, in a macro, or in a table. */
 
 import type { SymbolChange } from "../../changes/patch.js";
 import { carriedOver } from "../../graph/carried-types.js";
+import type { Use } from "../../graph/schema.js";
+import { isCallable } from "../../model/facts.js";
 import { symbolsOf, type Type } from "../../semantics/names/binding.js";
+import type { CodeSymbol } from "../../semantics/source-file.js";
 import { parameterType } from "../../semantics/types/applications.js";
+import { changeTo } from "../causes.js";
 import { guessAbout } from "../guess.js";
 import type { Context } from "../rule.js";
 
@@ -13,6 +17,7 @@ export function noteUntypedUses(context: Context): void {
   for (const use of context.graph.uses) {
     const { file, reference, isWritten } = use;
     const { traits, checker } = file.language;
+    if (!isWritten && traits.dynamic) noteHandedOn(context, use);
     if (isWritten || !(traits.dynamic || traits.preprocessor) || checker) continue;
     const isInMacro = traits.preprocessor && file.enclosing(reference.start)?.kind === "macro";
     const known = isInMacro ? symbolsOf(use.binding).flatMap((symbol) => context.patch.changesTo(symbol)) : [];
@@ -24,6 +29,20 @@ export function noteUntypedUses(context: Context): void {
     const reason = `\`${reference.name}\` is used ${place}, and the patch ${change.cause.summary}`;
     context.unchecked({ path: file.path, line: file.lines.lineAt(reference.start), reason });
   }
+}
+
+/** A function that is put in a table is called from who knows where. */
+function noteHandedOn(context: Context, { file, reference, binding }: Use): void {
+  const { before, after, cause } = changeTo(context, symbolsOf(binding), ["signature"]) ?? {};
+  if (!before || !after || !cause || reference.call || reference.usage || !isCallable(after.declaration)) return;
+  const neededBy = ({ declaration }: CodeSymbol) =>
+    declaration.parameters?.filter(({ optional, passing }) => !optional && !passing?.endsWith("rest")).length;
+  const isItem = /^\s*[,\]}]/.test(file.lines.text.slice(reference.end, reference.end + 80));
+  if (!isItem || neededBy(before) === neededBy(after) || file.enclosing(reference.start)?.kind === "import") return;
+  if (file.referencesNear(reference.start).some(({ call }) => call?.arguments.some(({ end }) => end === reference.end)))
+    return;
+  const reason = `the patch ${cause.summary}, and the calls that reach it through this table are not followed`;
+  context.unchecked({ path: file.path, line: file.lines.lineAt(reference.start), reason });
 }
 
 /** Whether it gives what its old type did not allow, or refuses what a parameter took. */

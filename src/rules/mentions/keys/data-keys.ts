@@ -2,6 +2,7 @@
 
 import { isPartOfLongerName, type Mention, roleAt, standsAlone } from "../../../artifacts/names/mentions.js";
 import { spellingsOf } from "../../../artifacts/names/spellings.js";
+import { nameOf } from "../../../base/paths.js";
 import { definersOf, type LostKey } from "../../../changes/keys.js";
 import { BY_SPELLING, type Certainty, UNRELATED } from "../../../model/certainty.js";
 import type { Context } from "../../rule.js";
@@ -21,14 +22,20 @@ export async function readersOfDataKey(context: Context, key: LostKey): Promise<
     ? !head.tree.search(newName).some(isCode)
     : MESSAGES.test(path) && definersOf(key, head).length === 0;
   if (!isLost) return [];
-  const found = await findLeftovers(context, key, (each) => (isLookup(each) ? MAY_HAVE_DEFAULT : UNRELATED), isCode);
+  const found = await findLeftovers(
+    context,
+    key,
+    (each) => (isLookup(each, path) ? MAY_HAVE_DEFAULT : UNRELATED),
+    isCode,
+  );
   return newName && !name.includes(".") ? [...found, ...(await asBoundFields(context, key))] : found;
 }
 
-/** `get("retries")`, a placeholder in a string, or `config.retries`. */
-function isLookup(mention: Mention): boolean {
-  const { form, before } = mention;
-  if (form === "code") return CONFIG_OBJECT.test(before);
+/** `get("retries")`, a placeholder in a string, `config.retries`, or a member in a file that imports the data. */
+function isLookup(mention: Mention, dataPath: string): boolean {
+  const { form, before, lines } = mention;
+  if (form === "code")
+    return CONFIG_OBJECT.test(before) || (before.endsWith(".") && lines.text.includes(`/${nameOf(dataPath)}`));
   return form === "string" && (standsAlone(mention) || before.endsWith("${")) && !isPartOfLongerKey(mention);
 }
 

@@ -1,9 +1,9 @@
-/** A name that meant a function still resolves, but to a module, which cannot be called. */
+/** A name that still resolves, but to a module that is of no use there: it is called, or nothing loads it. */
 
 import type { Use } from "../../graph/schema.js";
-import { hasFlag } from "../../model/facts.js";
+import { hasFlag, type Reference } from "../../model/facts.js";
 import { type Binding, symbolsOf, viaOf } from "../../semantics/names/binding.js";
-import { causeOfLoss, unreachable } from "../causes.js";
+import { causeOfLoss, changeTo, unreachable } from "../causes.js";
 import type { Context, Proposal } from "../rule.js";
 
 const isWholeExport = (binding: Binding): boolean =>
@@ -27,5 +27,23 @@ export function calledModule(context: Context, use: Use): Proposal | undefined {
     cause: causeOfLoss(context, use, before),
     doubt: unreachable(isNowDefault ? "a build may make the default export the whole module" : undefined),
     weight: 0.9,
+  };
+}
+
+/** A package has a submodule as a member only once something has imported that. */
+export function unloadedModule(context: Context, { file, reference, binding, before }: Use): Proposal | undefined {
+  if (binding.kind !== "module" || !reference.receiver || reference.usage || viaOf(binding).length > 0)
+    return undefined;
+  const change = changeTo(context, viaOf(before?.binding), ["export-dropped"]);
+  const isLoaded = ({ usage, name }: Reference) => usage !== undefined && name.split(".").includes(reference.name);
+  if (!change || !file.language.traits.dynamic || file.written.some(isLoaded)) return undefined;
+  return {
+    path: file.path,
+    span: reference,
+    message: `its package no longer imports \`${reference.name}\``,
+    help: "import it here",
+    cause: change.cause,
+    doubt: unreachable("another module may have imported it first"),
+    weight: 0.7,
   };
 }
