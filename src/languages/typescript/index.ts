@@ -8,6 +8,7 @@ import { madeEsModules } from "./evaluation.js";
 import { extractTypeScript } from "./extract.js";
 import { COMMON_MEMBERS, UNIVERSAL_MEMBERS } from "./globals.js";
 import { typeScriptModules } from "./modules.js";
+import { TYPED_FILE } from "./resolver.js";
 import { COMPONENT_EXTENSIONS } from "./source.js";
 
 const CONTAINERS = wordSet("list tuple Record Partial Map Set ReadonlyMap ReadonlySet");
@@ -50,7 +51,7 @@ const traits: Traits = {
   universalMembers: UNIVERSAL_MEMBERS,
   commonMembers: COMMON_MEMBERS,
   emptySupertypes: wordSet("Object"),
-  ignoresArguments: (path) => !/\.[cm]?tsx?$/.test(path),
+  ignoresArguments: (path) => !TYPED_FILE.test(path),
 };
 
 const typeScript: Language = {

@@ -7,7 +7,7 @@ import { commonJsNames } from "./evaluation.js";
 import { isKnownGlobal } from "./globals.js";
 import { importGraph } from "./import-graph.js";
 import { Manifests } from "./manifests.js";
-import { ImportResolver, moduleIdOf, SOURCE_ENDING } from "./resolver.js";
+import { ImportResolver, moduleIdOf, SOURCE_ENDING, TYPED_FILE } from "./resolver.js";
 
 const MODULE_SYNTAX = /^(import|export)\b(?!\()|\brequire\(|\bmodule\.exports\b/m;
 const AUTO_IMPORTERS = ["nuxt", "unplugin-auto-import", "unimport", "nitropack", "wxt"];
@@ -86,7 +86,7 @@ export function typeScriptModules(project: Project): ModuleSystem {
         ? tree.searchIn(tree.filesIn(folderOf(from)), name).filter((path) => path !== from && isScript(path))
         : [],
     extensionFiles: (path, type) => unique([path, ...tree.searchIn(sourcesWith("declare module"), type)]),
-    canAccess: ({ visibility }, path, from) => visibility !== "private" || path === from || !/\.[cm]?tsx?$/.test(from),
+    canAccess: ({ visibility }, path, from) => visibility !== "private" || path === from || !TYPED_FILE.test(from),
     ...importGraph(tree, manifests, resolve, () => unique([...globalFiles(), ...sourcesWith("declare module")])),
     importTerms(path) {
       const stem = nameOf(path).replace(SOURCE_ENDING, "");

@@ -19,6 +19,8 @@ const COMPILED_FROM: Record<string, string[]> = {
   // A bundler gives this ending to what it makes of any source.
   ".cjs": [".cts", ".d.cts", ".ts"],
 };
+export const TYPED_FILE = /\.[cm]?tsx?$/;
+const DECLARATION_FILE = /\.d\.[cm]?ts$/;
 const BUILD_FOLDER = /^(dist|build|lib|out|es|esm|cjs|types)\/((esm?|cjs|src|types(?=.*\.d\.))\/)?/;
 const BUILT_PATH =
   /(^|\/)(dist|build|out|\.\w+|_*generated_*|\+types)(\/|$)|\.(gen|generated|node|wasm)(\.|$)|\/\$types$/;
@@ -74,7 +76,7 @@ export class ImportResolver {
   }
 
   private fileAt(path: string, from: string, isFolder = false): string | undefined {
-    const isTyped = /\.[cm]?tsx?$/.test(from);
+    const isTyped = TYPED_FILE.test(from);
     const endings = isTyped ? TYPED_FIRST : UNTYPED_FIRST;
     const extension = extensionOf(path);
     const sources = (COMPILED_FROM[extension] ?? []).map((ending) => path.slice(0, -extension.length) + ending);
@@ -83,7 +85,10 @@ export class ImportResolver {
     const file = files.find((option) => this.tree.has(option));
     if (file !== undefined || !this.tree.hasFolder(path)) return file;
     const manifest = this.manifests.packageAt(path)?.manifest;
-    const mains = stringsIn([manifest?.types, manifest?.module, manifest?.main]).map((main) => joinPath(path, main));
+    const entries = [manifest?.module, manifest?.main];
+    const mains = stringsIn(isTyped ? [manifest?.types, ...entries] : [...entries, manifest?.types]).map((main) =>
+      joinPath(path, main),
+    );
     const stems = [...mains, joinPath(path, "index")];
     return stems
       .flatMap((stem) => ["", ...endings, ...PLATFORM_ENDINGS].map((ending) => stem + ending))
@@ -216,8 +221,10 @@ export class ImportResolver {
         from,
       );
     // A wrapper that is kept beside the build's output has none of the types.
-    const wantsTypes = /\.[cm]?tsx?$/.test(from) && /\.d\.[cm]?ts$/.test(first ?? "");
-    const found = among(wantsTypes ? written.slice(0, 1) : written) ?? presumed(among(sources)) ?? among(written);
+    const wantsTypes = TYPED_FILE.test(from) && DECLARATION_FILE.test(first ?? "");
+    // JavaScript runs the code, whatever its declarations say.
+    const wanted = TYPED_FILE.test(from) ? written : written.filter((path) => !DECLARATION_FILE.test(path));
+    const found = among(wantsTypes ? written.slice(0, 1) : wanted) ?? presumed(among(sources)) ?? among(written);
     if (found || first === undefined) return found ?? { kind: "missing" };
     return stems.length > 0 || first === "index"
       ? { kind: "missing", open: "the build" }

@@ -3,12 +3,12 @@ import { FILE_ENDING, type Mention, roleAt } from "../../artifacts/names/mention
 import { essenceOf } from "../../artifacts/names/spellings.js";
 import { remember } from "../../base/collections.js";
 import { folderOf } from "../../base/paths.js";
-import { escapeRegExp, isDistinctive, occurrences, type Span } from "../../base/text.js";
+import { escapeRegExp, isDistinctive, mentions, occurrences, type Span } from "../../base/text.js";
 import { addressOf, describeLoss, goneNames, type Loss, moduleNameOf } from "../../changes/gone-names.js";
 import { isModelled } from "../../changes/keys.js";
 import { isSourcePath, languageOf } from "../../languages/index.js";
 import { CERTAIN, type Certainty } from "../../model/certainty.js";
-import { isType } from "../../model/facts.js";
+import { hasFlag, isType } from "../../model/facts.js";
 import { resolveDotted, scratchFile } from "../../semantics/names/dotted-names.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { namespaceOpener } from "../names/c-builds.js";
@@ -161,8 +161,14 @@ function byLastQualifier({ head }: Context, qualifier: string, lost: CodeSymbol)
     return open[0] ? { doubt: `${open[0]} may supply it` } : CERTAIN;
   }
   const home = owner?.name ?? moduleNameOf(lost);
+  // A namespace that was all that its module exported goes by the same name as the module that is left.
+  const isWholeModule = file
+    .declaredIn(0)
+    .some(({ declaration, text }) => hasFlag(declaration, "whole-export") && mentions(text, home));
   const isThere = (symbol: CodeSymbol) =>
-    !symbol.isLocal && !symbol.isMember && addressOf(symbol).has(essenceOf(qualifier));
+    !symbol.isLocal &&
+    !symbol.isMember &&
+    (addressOf(symbol).has(essenceOf(qualifier)) || (isWholeModule && symbol.path === lost.path));
   return home !== qualifier ||
     isModelled(name, head) ||
     mentioning(name).some((path) => head.file(path)?.named(name).some(isThere))

@@ -72,6 +72,14 @@ function isOverlay({ file, declaration, kind, name }: CodeSymbol, aroundUse: rea
   return (wraps || COMPILERS_OWN.test(condition)) && !aroundUse.some(({ lines }) => lines.at(-1)?.text === condition);
 }
 
+/** Whether a function stood where a feature was absent, and a use does not ask about that feature. */
+function standsInForFeature({ file, declaration }: CodeSymbol, aroundUse: readonly Group[]): boolean {
+  const group = isCallable(declaration) ? groupsAround(file, declaration.start).at(-1) : undefined;
+  const isSole = group?.lines.length === 1 && !group.hasLaterBranch;
+  const feature = isSole && /^\W*(?:ifndef|if\s*!\s*defined)[\s(]+(\w+)\W*$/.exec(group.lines[0]?.text ?? "")?.[1];
+  return !!feature && !aroundUse.some(({ lines }) => lines.some(({ text }) => mentions(text, feature)));
+}
+
 /** The version numbers that a directive compares. */
 const versionsIn = (file: SourceFile, { text, start }: Group["lines"][number]): Reference[] =>
   [...text.matchAll(/\w*VERSION\w*(?=\s*[<>])/g)].flatMap(({ index }) => file.referencesAt(start + index));
@@ -88,9 +96,9 @@ export function excusedByCondition(
   if (
     change?.kind === "removed" &&
     olds.length > 0 &&
-    olds.every((old) => old.path === file.path && isOverlay(old, around))
+    olds.every((old) => old.path === file.path && (isOverlay(old, around) || standsInForFeature(old, around)))
   )
-    return "the macro was defined only in some builds, and this code is in the others too";
+    return "it was defined only in some builds, and this code is in the others too";
   const isOfItsLibrary = ({ path }: CodeSymbol) => olds.some((old) => folderOf(old.path) === folderOf(path));
   const asksForIt = new RegExp(`(ifdef|(?<!!\\s*)defined)[\\s(]+${escapeRegExp(reference.name)}\\b`);
   for (const { lines } of around) {

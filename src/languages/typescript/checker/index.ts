@@ -7,12 +7,12 @@ import type { Checker, CheckerError, Decision, Places, Site } from "../../checke
 import type { ModuleSystem, Project } from "../../language.js";
 import { Manifests } from "../manifests.js";
 import { typeScriptModules } from "../modules.js";
+import { TYPED_FILE } from "../resolver.js";
 import { errorsOf, hasErrorAt } from "./errors.js";
 import { decisionOn, UNDECIDED } from "./members.js";
 import { optionsFrom } from "./options.js";
 import { fileNameOf, nodeAt, programOf } from "./program.js";
 
-const TYPED_FILE = /\.[cm]?tsx?$/;
 const SCRIPT_FILE = /\.[cm]?jsx?$/;
 const ONLY_INFERRED = "a JavaScript value may have more than was inferred";
 const TYPED_SCRIPT = /<script[^>]*\blang=["']?ts/;
