@@ -34,6 +34,14 @@ export abstract class CDeclarations extends CFunctions {
       else this.variable(node, declarator, base);
     }
     for (const child of node.children) if (child.type === "bitfield_clause") this.visit(child);
+    // In `static COMPARER(by_price) { … }`, the grammar sees a variable in brackets.
+    const isMade = node.field("declarator")?.type === "parenthesized_declarator" && !declarators[0]?.callable;
+    const body = isMade ? node.field("body") : undefined;
+    if (!body) return;
+    this.out.within("block", body, undefined, () => {
+      this.out.scopeAt().open = "the macro that heads the function";
+      this.visit(body);
+    });
   }
 
   /** The grammar reads `Lock lock(mutex);` as a prototype, which is seldom what a function body means by it. */

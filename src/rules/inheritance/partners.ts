@@ -140,7 +140,11 @@ export function* madeStatic(
   { after, cause }: SymbolChange,
 ): Iterable<Proposal> {
   for (const { file, reference, binding } of after && isPrototype(own) ? graph.usesOf(own.name) : []) {
-    const isApart = file !== after?.file && !head.modules(file.language).sharesUnit?.(after?.path ?? "", file.path);
+    // A unity build includes its source files in one.
+    const { unitsWith } = head.modules(file.language);
+    const isApart = !unitsWith?.(after?.path ?? "").some(
+      (unit) => unit === file.path || unitsWith(file.path).includes(unit),
+    );
     if (!isApart || !symbolsOf(binding).includes(own) || !symbolsOf(binding).every(isPrototype)) continue;
     yield {
       path: file.path,

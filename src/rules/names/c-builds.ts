@@ -23,7 +23,8 @@ const externalHeaders = new WeakMap<Graph, Use[]>();
 export const SYSTEM_COPY = "the patch deleted a bundled library, and the system may have it";
 
 export const wasBundled = ({ patch }: Context, path: string): boolean =>
-  /(^|\/)(deps|dependencies|extern(als?)?|bundled)\/.*\.h(pp|h)?$/.test(path) && patch.headPathOf(path) === undefined;
+  /(^|\/)(deps|dependencies|extern(als?)?|bundled|vendor|(third|3rd)[-_]?party)\/.*\.h(pp|h)?$/i.test(path) &&
+  patch.headPathOf(path) === undefined;
 
 /** What comes before a macro's name where a build defines it: in a header's template, a flag, autoconf, CMake or Meson. */
 const BUILD_DEFINES =
