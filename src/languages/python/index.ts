@@ -48,8 +48,7 @@ const python: Language = {
     universalMembers:
       wordSet(`__class__ __dict__ __doc__ __name__ __qualname__ __module__ __init__ __new__ __eq__ __ne__
       __hash__ __repr__ __str__ __setattr__ __getattribute__ __delattr__ __init_subclass__ __subclasses__ __mro__ mro
-      __bases__ __annotations__ __file__ __path__ __package__ __spec__ __reduce__ __reduce_ex__ __getstate__ __dir__
-      __attrs_init__ __attrs_attrs__`),
+      __bases__ __annotations__ __file__ __path__ __package__ __spec__ __reduce__ __reduce_ex__ __getstate__ __dir__`),
     commonMembers: COMMON_MEMBERS,
     emptySupertypes: wordSet("object ABC Generic Protocol"),
   },

@@ -36,4 +36,4 @@ export const COMMON_MEMBERS =
   splitlines start startswith strip title union update upper value values wait write writelines read_text write_text
   read_bytes write_bytes is_file is_dir relative_to with_suffix total_seconds add_argument parse_args return_value
   side_effect call_count call_args status_code to_dict from_dict to_json from_json model_dump state_dict load_state_dict
-  get_params set_params is_alive set_result set_exception add_done_callback`);
+  get_params set_params is_alive is_closed is_closing is_running is_set set_result set_exception add_done_callback`);

@@ -34,6 +34,13 @@ export const unresolvedReference = defineRule({
       const { file, reference, binding, before } = use;
       if (before || !use.isWritten || binding.kind !== "missing" || binding.origin || reference.lenient) continue;
       if (isNewTestInput(use) || file.facts.errors.some((error) => contains(error, reference.start))) continue;
+      // The language, and what decorates a class, give it special members of their own.
+      if (
+        reference.receiver &&
+        file.language.traits.protocolMembers?.test(reference.name) &&
+        typeBehind(binding.receiver)
+      )
+        continue;
       if (awaitsItsImport(context, use) || file.isWaived(reference.start)) continue;
       const isInNamespace = symbolsOf(binding.receiver).some(({ kind }) => kind === "namespace");
       const change = context.graph
