@@ -120,6 +120,8 @@ export function variablesAround(resolver: Resolver, member: CodeSymbol, { receiv
   const isBuiltinName = receiver?.kind === "external" && member.file.language.typing.builtins.has(receiver.name);
   const primitive: Declared["receiver"] = isBuiltinName ? builtin(receiver.name) : receiver;
   if (primitive?.kind === "builtin" && owner.kind === "interface") given.set("self", primitive);
+  // A trait may be implemented for a dependency's type, which `Self` then is.
+  if (receiver && !given.has("self") && !self && owner.kind === "interface") given.set("self", UNKNOWN_TYPE);
   return given;
 }
 
