@@ -3,7 +3,7 @@ import { type Expression, type Flag, type Parameter, UNKNOWN } from "../../model
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, flagsWhere, instanceOf } from "../builder.js";
 import { destructure, patternKey } from "./patterns.js";
-import { declared, type Expected, keyName, newFrame, type Reader } from "./reader.js";
+import { declared, docCommentOf, type Expected, keyName, newFrame, type Reader } from "./reader.js";
 
 /** Quotes and separators are a matter of style, which callers cannot notice. */
 export const typeTextOf = (node: SyntaxNode | undefined): string | undefined =>
@@ -44,6 +44,7 @@ export function readFunction(reader: Reader, node: SyntaxNode, { owner, expected
   const isGenerator = node.child("*") !== undefined;
   const isAsync = node.child("async") !== undefined && !isGenerator;
   const returnType = node.field("return_type") ?? node.field("type");
+  const doc = declaration && !reader.isTyped ? docCommentOf(reader, declaration.extent) : "";
   out.within("block", node, owner, () => {
     const frame = newFrame(out.scope, isArrow ? reader.frame.self : (self ?? UNKNOWN));
     frame.parent = reader.frame.parent;
@@ -54,7 +55,7 @@ export function readFunction(reader: Reader, node: SyntaxNode, { owner, expected
     reader.inFrame(frame, () => {
       const [parameters, returns] = reader.holdingTypes(owner, () => {
         declareTypeParameters(reader, node);
-        return [readParameters(reader, node, expected), returnType && reader.type(returnType)] as const;
+        return [readParameters(reader, node, expected, doc), returnType && reader.type(returnType)] as const;
       });
       if (!isGenerator)
         frame.returns = returns ? { type: isAsync ? { kind: "awaited", of: returns } : returns } : { holder: owner };
@@ -92,8 +93,12 @@ function readBody(reader: Reader, body: SyntaxNode | undefined): void {
   else if (body) reader.frame.returned.push(reader.visit(body, reader.frame.returns));
 }
 
-function readParameters(reader: Reader, node: SyntaxNode, expected: Expected | undefined): Parameter[] {
+/** JSDoc's two ways to say so: `@param {string} [name]` and `@param {string=} name`. */
+const OPTIONAL_IN_DOC = /@param\s+(?:(?:\{[^@]*?\}\s*)?\[\s*([\w$]+)\s*[\]=]|\{[^@\n]*=\}\s*([\w$]+))/g;
+
+function readParameters(reader: Reader, node: SyntaxNode, expected: Expected | undefined, doc: string): Parameter[] {
   const parameters: Parameter[] = [];
+  const optionalInDoc = [...doc.matchAll(OPTIONAL_IN_DOC)].map(([, bracketed, marked]) => bracketed ?? marked);
   const single = node.field("parameter");
   for (const parameter of single ? [single] : (node.field("parameters")?.children ?? [])) {
     const [pattern, type, given] = [
@@ -120,7 +125,7 @@ function readParameters(reader: Reader, node: SyntaxNode, expected: Expected | u
       ...target.span,
       name: target.type === "object_pattern" ? "{…}" : target.type === "array_pattern" ? "[…]" : target.text,
       passing: isRest ? "rest" : "positional",
-      optional: isOptional ? true : undefined,
+      optional: isOptional || optionalInDoc.includes(target.text) ? true : undefined,
       typeText,
       value: isRest ? UNKNOWN : value.kind === "unknown" && !type ? patternType(reader, target) : value,
     });

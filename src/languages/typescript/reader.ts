@@ -177,9 +177,11 @@ export const isFunctionNode = (node: SyntaxNode | undefined): node is FunctionNo
 
 export const declared = (index: number): Expression => ({ kind: "declaration", index });
 
-/** Whether a declaration follows a doc comment that deprecates it. */
-export function isDeprecated({ text }: Reader, node: Span): boolean {
+/** The block comment that a declaration follows. */
+export function docCommentOf({ text }: Reader, node: Span): string {
   let end = node.start;
   while (end > 0 && text.charCodeAt(end - 1) <= 32) end -= 1;
-  return text.startsWith("*/", end - 2) && text.slice(text.lastIndexOf("/*", end - 3), end).includes("@deprecated");
+  return text.startsWith("*/", end - 2) ? text.slice(text.lastIndexOf("/*", end - 3), end) : "";
 }
+
+export const isDeprecated = (reader: Reader, node: Span): boolean => docCommentOf(reader, node).includes("@deprecated");

@@ -38,7 +38,10 @@ function noteHandedOn(context: Context, { file, reference, binding }: Use): void
   const neededBy = ({ declaration }: CodeSymbol) =>
     declaration.parameters?.filter(({ optional, passing }) => !optional && !passing?.endsWith("rest")).length;
   const isItem = /^\s*[,\]}]/.test(file.lines.text.slice(reference.end, reference.end + 80));
-  if (!isItem || neededBy(before) === neededBy(after) || file.enclosing(reference.start)?.kind === "import") return;
+  const isImported =
+    file.enclosing(reference.start)?.kind === "import" ||
+    file.named(reference.name).some(({ declaration }) => declaration.start === reference.start);
+  if (!isItem || isImported || neededBy(before) === neededBy(after)) return;
   if (file.referencesNear(reference.start).some(({ call }) => call?.arguments.some(({ end }) => end === reference.end)))
     return;
   const reason = `the patch ${cause.summary}, and the calls that reach it through this table are not followed`;
