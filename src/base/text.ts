@@ -69,6 +69,19 @@ export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[
 
 export const withoutSpace = (text: string): string => text.replace(/\s+/g, "");
 
+/** Text that lost its spaces, with those that it has in `source`. */
+export function spacedAsIn(source: string, compact: string): string {
+  const first = withoutSpace(source).indexOf(compact);
+  if (first < 0) return compact;
+  let spaced = "";
+  for (let [at, seen] = [0, 0]; seen < first + compact.length; at += 1) {
+    const character = source.charAt(at);
+    if (/\S/.test(character)) seen += 1;
+    if (seen > first) spaced += character;
+  }
+  return spaced.replace(/\s+/g, " ");
+}
+
 export const isWordCode = (code: number): boolean =>
   (code >= 97 && code <= 122) || (code >= 65 && code <= 90) || (code >= 48 && code <= 57) || code === 95;
 

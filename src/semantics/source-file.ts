@@ -1,5 +1,5 @@
 import { append, groupBy } from "../base/collections.js";
-import { contains, type Lines, mentions, type Span } from "../base/text.js";
+import { contains, type Lines, mentions, type Span, spacedAsIn } from "../base/text.js";
 import type { Language } from "../languages/language.js";
 import type { Declaration, FileFacts, Reference, Scope, Wildcard } from "../model/facts.js";
 
@@ -35,6 +35,11 @@ export class CodeSymbol {
   /** The whole declaration. */
   get text(): string {
     return this.file.lines.slice(this.declaration.extent);
+  }
+
+  /** A `typeText` of its heading with its spaces back, for a message: `impl Into<Bytes>`. */
+  spell(typeText: string | undefined): string | undefined {
+    return typeText && spacedAsIn(this.text, typeText);
   }
 
   /** The type, extension, namespace or function that holds it. */

@@ -68,8 +68,9 @@ export function strictDisagreement(resolver: Resolver, now: Couple, was: Couple 
         ? agreesFully(was)
         : plain(oldMine[index]?.typeText) === plain(oldTheirs[index]?.typeText);
     const problem = agreed && expected && typeDisagreement(resolver, now, parameter, expected);
-    if (problem)
-      return { ...problem, detail: `takes \`${parameter.typeText}\` where \`${expected.typeText}\` is declared` };
+    if (!problem) continue;
+    const [taken, declared] = [now.own.spell(parameter.typeText), now.model.spell(expected.typeText)];
+    return { ...problem, detail: `takes \`${taken}\` where \`${declared}\` is declared` };
   }
   const [own, model] = [now.own.declaration, now.model.declaration];
   const receiverDiffers = (couple: Couple) =>
@@ -90,7 +91,7 @@ export function strictDisagreement(resolver: Resolver, now: Couple, was: Couple 
   return (
     problem && {
       ...problem,
-      detail: `gives \`${own.typeText ?? "nothing"}\` where \`${model.typeText ?? "nothing"}\` is declared`,
+      detail: `gives \`${now.own.spell(own.typeText) ?? "nothing"}\` where \`${now.model.spell(model.typeText) ?? "nothing"}\` is declared`,
     }
   );
 }

@@ -19,7 +19,8 @@ export const argumentType = defineRule({
     for (const contrast of contrastsIn(context).filter(meetsNewParameter)) {
       const { demand, after } = contrast;
       if (demand.kind !== "argument" || !after.parameter) continue;
-      const { name, typeText } = after.parameter;
+      const { name } = after.parameter;
+      const typeText = after.callee?.spell(after.parameter.typeText) ?? after.parameter.typeText;
       yield {
         ...placeOf(contrast),
         message: `\`${demand.reference.name}\` now takes ${typeText === undefined ? "another type" : `\`${typeText}\``} for ${name ? `\`${name}\`` : `argument ${demand.position + 1}`}`,
