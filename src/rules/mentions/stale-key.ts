@@ -37,7 +37,7 @@ export const staleKey = defineRule({
     "| Feature, script | Cargo features, Python extras, npm scripts | `cfg(feature)`, `--features`, `crate/feature`, `npm run` |",
     "| Build option, variable, target | CMake, Make, Meson, Bazel, Gradle, Maven, Dockerfile `ARG` | `-DNAME`, `${NAME}`, `make name`, `--target` |",
     "| Model name | XML `name` and `id`, JSON Schema, OpenAPI, Protocol Buffers, Thrift, GraphQL and similar; a class of a CSS module; a shell script's function | Any distinctive mention, generated code's spellings included |",
-    "| Config key | A key that a config renamed, or that a message file dropped | The string or field by which code reads it |",
+    "| Config key | A key that a config renamed, or that a message file or an imported JSON file dropped | The string or field by which code reads it |",
     "",
     "A use is confirmed when the key was renamed, or is a feature, script or build option. After a plain removal it is suspected, because a tool outside the repository may read the same name. Scripts and features belong to their manifest's folder. A flag that another subcommand still defines counts as present. A project's own wrapper around `getenv` or a flag library gives a plain string, whose mentions are only suspected. After its removal, they are hints, but for a config's key, a name of three words, and what lies in the same subfolder. In strings and test data, they are always hints.",
   ],

@@ -2,7 +2,7 @@
 
 import { isPartOfLongerName, type Mention, roleAt, standsAlone } from "../../../artifacts/names/mentions.js";
 import { spellingsOf } from "../../../artifacts/names/spellings.js";
-import { nameOf } from "../../../base/paths.js";
+import { folderOf, joinPath, nameOf } from "../../../base/paths.js";
 import { definersOf, type LostKey } from "../../../changes/keys.js";
 import { BY_SPELLING, type Certainty, UNRELATED } from "../../../model/certainty.js";
 import type { Context } from "../../rule.js";
@@ -11,6 +11,8 @@ import { findLeftovers, isDeclaredInCode, isPartOfLongerKey, type Leftover, MESS
 const GENERATES_ACCESSORS = /\.(proto|thrift|fbs)$/;
 const CONFIG_OBJECT = /\b(env|\w*([cC]onf(ig)?|cfg|[sS]ettings))\.$/;
 const MAY_HAVE_DEFAULT: Certainty = { doubt: "the key may have a default, or be set elsewhere" };
+const MAY_HAVE_FALLBACK: Certainty = { doubt: "the code may do without it" };
+const JSON_IMPORT = /(?<![\w$])([\w$]+)\s*(?:from|=\s*require\()\s*["'](\.[^"'\n]*\.json)["']/g;
 
 const isCode = (path: string): boolean => roleAt(path) === "code";
 
@@ -21,21 +23,32 @@ export async function readersOfDataKey(context: Context, key: LostKey): Promise<
   const isLost = newName
     ? !head.tree.search(newName).some(isCode)
     : MESSAGES.test(path) && definersOf(key, head).length === 0;
-  if (!isLost) return [];
-  const found = await findLeftovers(
-    context,
-    key,
-    (each) => (isLookup(each, path) ? MAY_HAVE_DEFAULT : UNRELATED),
-    isCode,
-  );
-  return newName && !name.includes(".") ? [...found, ...(await asBoundFields(context, key))] : found;
+  const members = await membersOfImport(context, key);
+  if (!isLost) return members;
+  const found = await findLeftovers(context, key, (each) => (isLookup(each) ? MAY_HAVE_DEFAULT : UNRELATED), isCode);
+  return [...members, ...found, ...(newName && !name.includes(".") ? await asBoundFields(context, key) : [])];
 }
 
-/** `get("retries")`, a placeholder in a string, `config.retries`, or a member in a file that imports the data. */
-function isLookup(mention: Mention, dataPath: string): boolean {
-  const { form, before, lines } = mention;
-  if (form === "code")
-    return CONFIG_OBJECT.test(before) || (before.endsWith(".") && lines.text.includes(`/${nameOf(dataPath)}`));
+/** `limits.retries`, where `limits` is the JSON file itself, so that nothing else can set the key. */
+async function membersOfImport(context: Context, key: LostKey): Promise<Leftover[]> {
+  const { tree } = context.head;
+  if (!key.path.endsWith(".json") || !tree.entries.has(key.path)) return [];
+  const holdersIn = (path: string) =>
+    [...(tree.text(path) ?? "").matchAll(JSON_IMPORT)]
+      .filter(([, , specifier = ""]) => joinPath(folderOf(path), specifier) === key.path)
+      .map(([, holder]) => holder);
+  const importers = tree.searchWhere(nameOf(key.path), isCode).filter((path) => holdersIn(path).length > 0);
+  if (importers.length === 0) return [];
+  const isMember = ({ form, before, path }: Mention) =>
+    form === "code" && holdersIn(path).includes(/(?<![\w$.])([\w$]+)\??\.$/.exec(before)?.[1]);
+  const judge = (mention: Mention) => (isMember(mention) ? MAY_HAVE_FALLBACK : UNRELATED);
+  return findLeftovers(context, key, judge, (path) => importers.includes(path));
+}
+
+/** `get("retries")`, a placeholder in a string, or `config.retries`. */
+function isLookup(mention: Mention): boolean {
+  const { form, before } = mention;
+  if (form === "code") return CONFIG_OBJECT.test(before);
   return form === "string" && (standsAlone(mention) || before.endsWith("${")) && !isPartOfLongerKey(mention);
 }
 
