@@ -2,6 +2,7 @@ import type { Span } from "../base/text.js";
 import type { Declaration, Expression, FileFacts, Flag, Flaw, Reference, Scope } from "../model/facts.js";
 import { damageIn } from "../syntax/damage.js";
 import type { Syntax } from "../syntax/syntax.js";
+import { Reassignments } from "./reassignments.js";
 
 /** A syntax node is one. */
 export interface Name extends Span {
@@ -17,6 +18,7 @@ type Shaped<T> = { [K in keyof Required<T>]: T[K] };
 /** Collects the facts of one file while a language walks its syntax, and keeps track of the current scope. */
 export class FactsBuilder {
   readonly facts: FileFacts;
+  readonly reassignments = new Reassignments();
   scope = 0;
 
   /** Facts that are not read from a syntax tree have no root. */
@@ -160,6 +162,7 @@ export class FactsBuilder {
   }
 
   finish(): FileFacts {
+    for (const flaw of this.reassignments.flawsIn(this.facts)) this.refuse(flaw, flaw);
     for (const spans of [this.facts.comments, this.facts.strings]) spans.sort((a, b) => a.start - b.start);
     return this.facts;
   }

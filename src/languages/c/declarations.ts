@@ -90,7 +90,7 @@ export abstract class CDeclarations extends CFunctions {
       const isConstant = hasKeyword(node, "constexpr") || (isConst(node) && !layers.some(isIndirection));
       const isStatic = holder === "members" && hasKeyword(node, "static");
       const pointee = layers.findLast(({ form }) => form === "function")?.node;
-      this.declare(withoutTemplateArguments(lastPart(name)), {
+      const index = this.declare(withoutTemplateArguments(lastPart(name)), {
         kind: holder === "members" ? "field" : isConstant && holder !== "block" ? "constant" : "variable",
         extent: node.type === "for_range_loop" ? name : node,
         value: isAuto ? value : declared,
@@ -104,6 +104,9 @@ export abstract class CDeclarations extends CFunctions {
           "out-of-line": isOutOfLine,
         }),
       });
+      // A C++ class may take an assignment though it is `const`, and a method may mean a member where a global has its name.
+      const isPlain = !this.source.isCpp || (holder === "block" && node.field("type")?.type === "primitive_type");
+      if (isConstant && isPlain && layers.length === 0) out.reassignments.fix(index);
     });
   }
 

@@ -134,6 +134,7 @@ export abstract class CExpressions extends CCalls {
 
   private unary(node: SyntaxNode, operator: string, argument: SyntaxNode | undefined): Expression {
     const of = this.visit(argument);
+    if (node.type === "update_expression") this.out.reassignments.assignTo(this.out.referenceOf(of));
     if (operator !== "!" && operator !== "not") return isLiteral(of) ? computed(of) : this.operate(node, operator, of);
     this.operate(node, "!", of);
     return TRUTH;
@@ -169,6 +170,7 @@ export abstract class CExpressions extends CCalls {
     const [operator = "=", right] = [node.field("operator")?.text, node.field("right")];
     const reference = this.out.referenceOf(target);
     if (reference) reference.usage = "write";
+    this.out.reassignments.assignTo(reference);
     if (operator === "=") this.initialise(right, target, "assignee");
     else this.operate(node, operator, target, this.visit(right));
     return target;

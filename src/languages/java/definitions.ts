@@ -160,10 +160,11 @@ export abstract class JavaDefinitions extends JavaCalls {
     else if (!this.constructParent(keyword, node, owner.superclass)) this.callOf(node, UNKNOWN);
   }
 
-  protected local(name: SyntaxNode | undefined, value: Expression): void {
+  protected local(name: SyntaxNode | undefined, value: Expression, isFixed = false): void {
     if (name?.type !== "identifier" || name.text === "_") return;
     this.valueNames.add(name.text);
-    this.out.declare(name, { kind: "variable", value, visibleFrom: name.end });
+    const index = this.out.declare(name, { kind: "variable", value, visibleFrom: name.end });
+    if (isFixed) this.out.reassignments.fix(index);
   }
 
   protected fields(node: SyntaxNode): void {

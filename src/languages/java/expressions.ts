@@ -148,6 +148,7 @@ export abstract class JavaExpressions extends JavaTypes {
     const target = this.visit(node);
     const reference = this.out.referenceOf(target);
     if (reference) reference.usage = "write";
+    this.out.reassignments.assignTo(reference);
     return target;
   }
 

@@ -196,6 +196,7 @@ class JavaStatements extends JavaSwitches {
       this.local(
         declarator.field("name"),
         target && modifiers.has("final") ? asConstant(target, value) : (target ?? value),
+        modifiers.has("final") && declarator.field("value") !== undefined,
       );
     }
   }

@@ -49,7 +49,12 @@ const readLet: ControlReader = (reader, node) => {
   if (!isWhole) out.flow(given, assigned, written);
   reader.visit(node.field("alternative"));
   const value = isWhole ? written : given ? out.operate(node, "let", ...(written ? [written] : []), assigned) : UNKNOWN;
-  const binding = { kind: "variable", visibleFrom: node.end, typeText: typeTextOf(type) } as const;
+  const binding = {
+    kind: "variable",
+    visibleFrom: node.end,
+    typeText: typeTextOf(type),
+    isAssignedLater: !given,
+  } as const;
   const [first, firstReference] = [out.facts.declarations.length, out.facts.references.length];
   readPattern(reader, pattern, value, binding);
   const mustMatch = node.type === "let_declaration" && !node.field("alternative") && pattern?.text.includes("::");

@@ -127,6 +127,7 @@ function readBinary(reader: Reader, node: SyntaxNode): Expression {
   if (!operator) return UNKNOWN;
   const value = reader.out.operate({ start: operator.start, end: node.end }, operator.type, ...operands);
   if (node.type === "binary_expression") return value;
+  if (left?.type === "identifier") reader.out.reassignments.assignTo(reader.out.referenceOf(operands[0]));
   if (!/<<|>>/.test(operator.type)) settleLocal(reader, left, operands[1]);
   return UNIT;
 }
@@ -134,6 +135,7 @@ function readBinary(reader: Reader, node: SyntaxNode): Expression {
 function readAssignment(reader: Reader, node: SyntaxNode): Expression {
   const [left, right] = [node.field("left"), node.field("right")];
   const place = reader.visit(left);
+  if (left?.type === "identifier") reader.out.reassignments.assignTo(reader.out.referenceOf(place));
   const isOpen = left?.type === "identifier" && reader.openLocals.size > 0;
   const value = reader.visit(right, isOpen ? undefined : place);
   if (isOpen) {

@@ -8,6 +8,8 @@ export interface Binding {
   kind: "variable" | "parameter";
   visibleFrom?: number;
   typeText?: string;
+  /** As in `let total;`. */
+  isAssignedLater?: boolean;
 }
 
 export const isRest = ({ type }: SyntaxNode): boolean => type === "remaining_field_pattern";
@@ -20,6 +22,12 @@ export const partsOf = (pattern: SyntaxNode): SyntaxNode[] =>
 
 const isMutable = ({ parent }: SyntaxNode): SyntaxNode | undefined =>
   parent?.child("mutable_specifier") ?? (parent?.type === "captured_pattern" ? isMutable(parent) : undefined);
+
+function declareName({ out }: Reader, name: SyntaxNode, value: Expression, binding: Binding): void {
+  const form = isMutable(name) && { isMutable: true };
+  const index = out.declare(plainName(name), { ...binding, value, form });
+  if (!form && !binding.isAssignedLater) out.reassignments.fix(index);
+}
 
 /** Declares the names that a pattern binds when it is matched against `value`. */
 export function readPattern(
@@ -47,7 +55,7 @@ export function readPattern(
     case "shorthand_field_identifier":
       // Only the naming convention tells a constant or unit variant from a new name.
       if (isCapitalised(pattern.text) && binding.kind === "variable") matching(constructorAt(pattern, "none"));
-      else out.declare(plainName(pattern), { ...binding, value, form: isMutable(pattern) && { isMutable: true } });
+      else declareName(reader, pattern, value, binding);
       break;
     case "scoped_identifier":
       matching(constructorAt(pattern, "none"));

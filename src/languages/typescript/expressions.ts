@@ -85,6 +85,11 @@ export function readExpression(reader: Reader, node: SyntaxNode, expected: Expec
     }
     case "assignment_expression":
       return readAssignment(reader, node);
+    case "augmented_assignment_expression":
+    case "update_expression":
+      out.reassignments.assignTo(out.referenceOf(reader.visit(node.field("left") ?? node.field("argument"))));
+      reader.visit(node.field("right"));
+      return UNKNOWN;
     case "type_annotation":
     case "type_arguments":
     case "type_identifier":
@@ -181,6 +186,7 @@ function readAssignment(reader: Reader, node: SyntaxNode): Expression {
   const target = reader.visit(left);
   const reference = out.referenceOf(target);
   if (reference) reference.usage = "write";
+  out.reassignments.assignTo(reference);
   const value = reader.visit(right, reader.isTyped ? { type: target } : undefined);
   if (reader.isTyped) return value;
   const [object, property] = [left.field("object"), left.field("property")];

@@ -60,11 +60,13 @@ function readDeclarator(reader: Reader, statement: SyntaxNode, declarator: Synta
   const found = reader.visit(given, written ? { type: written } : { holder });
   const value = written ?? (found.kind === "external" && found.name === "null" ? UNKNOWN : found);
   if (holder === undefined) {
-    destructure(reader, target, value, (name, part) =>
-      reader.bind(name, { kind, ...shared, value: part, extent: name }),
-    );
+    destructure(reader, target, value, (name, part) => {
+      const index = reader.bind(name, { kind, ...shared, value: part, extent: name });
+      if (isConstant) out.reassignments.fix(index);
+    });
     return;
   }
+  if (isConstant) out.reassignments.fix(holder);
   out.declarationAt(holder).value = value;
   if (!type && scope === 0 && !isImport) out.declarationAt(holder).inferredFrom = valuesAmong([given]);
   if (out.scope === 0 && given?.type === "call_expression") noteKeys(reader, given, out.declarationAt(holder).name);

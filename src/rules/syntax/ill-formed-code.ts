@@ -46,6 +46,7 @@ export const illFormedCode = defineRule({
     "| TypeScript | `await` outside an `async` function, a declaration beside the import of its like, a value that is now imported with `type`, a use at load time before a `const`, `let` or `class`, a subclass's constructor without `super` |",
     "| JavaScript | The same, and it suspects `require`, `module.exports` and `__dirname` in a file that became an ES module |",
     "| Rust | `.await` outside an `async` body, `self` in a function that takes none, a declaration beside the import of its like |",
+    "| All but Go and Python | An assignment to a variable that became `const` or `final`, or lost its `mut` |",
   ],
   limits:
     "Only the files that the patch touched or made ES modules are judged, and of new files only those that are no tests.",
