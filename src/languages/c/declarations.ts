@@ -88,6 +88,10 @@ export abstract class CDeclarations extends CFunctions {
       else value = this.initialise(given, isAuto ? UNKNOWN : isDirect ? declared : boundAs(declared, declarator));
       if (isAuto) value = this.operate(given ?? name, layers[0]?.form === "pointer" ? "auto*" : "auto", value);
       const isConstant = hasKeyword(node, "constexpr") || (isConst(node) && !layers.some(isIndirection));
+      // A C++ class may take an assignment though it is `const`.
+      const isPlain =
+        !this.source.isCpp || /^(primitive_type|sized_type_specifier)$/.test(node.field("type")?.type ?? "");
+      const isFixed = isConstant && isPlain && layers.length === 0;
       const isStatic = holder === "members" && hasKeyword(node, "static");
       const pointee = layers.findLast(({ form }) => form === "function")?.node;
       const index = this.declare(withoutTemplateArguments(lastPart(name)), {
@@ -102,11 +106,10 @@ export abstract class CDeclarations extends CFunctions {
           static: isStatic,
           prototype: isExternal || (isStatic && !given && !hasKeyword(node, "inline")),
           "out-of-line": isOutOfLine,
+          "read-only": isFixed && holder !== "block",
         }),
       });
-      // A C++ class may take an assignment though it is `const`, and a method may mean a member where a global has its name.
-      const isPlain = !this.source.isCpp || (holder === "block" && node.field("type")?.type === "primitive_type");
-      if (isConstant && isPlain && layers.length === 0) out.reassignments.fix(index);
+      if (isFixed && holder === "block") out.reassignments.fix(index);
     });
   }
 
@@ -138,9 +141,11 @@ export abstract class CDeclarations extends CFunctions {
     const { out } = this;
     const last = written && lastPart(written);
     const name = (last && withoutTemplateArguments(last)) ?? typedefName ?? unnamedAt(node);
-    const bases = node.child("base_class_clause")?.children.filter(({ type }) => /identifier$|type$/.test(type));
+    const bases = node.child("base_class_clause")?.children.filter(isBase);
     const holdsNothing = node.parent?.type !== "type_definition" && !node.parent?.field("declarator");
     const isScoped = kind === "enum" && (node.child("class") ?? node.child("struct"));
+    const template = last?.field("arguments") ? undefined : templateForm(this.source.code, node.parent);
+    const grants = kind === "class" && this.source.isCpp && !hidesBase(node) ? [PUBLIC_BASES] : undefined;
     let index = 0;
     const read = () => {
       this.visit(last?.field("arguments"));
@@ -148,7 +153,7 @@ export abstract class CDeclarations extends CFunctions {
         kind,
         extent: typedefName ? node.parent : node,
         specialises: last && this.argumentsOf(last),
-        form: last?.field("arguments") ? undefined : templateForm(this.source.code, node.parent),
+        form: template || bases || grants ? { ...template, grants } : undefined,
         supertypes: bases?.map((base) => this.type(base)),
         // Whether an enum is scoped decides what it converts to.
         typeText: isScoped ? "enum class" : undefined,
@@ -246,6 +251,18 @@ function mergeConstTwins(members: readonly Declaration[]): void {
 }
 
 const ACCESS_LEVELS: Record<string, Visibility> = { private: "private", protected: "protected" };
+
+const PUBLIC_BASES = "the public access to its bases";
+
+/** The bases of a `class` are private unless they say otherwise. */
+function hidesBase(type: SyntaxNode): boolean {
+  const parts = type.child("base_class_clause")?.children ?? [];
+  const accesses = parts.filter((part) => part.type === "access_specifier");
+  const isImplied = type.type === "class_specifier" && accesses.length < parts.filter(isBase).length;
+  return isImplied || accesses.some(({ text }) => text !== "public");
+}
+
+const isBase = ({ type }: SyntaxNode): boolean => /identifier$|type$/.test(type);
 
 function templateForm(code: TokenList, template: SyntaxNode | undefined): Form | undefined {
   const list = template?.type === "template_declaration" ? template.field("parameters") : undefined;

@@ -2,11 +2,23 @@
 
 import { hasFlag } from "../../../model/facts.js";
 import { allOf, type Fit, no, type TypeSymbol, YES } from "../../../model/types.js";
-import { extensionFits, isInStaticSibling, LACKS_INSTANCE, needsInstance, typeArgumentsFit } from "../../forms.js";
+import {
+  extensionFits,
+  isInStaticSibling,
+  LACKS_INSTANCE,
+  needsInstance,
+  typeArgumentsFit,
+  writeFits,
+} from "../../forms.js";
 import type { Usage } from "../../typing.js";
 
 export const admits = (symbol: TypeSymbol, usage: Usage): Fit =>
-  allOf([extensionFits(symbol, usage), instanceFits(symbol, usage), templateFits(symbol, usage)]);
+  allOf([
+    extensionFits(symbol, usage),
+    instanceFits(symbol, usage),
+    templateFits(symbol, usage),
+    writeFits(symbol, usage),
+  ]);
 
 function templateFits(symbol: TypeSymbol, usage: Usage): Fit {
   const fit = typeArgumentsFit(symbol, usage);
