@@ -22,7 +22,7 @@ export class Twins {
   /** Without a diff the file is untouched, though a changed macro may still give it other facts. */
   constructor(
     readonly before: SourceFile,
-    private readonly after: SourceFile,
+    readonly after: SourceFile,
     diff: LineDiff | undefined,
   ) {
     this.diff =

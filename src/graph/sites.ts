@@ -119,7 +119,7 @@ export class SiteFinder {
         (reference.call && shorthands.has(reference.name)) ||
         isEdited(reference) ||
         isDoubtfulImport(reference) ||
-        (reference.receiver ? isMemberOfChanged(reference) : losesScope),
+        (reference.receiver ? isMemberOfChanged(reference) : losesScope || (touched && losesLocal(twins, reference))),
     );
   }
 
@@ -197,6 +197,17 @@ function namesLostBy(twins: Twins): string[] {
     const news = kept.get(name) ?? [];
     return olds.length > news.length || (olds[0]?.kind === "import" && olds[0].text !== news[0]?.text) ? name : [];
   });
+}
+
+/** Whether a name is out of the reach of the local that it meant, which may live on in a block or another function. */
+function losesLocal(twins: Twins, reference: Reference): boolean {
+  const isLocal = (file: SourceFile, { name, scope, start }: Reference) =>
+    file
+      .scopesFrom(scope)
+      .some((at) => file.named(name, at).some((each) => each.isLocal && (each.declaration.visibleFrom ?? 0) <= start));
+  if (twins.before.named(reference.name).length === 0 || isLocal(twins.after, reference)) return false;
+  const old = twins.ofReference(reference);
+  return old !== undefined && isLocal(twins.before, old);
 }
 
 function losesWildcard(before: SourceFile, after: SourceFile): boolean {

@@ -5,7 +5,7 @@ import { displayName, fateOf } from "../../changes/symbols.js";
 import type { Use } from "../../graph/schema.js";
 import { isData, receiverOf } from "../../model/facts.js";
 import type { Cause } from "../../model/report.js";
-import { viaOf } from "../../semantics/names/binding.js";
+import { symbolsOf, viaOf } from "../../semantics/names/binding.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import type { Context, Proposal } from "../rule.js";
 import { mendImport } from "./import-edits.js";
@@ -36,6 +36,13 @@ export function describeLoss(
     const help = isRetargeted ? `import it from \`${edit.text}\`` : `use \`${displayName(after)}\` from ${after.path}`;
     return { message: `\`${name}\` moved to ${after.path}`, help, edit };
   }
+  const olds = use.before ? symbolsOf(use.before.binding) : [];
+  const isLocal = (symbol: CodeSymbol) => symbol.isLocal && !symbol.isMember;
+  if (olds.some(isLocal) && use.file.named(name).some(isLocal))
+    return {
+      message: `\`${name}\` is no longer in scope here`,
+      help: "declare it where this can see it, or pass it on",
+    };
   if (cause.kind === "removed" && cause.name === name && !cause.summary.includes("import")) {
     return { message: `\`${name}\` was removed`, help: "remove this use, or replace it" };
   }
