@@ -1,12 +1,20 @@
 import { type Expression, type FileFacts, type Parameter, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, FactsBuilder, flagsWhere, literal, type Name, wordSet } from "../builder.js";
+import { type Jumps, judgeJump } from "../jumps.js";
 import { constraintIn } from "./build-constraints.js";
 import { GoExpressions } from "./expressions.js";
 import { runsToItsEnd } from "./flaws.js";
 import { parseGo } from "./grammar-gaps.js";
 import { likelyPackageName } from "./manifests.js";
 import { baseNameOf, listOf, pointerTo, type Signature, typeTextOf, visibilityOf } from "./types.js";
+
+const JUMPS: Jumps = {
+  loops: /^for_statement$/,
+  switches: /(switch|select)_statement$/,
+  bodies: /^func_literal$/,
+  label: "label_name",
+};
 
 const BLOCKS = wordSet(`block if_statement for_statement default_case
   communication_case`);
@@ -63,6 +71,10 @@ class GoStatements extends GoExpressions {
     switch (node.type) {
       case "package_clause":
         this.out.facts.package = node.children[0]?.text;
+        break;
+      case "break_statement":
+      case "continue_statement":
+        judgeJump(this.out, node, JUMPS);
         break;
       case "import_spec":
         this.importSpec(node);

@@ -254,6 +254,7 @@ export abstract class JavaDefinitions extends JavaCalls {
     const [list, body] = [node.field("parameters"), node.field("body")];
     const result: Expression | undefined = target === UNKNOWN ? undefined : { kind: "result", of: target };
     return this.out.within("block", node, undefined, () => {
+      this.out.reassignments.capture(this.out.scope);
       const names = list?.type === "inferred_parameters" ? list.children : list ? [list] : [];
       const parameters: Parameter[] =
         list?.type === "formal_parameters"

@@ -2,6 +2,7 @@ import { withoutSpace } from "../../base/text.js";
 import { type Expression, type FileFacts, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, FactsBuilder, wordSet } from "../builder.js";
+import { type Jumps, judgeJump } from "../jumps.js";
 import { TYPE_KINDS } from "./definitions.js";
 import { isBridgedDelegation, MODULE_IMPORT, parseJava } from "./grammar-gaps.js";
 import { Modifiers } from "./modifiers.js";
@@ -9,9 +10,15 @@ import { BASE_PACKAGES } from "./stubs/index.js";
 import { JavaSwitches } from "./switches.js";
 import { asConstant, packageLength, partsOf, withDimensions } from "./types.js";
 
+const JUMPS: Jumps = {
+  loops: /^(for|enhanced_for|while|do)_statement$/,
+  switches: /^switch_block$/,
+  bodies: /^(lambda_expression|class_body)$/,
+  label: "identifier",
+};
+
 const BLOCKS = wordSet("block for_statement try_with_resources_statement catch_clause");
 const TESTS = wordSet("if_statement while_statement do_statement for_statement");
-const IGNORED = wordSet("break_statement continue_statement requires_module_directive");
 
 export function extractJava(text: string): FileFacts {
   const syntax = parseJava(text);
@@ -25,7 +32,7 @@ class JavaStatements extends JavaSwitches {
   private isCompact = false;
 
   visit(node: SyntaxNode | undefined, target?: Expression): Expression {
-    if (!node || IGNORED.has(node.type)) return UNKNOWN;
+    if (!node || node.type === "requires_module_directive") return UNKNOWN;
     switch (node.type) {
       case "method_invocation":
         if (!isBridgedDelegation(node)) return this.invocation(node, target);
@@ -142,6 +149,10 @@ class JavaStatements extends JavaSwitches {
         break;
       case "synchronized_statement":
         this.demand(first, "synchronized", this.visit(first));
+        break;
+      case "break_statement":
+      case "continue_statement":
+        judgeJump(this.out, node, JUMPS);
         break;
       case "labeled_statement":
         break;

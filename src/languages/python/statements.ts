@@ -3,6 +3,7 @@
 import { type Expression, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, instanceOf, wordSet } from "../builder.js";
+import { type Jumps, judgeJump } from "../jumps.js";
 import { bind } from "./assignments.js";
 import { test } from "./conditions.js";
 import type { Flow } from "./flow.js";
@@ -164,12 +165,15 @@ export function readAssertion(reader: Reader, node: SyntaxNode): void {
   if (condition?.type === "false") yes.isReached = false;
 }
 
+const JUMPS: Jumps = { loops: /^(for|while)_statement$/, bodies: /^(function|class)_definition$/ };
+
 /** `return`, `raise`, `break` and `continue`. */
 export function readJump(reader: Reader, node: SyntaxNode): void {
   const { frame, out } = reader;
   const [value = NONE] = node.children.map((child) => reader.visit(child));
   const thrown = node.type === "raise_statement" && out.referenceOf(value.kind === "result" ? value.of : value);
   if (thrown) thrown.form = { isThrown: true };
+  if (/^(break|continue)/.test(node.type)) judgeJump(out, node, JUMPS);
   if (node.type === "break_statement") frame.breaks.at(-1)?.push(reader.flow.fork());
   if (node.type === "return_statement") {
     frame.returned.push(value);

@@ -6,6 +6,7 @@
 import { type Expression, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external } from "../builder.js";
+import { type Jumps, judgeJump } from "../jumps.js";
 import { patternsOf, readCoverage } from "./coverage.js";
 import { readPattern } from "./patterns.js";
 import { asUnsafe, BOOL, NEVER, type Reader, UNIT } from "./reader.js";
@@ -132,7 +133,14 @@ export function readBody(reader: Reader, body: SyntaxNode | undefined, result: E
 
 const readInner: ControlReader = (reader, node, target) => reader.visit(node.children[0], target);
 
+const JUMPS: Jumps = {
+  loops: /^(for|while|loop)_expression$/,
+  bodies: /^(closure_expression|async_block|function_item)$/,
+  label: "label",
+};
+
 const leaving: ControlReader = (reader, node) => {
+  if (node.type !== "return_expression" && reader.macroDepth === 0) judgeJump(reader.out, node, JUMPS);
   for (const child of node.children) reader.visit(child, node.type === "return_expression" ? reader.result : undefined);
   return NEVER;
 };

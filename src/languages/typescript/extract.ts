@@ -1,7 +1,9 @@
 import { contains, type Span } from "../../base/text.js";
-import { type Expression, type FileFacts, hasFlag, UNKNOWN } from "../../model/facts.js";
+import { type Declaration, type Expression, type FileFacts, hasFlag, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { FactsBuilder, flagsWhere, wordSet } from "../builder.js";
+import { redeclarations } from "../flaws.js";
+import { type Jumps, judgeJump } from "../jumps.js";
 import { refuseAbsentNames } from "../run-time.js";
 import { readClass, readEnum } from "./classes.js";
 import { evaluationOf } from "./evaluation.js";
@@ -13,6 +15,13 @@ import { declared, type Expected, isDeprecated, newFrame, outerStatement, Reader
 import { COMPONENT_EXTENSIONS, parseSource } from "./source.js";
 import { readType, readTypeDeclaration } from "./types.js";
 import { readLoop, readReactiveAssignment, readVariables } from "./variables.js";
+
+const JUMPS: Jumps = {
+  loops: /^(for|for_in|while|do)_statement$/,
+  switches: /^switch_statement$/,
+  bodies: /function|^method_definition$/,
+  label: "statement_identifier",
+};
 
 const COMMON_JS = /\bmodule\.exports\b|(?<![.\w])exports\s*[.[,]|\brequire\(/;
 const COMPUTED_EXPORTS =
@@ -44,7 +53,12 @@ export function extractTypeScript(text: string, extension: string): FileFacts {
   if (isCommonJs && COMPUTED_EXPORTS.test(text)) out.scopeAt(0).open = "code that exports at run time";
   if (syntax.errors.length > 0) out.scopeAt(0).open ??= "text that could not be parsed";
   readDirectives(reader);
-  if (!isComponent && !reader.isDeclarationFile) refuseAbsentNames(out, syntax.root, evaluationOf(text));
+  if (!isComponent && !reader.isDeclarationFile) {
+    refuseAbsentNames(out, syntax.root, evaluationOf(text));
+    const twice =
+      syntax.errors.length > 0 ? [] : redeclarations(out.facts.declarations, (each) => reader.lexical.get(each));
+    for (const flaw of twice) out.refuse(flaw, flaw);
+  }
   return out.finish();
 }
 
@@ -84,6 +98,8 @@ function readDirectives({ out, text, excused }: Reader): void {
 
 class Statements extends Reader {
   isDeclarationFile = false;
+  /** The declarations that may have no namesake of their sort in a scope, each with its sort. */
+  readonly lexical = new Map<Declaration, string>();
 
   type(node: SyntaxNode | undefined): Expression {
     return readType(this, node);
@@ -95,7 +111,7 @@ class Statements extends Reader {
     let index: number | undefined;
     switch (node.type) {
       case "import_statement":
-        readImport(this, node);
+        this.declaringOnce(node, readImport);
         break;
       case "export_statement":
         readExport(this, node);
@@ -107,6 +123,8 @@ class Statements extends Reader {
         break;
       }
       case "lexical_declaration":
+        this.declaringOnce(node, readVariables);
+        break;
       case "variable_declaration":
         readVariables(this, node);
         break;
@@ -161,6 +179,10 @@ class Statements extends Reader {
       case "labeled_statement":
         if (!readReactiveAssignment(this, node)) this.visitChildren(node);
         break;
+      case "break_statement":
+      case "continue_statement":
+        judgeJump(out, node, JUMPS);
+        break;
       case "return_statement":
         this.frame.returned.push(this.visit(node.children[0], this.frame.returns));
         this.frame.returnedAt.push(node);
@@ -186,6 +208,13 @@ class Statements extends Reader {
     if (node.field("handler"))
       for (const reference of references.slice(first)) if (reference.usage === "module") reference.lenient = true;
     for (const role of ["handler", "finalizer"]) this.visit(node.field(role));
+  }
+
+  private declaringOnce(node: SyntaxNode, read: (reader: Reader, node: SyntaxNode) => void): void {
+    const { declarations } = this.out.facts;
+    const first = declarations.length;
+    read(this, node);
+    for (const each of declarations.slice(first)) if (each.scope === this.out.scope) this.lexical.set(each, node.type);
   }
 
   private ambientDeclaration(node: SyntaxNode): void {
