@@ -9,15 +9,18 @@ import { nominal } from "../semantics/types/generics.js";
 
 export const lostGrants = (context: Context): Unchecked[] => [...ofTypes(context), ...ofHeaders(context)];
 
+const directivesOf = ({ facts, lines }: SourceFile): string[] =>
+  facts.wildcards.flatMap((each) => (each.exported && each.scope === 0 ? lines.slice(each) : []));
+
 /** A header's `using namespace` serves all that include it, and a dependency's namespace may hold any name. */
 function ofHeaders({ head, patch, graph }: Context): Unchecked[] {
   return patch.files.flatMap(({ headPath: path = "" }) => {
     const file = head.file(path);
     const old = file?.language.traits.preprocessor ? graph.twinsOf(file)?.before : undefined;
-    const directivesOf = ({ facts, lines }: SourceFile) =>
-      facts.wildcards.flatMap((each) => (each.exported && each.scope === 0 ? lines.slice(each) : []));
-    const [lost] = file && old ? directivesOf(old).filter((text) => !directivesOf(file).includes(text)) : [];
-    if (!file || !lost) return [];
+    if (!file || !old) return [];
+    const kept = directivesOf(file);
+    const lost = directivesOf(old).find((text) => !kept.includes(text));
+    if (!lost) return [];
     const lacksIt = (unit: string) => !patch.fileAtHead(unit) && !head.tree.text(unit)?.includes(lost);
     const reason = `the patch takes \`${lost}\` from this header, and the names in what includes it are not checked`;
     return head.modules(file.language).unitsWith?.(path).some(lacksIt)

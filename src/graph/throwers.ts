@@ -1,5 +1,6 @@
 /** Where nothing declares what a function throws, its own `throw` statements say so. */
 
+import { remember } from "../base/collections.js";
 import { contains } from "../base/text.js";
 import type { SymbolChange } from "../changes/patch.js";
 import { isCallable, type Reference } from "../model/facts.js";
@@ -7,10 +8,13 @@ import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import { type Lead, usesOf } from "./leads.js";
 import type { Trees } from "./schema.js";
 
-export const thrownIn = ({ file, declaration }: CodeSymbol): Reference[] =>
-  isCallable(declaration)
-    ? file.facts.references.filter(({ form, start }) => form?.isThrown && contains(declaration.extent, start))
-    : [];
+const thrownByFile = new WeakMap<SourceFile, Reference[]>();
+
+export function thrownIn({ file, declaration }: CodeSymbol): Reference[] {
+  if (!isCallable(declaration)) return [];
+  const thrown = remember(thrownByFile, file, () => file.facts.references.filter(({ form }) => form?.isThrown));
+  return thrown.filter(({ start }) => contains(declaration.extent, start));
+}
 
 /** The callers of a function that throws one exception in place of another, or one that has other supertypes. */
 export function* fromThrows(trees: Trees, { kind, before, after }: SymbolChange): Iterable<Lead> {

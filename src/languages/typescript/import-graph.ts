@@ -4,9 +4,9 @@ import { append, memoised } from "../../base/collections.js";
 import type { Tree } from "../../snapshot/tree.js";
 import type { ModuleSystem } from "../language.js";
 import type { Manifests } from "./manifests.js";
+import { TYPED_FILE } from "./resolver.js";
 
 const SPECIFIER = /\b(?:from|import|require|reference path=)\s*\(?\s*(?:\/\*.*?\*\/\s*)*["'`]([^"'`\n]+)["'`]/g;
-const TYPED_FILE = /\.[cm]?tsx?$/;
 /** Stands for an import that leads to a file which we cannot tell. */
 const ANY_FILE = "";
 const WRITTEN_ANY = /(?:[:<,|]|\bas)\s*any\b/;
