@@ -78,6 +78,12 @@ export function symbolChange(
   return { kind, before, after, cause, isProved };
 }
 
+/** An edit at a place in the head tree, for a fault that the patch wrote itself. */
+export function editAt(file: SourceFile, offset: number): Cause {
+  const { path } = file;
+  return { kind: "edited", name: path, path, line: file.lines.lineAt(offset), summary: `edited ${path}` };
+}
+
 const isInTests = ({ path }: CodeSymbol): boolean => roleOf(path, true) === "test";
 
 export function compareSymbols(

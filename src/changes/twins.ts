@@ -34,6 +34,12 @@ export class Twins {
     return this.diff?.isWritten(this.after.lines.lineAt(offset)) ?? false;
   }
 
+  /** Whether the line that holds an offset of the base is among those that the line of a head offset replaced. */
+  replaces(old: number, offset: number): boolean {
+    const [hunk, line] = [this.diff?.hunkAtHead(this.after.lines.lineAt(offset)), this.before.lines.lineAt(old)];
+    return hunk !== undefined && hunk.baseStart <= line && line < hunk.baseEnd;
+  }
+
   /** The same reference on the same line, or one spelled the same among the lines that its own replaced. */
   ofReference(reference: Reference): Reference | undefined {
     if (!this.diff) return reference;

@@ -13,6 +13,9 @@ export function carriedOver(patch: Patch, type: Type): Type {
   return { ...type, symbol: patch.successorOf(type.symbol) ?? type.symbol, arguments: parts };
 }
 
+export const isNameless = (type: Type): boolean =>
+  type.kind === "unknown" || (type.kind === "opaque" && type.name === "");
+
 const headOf = (type: Type) =>
   isNominal(type) ? type.symbol.qualifiedName : "name" in type ? type.name : type.kind === "name" ? "name" : "";
 

@@ -9,7 +9,7 @@ import { symbolsOf, type Type } from "../semantics/names/binding.js";
 import type { Resolver } from "../semantics/resolver.js";
 import type { SourceFile } from "../semantics/source-file.js";
 import { type Demand, demandOf, isFlow, type Judgement, judge, spanOf } from "../semantics/types/obligations.js";
-import { carriedOver, fillsIn, isAlike } from "./carried-types.js";
+import { carriedOver, fillsIn, isAlike, isNameless } from "./carried-types.js";
 import { Feeds } from "./feeds.js";
 import { type FedDemand, retypingsOf } from "./retypings.js";
 import type { Trees } from "./schema.js";
@@ -35,6 +35,7 @@ export function contrastOf(
   const { demand } = fed;
   const after = judge(trees.head, file, demand);
   if (!after || after.fit.is === "yes") return undefined;
+  if (fed.isUnfed && (after.fit.is === "maybe" || after.fit.doubt)) return undefined;
   const twin = twins && twinOf(twins, demand);
   const before = twins && twin && judge(trees.base, twins.before, twin);
   const olds = before?.types.map((type) => carriedOver(trees.patch, asValue(trees.base, type)));
@@ -108,8 +109,6 @@ export function contrastOf(
   const isTied = wasSure || (isFlow(demand) && (differs[0] ? isByName : drifts[1] === "no"));
   return { ...found, doubt: after.fit.why, isUnchecked: !isTied || isAdapted(trees, file, fed) };
 }
-
-const isNameless = (type: Type): boolean => type.kind === "unknown" || (type.kind === "opaque" && type.name === "");
 
 /** A library's type has its members whatever its type arguments, and whether or not a pointer leads to it. */
 function haveSameMembers({ language }: SourceFile, ...both: (Type | undefined)[]): boolean {

@@ -92,7 +92,7 @@ export class Feeds {
     if (!sources.names.has(name) && (receiver || !file.named(name).some(isFed))) return undefined;
     for (const symbol of symbolsOf(this.trees.head.resolve(file, reference))) {
       const isOwn = symbol.isLocal && symbol.file === file;
-      const change = sources.symbols.get(symbol) ?? (isOwn ? this.ofLocal(symbol) : undefined);
+      const change = (isOwn ? this.ofLocal(symbol) : undefined) ?? sources.symbols.get(symbol);
       if (change) return change;
     }
     return undefined;

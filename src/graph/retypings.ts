@@ -7,13 +7,15 @@
 import { remember } from "../base/collections.js";
 import { contains } from "../base/text.js";
 import type { Patch, SymbolChange } from "../changes/patch.js";
+import { editAt } from "../changes/symbols.js";
+import type { Twins } from "../changes/twins.js";
 import { hasFlag, isCallable, isData, isType, type Obligation, type Reference } from "../model/facts.js";
 import { symbolsOf } from "../semantics/names/binding.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import { dutiesOf } from "../semantics/types/contracts.js";
 import { casesOf, sealedParentsOf, variantsOf } from "../semantics/types/coverage.js";
 import { nominal } from "../semantics/types/generics.js";
-import { type Demand, demandOf, variantsBeside } from "../semantics/types/obligations.js";
+import { type Demand, demandOf, spanOf, variantsBeside } from "../semantics/types/obligations.js";
 import { isStandardMember } from "../semantics/types/stubs.js";
 import { carriedOver, isAlike } from "./carried-types.js";
 import { Feeds, type Sources } from "./feeds.js";
@@ -23,6 +25,8 @@ import type { Trees } from "./schema.js";
 export interface FedDemand {
   demand: Demand;
   change: SymbolChange;
+  /** No changed type feeds it. The patch wrote it, perhaps for a change that it did not get to. */
+  isUnfed?: boolean;
 }
 
 const known = new WeakMap<Patch, Retypings>();
@@ -42,6 +46,9 @@ class Retypings implements Sources {
   private readonly variants = new Map<CodeSymbol, SymbolChange>();
   /** The changes after which a type of the same name is another, or can stand for others than it could. */
   private readonly reshapings = new Set<SymbolChange>();
+
+  /** A new declaration brings its type along. */
+  private addsTypes = false;
 
   constructor(private readonly trees: Trees) {}
 
@@ -66,6 +73,7 @@ class Retypings implements Sources {
     yield* this.madeIncomparableBy(after, change);
     if (kind === "added" || kind === "supertypes") yield* this.matchesOver(after, change);
     if (kind === "added") {
+      this.addsTypes = true;
       const siblings = variantsBeside(after).filter((each) => patch.predecessorOf(each));
       for (const sibling of siblings) this.variants.set(sibling, change);
       // A match that handled every variant names each of the old ones, so one of them finds it.
@@ -209,9 +217,15 @@ class Retypings implements Sources {
     };
   }
 
-  /** The demands of a file whose types may have changed. */
-  demandsIn(file: SourceFile): FedDemand[] {
-    if (this.symbols.size + this.variants.size === 0) return [];
+  /** The demands of a file whose types may have changed, and those that the patch wrote, if it adds or changes any type. */
+  demandsIn(file: SourceFile, twins: Twins | undefined): FedDemand[] {
+    if (this.symbols.size + this.variants.size === 0 && !(this.addsTypes && this.trees.patch.fileAtHead(file.path)))
+      return [];
+    const ifWritten = (demand: Demand): FedDemand[] => {
+      const { start } = spanOf(demand);
+      if (file.language.checker || demand.kind === "match" || twins?.isWritten(start) === false) return [];
+      return [{ demand, change: { kind: "edited", cause: editAt(file, start) }, isUnfed: true }];
+    };
     const feeds = new Feeds(this.trees, this, file);
     const changed = [...this.symbols].filter(
       ([symbol, { after }]) => symbol.file === file && symbol === after && !isType(symbol.declaration),
@@ -225,13 +239,13 @@ class Retypings implements Sources {
         demand.kind === "match"
           ? this.newVariant(file, obligation)
           : (feeds.ofObligation(obligation) ?? (demand.kind === "flow" ? around(obligation) : undefined));
-      return change ? [{ demand, change }] : [];
+      return change ? [{ demand, change }] : ifWritten(demand);
     };
     // In the order of evaluation, a long chain of calls or operators needs no deep recursion.
     const endOf = (item: Obligation | Reference) => ("name" in item && item.call ? item.call.end : item.end);
     return [...file.facts.obligations, ...file.facts.references]
       .sort((a, b) => endOf(a) - endOf(b))
-      .flatMap((item) => ("name" in item ? demandsOfReference(feeds, item) : ofObligation(item)));
+      .flatMap((item) => ("name" in item ? demandsOfReference(feeds, item, ifWritten) : ofObligation(item)));
   }
 
   private newVariant(file: SourceFile, match: Obligation): SymbolChange | undefined {
@@ -245,16 +259,17 @@ class Retypings implements Sources {
   }
 }
 
-function demandsOfReference(feeds: Feeds, reference: Reference): FedDemand[] {
+function demandsOfReference(feeds: Feeds, reference: Reference, unfed: (demand: Demand) => FedDemand[]): FedDemand[] {
   const { receiver, scope, call } = reference;
-  if (!feeds.ofReference(reference)) return [];
+  const demands = call?.arguments.map((_, position): Demand => ({ kind: "argument", reference, position })) ?? [];
+  if (!feeds.ofReference(reference)) return demands.flatMap(unfed);
   const ofReceiver = feeds.of(receiver, scope);
   const ofCallee = call && (feeds.ofName(reference) ?? ofReceiver);
-  const found = (call?.arguments ?? []).flatMap(({ value }, position): FedDemand[] => {
-    const change = feeds.of(value, scope) ?? ofCallee;
-    return change ? [{ demand: { kind: "argument", reference, position }, change }] : [];
+  const found = demands.flatMap((demand, position) => {
+    const change = feeds.of(call?.arguments[position]?.value, scope) ?? ofCallee;
+    return change ? [{ demand, change }] : unfed(demand);
   });
-  const ofCall = ofCallee ?? found[0]?.change;
+  const ofCall = ofCallee ?? found.find(({ isUnfed }) => !isUnfed)?.change;
   if (ofCall) found.unshift({ demand: { kind: "call", reference }, change: ofCall });
   if (ofReceiver) found.unshift({ demand: { kind: "member", reference }, change: ofReceiver });
   return found;

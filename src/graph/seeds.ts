@@ -14,6 +14,7 @@ import { symbolsOf } from "../semantics/names/binding.js";
 import { sourcesMentioning } from "../semantics/names/reach.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import { isOnlyAnnotated } from "./annotations.js";
+import { editedLocals } from "./edited-locals.js";
 import { frameworkUsesAfter } from "./framework-sites.js";
 import {
   importersOf,
@@ -43,6 +44,9 @@ export function seedsOf(trees: Trees): Lead[] {
         ...fromThrows(trees, change),
         ...retypingsOf(trees).leadsFrom(change),
       ]),
+    ...editedLocals(trees).flatMap((change) =>
+      change.kind === "type" ? [...retypingsOf(trees).leadsFrom(change)] : [],
+    ),
     ...[...supersededDeclarations(trees)].map(({ symbol }) => usesOf(trees, { symbol, side: "head" })),
     ...patch.files.slice(0, 1).map(({ basePath, headPath }) => frameworkUsesAfter(trees, headPath ?? basePath ?? "")),
   ];

@@ -124,6 +124,8 @@ export interface ModuleSystem {
 
 /** The ways in which languages differ, for the resolution and the rules that they share. */
 export interface Traits {
+  /** Where only a name's spelling lets other packages see it: that spelling. */
+  exportedNames?: RegExp;
   /** Every declaration outside a function writes its type, so a value cannot travel between files unnamed. */
   writesTypes?: boolean;
   /** The comment by which an author says that a line is known to be ill-typed. */
@@ -212,7 +214,7 @@ export interface Traits {
   friends?: boolean;
   /** Whether a module is a package of many files, none of which re-exports anything. */
   packagesSpanFiles?: boolean;
-  /** Where one wildcard import may stand in for what another hides: the packages that are no dependency's. */
+  /** The full names of what is outside the repository and no dependency's. */
   standardPackages?: RegExp;
   /** Whether a type that other files use is kept in a file of its name. */
   oneTypePerFile?: boolean;
@@ -238,6 +240,8 @@ export interface Traits {
   universalMembers: ReadonlySet<string>;
   /** Members of the standard library's types. On a receiver of unknown type these names prove nothing. */
   commonMembers: ReadonlySet<string>;
+  /** Outside supertypes whose members are all known. */
+  listedSupertypes?: ReadonlyMap<string, ReadonlySet<string>>;
   /** Outside supertypes that bring no members of interest. */
   emptySupertypes: ReadonlySet<string>;
   /** Whether calls in a file may pass too few or too many arguments without an error. */

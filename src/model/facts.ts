@@ -223,9 +223,6 @@ export interface Declaration extends Span {
   throws?: Expression[];
 }
 
-/** Why the scope of a type is open when that itself declares that it has a member of any name. */
-export const ANY_KEY = "an index signature";
-
 export interface Scope extends Span {
   /** `members` is the body of a type or extension. Scope 0 is the file, and its parent is -1. */
   kind: "file" | "namespace" | "members" | "block";
@@ -318,6 +315,7 @@ export interface Wildcard extends Span {
   of: Expression;
   /** Whether other files see those names as members of this scope. */
   exported?: boolean;
+  onlyTypes?: boolean;
   /** Whether only other files see them. */
   exportOnly?: boolean;
   /** Who may see the names through it. A wildcard that has one takes only what its own file may use. */

@@ -46,12 +46,6 @@ export const isNewTestInput = ({ file: { path }, isWritten, before }: Use): bool
 export const isStubFile = (path: string): boolean => extensionOf(path) === languageOf(path)?.traits.stubEnding;
 export const INCOMPLETE_STUB = "the stub may not say all that the code behind it does";
 
-/** An edit at a place in the head tree, for a fault that the patch wrote itself. */
-export function editAt(file: SourceFile, offset: number): Cause {
-  const { path } = file;
-  return { kind: "edited", name: path, path, line: file.lines.lineAt(offset), summary: `edited ${path}` };
-}
-
 /** Why a reference that resolved in the base no longer does. */
 export function causeOfLoss(context: Context, use: Use, before: Resolved): Cause {
   const { patch } = context;

@@ -7,8 +7,18 @@ import type { CodeSymbol } from "../../semantics/source-file.js";
 export const mayInferOtherType = ({ kind, before, after }: SymbolChange): boolean =>
   kind !== "added" &&
   before !== undefined &&
-  after?.declaration.inferredFrom !== undefined &&
-  sourcesOf(before) !== sourcesOf(after);
+  after !== undefined &&
+  (after.isLocal
+    ? after.declaration.typeText === undefined && makerOf(before) !== makerOf(after)
+    : after.declaration.inferredFrom !== undefined && sourcesOf(before) !== sourcesOf(after));
+
+/** The last name that gives a local its value, and what is done with that. Other arguments seldom give another type. */
+function makerOf({ file, declaration }: CodeSymbol): string {
+  const steps: string[] = [];
+  for (let value = declaration.value; value; value = "of" in value ? value.of : undefined)
+    steps.push(value.kind === "reference" ? (file.facts.references[value.index]?.name ?? "") : value.kind);
+  return steps.join(" ");
+}
 
 /** The text of its values, and of the locals that they are made from. */
 function sourcesOf({ file, declaration, index }: CodeSymbol): string {

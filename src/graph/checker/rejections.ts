@@ -7,12 +7,15 @@
 import { groupBy, isDefined, remember, unique } from "../../base/collections.js";
 import { contains, mentions, type Span } from "../../base/text.js";
 import type { SymbolChange } from "../../changes/patch.js";
+import { editAt } from "../../changes/symbols.js";
+import { isVendored } from "../../config/roles.js";
 import type { CheckerError, Site } from "../../languages/checker.js";
 import type { Language } from "../../languages/language.js";
 import { isType } from "../../model/facts.js";
 import { isUndecided, symbolsOf } from "../../semantics/names/binding.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { checkerOf, decide } from "../../semantics/types/decide.js";
+import { editedLocals } from "../edited-locals.js";
 import { type Lead, usesOf } from "../leads.js";
 import type { Resolved, Trees, Use } from "../schema.js";
 import { type Dependency, dependenciesAmong, namesOwner } from "./dependencies.js";
@@ -46,7 +49,7 @@ export class Rejections {
   constructor(private readonly trees: Trees) {}
 
   seeds(): Lead[] {
-    return this.trees.patch.symbols.flatMap((change) => {
+    return [...this.trees.patch.symbols, ...editedLocals(this.trees)].flatMap((change) => {
       const symbol = retypedBy(this.trees, change);
       if (symbol) return this.follow(symbol, change);
       const { before, after } = change;
@@ -126,6 +129,9 @@ export class Rejections {
     if (!language) return [];
     const { base, head, patch } = this.trees;
     const files = groupBy(all, ({ file }) => file);
+    // The patch may have written a use for a change that it did not get to.
+    for (const file of patch.files.flatMap(({ headPath = "" }) => (!isVendored(headPath) && head.file(headPath)) || []))
+      if (isCheckable(file) && file.language.family === language.family) remember(files, file, () => []);
     const names = unique(patch.symbols.map(({ cause }) => cause.name));
     const paths = [...files.keys()].map(({ path }) => path);
     const inHead = await checkerOf(head, language);
@@ -135,7 +141,9 @@ export class Rejections {
         const [line, diff] = [file.lines.lineAt(error.start), patch.fileAtHead(file.path)?.diff];
         const [oldPath, oldLine] = [patch.basePathOf(file.path), diff ? diff.baseLine(line) : line];
         const change = culprit(error, file, dependencies, oldLine === undefined);
-        return change ? [{ error, change, oldPath, oldLine }] : [];
+        if (change) return [{ error, change, oldPath, oldLine, isTied: true }];
+        const edit: SymbolChange = { kind: "edited", cause: editAt(file, error.start) };
+        return oldLine || error.doubt ? [] : [{ error, change: edit, oldPath, oldLine, isTied: false }];
       }),
     );
     const places = new Map<string, Span[]>();
@@ -148,14 +156,14 @@ export class Rejections {
     }
     const checker = places.size > 0 ? await checkerOf(base, language) : undefined;
     const olds = groupBy(checker?.errorsIn([...places.keys()], names, places) ?? [], ({ path }) => path);
-    return suspects.flatMap(({ error, change, oldPath = "", oldLine }) => {
+    return suspects.flatMap(({ error, change, oldPath = "", oldLine, isTied }) => {
       const earlier = olds.get(oldPath) ?? [];
       const diff = patch.fileAtHead(error.path)?.diff;
       const isTwin = ({ start, fault }: CheckerError) => {
         const line = base.tree.lines(oldPath)?.lineAt(start) ?? 0;
         return fault === error.fault && (oldLine ? line === oldLine : diff?.headLine(line) === undefined);
       };
-      if (earlier.some(isTwin)) return [];
+      if (earlier.some(isTwin) || (!isTied && earlier.length > 0)) return [];
       if (oldPath && checker?.optionsOf(oldPath) !== inHead?.optionsOf(error.path))
         return [{ ...error, change, gap: "the patch also changed the compiler's options" }];
       if (oldLine) return [{ ...error, change }];
@@ -221,7 +229,7 @@ function isInHeading({ file, declaration, kind }: CodeSymbol, offset: number): b
 
 /**
  * The change behind an error: that of a dependency on its line, or one that it names, or else the last before it.
- * On a line that the patch wrote, an error that has no such tie is none of a refactor's.
+ * On a line that the patch wrote, an error that has no such tie comes from that edit.
  */
 function culprit(error: CheckerError, file: SourceFile, dependencies: readonly Dependency[], isWritten: boolean) {
   const [first, last] = [file.lines.lineAt(error.start), file.lines.lineAt(error.end)];

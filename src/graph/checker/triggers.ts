@@ -3,7 +3,8 @@
 import { withoutSpace } from "../../base/text.js";
 import { onlyGainsOptions } from "../../changes/differences.js";
 import type { SymbolChange } from "../../changes/patch.js";
-import { ANY_KEY, hasFlag, isCallable, isType } from "../../model/facts.js";
+import { hasFlag, isCallable, isType } from "../../model/facts.js";
+import { ANY_KEY } from "../../model/gaps.js";
 import { describe } from "../../model/types.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";

@@ -2,6 +2,7 @@ import { memoised, once, remember, unique } from "../../base/collections.js";
 import { ancestorsOf, folderOf, joinPath, nameOf, relativePath } from "../../base/paths.js";
 import { escapeRegExp, mentions } from "../../base/text.js";
 import { roleOf } from "../../config/roles.js";
+import { SYSTEM_NAME } from "../../model/gaps.js";
 import type { Content } from "../../snapshot/content.js";
 import type { Tree } from "../../snapshot/tree.js";
 import type { ModuleSystem, Project } from "../language.js";
@@ -129,8 +130,7 @@ export function cModules(project: Project): ModuleSystem {
       return declarers([...headers, ...sources], name, from);
     },
     extensionFiles: (path, type, member) => (member === undefined ? [path] : mentioning(`${type}::${member}`)),
-    global: (name) =>
-      isStandardName(name) ? { kind: "external" } : { kind: "missing", open: "a system header or build flag" },
+    global: (name) => (isStandardName(name) ? { kind: "external" } : { kind: "missing", open: SYSTEM_NAME }),
     canAccess(declaration, path, from) {
       if (declaration.visibility !== "private" || from === path) return true;
       const facts = project.factsOf(path);

@@ -8,6 +8,7 @@ import type { SyntaxNode } from "../../syntax/syntax.js";
 import { redeclarations, redeclared } from "../flaws.js";
 import type { ModuleLookup, Project } from "../language.js";
 import { constraintIn } from "./build-constraints.js";
+import { isStandard } from "./manifests.js";
 
 /** A file among the others of its folder. */
 export interface Placed {
@@ -16,17 +17,26 @@ export interface Placed {
   /** The others that every build compiles with it, each with the name of its package. */
   siblings: ReadonlyMap<string, string>;
   resolve(specifier: string): ModuleLookup;
+  packageOf(path: string): string;
 }
 
 export const flawsOf = (project: Project, file: Placed): Flaw[] => [
-  ...unusedNames(file.facts),
+  ...unusedNames(file),
   ...redeclarations(file.facts.declarations, (each) => (isUnique(file.facts, each) ? "" : undefined)),
   ...declaredBeside(project, file),
   ...strayPackage(project, file),
   ...forbiddenImports(file),
 ];
 
-function unusedNames({ declarations, references, scopes }: FileFacts): Flaw[] {
+function unusedNames({ facts, resolve, packageOf }: Placed): Flaw[] {
+  const { declarations, references, scopes } = facts;
+  // What a dependency's package is called is only a guess from its path, until it is seen to be used by that name.
+  const hasSureName = ({ value, start, name }: Declaration) => {
+    const source = value?.kind === "reference" ? references[value.index] : undefined;
+    const lookup = source?.start === start ? resolve(source.name) : undefined;
+    if (lookup?.kind === "module") return lookup.module.files.some((path) => packageOf(path) === name);
+    return source !== undefined && (!lookup || (lookup.kind === "external" && isStandard(source.name)));
+  };
   // A key in a literal may be a variable.
   const reads = references.filter(({ receiver, usage }) => usage === "key" || (!receiver && !usage));
   const byName = groupBy(reads, ({ name }) => name);
@@ -39,8 +49,7 @@ function unusedNames({ declarations, references, scopes }: FileFacts): Flaw[] {
     if (!first || all.some(isRead) || first.name === "C") return [];
     const { name, kind, start, end } = first;
     const message = `\`${name}\` is ${kind === "import" ? "imported" : "declared"} and not used`;
-    // What a package is called is only a guess from its path, until it is seen to be used by that name.
-    return { start, end, message, help: "remove it", needsTwin: kind === "import" };
+    return { start, end, message, help: "remove it", needsTwin: kind === "import" && !hasSureName(first) };
   });
 }
 

@@ -4,6 +4,8 @@ import { goModules } from "./modules.js";
 import { COMMON_MEMBERS } from "./standard-library.js";
 import { goTyping } from "./typing.js";
 
+const EXPORTED = /^\p{Lu}/u;
+
 const go: Language = {
   id: "go",
   family: "go",
@@ -12,8 +14,9 @@ const go: Language = {
   extract: extractGo,
   modules: goModules,
   typing: goTyping,
-  wildcardTakes: (name) => /^\p{Lu}/u.test(name),
+  wildcardTakes: (name) => EXPORTED.test(name),
   traits: {
+    exportedNames: EXPORTED,
     bareMembers: "nowhere",
     packagesSpanFiles: true,
     docsOpenWithName: true,

@@ -73,3 +73,5 @@ export function inferredRoots(tree: Tree): ImportRoot[] {
   const [commonest] = [...groupBy(imports, ([, prefix = ""]) => prefix)].sort((a, b) => b[1].length - a[1].length);
   return commonest ? [{ prefix: commonest[0], folder: "" }] : [];
 }
+
+export const isStandard = (specifier: string): boolean => !/^[^/]*\./.test(specifier);

@@ -5,12 +5,10 @@ import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
 import { canCoexist, constraintOf } from "./build-constraints.js";
 import { flawsOf } from "./flaws.js";
 import { cycleBack, importGraph, importsIn } from "./import-graph.js";
-import { type ImportRoot, importRootsOf, inferredRoots, likelyPackageName, moduleIn } from "./manifests.js";
+import { type ImportRoot, importRootsOf, inferredRoots, isStandard, likelyPackageName, moduleIn } from "./manifests.js";
 import { PREDECLARED } from "./standard-library.js";
 
 const isTest = (path: string) => path.endsWith("_test.go");
-const isStandard = (specifier: string) => !/^[^/]*\./.test(specifier);
-
 export function goModules(project: Project): ModuleSystem {
   const { tree } = project;
   const headers = new Map<string, { name: string; constraint: string; isIgnored: boolean }>();
@@ -131,7 +129,13 @@ export function goModules(project: Project): ModuleSystem {
       const isAlong = (other: string) => other !== path && ["", constraint].includes(headerOf(other).constraint);
       const others = builtWith(path, folderOf(path)).filter(isAlong);
       const siblings = new Map(others.map((other) => [other, headerOf(other).name]));
-      return flawsOf(project, { path, facts, siblings, resolve: (specifier) => resolve(specifier, path) });
+      return flawsOf(project, {
+        path,
+        facts,
+        siblings,
+        resolve: (specifier) => resolve(specifier, path),
+        packageOf: (each) => headerOf(each).name,
+      });
     },
     cycleThrough(from, specifier) {
       const { name, isIgnored } = headerOf(from);

@@ -177,7 +177,7 @@ class JavaStatements extends JavaSwitches {
       const isMember = isStatic && !isWildcard && part === last;
       value = out.refer(part, { receiver: value, usage: "import", space: isMember ? undefined : "type" });
     }
-    if (isWildcard) out.facts.wildcards.push({ ...node.span, scope: 0, of: value });
+    if (isWildcard) out.facts.wildcards.push({ ...node.span, scope: 0, of: value, onlyTypes: !isStatic });
     else out.declare(last, { kind: "import", value, extent: node, visibility: "file" });
   }
 

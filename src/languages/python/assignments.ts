@@ -2,6 +2,7 @@
 
 import { isDefined, once } from "../../base/collections.js";
 import { type Expression, UNKNOWN } from "../../model/facts.js";
+import { MEMBER_HOOK } from "../../model/gaps.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { flagsWhere } from "../builder.js";
 import { annotation, subscriptOf, typeParameters } from "./annotations.js";
@@ -22,7 +23,7 @@ interface Assigned {
 
 export function readAssignment(reader: Reader, node: SyntaxNode): Expression {
   const [left, type, right] = [node.field("left"), node.field("type"), node.field("right")];
-  if (node.field("left")?.text === "__getattr__") reader.out.scopeAt().open = "`__getattr__`";
+  if (node.field("left")?.text === "__getattr__") reader.out.scopeAt().open ??= MEMBER_HOOK;
   if (readPublicNames(reader, node) || readMadeClass(reader, node)) return UNKNOWN;
   if (left && right && isAlias(reader, left, type, right)) {
     reader.visit(type);

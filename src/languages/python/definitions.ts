@@ -50,7 +50,7 @@ export function readFunction(reader: Reader, node: SyntaxNode, extent: SyntaxNod
   const isProperty = decorators.some((decorator) => PROPERTY_DECORATOR.test(decorator));
   const isGenerator = node.text.includes("yield") && yields(body);
   const isSetter = has("setter") || has("deleter");
-  if (/^__getattr(ibute)?__$/.test(name.text)) out.scopeAt().open = `\`${name.text}\``;
+  if (/^__getattr(ibute)?__$/.test(name.text)) out.scopeAt().open ??= `\`${name.text}\``;
   const getter = isSetter
     ? out.facts.declarations.findIndex(
         (each) => each.name === name.text && each.scope === out.scope && each.kind !== "field",

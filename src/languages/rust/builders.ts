@@ -4,6 +4,7 @@
  */
 
 import { type Parameter, UNKNOWN } from "../../model/facts.js";
+import { DERIVE } from "../../model/gaps.js";
 import { instanceOf, type Name } from "../builder.js";
 import { type Attributed, withAttributes } from "./attributes.js";
 import type { Reader } from "./reader.js";
@@ -34,7 +35,7 @@ export function declareBuilder({ out, source }: Reader, item: Attributed, struct
     value,
   });
   out.within("members", { start, end }, index, () => {
-    out.scopeAt().open = "a derive macro";
+    out.scopeAt().open = DERIVE;
     const closer = { text: "build", start, end };
     out.declare(closer, { kind: "method", flags: ["synthetic"], parameters: anything(closer), value: UNKNOWN });
     for (const setter of withAttributes(item.node.field("body")?.children ?? []).flatMap(settersOf))

@@ -51,6 +51,10 @@ export function memberGenerators(tree: Tree, definitionsOf: (macro: string) => r
   return (type: string, member: string): string | undefined => {
     const text = textsFor(type);
     // The two reasons differ, so that a method which a patch moves into a macro is seen to have gone there.
-    return text === "" ? undefined : mentions(text, member) ? "a macro that names it" : "a macro call";
+    if (mentions(text, member)) return "a macro that names it";
+    const spellsAllItMakes =
+      !/\bderive\b|\bfn\s+\$/.test(text) &&
+      macrosCalledIn(text).every((macro) => text.includes(`\nmacro_rules! ${macro} `));
+    return spellsAllItMakes ? undefined : "a macro call";
   };
 }

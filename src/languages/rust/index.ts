@@ -1,7 +1,7 @@
 import type { Language } from "../language.js";
 import { extractRust } from "./extract.js";
 import { rustModules } from "./modules.js";
-import { COMMON_MEMBERS, EMPTY_TRAITS, UNIVERSAL_MEMBERS } from "./standard-library.js";
+import { COMMON_MEMBERS, EMPTY_TRAITS, TRAIT_MEMBERS, UNIVERSAL_MEMBERS } from "./standard-library.js";
 import { rustTyping } from "./typing.js";
 
 const rust: Language = {
@@ -28,6 +28,8 @@ const rust: Language = {
     fullNames: "crates",
     universalMembers: UNIVERSAL_MEMBERS,
     commonMembers: COMMON_MEMBERS,
+    standardPackages: /^(std|core|alloc)\b/,
+    listedSupertypes: TRAIT_MEMBERS,
     emptySupertypes: EMPTY_TRAITS,
   },
 };

@@ -1,4 +1,5 @@
 import { type Declaration, type Expression, type Flag, type Parameter, UNKNOWN } from "../../model/facts.js";
+import { DERIVE } from "../../model/gaps.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { type DeclarationDetails, external, flagsWhere, instanceOf, type Name } from "../builder.js";
 import { type Attributed, visibilityOf, withAttributes } from "./attributes.js";
@@ -132,7 +133,7 @@ export function readDataType(reader: Reader, item: Attributed, name: Name): void
     { wrapped: item.isRewritten, unit: !node.field("body") },
   );
   if (item.derives.includes("Deref")) out.declarationAt(index).supertypes = [external("Deref", [UNKNOWN])];
-  const open = item.isRewritten ? "an attribute macro" : item.hasForeignDerive ? "a derive macro" : undefined;
+  const open = item.isRewritten ? "an attribute macro" : item.hasForeignDerive ? DERIVE : undefined;
   out.scopeAt().open ??= open;
   out.within("members", node, index, () =>
     withGenerics(reader, node, () => {

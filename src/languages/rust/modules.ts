@@ -149,9 +149,11 @@ export function rustModules({ tree }: Project): ModuleSystem {
       if (PRELUDE.has(name) || STANDARD_MACROS.has(name)) return EXTERNAL;
       return fromCrateRoot(name, from);
     },
-    distantFiles: (from, name) => [
+    distantFiles: (from, name, space) => [
       ...rootOfImports(from),
-      ...macroDefinitions(name).filter((path) => modules.rootOf(path) === modules.rootOf(from) || isExporting(path)),
+      ...(space === undefined || space === "macro" ? macroDefinitions(name) : []).filter(
+        (path) => modules.rootOf(path) === modules.rootOf(from) || isExporting(path),
+      ),
     ],
     macroFiles({ files: [file = ""] }, name) {
       if (!modules.isTarget(file)) return [];

@@ -59,6 +59,30 @@ export const MARKER_TRAITS = wordSet("Send Sync Sized Unpin Copy");
 export const EMPTY_TRAITS = wordSet(`Send Sync Sized Unpin Copy Clone Debug Display Default PartialEq Eq PartialOrd Ord
   Hash From Into TryFrom TryInto AsRef AsMut Borrow Drop Serialize Deserialize`);
 
+/** Standard traits that have no stub, with all their members. */
+export const TRAIT_MEMBERS: ReadonlyMap<string, ReadonlySet<string>> = new Map(
+  Object.entries({
+    Deref: "deref Target",
+    DerefMut: "deref deref_mut Target",
+    Index: "index Output",
+    IndexMut: "index index_mut Output",
+    Extend: "extend extend_one extend_reserve",
+    FromIterator: "from_iter",
+    FromStr: "from_str Err",
+    Sum: "sum",
+    Product: "product",
+    ...Object.fromEntries(
+      [...wordSet("BorrowMut LowerHex UpperHex Binary Octal UnwindSafe RefUnwindSafe")].map((name) => [name, ""]),
+    ),
+    ...Object.fromEntries(
+      [...wordSet("Add Sub Mul Div Rem Shl Shr BitAnd BitOr BitXor Neg Not")].flatMap((name) => [
+        [name, `${name.toLowerCase()} Output`],
+        [`${name}Assign`, `${name.toLowerCase()}_assign`],
+      ]),
+    ),
+  }).map(([trait, members]) => [trait, wordSet(members)]),
+);
+
 /** What derives and the standard library's blanket implementations give to any type. */
 export const UNIVERSAL_MEMBERS = wordSet(`clone clone_from clone_into to_owned to_string into from try_into try_from
   borrow borrow_mut as_ref as_mut type_id default eq ne cmp partial_cmp lt le gt ge max min clamp hash hash_slice fmt

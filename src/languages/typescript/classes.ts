@@ -1,4 +1,5 @@
-import { ANY_KEY, type Expression, type Reference, UNKNOWN, type Visibility } from "../../model/facts.js";
+import { type Expression, type Reference, UNKNOWN, type Visibility } from "../../model/facts.js";
+import { ANY_KEY } from "../../model/gaps.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { flagsWhere, instanceOf, type Name } from "../builder.js";
 import { declareTypeParameters, literalTypeOf, readFunction, typeTextOf, valuesAmong } from "./functions.js";

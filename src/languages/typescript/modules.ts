@@ -2,6 +2,7 @@ import { memoised, remember, unique } from "../../base/collections.js";
 import { ancestorsOf, extensionOf, folderOf, nameOf, relativePath } from "../../base/paths.js";
 import { isDistinctive } from "../../base/text.js";
 import { roleOf } from "../../config/roles.js";
+import { HOST_GLOBAL } from "../../model/gaps.js";
 import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
 import { commonJsNames } from "./evaluation.js";
 import { isKnownGlobal } from "./globals.js";
@@ -47,9 +48,9 @@ export function typeScriptModules(project: Project): ModuleSystem {
     const isListed = new RegExp(`/\\*\\s*globals?\\s[^*]*(?<![\\w$])${name.replaceAll("$", "\\$")}\\b`).test(
       tree.text(from) ?? "",
     );
+    if (isAssigned || isListed) return { kind: "missing", open: "a global that the repository sets" };
     // Hosts and bundlers define short, capitalised and underscored names. Few define a name like `formatPrice`.
-    const isPlainlyOurs = /^[a-z]/.test(name) && isDistinctive(name) && !isAssigned && !isListed;
-    return isPlainlyOurs ? undefined : { kind: "missing", open: "a global" };
+    return /^[a-z]/.test(name) && isDistinctive(name) ? undefined : { kind: "missing", open: HOST_GLOBAL };
   }
 
   /** Aliases and package names by which a file may be imported without any word of its path. */

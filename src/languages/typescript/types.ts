@@ -1,4 +1,5 @@
-import { ANY_KEY, type Expression, UNKNOWN } from "../../model/facts.js";
+import { type Expression, UNKNOWN } from "../../model/facts.js";
+import { ANY_KEY } from "../../model/gaps.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, flagsWhere, instanceOf, type Name, wordSet } from "../builder.js";
 import { declareTypeParameters, readFunction, typeTextOf } from "./functions.js";

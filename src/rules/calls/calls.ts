@@ -1,6 +1,7 @@
 /** The calls that a patch may have broken, each with the ways to call its callee before and after. */
 
 import { remember } from "../../base/collections.js";
+import { editAt } from "../../changes/symbols.js";
 import type { Resolved, Use } from "../../graph/schema.js";
 import { type Call, hasFlag, isType, receiverOf } from "../../model/facts.js";
 import type { Cause } from "../../model/report.js";
@@ -10,7 +11,7 @@ import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { type ArgumentMatch, fitsSignature, matchArguments } from "../../semantics/types/arguments.js";
 import { bareConstructorOf, type Signature, signaturesOf } from "../../semantics/types/signatures.js";
-import { changeTo, editAt, INCOMPLETE_STUB, isNewTestInput, isStubFile, unreachable } from "../causes.js";
+import { changeTo, INCOMPLETE_STUB, isNewTestInput, isStubFile, unreachable } from "../causes.js";
 import { type Guess, guessAbout } from "../guess.js";
 import type { Context, Proposal } from "../rule.js";
 

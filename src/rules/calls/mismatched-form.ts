@@ -1,5 +1,6 @@
 import { newBounds } from "../../changes/differences.js";
-import { displayName } from "../../changes/symbols.js";
+import { displayName, editAt } from "../../changes/symbols.js";
+import type { Use } from "../../graph/schema.js";
 import type { Usage } from "../../languages/typing.js";
 import { type Expression, isType } from "../../model/facts.js";
 import { allOf, anyOf, type Fit, no, YES } from "../../model/types.js";
@@ -7,8 +8,8 @@ import { isTypeName, type Resolved, symbolsOf, type Type } from "../../semantics
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { exceptionsFit } from "../../semantics/types/exceptions.js";
-import { changeTo, unproven } from "../causes.js";
-import { defineRule } from "../rule.js";
+import { changeTo, isNewTestInput, unproven } from "../causes.js";
+import { type Context, defineRule, type Proposal } from "../rule.js";
 import { needlessCatches } from "./needless-catches.js";
 import { refusedAssignments } from "./refused-assignments.js";
 
@@ -35,6 +36,7 @@ export const mismatchedForm = defineRule({
         file.language.typing.admits &&
         changeTo(context, symbolsOf(binding), reference.form?.isThrown ? ["signature", "supertypes"] : ["signature"]);
       // A lone name among a macro's tokens is more often a type than a value.
+      if (!change && use.isWritten) yield* writtenAmiss(context, use);
       if (!change?.after || (reference.lenient && !reference.call && isType(change.after.declaration))) continue;
       const fit = fitOf(context.head, use);
       const givesTypes = reference.usage !== "import" && (reference.call || reference.form?.typeArguments);
@@ -67,6 +69,31 @@ export const mismatchedForm = defineRule({
     yield* refusedAssignments(context);
   },
 });
+
+/** A use that was written for a change which the patch did not get to. */
+function* writtenAmiss({ base, head }: Context, use: Use): Iterable<Proposal> {
+  const { file, reference, binding, before } = use;
+  const [symbol] = symbolsOf(binding);
+  if (
+    !symbol ||
+    !file.language.typing.admits ||
+    file.language.traits.dynamic ||
+    reference.lenient ||
+    isNewTestInput(use)
+  )
+    return;
+  const fit = fitOf(head, use);
+  if (fit.is !== "no" || fit.doubt || (before && fitOf(base, before).is === "no")) return;
+  yield {
+    path: file.path,
+    span: reference,
+    message: `\`${displayName(symbol)}\` ${fit.why}`,
+    help: `change ${symbol.path}:${symbol.line} to suit this use, or write the use as it asks`,
+    cause: editAt(file, reference.start),
+    doubt: unproven("there is no earlier version to compare it with"),
+    isGeneral: true,
+  };
+}
 
 function fitOf(resolver: Resolver, use: Resolved): Fit {
   const usage = usageOf(resolver, use);

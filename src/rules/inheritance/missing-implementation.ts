@@ -1,13 +1,13 @@
 import { mentions } from "../../base/text.js";
 import type { SymbolChange } from "../../changes/patch.js";
-import { displayName } from "../../changes/symbols.js";
+import { displayName, editAt } from "../../changes/symbols.js";
 import { hasFlag } from "../../model/facts.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
 import { sourcesMentioning } from "../../semantics/names/reach.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { nominal } from "../../semantics/types/generics.js";
-import { changeTo, editAt, unproven, unreachable } from "../causes.js";
+import { changeTo, unproven, unreachable } from "../causes.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
 import { brokenImplicitImplementations } from "./implicit-interfaces.js";
 import { lackingTraits } from "./lacking-traits.js";

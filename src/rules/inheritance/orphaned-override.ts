@@ -1,8 +1,8 @@
 import { contains } from "../../base/text.js";
-import { displayName, fateOf } from "../../changes/symbols.js";
+import { displayName, editAt, fateOf } from "../../changes/symbols.js";
 import { hasFlag } from "../../model/facts.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
-import { changeTo, editAt, unproven, unreachable } from "../causes.js";
+import { changeTo, unproven, unreachable } from "../causes.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
 import { callsThatFollow } from "./followers.js";
 import { orphanedAttributes } from "./orphaned-attributes.js";

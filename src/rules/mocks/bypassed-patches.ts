@@ -6,13 +6,13 @@
 import { groupBy, unique } from "../../base/collections.js";
 import { stemOf } from "../../base/paths.js";
 import { mentions } from "../../base/text.js";
+import { editAt } from "../../changes/symbols.js";
 import { roleOf } from "../../config/roles.js";
 import type { Resolved } from "../../graph/schema.js";
 import { type Reference, receiverOf } from "../../model/facts.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { SourceFile } from "../../semantics/source-file.js";
-import { editAt } from "../causes.js";
 import type { Context, Proposal } from "../rule.js";
 import type { Misfit } from "./changed-calls.js";
 import { patchingsOf } from "./patchings.js";

@@ -1,8 +1,9 @@
 import { remember, unique } from "../../base/collections.js";
+import { editAt } from "../../changes/symbols.js";
 import { roleOf } from "../../config/roles.js";
 import type { ImportRun } from "../../languages/language.js";
 import type { SourceFile } from "../../semantics/source-file.js";
-import { editAt, unreachable } from "../causes.js";
+import { unreachable } from "../causes.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
 
 export const circularImport = defineRule({

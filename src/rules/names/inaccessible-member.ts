@@ -1,3 +1,4 @@
+import { editAt } from "../../changes/symbols.js";
 import type { Use } from "../../graph/schema.js";
 import { hasFlag } from "../../model/facts.js";
 import type { Cause } from "../../model/report.js";
@@ -7,7 +8,7 @@ import { canReach } from "../../semantics/names/reach.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { fitOfApplication } from "../../semantics/types/applications.js";
-import { changeTo, editAt, unreachable } from "../causes.js";
+import { changeTo, unreachable } from "../causes.js";
 import { type Context, defineRule } from "../rule.js";
 import { traitsOutOfScope } from "./traits-out-of-scope.js";
 

@@ -4,7 +4,7 @@ import { memoisedPer } from "../../base/collections.js";
 import { escapeRegExp } from "../../base/text.js";
 import type { Use } from "../../graph/schema.js";
 import { receiverOf } from "../../model/facts.js";
-import { type Binding, type Missing, typeBehind } from "../../semantics/names/binding.js";
+import { type Binding, fullNameOf, type Missing, typeBehind } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { nominal } from "../../semantics/types/generics.js";
@@ -24,7 +24,10 @@ export function mayBeAttachedToAnyType(
     member.isMember && !["class", "enum"].includes(head.hierarchy.typeOf(member)?.kind ?? "");
   if (graph.declares(reference.name, file.language, isGeneral)) return true;
   // A trait that is imported for its methods is named nowhere else.
-  const isForeign = (binding: Binding) => binding.kind === "external" || binding.kind === "unknown";
+  // What the standard library gives to every type is listed.
+  const isForeign = (binding: Binding) =>
+    binding.kind === "unknown" ||
+    (binding.kind === "external" && !file.language.traits.standardPackages?.test(fullNameOf(binding)));
   const imports = file.facts.references.filter(({ usage, name }) => usage === "import" && /^[A-Z]/.test(name));
   return (
     file.facts.wildcards.some(({ scope, of }) => isForeign(head.denote(file, scope, of))) ||

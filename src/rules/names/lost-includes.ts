@@ -1,11 +1,12 @@
 /** Where headers are included as text: the uses of what a file included, at any remove, and no longer does. */
 
 import { uniqueBy } from "../../base/collections.js";
+import { editAt } from "../../changes/symbols.js";
 import type { Use } from "../../graph/schema.js";
 import { type Resolved, symbolsOf } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
-import { causeOfLoss, editAt, unreachable } from "../causes.js";
+import { causeOfLoss, unreachable } from "../causes.js";
 import type { Context, Proposal } from "../rule.js";
 
 /** One `#include` mends a file, so only its first use of each header is reported. */

@@ -1,11 +1,12 @@
 /** Where a trait's method can be called only while the trait is in scope: the calls that lack it. */
 
 import { isDistinctive } from "../../base/text.js";
+import { editAt } from "../../changes/symbols.js";
 import { type Resolved, symbolsOf } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { nominal } from "../../semantics/types/generics.js";
-import { changeTo, editAt, isNewTestInput, unreachable } from "../causes.js";
+import { changeTo, isNewTestInput, unreachable } from "../causes.js";
 import type { Context, Proposal } from "../rule.js";
 
 export function* traitsOutOfScope(context: Context): Iterable<Proposal> {

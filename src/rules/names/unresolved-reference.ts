@@ -1,16 +1,18 @@
 import { sharedDepth } from "../../base/paths.js";
 import { contains } from "../../base/text.js";
+import { editAt } from "../../changes/symbols.js";
 import type { Use } from "../../graph/schema.js";
 import { type Reference, receiverOf } from "../../model/facts.js";
 import { type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
 import { sourcesMentioning } from "../../semantics/names/reach.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
-import { editAt, INCOMPLETE_STUB, isNewTestInput, isStubFile, unreachable } from "../causes.js";
+import { INCOMPLETE_STUB, isNewTestInput, isStubFile, unreachable } from "../causes.js";
 import { type Context, defineRule } from "../rule.js";
 import { mayHaveOtherType } from "./c-builds.js";
 import { isStandardReceiver, mayBeAttachedToAnyType, mayBeSetAtRunTime } from "./late-members.js";
 import { describeLoss } from "./lost-names.js";
+import { looksLikeOwnName } from "./own-names.js";
 
 const NEIGHBOURS = 40;
 
@@ -29,7 +31,7 @@ export const unresolvedReference = defineRule({
 @@ cart.py
  import tax
 +due = tax.gros(40)`,
-  *check(context) {
+  async *check(context) {
     for (const use of context.graph.uses) {
       const { file, reference, binding, before } = use;
       if (before || !use.isWritten || binding.kind !== "missing" || binding.origin || reference.lenient) continue;
@@ -51,8 +53,9 @@ export const unresolvedReference = defineRule({
         );
       const isGone = change && !context.graph.declares(reference.name, file.language);
       const isTiedToRename = (isGone && change.kind === "renamed") || isNewNameOnModule(context, use, binding);
+      const isPassedToGap = binding.open.length > 0 && !isTiedToRename;
       if (
-        (binding.open.length > 0 && !isTiedToRename) ||
+        (isPassedToGap && !(await looksLikeOwnName(context, use, binding))) ||
         wasBrokenBefore(context, use) ||
         mayHaveOtherType(context, use, binding) ||
         mayHaveOtherQualifier(context, use, binding) ||
@@ -62,7 +65,7 @@ export const unresolvedReference = defineRule({
       )
         continue;
       const usedBefore = precedent(context, use, binding);
-      if (usedBefore && typeBehind(binding.receiver) && !isGone) continue;
+      if (usedBefore && (isPassedToGap || (typeBehind(binding.receiver) && !isGone))) continue;
       const text = file.lines.slice(reference);
       yield {
         path: file.path,
@@ -180,25 +183,29 @@ function wasBrokenBefore({ base, patch }: Context, { reference }: Use): boolean 
   return paths.some((path) => isMissedIn(base, path, reference));
 }
 
-/** Whether a file uses a name in the same way as a reference does, and plainly finds nothing. */
+/** Whether a file uses a name in the same way as a reference does, and finds nothing. */
 function isMissedIn(
   resolver: Resolver,
   path: string,
   { name, receiver }: Reference,
-  counts: (use: Reference, missing: Missing) => boolean = () => true,
+  counts: (use: Reference, missing: Missing) => boolean = (_, { open }) => open.length === 0,
 ): boolean {
   const file = resolver.file(path);
   if (!file) return false;
   return file.referencesTo(name).some((use) => {
     const binding = !use.receiver === !receiver ? resolver.resolve(file, use) : undefined;
-    return binding?.kind === "missing" && binding.open.length === 0 && counts(use, binding);
+    return binding?.kind === "missing" && counts(use, binding);
   });
 }
 
 /** Code that was there before presumably works. If it has the same miss, something that we cannot see supplies the name. */
 function precedent({ base }: Context, { file, reference }: Use, missing: Missing): string | undefined {
   if (reference.usage === "module") return undefined;
-  const isAlike = (old: Reference, miss: Missing) => !old.lenient && !miss.origin && whereIn(miss) === whereIn(missing);
+  const isAlike = (old: Reference, miss: Missing) =>
+    !old.lenient &&
+    !miss.origin &&
+    (missing.open.length > 0 || miss.open.length === 0) &&
+    whereIn(miss) === whereIn(missing);
   const path = sourcesMentioning(base, file.language, reference.name)
     .toSorted((a, b) => sharedDepth(b, file.path) - sharedDepth(a, file.path))
     .slice(0, NEIGHBOURS)

@@ -1,8 +1,9 @@
 import { conflictsIn } from "../../base/conflicts.js";
 import type { Span } from "../../base/text.js";
+import { editAt } from "../../changes/symbols.js";
 import { isInText } from "../../model/facts.js";
 import type { SourceFile } from "../../semantics/source-file.js";
-import { editAt, unproven } from "../causes.js";
+import { unproven } from "../causes.js";
 import { defineRule } from "../rule.js";
 
 /** Character literals and escapes, which the facts do not list as strings, and then the brackets themselves. */

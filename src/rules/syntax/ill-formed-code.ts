@@ -1,4 +1,5 @@
 import { groupBy, unique } from "../../base/collections.js";
+import { editAt } from "../../changes/symbols.js";
 import { isVendored, roleOf } from "../../config/roles.js";
 import { redeclared } from "../../languages/flaws.js";
 import { LANGUAGES } from "../../languages/index.js";
@@ -6,7 +7,7 @@ import { type Flaw, hasFlag } from "../../model/facts.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
-import { editAt, unproven } from "../causes.js";
+import { unproven } from "../causes.js";
 import { defineRule } from "../rule.js";
 
 const flawsIn = (resolver: Resolver, file: SourceFile): Flaw[] => [

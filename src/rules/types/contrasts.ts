@@ -16,9 +16,10 @@ export function contrastsIn(context: Context): Contrast[] {
   return remember(known, context, () => {
     const { graph } = context;
     const retypings = retypingsOf(context);
-    const all = graph.files.flatMap((file) =>
-      retypings.demandsIn(file).flatMap((fed) => contrastOf(context, file, graph.twinsOf(file), fed) ?? []),
-    );
+    const all = graph.files.flatMap((file) => {
+      const twins = graph.twinsOf(file);
+      return retypings.demandsIn(file, twins).flatMap((fed) => contrastOf(context, file, twins, fed) ?? []);
+    });
     for (const { file, span, change, doubt } of all.filter(({ isUnchecked }) => isUnchecked)) {
       const reason = `the patch ${change.cause.summary}, and here ${doubt}`;
       context.unchecked({ path: file.path, line: file.lines.lineAt(span.start), reason });

@@ -42,7 +42,7 @@ export const mismatchedValue = defineRule({
       const detail = target.kind !== "unknown" && told ? `: ${told}` : "";
       yield {
         ...placeOf(contrast),
-        message: `this value no longer has the type that is expected here${value.kind === "unknown" ? "" : detail}`,
+        message: `this value ${contrast.isUnfed ? "does not have" : "no longer has"} the type that is expected here${value.kind === "unknown" ? "" : detail}`,
         help: "convert the value, or change the type that receives it",
       };
     }

@@ -31,7 +31,10 @@ function rejectionsFor(id: string, context: Context): Proposal[] {
       path,
       span: { start, end },
       message,
-      help: `make this agree with \`${change.after?.name ?? change.cause.name}\` as it is now`,
+      help:
+        change.before || change.after
+          ? `make this agree with \`${change.after?.name ?? change.cause.name}\` as it is now`
+          : "finish the change that this line expects, or correct it",
       cause: change.cause,
       doubt: unproven(doubt),
       weight: doubt ? 0.6 : 0.9,

@@ -191,8 +191,7 @@ export class MemberLookup implements Members {
     if (type.isStandard && symbols.length === 0) {
       const unlisted = unlistedMembers(type);
       if (unlisted?.has(name)) return { kind: "external", name, isOpaque: true, isListed: true };
-      const isEmpty = type.file.language.traits.emptySupertypes.has(type.name) || type.kind === "type-parameter";
-      if (!unlisted && !isEmpty) gaps.add(`${EXTERNAL_SUPERTYPE} \`${type.name}\``);
+      if (!unlisted && type.kind !== "type-parameter") gaps.add(gapInOutside(type.name, query));
     }
     if (hasFlag(type.declaration, "forward") && parts.length === 1) gaps.add("a forward declaration");
     const isForward = symbols.length > 0 && symbols.every(({ declaration }) => hasFlag(declaration, "forward"));
@@ -275,12 +274,20 @@ function lenderOf(type: Type, { from: { language } }: Query): Nominal | undefine
   return stub && nominal(stub, argumentsOf(type));
 }
 
-function gapIn(supertype: Type, { from }: Query): string | undefined {
+/** The gap that an outside supertype leaves, unless it surely lacks the member. */
+function gapInOutside(supertype: string, { name, from }: Query): string | undefined {
+  const { emptySupertypes, listedSupertypes, exportedNames } = from.language.traits;
+  const lacksIt =
+    emptySupertypes.has(supertype) ||
+    listedSupertypes?.get(supertype)?.has(name) === false ||
+    exportedNames?.test(name) === false;
+  return lacksIt ? undefined : `${EXTERNAL_SUPERTYPE} \`${supertype}\``;
+}
+
+function gapIn(supertype: Type, query: Query): string | undefined {
+  const { from } = query;
   if (supertype.kind === "name" && supertype.binding === CIRCULAR) return undefined;
   const areBuiltinsKnown = from.language.typing.builtins.size > 0;
   if (supertype.kind === "builtin") return areBuiltinsKnown ? undefined : `${EXTERNAL_SUPERTYPE} \`${supertype.name}\``;
-  if (supertype.kind !== "opaque") return UNKNOWN_SUPERTYPE;
-  return from.language.traits.emptySupertypes.has(supertype.name)
-    ? undefined
-    : `${EXTERNAL_SUPERTYPE} \`${supertype.name}\``;
+  return supertype.kind === "opaque" ? gapInOutside(supertype.name, query) : UNKNOWN_SUPERTYPE;
 }

@@ -2,6 +2,7 @@ import { memoisedPer, remember } from "../../base/collections.js";
 import { stemOf } from "../../base/paths.js";
 import type { Module } from "../../languages/language.js";
 import { hasFlag, isCallable, isType, type Reference } from "../../model/facts.js";
+import { OUTSIDE_NAMESPACE } from "../../model/gaps.js";
 import type { Query, Resolver, Scopes } from "../resolver.js";
 import type { CodeSymbol, SourceFile } from "../source-file.js";
 import { ownType } from "../types/generics.js";
@@ -169,7 +170,7 @@ export class ScopeLookup implements Scopes {
       return bound ?? throughWildcards(this.resolver, file, declaration.body, query, gaps, true) ?? gaps.missing();
     }
     const path = namespacePath(file, declaration.body);
-    gaps.add("a part of the namespace outside the repository");
+    gaps.add(OUTSIDE_NAMESPACE);
     return this.inSharedScope(path, query, gaps) ?? this.distant([path], query) ?? gaps.missing();
   }
 

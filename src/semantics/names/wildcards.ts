@@ -1,6 +1,7 @@
 /** Looks a name up through the wildcard imports of a scope. */
 
 import type { Wildcard } from "../../model/facts.js";
+import { MEMBER_HOOK } from "../../model/gaps.js";
 import type { Query, Resolver } from "../resolver.js";
 import type { SourceFile } from "../source-file.js";
 import { type Binding, CIRCULAR, fullNameOf, type Gaps } from "./binding.js";
@@ -18,7 +19,7 @@ export function throughWildcards(
   gaps: Gaps,
   fromOutside: boolean,
 ) {
-  gaps.add(file.scope(scope).open);
+  if (fromOutside || file.scope(scope).open !== MEMBER_HOOK) gaps.add(file.scope(scope).open);
   if (file.scope(scope).kind === "block" && file.facts.wildcards.length === 0) return undefined;
   if (file !== query.from && file.scope(scope).kind !== "block" && file.hasDamageNaming(query.name, scope))
     gaps.add(UNREAD_TEXT);
@@ -32,6 +33,7 @@ export function throughWildcards(
   for (const wildcard of laterImportsWin ? wildcards.toReversed() : wildcards) {
     const { of, exported, exportOnly, visibility } = wildcard;
     if (query.followed.has(wildcard) || (fromOutside ? !exported || !isVisible(wildcard) : exportOnly)) continue;
+    if (wildcard.onlyTypes && !mayBeType(query)) continue;
     query.followed.add(wildcard);
     const source = resolver.denote(file, scope, of);
     if (source === CIRCULAR) continue;
@@ -52,6 +54,10 @@ export function throughWildcards(
   const isHidden = found?.kind === "declared" && !found.symbols.some((symbol) => canReach(resolver, symbol, path));
   return isHidden && hasDependency ? undefined : found;
 }
+
+/** A qualifier is asked for as data, since it may be a variable. */
+const mayBeType = ({ name, space }: Query): boolean =>
+  space !== "method" && (space !== "data" || /^\p{Lu}/u.test(name));
 
 function wildcardTakes(resolver: Resolver, { language }: SourceFile, source: Binding, name: string): boolean {
   const [path] = language.wildcardTakes && source.kind === "module" ? source.module.files : [];

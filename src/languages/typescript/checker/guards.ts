@@ -5,14 +5,15 @@
 
 import { ts } from "ts-morph";
 
-/** Whether the union that an error is about was handed to such a function, or came from one, earlier in its body. */
+/** Whether the union or type parameter that an error is about was handed to such a function, or came from one, earlier in its body. */
 export function mayBeGuarded(checker: ts.TypeChecker, node: ts.Node): boolean {
   const root = rootOf(node);
   const body = ts.findAncestor(node, (each) => ts.isFunctionLike(each) || ts.isSourceFile(each));
   if (!root || !body) return false;
   const isTested = (each: ts.Node): boolean | undefined =>
     ts.isIdentifier(each) || ts.isPropertyAccessExpression(each)
-      ? rootOf(each)?.text === root.text && checker.getTypeAtLocation(each).isUnion()
+      ? rootOf(each)?.text === root.text &&
+        (checker.getTypeAtLocation(each).flags & (ts.TypeFlags.Union | ts.TypeFlags.TypeParameter)) !== 0
       : !ts.isFunctionLike(each) && !ts.isCallExpression(each) && ts.forEachChild(each, isTested);
   // A variable that is given an `any` goes back to its declared type.
   const isReset = (each: ts.Node) =>

@@ -1,0 +1,68 @@
+/**
+ * A host, a system header, a build flag or a macro can supply any name, so no name that the patch writes is surely missing
+ * where those are in play. These are the signs that one was meant to be the repository's own all the same.
+ */
+
+import { contains, wordsOf } from "../../base/text.js";
+import type { Use } from "../../graph/schema.js";
+import { isCallable } from "../../model/facts.js";
+import { DERIVE, HOST_GLOBAL, OUTSIDE_NAMESPACE, SYSTEM_NAME } from "../../model/gaps.js";
+import { type Binding, type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
+import { checkerOf } from "../../semantics/types/decide.js";
+import type { Context } from "../rule.js";
+
+/** What follows neither the type of a declaration or a cast, nor an attribute. */
+const AFTER_OPERAND = /^\s*([-+=!|.;,[?]|[<>]\s|\)(?!\s*[\w(]))/;
+
+export async function looksLikeOwnName(context: Context, use: Use, { open, receiver }: Missing): Promise<boolean> {
+  const { name } = use.reference;
+  // A derive adds no variant.
+  if (use.reference.receiver)
+    return (
+      typeBehind(receiver)?.kind === "enum" && /^[A-Z][A-Z\d]*[a-z]/.test(name) && open.every((gap) => gap === DERIVE)
+    );
+  // A module imports nearly all that it uses, but for what a bundler puts in.
+  if (open.every((gap) => gap === HOST_GLOBAL)) return !name.startsWith("__") && !(await isOfPlatform(context, use));
+  if (!open.every((gap) => gap === SYSTEM_NAME || gap === OUTSIDE_NAMESPACE)) return false;
+  return use.reference.call ? isOfOwnFamily(context, use) : isPlainVariable(context, use);
+}
+
+/** The checker's libraries list every class of the web platform, where our own list has only the common ones. */
+async function isOfPlatform({ head }: Context, { file, reference }: Use): Promise<boolean> {
+  const checker = /^[A-Z].*[a-z]/.test(reference.name) ? await checkerOf(head, file.language) : undefined;
+  return checker?.accepts([{ ...reference, path: file.path }], [])[0] === true;
+}
+
+/** A system has few variables. Its other names are capitalised or called, unless they are handed to one of its functions or to a macro. */
+function isPlainVariable({ head }: Context, { file, reference }: Use): boolean {
+  const { name, space, start, end } = reference;
+  const around = file.enclosing(start);
+  const body = around && isCallable(around.declaration) ? around.declaration.body : undefined;
+  if (space === "type" || space === "tag" || !/^[a-z]/.test(name) || name.endsWith("_t") || body === undefined)
+    return false;
+  const isOperand = AFTER_OPERAND.test(file.lines.text.slice(end, end + 20));
+  const isFunction = (binding: Binding) =>
+    binding.kind === "external" || symbolsOf(binding).some(({ declaration }) => isCallable(declaration));
+  const isHandedOut = file
+    .referencesNear(start)
+    .some(
+      (callee) =>
+        callee.call?.arguments.some((argument) => argument.start === start && argument.end === end) &&
+        !isFunction(head.resolve(file, callee)),
+    );
+  return isOperand && !isHandedOut && contains(file.scope(body), start);
+}
+
+/** Whether the functions of the file whose names open with the same word were all the repository's. */
+function isOfOwnFamily({ base, graph }: Context, { file, reference }: Use): boolean {
+  const [prefix, ...rest] = wordsOf(reference.name);
+  const old = graph.twinsOf(file)?.before;
+  if (!old || rest.length === 0 || file.named(reference.name).length > 0) return false;
+  const isKin = (name: string) => caseOf(name) === caseOf(reference.name) && wordsOf(name)[0] === prefix;
+  const called = old.written.filter(({ name, call, receiver }) => call && !receiver && isKin(name));
+  const hasKin =
+    called.length > 0 || old.declaredIn(0).some(({ name, declaration }) => isCallable(declaration) && isKin(name));
+  return hasKin && called.every((each) => base.resolve(old, each).kind === "declared");
+}
+
+const caseOf = (name: string): string => `${/^_*[a-z]/.test(name)} ${/[a-z]/.test(name)} ${/[^_]_/.test(name)}`;
