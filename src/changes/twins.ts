@@ -4,6 +4,9 @@ import type { Obligation, Reference } from "../model/facts.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import { LineDiff } from "./line-diff.js";
 
+/** Why what a patch wrote is only suspected. */
+export const NO_TWIN = "there is no earlier version to compare it with";
+
 /** Each list of facts that was searched, by line. */
 const byLine = new WeakMap<readonly Span[], Map<number, Span[]>>();
 

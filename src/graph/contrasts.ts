@@ -3,7 +3,7 @@
 import { memoisedPer } from "../base/collections.js";
 import { contains, type Span } from "../base/text.js";
 import type { SymbolChange } from "../changes/patch.js";
-import type { Twins } from "../changes/twins.js";
+import { NO_TWIN, type Twins } from "../changes/twins.js";
 import { argumentsOf, type Fit, isBuiltin, no, UNKNOWN_TYPE } from "../model/types.js";
 import { symbolsOf, type Type } from "../semantics/names/binding.js";
 import type { Resolver } from "../semantics/resolver.js";
@@ -202,9 +202,7 @@ function failure(demand: Demand, before: Fit | undefined, doubt: string | undefi
       return before.doubt && !doubt ? { doubt } : undefined;
     default:
       // `unresolved-reference` knows what else may supply a member that the patch wrote. A new switch need not be whole.
-      return demand.kind === "member" || (demand.kind === "match" && doubt)
-        ? undefined
-        : { doubt: doubt ?? "there is no earlier version to compare it with" };
+      return demand.kind === "member" || (demand.kind === "match" && doubt) ? undefined : { doubt: doubt ?? NO_TWIN };
   }
 }
 

@@ -8,6 +8,7 @@ import { groupBy, isDefined, remember, unique } from "../../base/collections.js"
 import { contains, mentions, type Span } from "../../base/text.js";
 import type { SymbolChange } from "../../changes/patch.js";
 import { editAt } from "../../changes/symbols.js";
+import { NO_TWIN } from "../../changes/twins.js";
 import { isVendored } from "../../config/roles.js";
 import type { CheckerError, Site } from "../../languages/checker.js";
 import type { Language } from "../../languages/language.js";
@@ -34,8 +35,6 @@ interface Inferred {
   after: CodeSymbol;
   change: SymbolChange;
 }
-
-const NO_EARLIER_VERSION = "there is no earlier version to compare it with";
 
 export class Rejections {
   /** The declarations of either tree whose uses are to be checked. */
@@ -169,7 +168,7 @@ export class Rejections {
       if (oldLine) return [{ ...error, change }];
       // A written line has no twin. If its file had errors before, the checker lacks something that the build has.
       const gap = earlier.length > 0 || error.doubt ? "the line is new, and the build may know more" : undefined;
-      return [{ ...error, change, doubt: NO_EARLIER_VERSION, gap }];
+      return [{ ...error, change, doubt: NO_TWIN, gap }];
     });
   }
 

@@ -16,6 +16,8 @@ export interface Branches {
   conditional: Span[];
   /** What `#if 0` turns off. */
   disabled: Span[];
+  /** The directives that open a branch which never ends, or that end one which never opened. */
+  unpaired: Span[];
 }
 
 interface Group {
@@ -33,7 +35,7 @@ const CONTINUES = /^(else|elif(n?def)?)$/;
 const MUCH_LONGER = 100;
 
 export function readBranches({ code, directives }: Lexed, length: number): Branches {
-  const result: Branches = { kept: [], setAside: [], directives: [], conditional: [], disabled: [] };
+  const result: Branches = { kept: [], setAside: [], directives: [], conditional: [], disabled: [], unpaired: [] };
   const groups: Group[] = [];
   const guard = includeGuard(directives);
   const ends = once(() => branchEnds(directives));
@@ -55,6 +57,7 @@ export function readBranches({ code, directives }: Lexed, length: number): Branc
     }
     const isOff = tokens.length === 1 && tokens[0]?.text === "0";
     const group = keyword === "endif" || CONTINUES.test(keyword) ? groups.pop() : undefined;
+    if (!group && (keyword === "endif" || CONTINUES.test(keyword))) result.unpaired.push({ start, end });
     const isLive = !inState("disabled");
     if (isLive && !guard.includes(directive)) result.directives.push(directive);
     if (isLive && group?.state === "disabled") result.disabled.push({ start: group.branchStart, end: start });
@@ -75,6 +78,7 @@ export function readBranches({ code, directives }: Lexed, length: number): Branc
     }
   }
   takeCodeUpTo(code.length);
+  result.unpaired.push(...groups.map(({ start }) => ({ start, end: start + 1 })));
   const unclosed = groups.find(({ isGuard }) => !isGuard);
   if (unclosed) result.conditional.push({ start: unclosed.start, end: length });
   return { ...result, kept: withoutObjectiveC(result.kept) };

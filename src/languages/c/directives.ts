@@ -6,9 +6,12 @@ import type { Source } from "./source.js";
 import { type Directive, isName, type Token, TokenList } from "./tokens.js";
 import { numberLiteral } from "./typing/numbers.js";
 
+const UNPAIRED = { message: "this conditional directive has no partner", help: "give each `#if` one `#endif`" };
+
 /** Reads the preprocessor lines. Macros know no scopes, so all of them belong to the file. */
 export function readDirectives(out: FactsBuilder, source: Source): void {
   const probes = once(() => source.text.includes("__has_include"));
+  for (const span of source.branches.unpaired) out.refuse(span, UNPAIRED);
   for (const directive of source.branches.directives) {
     if (directive.keyword === "define") define(out, source, directive);
     else if (/^(include(_next)?|import)$/.test(directive.keyword)) include(out, source, directive, probes);

@@ -19,6 +19,7 @@ const JUMPS: Jumps = {
 const BLOCKS = wordSet(`block if_statement for_statement default_case
   communication_case`);
 
+const BARE_RETURN = { message: "the function has results, and this `return` gives none", help: "give them" };
 const MISSING_RETURN = { message: "the function has results, and can end without a `return`", help: "add one" };
 const NOTHING_NEW = { message: "`:=` declares nothing new here", help: "assign with `=`, or choose another name" };
 
@@ -331,6 +332,7 @@ class GoStatements extends GoExpressions {
 
   private returnStatement(node: SyntaxNode): void {
     const [given, expected] = [node.children[0]?.children ?? [], this.returning.at(-1) ?? []];
+    if (given.length === 0 && expected[0]?.name === "") this.out.refuse(node, BARE_RETURN);
     const isSoleCall = given.length === 1 && given[0]?.type === "call_expression";
     const values = this.values(given, isSoleCall ? expected.length || 1 : given.length);
     // No value fits a tuple, which shows that there are too many or too few.

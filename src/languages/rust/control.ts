@@ -141,7 +141,9 @@ const JUMPS: Jumps = {
 
 const leaving: ControlReader = (reader, node) => {
   if (node.type !== "return_expression" && reader.macroDepth === 0) judgeJump(reader.out, node, JUMPS);
-  for (const child of node.children) reader.visit(child, node.type === "return_expression" ? reader.result : undefined);
+  const result = node.type === "return_expression" ? reader.result : undefined;
+  if (result && node.children.length === 0) reader.out.operate(node, "flow", UNIT, result);
+  for (const child of node.children) reader.visit(child, result);
   return NEVER;
 };
 

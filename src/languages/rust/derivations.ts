@@ -118,6 +118,11 @@ export const DERIVATIONS: Readonly<Record<string, Operation>> = {
   ...Object.fromEntries(Object.entries(METHODS).map(([name, operation]) => [`.${name}`, operation])),
   /** A variable's type, from its value and from the first thing that is later put into it. */
   let: (_types, value, later) => closed(completed(enumOf(value), later)),
+  /** What a block gives that ends in a statement. One that may never return may stand for anything. */
+  statement: (_types, value) =>
+    value.kind === "unknown" || value.kind === "opaque" || isBuiltin(value, "never")
+      ? builtin("never")
+      : builtin("tuple"),
   /** Two branches that give one value. Where a coercion may unite them, nothing is asked. */
   either(types, earlier, later) {
     const isRefused =

@@ -8,7 +8,7 @@ import { readExternCrate, readModLine, readUse } from "./imports.js";
 import { declareItem, readAlias, readConstant, readDataType, readFunction, readImpl, readTrait } from "./items.js";
 import { readAttribute, readMacroCall, readMacroRules } from "./macros.js";
 import { parseFile } from "./parsing.js";
-import { NEVER, plainName, type Reader } from "./reader.js";
+import { NEVER, plainName, type Reader, UNIT } from "./reader.js";
 
 type NamedItemReader = (reader: Reader, item: Attributed, name: SyntaxNode) => void;
 
@@ -26,6 +26,8 @@ const NAMED_ITEMS = new Map<string, NamedItemReader>([
   ["macro_definition", readMacroRules],
   ["mod_item", readModule],
 ]);
+
+const ENDING = /^(assignment_expression|compound_assignment_expr|try_expression)$/;
 
 export function extractRust(text: string): FileFacts {
   const syntax = parseFile(text);
@@ -113,14 +115,21 @@ class RustStatements implements Reader {
     return UNKNOWN;
   }
 
-  /** A block without a last value gives `()` or never ends, and is taken to suit any use. */
+  /** A block without a last value gives `()` or never ends. It suits any use, unless its last statement is seen to end. */
   readSequence(node: SyntaxNode, target?: Expression): Expression {
     const tail = node.type === "block" ? tailOf(node) : undefined;
-    let value = NEVER;
+    let [value, last] = [NEVER, UNKNOWN];
     for (const item of withAttributes(node.children)) {
       for (const attribute of item.attributes) readAttribute(this, attribute);
       if (tail && item.node === node.children.at(-1)) value = this.visit(item.node, target);
-      else this.read(item);
+      else last = this.read(item);
+    }
+    const statement = !tail && node.parent?.type === "function_item" ? node.children.at(-1) : undefined;
+    if (statement && target && last !== NEVER) {
+      const given = ENDING.test(statement.children[0]?.type ?? "")
+        ? UNIT
+        : this.out.operate(statement, "statement", last);
+      this.out.operate({ start: node.end - 1, end: node.end }, "flow", given, target);
     }
     return value;
   }

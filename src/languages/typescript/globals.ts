@@ -32,7 +32,7 @@ const TESTS = `describe it test suite bench expect assert context specify before
   setup teardown suiteSetup suiteTeardown fit xit xtest fdescribe xdescribe fail pending jest vi vitest jasmine spyOn
   spyOnProperty spyOnAllFunctions expectAsync expectTypeOf assertType onTestFailed onTestFinished cy Cypress jestPuppeteer`;
 const FRAMEWORKS = `defineProps defineEmits defineExpose defineOptions defineSlots defineModel withDefaults $state $derived
-  $effect $props $bindable $inspect $host $$props $$restProps $$slots acquireVsCodeApi chrome browser React`;
+  $effect $props $bindable $inspect $host $$props $$restProps $$slots acquireVsCodeApi chrome browser`;
 
 const NAMES = wordSet(`${LANGUAGE} ${NODE} ${BROWSER} ${TESTS} ${FRAMEWORKS}`);
 const FAMILIES =

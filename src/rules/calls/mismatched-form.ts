@@ -1,5 +1,6 @@
 import { newBounds } from "../../changes/differences.js";
 import { displayName, editAt } from "../../changes/symbols.js";
+import { NO_TWIN } from "../../changes/twins.js";
 import type { Use } from "../../graph/schema.js";
 import type { Usage } from "../../languages/typing.js";
 import { type Expression, isType } from "../../model/facts.js";
@@ -60,7 +61,7 @@ export const mismatchedForm = defineRule({
         message: `\`${displayName(change.after)}\` now ${fit.why}`,
         help: `write this as ${change.after.path}:${change.after.line} asks`,
         cause: change.cause,
-        doubt: unproven(fit.doubt ?? (old ? inMacro : "there is no earlier version to compare it with")),
+        doubt: unproven(fit.doubt ?? (old ? inMacro : NO_TWIN)),
         isGeneral: true,
         weight: 0.9,
       };
@@ -90,7 +91,7 @@ function* writtenAmiss({ base, head }: Context, use: Use): Iterable<Proposal> {
     message: `\`${displayName(symbol)}\` ${fit.why}`,
     help: `change ${symbol.path}:${symbol.line} to suit this use, or write the use as it asks`,
     cause: editAt(file, reference.start),
-    doubt: unproven("there is no earlier version to compare it with"),
+    doubt: unproven(NO_TWIN),
     isGeneral: true,
   };
 }

@@ -57,12 +57,12 @@ export const inaccessibleMember = defineRule({
   },
 });
 
-/** The re-export or `mod` line that a use goes through, if the patch hid it from that use. */
-function closedImport(context: Context, { file, binding, before }: Use): CodeSymbol | undefined {
-  const [gate] = viaOf(binding);
-  const old = gate && changeTo(context, [gate], ["visibility"])?.before;
-  const wasOpen = old && before && canReach(context.base, old, before.file.path);
-  return wasOpen && !canReach(context.head, gate, file.path) ? gate : undefined;
+/** The import or `mod` line that a use goes through, if the patch hid it from that use, or left it where a moved item was. */
+function closedImport({ base, head }: Context, { file, binding, before }: Use): CodeSymbol | undefined {
+  const [[gate], [old]] = [viaOf(binding), viaOf(before?.binding)];
+  if (!gate || !before || !["declared", "module"].includes(before.binding.kind)) return undefined;
+  const wasOpen = !old || canReach(base, old, before.file.path);
+  return wasOpen && !canReach(head, gate, file.path) ? gate : undefined;
 }
 
 /** What a use means, if it may use none of the overloads that take its arguments. */
@@ -91,7 +91,8 @@ function likelyHiddenFrom(resolver: Resolver, { file, reference, binding }: Reso
 
 function causeOf(context: Context, { file, reference, before, isWritten }: Use, symbol: CodeSymbol): Cause | undefined {
   const { base, head, patch } = context;
-  if (symbol.kind === "import") return changeTo(context, [symbol], ["visibility"])?.cause;
+  if (symbol.kind === "import")
+    return changeTo(context, [symbol, ...symbolsOf(before?.binding)], ["visibility", "moved"])?.cause;
   if (!before) {
     const { overrides, friends } = file.language.traits;
     // Without a twin, it is judged only where nothing that we cannot see has a say in access.

@@ -47,6 +47,9 @@ export function mayBeSetAtRunTime(context: Context, use: Use, missing: Missing):
   // A mixin uses what the classes that it is mixed into declare, and a declared type may have been narrowed.
   const isOnObject = missing.receiver !== undefined && "arguments" in missing.receiver;
   if (isOnObject && file.language.traits.readsAbsentMembers && !reference.call) return true;
+  // No subtype has it, and what another class gives its own instances does not reach this one.
+  if (isOnSelf(use) && isOnObject && reference.name.startsWith("_"))
+    return isSetFromOutside(context.head, reference.name);
   const isExact = !isOnObject || isConstructedHere(use);
   if (
     !isExact &&
@@ -57,15 +60,23 @@ export function mayBeSetAtRunTime(context: Context, use: Use, missing: Missing):
   return isAssignedOrQuoted(context.head, reference.name);
 }
 
-const isAssignedOrQuoted = memoisedPer((head: Resolver, name) =>
-  head.tree.search(name).some((path) => {
-    const other = head.file(path);
-    if (other?.referencesTo(name).some(({ usage }) => usage === "write")) return true;
-    return other?.facts.strings.some(
-      (span) => other.lines.slice(span) === name && !other.facts.publicNames?.includes(name),
-    );
-  }),
-);
+const isOnSelf = ({ file, reference }: Pick<Use, "file" | "reference">): boolean =>
+  reference.receiver?.kind === "self" || receiverOf(file.facts, reference)?.name === "self";
+
+const assignedOrQuoted = (counts: (write: Pick<Use, "file" | "reference">) => boolean) =>
+  memoisedPer((head: Resolver, name) =>
+    head.tree.search(name).some((path) => {
+      const file = head.file(path);
+      if (file?.referencesTo(name).some((reference) => reference.usage === "write" && counts({ file, reference })))
+        return true;
+      return file?.facts.strings.some(
+        (span) => file.lines.slice(span) === name && !file.facts.publicNames?.includes(name),
+      );
+    }),
+  );
+
+const isAssignedOrQuoted = assignedOrQuoted(() => true);
+const isSetFromOutside = assignedOrQuoted((write) => !isOnSelf(write));
 
 /** Whether the file tests what the receiver is, after which it may be of any type at all. */
 function isNarrowed({ file, reference }: Use): boolean {
@@ -75,7 +86,7 @@ function isNarrowed({ file, reference }: Use): boolean {
 
 const testsTypeOf = memoisedPer(({ lines }: SourceFile, receiver) => {
   const name = escapeRegExp(receiver);
-  const test = `\\b(isinstance|hasattr|is[A-Z_]\\w*)\\([\\w.]*\\b${name}\\b|\\b${name} instanceof\\b|\\btypeof ${name}\\b`;
+  const test = `(?<!\\b(def|function) )\\b(isinstance|hasattr|is[A-Z_]\\w*)\\([\\w.]*\\b${name}\\b|\\b${name} instanceof\\b|\\btypeof ${name}\\b`;
   return new RegExp(test).test(lines.text);
 });
 

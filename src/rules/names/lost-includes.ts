@@ -1,6 +1,7 @@
-/** Where headers are included as text: the uses of what a file included, at any remove, and no longer does. */
+/** Where headers are included as text: the uses of what a file no longer includes, at any remove, or never did. */
 
 import { uniqueBy } from "../../base/collections.js";
+import { isDistinctive } from "../../base/text.js";
 import { editAt } from "../../changes/symbols.js";
 import type { Use } from "../../graph/schema.js";
 import { type Resolved, symbolsOf } from "../../semantics/names/binding.js";
@@ -8,6 +9,8 @@ import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { causeOfLoss, unreachable } from "../causes.js";
 import type { Context, Proposal } from "../rule.js";
+
+const UNSEEN_ROUTE = "a build may include it in a way that we cannot see";
 
 /** One `#include` mends a file, so only its first use of each header is reported. */
 export function* usesOfLostIncludes(context: Context): Iterable<Proposal> {
@@ -29,7 +32,43 @@ export function* usesOfLostIncludes(context: Context): Iterable<Proposal> {
       message,
       help: "include it here",
       cause: droppedAt(context, use, symbol) ?? causeOfLoss(context, use, before),
-      doubt: unreachable("a build may include it in a way that we cannot see"),
+      doubt: unreachable(UNSEEN_ROUTE),
+      isGeneral: true,
+      weight: 0.7,
+    };
+  }
+}
+
+/** The uses that the patch wrote of what a header declares, in a source file that does not include it. */
+export function* usesOfUnincluded({ base, head, graph }: Context): Iterable<Proposal> {
+  const headerOf = ({ binding }: Resolved) =>
+    binding.kind === "declared" && binding.distant ? binding.symbols[0]?.path : undefined;
+  const isUnincluded = (use: Use) => {
+    const { file, reference, before, isWritten } = use;
+    const { unitsWith, absentIncludes } = head.modules(file.language);
+    const isNew = isWritten && !before && !reference.lenient && !reference.receiver && reference.space !== "tag";
+    if (!isNew || !headerOf(use) || !isDistinctive(reference.name) || !unitsWith?.(file.path).includes(file.path))
+      return false;
+    return file.enclosing(reference.start)?.kind !== "macro" && absentIncludes?.(file.path).length === 0;
+  };
+  for (const use of uniqueBy(graph.uses.filter(isUnincluded), (each) => `${each.file.path} ${headerOf(each)}`)) {
+    const { file, reference } = use;
+    // A file that already used something out of its sight gets it by a route that we cannot follow.
+    const old = graph.twinsOf(file)?.before;
+    if (
+      !old ||
+      old.written.some(
+        (each) => !each.receiver && headerOf({ file: old, reference: each, binding: base.resolve(old, each) }),
+      )
+    )
+      continue;
+    yield {
+      path: file.path,
+      span: reference,
+      message: `\`${reference.name}\` is declared in ${headerOf(use)}, which this file does not include`,
+      help: "include it here",
+      cause: editAt(file, reference.start),
+      doubt: unreachable(UNSEEN_ROUTE),
       isGeneral: true,
       weight: 0.7,
     };

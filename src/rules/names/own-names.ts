@@ -5,9 +5,10 @@
 
 import { contains, wordsOf } from "../../base/text.js";
 import type { Use } from "../../graph/schema.js";
-import { isCallable } from "../../model/facts.js";
+import { isCallable, type Reference } from "../../model/facts.js";
 import { DERIVE, HOST_GLOBAL, OUTSIDE_NAMESPACE, SYSTEM_NAME } from "../../model/gaps.js";
 import { type Binding, type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
+import type { CodeSymbol } from "../../semantics/source-file.js";
 import { checkerOf } from "../../semantics/types/decide.js";
 import type { Context } from "../rule.js";
 
@@ -24,7 +25,7 @@ export async function looksLikeOwnName(context: Context, use: Use, { open, recei
   // A module imports nearly all that it uses, but for what a bundler puts in.
   if (open.every((gap) => gap === HOST_GLOBAL)) return !name.startsWith("__") && !(await isOfPlatform(context, use));
   if (!open.every((gap) => gap === SYSTEM_NAME || gap === OUTSIDE_NAMESPACE)) return false;
-  return use.reference.call ? isOfOwnFamily(context, use) : isPlainVariable(context, use);
+  return use.reference.call || isConstantName(name) ? isOfOwnFamily(context, use) : isPlainVariable(context, use);
 }
 
 /** The checker's libraries list every class of the web platform, where our own list has only the common ones. */
@@ -41,28 +42,33 @@ function isPlainVariable({ head }: Context, { file, reference }: Use): boolean {
   if (space === "type" || space === "tag" || !/^[a-z]/.test(name) || name.endsWith("_t") || body === undefined)
     return false;
   const isOperand = AFTER_OPERAND.test(file.lines.text.slice(end, end + 20));
-  const isFunction = (binding: Binding) =>
-    binding.kind === "external" || symbolsOf(binding).some(({ declaration }) => isCallable(declaration));
+  const mayBeMacro = (binding: Binding) =>
+    binding.kind === "missing" || symbolsOf(binding).some(({ kind }) => kind === "macro");
   const isHandedOut = file
     .referencesNear(start)
     .some(
       (callee) =>
         callee.call?.arguments.some((argument) => argument.start === start && argument.end === end) &&
-        !isFunction(head.resolve(file, callee)),
+        mayBeMacro(head.resolve(file, callee)),
     );
   return isOperand && !isHandedOut && contains(file.scope(body), start);
 }
 
-/** Whether the functions of the file whose names open with the same word were all the repository's. */
+const isConstantName = (name: string): boolean => /^[A-Z][A-Z\d_]*$/.test(name);
+
+/** Whether the functions or constants of the file whose names open with the same word were all the repository's. */
 function isOfOwnFamily({ base, graph }: Context, { file, reference }: Use): boolean {
   const [prefix, ...rest] = wordsOf(reference.name);
   const old = graph.twinsOf(file)?.before;
   if (!old || rest.length === 0 || file.named(reference.name).length > 0) return false;
   const isKin = (name: string) => caseOf(name) === caseOf(reference.name) && wordsOf(name)[0] === prefix;
-  const called = old.written.filter(({ name, call, receiver }) => call && !receiver && isKin(name));
-  const hasKin =
-    called.length > 0 || old.declaredIn(0).some(({ name, declaration }) => isCallable(declaration) && isKin(name));
-  return hasKin && called.every((each) => base.resolve(old, each).kind === "declared");
+  const used = old.written.filter(
+    ({ name, call, receiver }) => !receiver && (call || isConstantName(name)) && isKin(name),
+  );
+  const isDeclaredKin = ({ name, declaration }: CodeSymbol) =>
+    (isCallable(declaration) || isConstantName(name)) && isKin(name);
+  const isOurs = (each: Reference) => each.lenient === undefined && base.resolve(old, each).kind === "declared";
+  return (used.length > 0 || old.declaredIn(0).some(isDeclaredKin)) && used.every(isOurs);
 }
 
 const caseOf = (name: string): string => `${/^_*[a-z]/.test(name)} ${/[a-z]/.test(name)} ${/[^_]_/.test(name)}`;

@@ -11,6 +11,7 @@ import { INCOMPLETE_STUB, isNewTestInput, isStubFile, unreachable } from "../cau
 import { type Context, defineRule } from "../rule.js";
 import { mayHaveOtherType } from "./c-builds.js";
 import { isStandardReceiver, mayBeAttachedToAnyType, mayBeSetAtRunTime } from "./late-members.js";
+import { usesOfUnincluded } from "./lost-includes.js";
 import { describeLoss } from "./lost-names.js";
 import { looksLikeOwnName } from "./own-names.js";
 
@@ -81,6 +82,7 @@ export const unresolvedReference = defineRule({
         weight: 0.9,
       };
     }
+    yield* usesOfUnincluded(context);
   },
 });
 

@@ -1,8 +1,11 @@
 import { plural } from "../../base/text.js";
+import { editAt } from "../../changes/symbols.js";
+import { NO_TWIN } from "../../changes/twins.js";
+import { roleOf } from "../../config/roles.js";
 import { type Construction, hasFlag } from "../../model/facts.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
-import { changeTo, unreachable } from "../causes.js";
+import { changeTo, unproven, unreachable } from "../causes.js";
 import { defineRule } from "../rule.js";
 
 export const missingField = defineRule({
@@ -25,15 +28,18 @@ export const missingField = defineRule({
       hasFlag(declaration, "required") || (kind === "field" && file.language.traits.positionalLiterals);
     const changed = patch.symbols.flatMap(({ kind, before, after }) => (kind === "edited" ? [] : [before, after]));
     const families = new Set(changed.map((symbol) => symbol && isListed(symbol) && symbol.file.language.family));
-    for (const file of graph.files.filter(({ language }) => families.has(language.family))) {
+    for (const file of graph.files) {
+      const isReached = families.has(file.language.family);
+      if (!isReached && !patch.fileAtHead(file.path)) continue;
       const twins = graph.twinsOf(file);
       const unchecked = head.modules(file.language).isUnchecked?.(file.path)
         ? "no tsconfig includes this file"
         : undefined;
       for (const literal of file.facts.constructions) {
-        const now = literal.open ? undefined : shortfall(head, file, literal);
-        if (!now || (now.lacking.length === 0 && !now.isMiscounted)) continue;
         const old = twins?.among(twins.before.facts.constructions, file.facts.constructions, literal);
+        const isEdited = old ? !twins?.haveSameText(old, literal) : !file.language.checker;
+        const now = literal.open || !(isReached || isEdited) ? undefined : shortfall(head, file, literal);
+        if (!now || (now.lacking.length === 0 && !now.isMiscounted)) continue;
         const was = twins && old && shortfall(base, twins.before, old);
         // A field that was renamed shows up as a stale key instead.
         const lacking = now.lacking.filter((field) => {
@@ -42,7 +48,8 @@ export const missingField = defineRule({
         });
         const counted = now.isMiscounted && !was?.isMiscounted ? [...now.fields, ...(was?.fields ?? [])] : [];
         const change = changeTo(context, [...lacking, ...counted], ["added", "signature", "removed", "renamed"]);
-        if (!change || (old && !was)) continue;
+        const isShort = isEdited && lacking.length + counted.length > 0 && roleOf(file.path, true) !== "fixture";
+        if (!(change || isShort) || (old && !was)) continue;
         const isConditional =
           lacking.length > 0 && lacking.every(({ declaration }) => hasFlag(declaration, "conditional"));
         const names = lacking.map(({ name }) => `\`${name}\``).join(", ");
@@ -54,8 +61,10 @@ export const missingField = defineRule({
             ? `this ${subject} does not give ${names}`
             : `this ${subject} gives ${plural(literal.positional ?? 0, "value")} for ${plural(now.fields.length, "field")}`,
           help: names ? `add ${names}` : "give one value for each field",
-          cause: change.cause,
-          doubt: unreachable(isConditional ? "the field exists only in some builds" : unchecked),
+          cause: change?.cause ?? editAt(file, literal.start),
+          doubt:
+            unreachable(isConditional ? "the field exists only in some builds" : unchecked) ??
+            unproven(change || old ? undefined : NO_TWIN),
           weight: 0.9,
         };
       }
