@@ -231,14 +231,16 @@ class Retypings implements Sources {
       ([symbol, { after }]) => symbol.file === file && symbol === after && !isType(symbol.declaration),
     );
     // What a function returns goes to its result type, though no operand names the function.
-    const around = ({ start }: Obligation) =>
-      changed.find(([{ declaration }]) => contains(declaration.extent, start))?.[1];
+    const around = ({ start, operator }: Obligation) =>
+      operator === "flow" || operator === file.language.traits.earlyReturn
+        ? changed.find(([{ declaration }]) => contains(declaration.extent, start))?.[1]
+        : undefined;
     const ofObligation = (obligation: Obligation): FedDemand[] => {
       const demand = demandOf(obligation);
       const change =
         demand.kind === "match"
           ? this.newVariant(file, obligation)
-          : (feeds.ofObligation(obligation) ?? (demand.kind === "flow" ? around(obligation) : undefined));
+          : (feeds.ofObligation(obligation) ?? around(obligation));
       return change ? [{ demand, change }] : ifWritten(demand);
     };
     // In the order of evaluation, a long chain of calls or operators needs no deep recursion.

@@ -1,8 +1,10 @@
 /** Chooses which references of the files that the walk reached may be affected, and resolves each in both trees. */
 
 import { groupBy, remember, unique } from "../base/collections.js";
+import { contains, type Span } from "../base/text.js";
+import type { FileChange } from "../changes/patch.js";
 import { Twins } from "../changes/twins.js";
-import { type Reference, receiverOf } from "../model/facts.js";
+import { isCallable, type Reference, receiverOf } from "../model/facts.js";
 import { type Binding, symbolsOf } from "../semantics/names/binding.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import { isShorthand } from "../semantics/types/signatures.js";
@@ -112,12 +114,14 @@ export class SiteFinder {
       const source = receiverOf(file.facts, reference);
       return source && names.has(source.name) && (touched || !this.isNamesake(file, source));
     };
+    const curtailed = touched ? curtailedFunctions(twins, touched) : [];
     const shorthands = new Set(shorthandsFor(file, names));
     return file.written.filter(
       (reference) =>
         names.has(reference.name) ||
         (reference.call && shorthands.has(reference.name)) ||
         isEdited(reference) ||
+        (reference.call && curtailed.some((extent) => contains(extent, reference.start))) ||
         isDoubtfulImport(reference) ||
         (reference.receiver ? isMemberOfChanged(reference) : losesScope || (touched && losesLocal(twins, reference))),
     );
@@ -208,6 +212,20 @@ function losesLocal(twins: Twins, reference: Reference): boolean {
   if (twins.before.named(reference.name).length === 0 || isLocal(twins.after, reference)) return false;
   const old = twins.ofReference(reference);
   return old !== undefined && isLocal(twins.before, old);
+}
+
+/** The extents of the functions that lost a line by which they permitted something, such as a `catch`. */
+function curtailedFunctions({ before, after }: Twins, { diff }: FileChange): Span[] {
+  const { permissions } = after.language.traits;
+  return diff.hunks.flatMap(({ baseStart, baseEnd, headStart }) => {
+    if (!permissions || baseEnd === baseStart) return [];
+    const lost = before.lines.slice({
+      start: before.lines.spanOf(baseStart).start,
+      end: before.lines.spanOf(baseEnd - 1).end,
+    });
+    const around = permissions.test(lost) ? after.enclosing(after.lines.spanOf(headStart).end - 1) : undefined;
+    return around && isCallable(around.declaration) ? around.declaration.extent : [];
+  });
 }
 
 function losesWildcard(before: SourceFile, after: SourceFile): boolean {

@@ -200,6 +200,10 @@ export interface Traits {
   failingResult?: RegExp;
   /** Whether tests replace the names of a module as it runs, as `unittest.mock` does. */
   patchesModules?: boolean;
+  /** The operator that hands a failure to the function's caller. */
+  earlyReturn?: string;
+  /** The words by which a function permits what some calls in it need. */
+  permissions?: RegExp;
   /** Whether callers must deal with some exceptions. */
   checkedExceptions?: boolean;
   /** Whether a private method can be overridden. */

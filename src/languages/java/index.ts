@@ -17,6 +17,7 @@ const java: Language = {
   traits: {
     bareMembers: "everywhere",
     packagesSpanFiles: true,
+    permissions: /\b(catch|throws)\b/,
     standardPackages: /^java\./,
     fullNames: "packages",
     oneTypePerFile: true,

@@ -11,6 +11,7 @@ import { namesType, readPath, readType, typeArguments } from "./types.js";
 /** In a hexadecimal number, `f32` is three digits. */
 const SUFFIX = /[ui](\d+|size)$|(?<!^0x.*)f(32|64)$/;
 
+const SHARED_SELF = { message: "this function takes `&self`, and cannot assign to a field", help: "take `&mut self`" };
 const NO_SELF = { message: "this function takes no `self`", help: "take `self` again, or do without it" };
 
 const lacksSelf = (around: Declaration | undefined): boolean =>
@@ -75,7 +76,9 @@ export function readExpression(reader: Reader, node: SyntaxNode): Expression {
     case "unary_expression":
       return out.operate(node, `unary ${node.all[0]?.type}`, reader.visit(node.children[0]));
     case "binary_expression":
+      return readBinary(reader, node);
     case "compound_assignment_expr":
+      judgeWrite(reader, node.field("left"));
       return readBinary(reader, node);
     case "assignment_expression":
       return readAssignment(reader, node);
@@ -132,9 +135,15 @@ function readBinary(reader: Reader, node: SyntaxNode): Expression {
   return UNIT;
 }
 
+function judgeWrite({ out, macroDepth }: Reader, place: SyntaxNode | undefined): void {
+  const isOwnField = place !== undefined && macroDepth === 0 && /^self(\.\w+)+$/.test(place.text);
+  if (isOwnField && enclosingMember(out.facts, out.scope)?.form?.receiver === "shared") out.refuse(place, SHARED_SELF);
+}
+
 function readAssignment(reader: Reader, node: SyntaxNode): Expression {
   const [left, right] = [node.field("left"), node.field("right")];
   const place = reader.visit(left);
+  judgeWrite(reader, left);
   if (left?.type === "identifier") reader.out.reassignments.assignTo(reader.out.referenceOf(place));
   const isOpen = left?.type === "identifier" && reader.openLocals.size > 0;
   const value = reader.visit(right, isOpen ? undefined : place);

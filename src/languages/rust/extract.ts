@@ -1,6 +1,7 @@
-import { type Expression, type FileFacts, UNKNOWN } from "../../model/facts.js";
+import { type Declaration, type Expression, type FileFacts, hasFlag, isType, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { FactsBuilder } from "../builder.js";
+import { redeclarations } from "../flaws.js";
 import { Attributed, withAttributes } from "./attributes.js";
 import { CONTROL, tailOf } from "./control.js";
 import { readExpression } from "./expressions.js";
@@ -33,7 +34,16 @@ export function extractRust(text: string): FileFacts {
   const syntax = parseFile(text);
   const out = new FactsBuilder(syntax, text.length);
   new RustStatements(out, text).visit(syntax.root);
+  if (syntax.errors.length === 0)
+    for (const flaw of redeclarations(out.facts.declarations, (each) => keyOf(out.facts, each))) out.refuse(flaw, flaw);
   return out.finish();
+}
+
+/** Two functions or types of one name clash, unless a `#[cfg]` or a macro has a say in either. */
+function keyOf({ scopes }: FileFacts, declaration: Declaration): string | undefined {
+  const isItem = ["function", "method", "class", "enum", "interface"].includes(declaration.kind);
+  const isPlain = (["conditional", "wrapped", "synthetic"] as const).every((flag) => !hasFlag(declaration, flag));
+  return isItem && isPlain && !scopes[declaration.scope]?.open ? `${isType(declaration)}` : undefined;
 }
 
 function readModule(reader: Reader, item: Attributed, name: SyntaxNode): void {

@@ -29,6 +29,8 @@ const rust: Language = {
     universalMembers: UNIVERSAL_MEMBERS,
     commonMembers: COMMON_MEMBERS,
     standardPackages: /^(std|core|alloc)\b/,
+    earlyReturn: "?",
+    permissions: /\b(mut|unsafe)\b/,
     listedSupertypes: TRAIT_MEMBERS,
     emptySupertypes: EMPTY_TRAITS,
   },

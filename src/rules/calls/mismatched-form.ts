@@ -37,7 +37,7 @@ export const mismatchedForm = defineRule({
         file.language.typing.admits &&
         changeTo(context, symbolsOf(binding), reference.form?.isThrown ? ["signature", "supertypes"] : ["signature"]);
       // A lone name among a macro's tokens is more often a type than a value.
-      if (!change && use.isWritten) yield* writtenAmiss(context, use);
+      if (!change) yield* editedAmiss(context, use);
       if (!change?.after || (reference.lenient && !reference.call && isType(change.after.declaration))) continue;
       const fit = fitOf(context.head, use);
       const givesTypes = reference.usage !== "import" && (reference.call || reference.form?.typeArguments);
@@ -71,12 +71,13 @@ export const mismatchedForm = defineRule({
   },
 });
 
-/** A use that was written for a change which the patch did not get to. */
-function* writtenAmiss({ base, head }: Context, use: Use): Iterable<Proposal> {
+/** A use that lost what permitted it, or that was written for a change which the patch did not get to. */
+function* editedAmiss({ base, head, patch }: Context, use: Use): Iterable<Proposal> {
   const { file, reference, binding, before } = use;
   const [symbol] = symbolsOf(binding);
   if (
     !symbol ||
+    !patch.fileAtHead(file.path) ||
     !file.language.typing.admits ||
     file.language.traits.dynamic ||
     reference.lenient ||
@@ -84,14 +85,16 @@ function* writtenAmiss({ base, head }: Context, use: Use): Iterable<Proposal> {
   )
     return;
   const fit = fitOf(head, use);
-  if (fit.is !== "no" || fit.doubt || (before && fitOf(base, before).is === "no")) return;
+  if (fit.is !== "no" || fit.doubt) return;
+  const old = before?.binding.kind === "declared" ? fitOf(base, before).is : undefined;
+  if (old === "no" || (old !== "yes" && !use.isWritten)) return;
   yield {
     path: file.path,
     span: reference,
     message: `\`${displayName(symbol)}\` ${fit.why}`,
     help: `change ${symbol.path}:${symbol.line} to suit this use, or write the use as it asks`,
     cause: editAt(file, reference.start),
-    doubt: unproven(NO_TWIN),
+    doubt: unproven(old === "yes" ? undefined : NO_TWIN),
     isGeneral: true,
   };
 }

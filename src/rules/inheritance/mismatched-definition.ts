@@ -8,6 +8,7 @@ import { areExclusive } from "../names/c-conditions.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
 import { abandoned, arePartners, isPrivate, isPrototype, madeStatic } from "./partners.js";
 import { agreement, agreesFully, strictDisagreement } from "./shapes.js";
+import { unpartnered } from "./written-partners.js";
 
 const BREAKING: ReadonlySet<SymbolChange["kind"]> = new Set([
   "signature",
@@ -39,6 +40,7 @@ export const mismatchedDefinition = defineRule({
         }
       }
     }
+    for (const change of context.patch.symbols) yield* unpartnered(context, change);
   },
 });
 
