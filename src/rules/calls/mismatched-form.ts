@@ -84,6 +84,8 @@ function* editedAmiss({ base, head, patch }: Context, use: Use): Iterable<Propos
     isNewTestInput(use)
   )
     return;
+  // What is read as a value among a macro's arguments may be a type.
+  if (isType(symbol.declaration) && reference.space === "value" && !reference.call) return;
   const fit = fitOf(head, use);
   if (fit.is !== "no" || fit.doubt) return;
   const old = before?.binding.kind === "declared" ? fitOf(base, before).is : undefined;

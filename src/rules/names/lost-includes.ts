@@ -10,6 +10,7 @@ import type { CodeSymbol } from "../../semantics/source-file.js";
 import { causeOfLoss, unreachable } from "../causes.js";
 import type { Context, Proposal } from "../rule.js";
 
+const COMPUTED_INCLUDE = /#\s*include\s+\w/;
 const UNSEEN_ROUTE = "a build may include it in a way that we cannot see";
 
 /** One `#include` mends a file, so only its first use of each header is reported. */
@@ -49,7 +50,11 @@ export function* usesOfUnincluded({ base, head, graph }: Context): Iterable<Prop
     const isNew = isWritten && !before && !reference.lenient && !reference.receiver && reference.space !== "tag";
     if (!isNew || !headerOf(use) || !isDistinctive(reference.name) || !unitsWith?.(file.path).includes(file.path))
       return false;
-    return file.enclosing(reference.start)?.kind !== "macro" && absentIncludes?.(file.path).length === 0;
+    return (
+      file.enclosing(reference.start)?.kind !== "macro" &&
+      absentIncludes?.(file.path).length === 0 &&
+      !COMPUTED_INCLUDE.test(file.lines.text)
+    );
   };
   for (const use of uniqueBy(graph.uses.filter(isUnincluded), (each) => `${each.file.path} ${headerOf(each)}`)) {
     const { file, reference } = use;
