@@ -132,7 +132,7 @@ export type Flag =
   | "assigned"
   /** It exists only under some build settings. */
   | "conditional"
-  /** It is declared under a test of the language's version. */
+  /** It is declared under a test of the language's version, or of what that lacks. */
   | "backport"
   /** A type whose constructor takes its supertypes' `parameters` before its own. */
   | "inherits-parameters"
@@ -316,6 +316,8 @@ export interface Wildcard extends Span {
   /** Whether other files see those names as members of this scope. */
   exported?: boolean;
   onlyTypes?: boolean;
+  /** Only some builds have it, so another wildcard may bring the same names. */
+  isConditional?: boolean;
   /** Whether only other files see them. */
   exportOnly?: boolean;
   /** Who may see the names through it. A wildcard that has one takes only what its own file may use. */
@@ -404,6 +406,7 @@ const DATA_KINDS: ReadonlySet<DeclarationKind> = new Set(["field", "variable", "
 export const isType = (declaration: Declaration): boolean => TYPE_KINDS.has(declaration.kind);
 export const isCallable = (declaration: Declaration): boolean => CALLABLE_KINDS.has(declaration.kind);
 export const isData = (declaration: Declaration): boolean => DATA_KINDS.has(declaration.kind);
+export const isRequired = ({ optional, passing }: Parameter): boolean => !optional && !passing?.endsWith("rest");
 export const hasFlag = (declaration: Declaration, flag: Flag): boolean => declaration.flags?.includes(flag) ?? false;
 
 /** Whether an offset is in a comment or a string. */

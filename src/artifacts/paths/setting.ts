@@ -81,7 +81,7 @@ function isMeantToBeAbsent(path: string, lines: Lines, { start, end }: Span): bo
 
 /** A key under `exports` is the name by which a package is imported, and only its value is a file. */
 const isExportName = (path: string, { text }: Lines, { start, end }: Span): boolean =>
-  nameOf(path) === "package.json" &&
+  /^(package|jsr|deno)\.jsonc?$/.test(nameOf(path)) &&
   /^"\s*:/.test(text.slice(end, end + LOOK_BEHIND)) &&
   text.lastIndexOf('"exports"', start) > text.lastIndexOf('"browser"', start);
 

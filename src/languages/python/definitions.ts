@@ -21,7 +21,7 @@ const PLACEHOLDER = /^(pass$|\.\.\.$|[a-z]?["']|raise\b|return( None)?$)/;
 
 function isUnderVersionTest({ parent }: SyntaxNode): boolean {
   const test = parent?.parent?.type === "if_statement" ? parent.parent.field("condition") : undefined;
-  return test !== undefined && /\bversion_info\b/.test(test.text);
+  return test !== undefined && /\bversion_info\b|^not hasattr\(/.test(test.text);
 }
 
 /** The last name of each decorator of a definition. */

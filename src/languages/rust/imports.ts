@@ -47,7 +47,14 @@ export function readUse(reader: Reader, item: Attributed): void {
       const of = follow(node.children[0], from, false).prefix?.value ?? UNKNOWN;
       // Even a private glob is seen by child modules, through `super`.
       const visibility = visibilityOf(item.node) ?? "public";
-      out.facts.wildcards.push({ ...item.node.span, scope: out.scope, of, exported: true, visibility });
+      out.facts.wildcards.push({
+        ...item.node.span,
+        scope: out.scope,
+        of,
+        exported: true,
+        visibility,
+        isConditional: item.has("cfg"),
+      });
     } else {
       const { prefix, last } = follow(node.type === "use_as_clause" ? node.field("path") : node, from, true);
       bind(reader, item, node.field("alias") ?? last, prefix?.value ?? UNKNOWN);

@@ -1,5 +1,5 @@
 import type { SymbolChange } from "../../changes/patch.js";
-import { hasFlag, isCallable, isData } from "../../model/facts.js";
+import { hasFlag, isCallable, isData, isRequired } from "../../model/facts.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { changeTo, unreachable } from "../causes.js";
@@ -22,7 +22,7 @@ const isUnreadable = (symbol: CodeSymbol | undefined) =>
   symbol !== undefined &&
   isProperty(symbol) &&
   hasFlag(symbol.declaration, "takes-self") &&
-  symbol.declaration.parameters?.some(({ optional, passing }) => !optional && !passing?.endsWith("rest"));
+  symbol.declaration.parameters?.some(isRequired);
 
 export const calledProperty = defineRule({
   id: "called-property",

@@ -16,7 +16,7 @@ import { refusedAssignments } from "./refused-assignments.js";
 
 export const mismatchedForm = defineRule({
   id: "mismatched-form",
-  summary: "A use does not suit a declaration's new modifiers, receiver, type parameters, checked exceptions or slots.",
+  summary: "A use no longer suits a declaration's modifiers, receiver, type parameters, checked exceptions or slots.",
   limits:
     "TypeScript's compiler judges these under other rules. " +
     "A Rust method that now moves its receiver is suspected or unchecked. " +
@@ -84,6 +84,8 @@ function* editedAmiss({ base, head, patch }: Context, use: Use): Iterable<Propos
     isNewTestInput(use)
   )
     return;
+  // A local of a constant's own block has its value at compile time.
+  if (symbol.isLocal && reference.form?.isConstant) return;
   // What is read as a value among a macro's arguments may be a type.
   if (isType(symbol.declaration) && reference.space === "value" && !reference.call) return;
   const fit = fitOf(head, use);

@@ -1,5 +1,5 @@
 import { contains } from "../../base/text.js";
-import type { Parameter } from "../../model/facts.js";
+import { isRequired, type Parameter } from "../../model/facts.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { fitsSignature } from "../../semantics/types/arguments.js";
 import { defineRule } from "../rule.js";
@@ -55,9 +55,7 @@ export const missingArgument = defineRule({
       if (match.missing.length === 0 || match.extra.length > 0) continue;
       if (file.language.traits.ignoresArguments?.(file.path, "missing") && before.length === 0) continue;
       // Passed by position, the arguments fill from the left, so the gap shows at the end wherever it is.
-      const added = parameters.filter(
-        ({ name, optional, passing }) => !known.has(name) && !optional && !passing?.endsWith("rest"),
-      );
+      const added = parameters.filter((parameter) => !known.has(parameter.name) && isRequired(parameter));
       const lacking = listOf(before.length > 0 && added.length === match.missing.length ? added : match.missing);
       const isTolerated = file.language.traits.ignoresArguments?.(file.path, "missing");
       if (isTolerated && match.missing.every((parameter) => isGuarded(symbol, parameter))) continue;

@@ -21,7 +21,7 @@ const BREAKING: ReadonlySet<SymbolChange["kind"]> = new Set([
 export const mismatchedDefinition = defineRule({
   id: "mismatched-definition",
   summary: "A declaration and its definition, as in a header and its source, no longer agree.",
-  limits: "A leftover prototype or stub that nothing needs is only suspected.",
+  limits: "A leftover prototype or stub that nothing needs is only suspected, as is a half that the patch added.",
   mend: "Make the same edit on the other side.",
   example: `
 @@ tax.h

@@ -2,7 +2,7 @@
 
 import { displayName } from "../../changes/symbols.js";
 import { languageOf } from "../../languages/index.js";
-import { type Argument, type Call, hasFlag, receiverOf, UNKNOWN } from "../../model/facts.js";
+import { type Argument, type Call, hasFlag, isRequired, receiverOf, UNKNOWN } from "../../model/facts.js";
 import { isUndecided, symbolsOf } from "../../semantics/names/binding.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { fitsSignature, matchArguments } from "../../semantics/types/arguments.js";
@@ -76,7 +76,7 @@ const isNoLongerMet = (expected: Arguments, calls: readonly Made[]): boolean =>
   !calls.some(({ now }) => formOf(now) === formOf(expected) || now.arguments.some(({ spread }) => spread));
 
 function leastCall({ declaration: { parameters = [] } }: CodeSymbol): Arguments {
-  const required = parameters.filter(({ optional, passing }) => !optional && !passing?.endsWith("rest"));
+  const required = parameters.filter(isRequired);
   return {
     arguments: required.map(
       ({ name, passing, start, end }): Argument => ({

@@ -34,14 +34,15 @@ async function isOfPlatform({ head }: Context, { file, reference }: Use): Promis
   return checker?.accepts([{ ...reference, path: file.path }], [])[0] === true;
 }
 
-/** A system has few variables. Its other names are capitalised or called, unless they are handed to one of its functions or to a macro. */
+/** A system has few variables. Its functions may be handed by name to others of its own, and a macro takes any word. */
 function isPlainVariable({ head }: Context, { file, reference }: Use): boolean {
   const { name, space, start, end } = reference;
   const around = file.enclosing(start);
   const body = around && isCallable(around.declaration) ? around.declaration.body : undefined;
   if (space === "type" || space === "tag" || !/^[a-z]/.test(name) || name.endsWith("_t") || body === undefined)
     return false;
-  const isOperand = AFTER_OPERAND.test(file.lines.text.slice(end, end + 20));
+  const isStatement = file.lines.line(file.lines.lineAt(start)).trim() === `${name};`;
+  const isOperand = !isStatement && AFTER_OPERAND.test(file.lines.text.slice(end, end + 20));
   const mayBeMacro = (binding: Binding) =>
     binding.kind === "missing" || symbolsOf(binding).some(({ kind }) => kind === "macro");
   const isHandedOut = file
@@ -67,8 +68,9 @@ function isOfOwnFamily({ base, graph }: Context, { file, reference }: Use): bool
   );
   const isDeclaredKin = ({ name, declaration }: CodeSymbol) =>
     (isCallable(declaration) || isConstantName(name)) && isKin(name);
-  const isOurs = (each: Reference) => each.lenient === undefined && base.resolve(old, each).kind === "declared";
+  const isOurs = (each: Reference) => !each.lenient && base.resolve(old, each).kind === "declared";
   return (used.length > 0 || old.declaredIn(0).some(isDeclaredKin)) && used.every(isOurs);
 }
 
+/** Whether a name opens in lower case, has any, and joins its words with underscores. */
 const caseOf = (name: string): string => `${/^_*[a-z]/.test(name)} ${/[a-z]/.test(name)} ${/[^_]_/.test(name)}`;

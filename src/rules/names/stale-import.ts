@@ -83,7 +83,9 @@ function doubtAbout(
   if (wasBundled(context, file)) return SYSTEM_COPY;
   if (wasGenerated(context, file)) return `${file} was generated, and the build may now write it`;
   const isTemplate = (path: string | undefined) => path !== undefined && path !== file && stemOf(path) === nameOf(file);
-  if (context.patch.files.some(({ headPath }) => isTemplate(headPath))) return "the build may now generate the file";
+  const hasTemplate = context.head.tree.filesNamed(`${nameOf(file)}.in`).length > 0;
+  if (hasTemplate || context.patch.files.some(({ headPath }) => isTemplate(headPath)))
+    return "the build may now generate the file";
   if (hasMoved || (binding.kind === "missing" && context.head.tree.has(file))) return undefined;
   const builder = fileThatGained(context, nameOf(file), isBuildInput);
   return builder && `${builder} now names the file, so the build may generate it`;

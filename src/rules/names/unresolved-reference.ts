@@ -22,7 +22,8 @@ export const unresolvedReference = defineRule({
   summary: "A name or import that the patch itself wrote resolves to nothing.",
   limits:
     "It is confirmed only where the whole scope is known: no generated code, macro, outside supertype, " +
-    "wildcard import or dynamic attribute could supply the name. If one of the " +
+    "wildcard import or dynamic attribute could supply the name. Where only a host or a system header could, one that " +
+    "looks like the repository's own is suspected. If one of the " +
     `${NEIGHBOURS} nearest files with the name already used it in the same way, it is suspected, and a member passes.`,
   mend: "Correct the spelling, import the name, or add the declaration that the patch assumes.",
   example: `

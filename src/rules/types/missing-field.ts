@@ -10,7 +10,7 @@ import { defineRule } from "../rule.js";
 
 export const missingField = defineRule({
   id: "missing-field",
-  summary: "A literal, pattern or annotation does not give a field that its type now requires.",
+  summary: "A literal, pattern or annotation does not give a field that its type requires.",
   limits: "A literal with a spread or rest is taken to supply everything.",
   mend: "Give the field a value, or make it optional.",
   example: `

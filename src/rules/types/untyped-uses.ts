@@ -3,7 +3,7 @@
 import type { SymbolChange } from "../../changes/patch.js";
 import { carriedOver } from "../../graph/carried-types.js";
 import type { Use } from "../../graph/schema.js";
-import { isCallable } from "../../model/facts.js";
+import { isCallable, isRequired } from "../../model/facts.js";
 import { symbolsOf, type Type } from "../../semantics/names/binding.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { parameterType } from "../../semantics/types/applications.js";
@@ -35,8 +35,7 @@ export function noteUntypedUses(context: Context): void {
 function noteHandedOn(context: Context, { file, reference, binding }: Use): void {
   const { before, after, cause } = changeTo(context, symbolsOf(binding), ["signature"]) ?? {};
   if (!before || !after || !cause || reference.call || reference.usage || !isCallable(after.declaration)) return;
-  const neededBy = ({ declaration }: CodeSymbol) =>
-    declaration.parameters?.filter(({ optional, passing }) => !optional && !passing?.endsWith("rest")).length;
+  const neededBy = ({ declaration }: CodeSymbol) => declaration.parameters?.filter(isRequired).length;
   const isItem = /^\s*[,\]}]/.test(file.lines.text.slice(reference.end, reference.end + 80));
   const isImported =
     file.enclosing(reference.start)?.kind === "import" ||

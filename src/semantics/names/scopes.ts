@@ -10,7 +10,7 @@ import { type Binding, bindingOf, externalName, Gaps, type Missing, symbolsOf, U
 import { bindsName, follow, withoutHiddenTags } from "./names.js";
 import { canReach } from "./reach.js";
 import { isSpecialisation } from "./specialisations.js";
-import { throughWildcards, UNREAD_TEXT } from "./wildcards.js";
+import { EXTERNAL_WILDCARD, throughWildcards, UNREAD_TEXT } from "./wildcards.js";
 
 /** The names of the namespaces around a scope, outermost first. */
 function namespacePath(file: SourceFile, scope: number): string[] {
@@ -104,7 +104,14 @@ export class ScopeLookup implements Scopes {
     }
     if (passedOver) return gaps.missing().open.length > 0 ? UNDECIDED : passedOver;
     const global = this.resolver.modules(file.language).global(query.name, file.path);
-    const binding = gaps.sift(global && bindingOf(global, query.name)) ?? this.distant(namespaces, query);
+    // Outside an import, what a sealed module's own wildcard may bring comes before anything further off.
+    const mayBeNearer =
+      file.language.traits.sealedModules &&
+      reference.usage !== "import" &&
+      query.space !== "macro" &&
+      gaps.missing().open.includes(EXTERNAL_WILDCARD);
+    const binding =
+      gaps.sift(global && bindingOf(global, query.name)) ?? (mayBeNearer ? undefined : this.distant(namespaces, query));
     if (binding) return binding;
     const ambient = this.resolver.modules(file.language).ambientFiles?.(file.path, query.name, query.space) ?? [];
     gaps.add(this.resolver.gapAmong(ambient, query.name));

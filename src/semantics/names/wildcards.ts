@@ -47,7 +47,7 @@ export function throughWildcards(
       if (found?.kind === "declared" && member?.kind === "declared") {
         found = { ...found, symbols: [...found.symbols, ...member.symbols] };
       } else found ??= member;
-      if (found && !file.language.traits.overloads) break;
+      if (found && !file.language.traits.overloads && !wildcard.isConditional) break;
     }
   }
   // A wildcard brings only what is visible, so a hidden namesake gives way to whatever a dependency has.

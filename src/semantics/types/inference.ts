@@ -292,7 +292,8 @@ export class Inference implements Types {
     if (!first) return UNKNOWN_TYPE;
     const fits = others.map((other) => (other === first ? "yes" : this.in(file).same(first, other).is));
     if (fits.every((fit) => fit === "yes")) return first;
-    const head = "arguments" in first ? { ...first, arguments: [] } : undefined;
+    // A tuple without its parts would be the empty one.
+    const head = "arguments" in first && !isBuiltin(first, "tuple") ? { ...first, arguments: [] } : undefined;
     const sharesHead = (other: Type) =>
       head && "arguments" in other && this.in(file).same(head, { ...other, arguments: [] }).is === "yes";
     return head && others.every(sharesHead) ? head : UNKNOWN_TYPE;

@@ -98,7 +98,8 @@ const canNarrow = ({ parent }: ts.Node): boolean =>
 /** The variable from which a chain of members starts. */
 function rootOf(node: ts.Node): ts.Identifier | undefined {
   const isMemberName = node.parent && ts.isPropertyAccessExpression(node.parent) && node.parent.name === node;
-  let inner = isMemberName ? node.parent : node;
+  // What a function returns is refused at its `return`.
+  let inner = (ts.isReturnStatement(node) && node.expression) || (isMemberName ? node.parent : node);
   while (ts.isPropertyAccessExpression(inner)) inner = inner.expression;
   return ts.isIdentifier(inner) ? inner : undefined;
 }
