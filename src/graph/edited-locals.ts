@@ -3,15 +3,15 @@
  * the use does it: what it meant in the base is what the local was.
  */
 
-import { remember } from "../base/collections.js";
-import { contains, withoutSpace } from "../base/text.js";
+import { countWhile, memoisedPer, remember } from "../base/collections.js";
+import { withoutSpace } from "../base/text.js";
 import type { Patch, SymbolChange } from "../changes/patch.js";
 import { symbolChange } from "../changes/symbols.js";
 import { Twins } from "../changes/twins.js";
 import { isVendored } from "../config/roles.js";
 import { isData } from "../model/facts.js";
 import { symbolsOf } from "../semantics/names/binding.js";
-import type { CodeSymbol } from "../semantics/source-file.js";
+import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import { carriedOver, fillsIn, isAlike, isNameless } from "./carried-types.js";
 import type { Trees } from "./schema.js";
 
@@ -43,11 +43,19 @@ function changeOf(trees: Trees, twins: Twins, local: CodeSymbol): SymbolChange |
 const headingOf = ({ file: { lines }, line, text }: CodeSymbol): string =>
   withoutSpace(lines.slice(lines.spanOf(line)) + text);
 
+const bareUsesOf = memoisedPer((file: SourceFile, name) =>
+  file
+    .referencesTo(name)
+    .filter(({ receiver }) => !receiver)
+    .sort((a, b) => a.start - b.start),
+);
+
 function formerMeaning({ base, head }: Trees, twins: Twins, local: CodeSymbol): CodeSymbol | undefined {
   const { file, name, declaration } = local;
-  const use = file
-    .referencesTo(name)
-    .filter(({ receiver, start }) => !receiver && contains(file.scope(declaration.scope), start))
+  const [all, scope] = [bareUsesOf(file, name), file.scope(declaration.scope)];
+  const placeOf = (offset: number) => countWhile(all, ({ start }) => start < offset);
+  const use = all
+    .slice(placeOf(scope.start), placeOf(scope.end))
     .find((each) => !twins.isWritten(each.start) && symbolsOf(head.resolve(file, each)).includes(local));
   const twin = use && twins.ofReference(use);
   const olds = symbolsOf(twin && base.resolve(twins.before, twin));

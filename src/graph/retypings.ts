@@ -37,6 +37,8 @@ export const retypingsOf = (trees: Trees): Retypings => remember(known, trees.pa
 const isInferred = ({ declaration }: CodeSymbol): boolean =>
   declaration.value !== undefined && !declaration.typeText && (isCallable(declaration) || isData(declaration));
 
+const isLocalData = ({ isLocal, declaration }: CodeSymbol): boolean => isLocal && isData(declaration);
+
 const RETYPING_KINDS: ReadonlySet<SymbolChange["kind"]> = new Set(["type", "signature", "supertypes"]);
 
 class Retypings implements Sources {
@@ -150,6 +152,8 @@ class Retypings implements Sources {
     this.names.add(symbol.name);
     if (symbol.kind === "constructor" || symbol.name === "") return;
     const uses = usesOf(this.trees, { symbol, side: "head" });
+    // One lead serves all the locals of a name in a file.
+    if (isLocalData(symbol)) return yield { ...uses, id: `locals ${symbol.path} ${symbol.name}`, onward: undefined };
     yield {
       ...uses,
       id: `${uses.id} ${this.reshapings.has(change) ? "reshaped" : "retyped"}`,
@@ -228,7 +232,8 @@ class Retypings implements Sources {
     };
     const feeds = new Feeds(this.trees, this, file);
     const changed = [...this.symbols].filter(
-      ([symbol, { after }]) => symbol.file === file && symbol === after && !isType(symbol.declaration),
+      ([symbol, { after }]) =>
+        symbol.file === file && symbol === after && !isType(symbol.declaration) && !isLocalData(symbol),
     );
     // What a function returns goes to its result type, though no operand names the function.
     const around = ({ start, operator }: Obligation) =>

@@ -3,17 +3,21 @@
  * where those are in play. These are the signs that one was meant to be the repository's own all the same.
  */
 
+import { remember } from "../../base/collections.js";
 import { contains, wordsOf } from "../../base/text.js";
 import type { Use } from "../../graph/schema.js";
 import { isCallable, type Reference } from "../../model/facts.js";
 import { DERIVE, HOST_GLOBAL, OUTSIDE_NAMESPACE, SYSTEM_NAME } from "../../model/gaps.js";
 import { type Binding, type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
-import type { CodeSymbol } from "../../semantics/source-file.js";
+import type { Resolver } from "../../semantics/resolver.js";
+import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { checkerOf } from "../../semantics/types/decide.js";
 import type { Context } from "../rule.js";
 
 /** What follows neither the type of a declaration or a cast, nor an attribute. */
 const AFTER_OPERAND = /^\s*([-+=!|.;,[?]|[<>]\s|\)(?!\s*[\w(]))/;
+
+const familiesByFile = new WeakMap<SourceFile, Map<string, boolean>>();
 
 export async function looksLikeOwnName(context: Context, use: Use, { open, receiver }: Missing): Promise<boolean> {
   const { name } = use.reference;
@@ -57,20 +61,24 @@ function isPlainVariable({ head }: Context, { file, reference }: Use): boolean {
 
 const isConstantName = (name: string): boolean => /^[A-Z][A-Z\d_]*$/.test(name);
 
-/** Whether the functions or constants of the file whose names open with the same word were all the repository's. */
-function isOfOwnFamily({ base, graph }: Context, { file, reference }: Use): boolean {
-  const [prefix, ...rest] = wordsOf(reference.name);
+/** A name's first word, and whether it opens in lower case, has any, and joins its words with underscores. */
+const familyOf = (name: string): string =>
+  [wordsOf(name)[0], /^_*[a-z]/.test(name), /[a-z]/.test(name), /[^_]_/.test(name)].join();
+
+function isOfOwnFamily({ base, graph }: Context, { file, reference: { name } }: Use): boolean {
   const old = graph.twinsOf(file)?.before;
-  if (!old || rest.length === 0 || file.named(reference.name).length > 0) return false;
-  const isKin = (name: string) => caseOf(name) === caseOf(reference.name) && wordsOf(name)[0] === prefix;
-  const used = old.written.filter(
-    ({ name, call, receiver }) => !receiver && (call || isConstantName(name)) && isKin(name),
-  );
-  const isDeclaredKin = ({ name, declaration }: CodeSymbol) =>
-    (isCallable(declaration) || isConstantName(name)) && isKin(name);
-  const isOurs = (each: Reference) => !each.lenient && base.resolve(old, each).kind === "declared";
-  return (used.length > 0 || old.declaredIn(0).some(isDeclaredKin)) && used.every(isOurs);
+  if (!old || wordsOf(name).length < 2 || file.named(name).length > 0) return false;
+  const families = remember(familiesByFile, old, () => new Map<string, boolean>());
+  return remember(families, familyOf(name), () => wasOwnFamily(base, old, familyOf(name)));
 }
 
-/** Whether a name opens in lower case, has any, and joins its words with underscores. */
-const caseOf = (name: string): string => `${/^_*[a-z]/.test(name)} ${/[a-z]/.test(name)} ${/[^_]_/.test(name)}`;
+/** Whether a file had functions or constants of a family, and they were all the repository's. */
+function wasOwnFamily(base: Resolver, file: SourceFile, family: string): boolean {
+  const used = file.written.filter(
+    ({ name, call, receiver }) => !receiver && (call || isConstantName(name)) && familyOf(name) === family,
+  );
+  const isDeclaredKin = ({ name, declaration }: CodeSymbol) =>
+    (isCallable(declaration) || isConstantName(name)) && familyOf(name) === family;
+  const isOurs = (each: Reference) => !each.lenient && base.resolve(file, each).kind === "declared";
+  return (used.length > 0 || file.declaredIn(0).some(isDeclaredKin)) && used.every(isOurs);
+}
