@@ -9,7 +9,7 @@ import { contains, mentions, type Span } from "../../base/text.js";
 import type { SymbolChange } from "../../changes/patch.js";
 import { editAt } from "../../changes/symbols.js";
 import { NO_TWIN } from "../../changes/twins.js";
-import { isVendored } from "../../config/roles.js";
+import { isVendored, roleOf } from "../../config/roles.js";
 import type { CheckerError, Site } from "../../languages/checker.js";
 import type { Language } from "../../languages/language.js";
 import { isType } from "../../model/facts.js";
@@ -142,7 +142,10 @@ export class Rejections {
         const change = culprit(error, file, dependencies, oldLine === undefined);
         if (change) return [{ error, change, oldPath, oldLine, isTied: true }];
         const edit: SymbolChange = { kind: "edited", cause: editAt(file, error.start) };
-        return oldLine || error.doubt ? [] : [{ error, change: edit, oldPath, oldLine, isTied: false }];
+        // Tests lean hardest on inference, and so on the dependencies that the checker lacks.
+        return oldLine || error.doubt || roleOf(file.path, true) !== "code"
+          ? []
+          : [{ error, change: edit, oldPath, oldLine, isTied: false }];
       }),
     );
     const places = new Map<string, Span[]>();
@@ -196,7 +199,12 @@ export class Rejections {
     if (!language) return [];
     const olds = (await checkerOf(base, language))?.typesOf(inferred.map(({ before }) => siteOf(before)));
     const news = (await checkerOf(head, language))?.typesOf(inferred.map(({ after }) => siteOf(after)));
-    return inferred.flatMap(({ after, change }, at) => (olds?.[at] === news?.[at] ? [] : this.follow(after, change)));
+    // The uses of a local that was partly `any` were never judged, so an error in them now need not be new.
+    const isComparable = ({ isLocal }: CodeSymbol, at: number) =>
+      !isLocal || !mentions(`${olds?.[at]} ${news?.[at]}`, "any");
+    return inferred.flatMap(({ after, change }, at) =>
+      olds?.[at] !== news?.[at] && isComparable(after, at) ? this.follow(after, change) : [],
+    );
   }
 }
 

@@ -14,6 +14,7 @@ import { ANY_KEY } from "../../model/gaps.js";
 import { type Missing, symbolsOf, typeBehind, viaOf } from "../../semantics/names/binding.js";
 import { EXTERNAL_SUPERTYPE } from "../../semantics/names/members.js";
 import { EXTERNAL_WILDCARD } from "../../semantics/names/wildcards.js";
+import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { fileThatGained, stringsWritten, wasGenerated } from "../causes.js";
 import type { Context } from "../rule.js";
@@ -23,6 +24,14 @@ import { SYSTEM_COPY, suppliedByBuild, wasBundled } from "./c-builds.js";
 const ABSENT_NAME = "leftoutAbsentName";
 /** This one also meets the gaps that only a name's spelling opens, such as a host's globals. A rename outweighs those. */
 const ABSENT_GLOBAL = "Leftoutabsent";
+
+/** What a lookup from a place has to pass. A wildcard that brings only types is met only by a name that may be one. */
+function gapsAround(resolver: Resolver, { file, reference }: Resolved, absent: string): readonly string[] | undefined {
+  const probe = (name: string) => resolver.resolve(file, { ...reference, name });
+  const [plain, asType] = [probe(absent), probe(ABSENT_GLOBAL)];
+  const wildcards = asType.kind === "missing" ? asType.open.filter((gap) => gap === EXTERNAL_WILDCARD) : [];
+  return plain.kind === "missing" ? [...plain.open, ...wildcards] : undefined;
+}
 
 /** A write to a member that some other type declares supplies nothing. */
 const writesOf = memoisedPer((graph: Graph, name) =>
@@ -58,8 +67,8 @@ export function wasOverride({ base }: Context, olds: readonly CodeSymbol[], { op
 /** The outside supertype or wildcard import that a scope gained as it lost a name, most likely to have it from there. */
 export function newOutsideSource({ base }: Context, before: Resolved, { open }: Missing): string | undefined {
   const sources = open.filter((reason) => reason.startsWith(EXTERNAL_SUPERTYPE) || reason === EXTERNAL_WILDCARD);
-  const probe = sources.length > 0 ? base.resolve(before.file, { ...before.reference, name: ABSENT_NAME }) : undefined;
-  const gained = probe?.kind === "missing" ? sources.find((reason) => !probe.open.includes(reason)) : undefined;
+  const oldGaps = sources.length > 0 ? gapsAround(base, before, ABSENT_NAME) : undefined;
+  const gained = oldGaps && sources.find((reason) => !oldGaps.includes(reason));
   return gained === EXTERNAL_WILDCARD ? "the source of a new wildcard import" : gained;
 }
 
@@ -143,8 +152,7 @@ export function counterExplanation(
   if (!reference.receiver && imported?.file === before.file && !isImported && !traits.preprocessor)
     return `${gap} may supply it`;
   const absent = change?.kind === "renamed" && change.isProved ? ABSENT_GLOBAL : ABSENT_NAME;
-  const probe = context.base.resolve(before.file, { ...before.reference, name: absent });
-  const oldGaps = probe.kind === "missing" ? probe.open : missing.open;
+  const oldGaps = gapsAround(context.base, before, absent) ?? missing.open;
   // Nobody renames a declaration to uncover a global of its old name.
   const global =
     change?.kind === "renamed" ? context.base.modules(file.language).global(name, before.file.path) : undefined;
