@@ -31,6 +31,7 @@ interface Group {
 
 const OPENS = /^if(n?def)?$/;
 const CONTINUES = /^(else|elif(n?def)?)$/;
+const endsBranch = (keyword: string): boolean => keyword === "endif" || CONTINUES.test(keyword);
 /** Of two alternatives the first is parsed, unless the second has so many tokens more that it declares things. */
 const MUCH_LONGER = 100;
 
@@ -56,8 +57,9 @@ export function readBranches({ code, directives }: Lexed, length: number): Branc
       continue;
     }
     const isOff = tokens.length === 1 && tokens[0]?.text === "0";
-    const group = keyword === "endif" || CONTINUES.test(keyword) ? groups.pop() : undefined;
-    if (!group && (keyword === "endif" || CONTINUES.test(keyword))) result.unpaired.push({ start, end });
+    const closes = endsBranch(keyword);
+    const group = closes ? groups.pop() : undefined;
+    if (closes && !group) result.unpaired.push({ start, end });
     const isLive = !inState("disabled");
     if (isLive && !guard.includes(directive)) result.directives.push(directive);
     if (isLive && group?.state === "disabled") result.disabled.push({ start: group.branchStart, end: start });
@@ -94,7 +96,7 @@ function branchEnds(directives: readonly Directive[]): Map<Directive, number> {
   const open: Directive[] = [];
   for (const directive of directives) {
     const { keyword, position } = directive;
-    const ended = keyword === "endif" || CONTINUES.test(keyword) ? open.pop() : undefined;
+    const ended = endsBranch(keyword) ? open.pop() : undefined;
     if (ended) ends.set(ended, position);
     if (OPENS.test(keyword) || CONTINUES.test(keyword)) open.push(directive);
   }

@@ -36,8 +36,8 @@ export const mismatchedForm = defineRule({
       const change =
         file.language.typing.admits &&
         changeTo(context, symbolsOf(binding), reference.form?.isThrown ? ["signature", "supertypes"] : ["signature"]);
-      // A lone name among a macro's tokens is more often a type than a value.
       if (!change) yield* editedAmiss(context, use);
+      // A lone name among a macro's tokens is more often a type than a value.
       if (!change?.after || (reference.lenient && !reference.call && isType(change.after.declaration))) continue;
       const fit = fitOf(context.head, use);
       const givesTypes = reference.usage !== "import" && (reference.call || reference.form?.typeArguments);

@@ -28,9 +28,12 @@ const ABSENT_GLOBAL = "Leftoutabsent";
 /** What a lookup from a place has to pass. A wildcard that brings only types is met only by a name that may be one. */
 function gapsAround(resolver: Resolver, { file, reference }: Resolved, absent: string): readonly string[] | undefined {
   const probe = (name: string) => resolver.resolve(file, { ...reference, name });
-  const [plain, asType] = [probe(absent), probe(ABSENT_GLOBAL)];
+  const plain = probe(absent);
+  if (plain.kind !== "missing") return undefined;
+  if (absent === ABSENT_GLOBAL) return plain.open;
+  const asType = probe(ABSENT_GLOBAL);
   const wildcards = asType.kind === "missing" ? asType.open.filter((gap) => gap === EXTERNAL_WILDCARD) : [];
-  return plain.kind === "missing" ? [...plain.open, ...wildcards] : undefined;
+  return [...plain.open, ...wildcards];
 }
 
 /** A write to a member that some other type declares supplies nothing. */

@@ -23,11 +23,11 @@ export function mayBeAttachedToAnyType(
   const isGeneral = (member: CodeSymbol) =>
     member.isMember && !["class", "enum"].includes(head.hierarchy.typeOf(member)?.kind ?? "");
   if (graph.declares(reference.name, file.language, isGeneral)) return true;
-  // A trait that is imported for its methods is named nowhere else.
   // What the standard library gives to every type is listed.
   const isForeign = (binding: Binding) =>
     binding.kind === "unknown" ||
     (binding.kind === "external" && !file.language.traits.standardPackages?.test(fullNameOf(binding)));
+  // A trait that is imported for its methods is named nowhere else.
   const imports = file.facts.references.filter(({ usage, name }) => usage === "import" && /^[A-Z]/.test(name));
   return (
     file.facts.wildcards.some(({ scope, of }) => isForeign(head.denote(file, scope, of))) ||
@@ -49,7 +49,7 @@ export function mayBeSetAtRunTime(context: Context, use: Use, missing: Missing):
   if (isOnObject && file.language.traits.readsAbsentMembers && !reference.call) return true;
   // No subtype has it, and what another class gives its own instances does not reach this one.
   if (isOnSelf(use) && isOnObject && reference.name.startsWith("_"))
-    return isSetFromOutside(context.head, reference.name);
+    return isAssignedOutsideOrQuoted(context.head, reference.name);
   const isExact = !isOnObject || isConstructedHere(use);
   if (
     !isExact &&
@@ -76,7 +76,7 @@ const assignedOrQuoted = (counts: (write: Pick<Use, "file" | "reference">) => bo
   );
 
 const isAssignedOrQuoted = assignedOrQuoted(() => true);
-const isSetFromOutside = assignedOrQuoted((write) => !isOnSelf(write));
+const isAssignedOutsideOrQuoted = assignedOrQuoted((write) => !isOnSelf(write));
 
 /** Whether the file tests what the receiver is, after which it may be of any type at all. */
 function isNarrowed({ file, reference }: Use): boolean {
