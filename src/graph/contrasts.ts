@@ -88,7 +88,10 @@ export function contrastOf(
   const drifts = news.map((type, at) => {
     const old = olds[at] ?? UNKNOWN_TYPE;
     if (differs[at] && [wraps(type, old), wraps(old, type)].includes(true)) return "no";
-    return !differs[at] ? "yes" : (isFlow(demand) && at === 1 ? types.fit(old, type) : types.fit(type, old)).is;
+    if (!differs[at]) return "yes";
+    const fit = isFlow(demand) && at === 1 ? types.fit(old, type) : types.fit(type, old);
+    // What a compiler lets pass where the other side is known, it lets pass here.
+    return isEnforced && fit.is === "no" && fit.doubt ? "yes" : fit.is;
   });
   // Where nothing enforces a type, only one that surely conflicts with the old is a sign that the values changed.
   if (!isEnforced && !drifts.includes("no")) return undefined;
@@ -102,13 +105,19 @@ export function contrastOf(
     [types.fit(type, olds[at] ?? UNKNOWN_TYPE), types.fit(olds[at] ?? UNKNOWN_TYPE, type)].some(
       ({ is }) => is !== "no",
     );
-  if (!isEnforced && news.every(overlaps))
-    return demand.kind === "flow" ? undefined : { ...found, doubt: after.fit.why, isUnchecked: true };
+  if (!isEnforced && news.every(overlaps)) {
+    const gainsNull = news.some((type, at) => mayBeNull(type) && !mayBeNull(olds[at]));
+    const isAtRisk = demand.kind !== "flow" && (gainsNull || !isAdapted(trees, file, fed));
+    return isAtRisk ? { ...found, doubt: after.fit.why, isUnchecked: true } : undefined;
+  }
   const isKnownIfChanged = (type: Type, at: number) => !differs[at] || !isNameless(type);
   const wasSure = before?.fit.is === "yes" && differs.includes(true) && news.every(isKnownIfChanged);
   const isTied = wasSure || (isFlow(demand) && (differs[0] ? isByName : drifts[1] === "no"));
   return { ...found, doubt: after.fit.why, isUnchecked: !isTied || isAdapted(trees, file, fed) };
 }
+
+const mayBeNull = (type: Type | undefined): boolean =>
+  isBuiltin(type, "union") && argumentsOf(type).some((part) => isBuiltin(part, "null"));
 
 /** A library's type has its members whatever its type arguments, and whether or not a pointer leads to it. */
 function haveSameMembers({ language }: SourceFile, ...both: (Type | undefined)[]): boolean {

@@ -7,22 +7,23 @@ import { countWhile, memoisedPer, remember } from "../base/collections.js";
 import { withoutSpace } from "../base/text.js";
 import type { Patch, SymbolChange } from "../changes/patch.js";
 import { symbolChange } from "../changes/symbols.js";
-import { Twins } from "../changes/twins.js";
+import type { Twins } from "../changes/twins.js";
 import { isVendored } from "../config/roles.js";
 import { isData } from "../model/facts.js";
 import { symbolsOf } from "../semantics/names/binding.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import { carriedOver, fillsIn, isAlike, isNameless } from "./carried-types.js";
 import type { Trees } from "./schema.js";
+import { twinsOf } from "./twins.js";
 
 const known = new WeakMap<Patch, SymbolChange[]>();
 
 /** The kind of each is `type` where the facts show another type, and otherwise `edited`. */
 export const editedLocals = (trees: Trees): SymbolChange[] =>
   remember(known, trees.patch, () =>
-    trees.patch.files.flatMap(({ basePath = "", headPath = "", diff }) => {
-      const [before, after] = isVendored(headPath) ? [] : [trees.base.file(basePath), trees.head.file(headPath)];
-      const twins = before && after && new Twins(before, after, diff);
+    trees.patch.files.flatMap(({ headPath = "" }) => {
+      const file = isVendored(headPath) ? undefined : trees.head.file(headPath);
+      const twins = file && twinsOf(trees, file);
       return twins ? twins.after.symbols.flatMap((symbol) => changeOf(trees, twins, symbol) ?? []) : [];
     }),
   );

@@ -15,6 +15,7 @@ import { routeOf } from "./routes.js";
 import type { FrameworkLeftover, Link, Node, NodeId, Trees, Use } from "./schema.js";
 import type { SiteFinder } from "./sites.js";
 import { idOfChange, idOfFile, idOfKey, type Slice } from "./slice.js";
+import { twinsOf } from "./twins.js";
 
 export class Graph {
   private readonly sites = once(() =>
@@ -73,7 +74,7 @@ export class Graph {
 
   /** Nothing for a file that the patch added. */
   twinsOf(file: SourceFile): Twins | undefined {
-    return this.finder.twinsOf(file);
+    return twinsOf(this.trees, file);
   }
 
   /** The changes to declarations that had a name in the base. */

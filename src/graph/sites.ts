@@ -3,13 +3,14 @@
 import { groupBy, remember, unique } from "../base/collections.js";
 import { contains, type Span } from "../base/text.js";
 import type { FileChange } from "../changes/patch.js";
-import { Twins } from "../changes/twins.js";
+import type { Twins } from "../changes/twins.js";
 import { isCallable, type Reference, receiverOf } from "../model/facts.js";
 import { type Binding, symbolsOf } from "../semantics/names/binding.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import { isShorthand } from "../semantics/types/signatures.js";
 import type { Lead } from "./leads.js";
 import type { Resolved, Trees, Use } from "./schema.js";
+import { twinsOf } from "./twins.js";
 
 /** What the leads that reached a file are looking for. */
 export interface Sought {
@@ -23,7 +24,6 @@ const MANIFEST = /\.(json|toml|cfg|mod|work)$|(^|\/)(setup\.py|\w+\.config\.\w+)
 const NO_WORDS: ReadonlySet<string> = new Set();
 
 export class SiteFinder {
-  private readonly twins = new Map<SourceFile, Twins | undefined>();
   private readonly known = new Map<SourceFile, Map<Reference, Use>>();
 
   constructor(
@@ -44,25 +44,13 @@ export class SiteFinder {
     return this.sought.get(path)?.words ?? NO_WORDS;
   }
 
-  /** Nothing for a file that the patch added. */
-  twinsOf(file: SourceFile): Twins | undefined {
-    const { base, patch } = this.trees;
-    return remember(this.twins, file, () => {
-      const path = patch.basePathOf(file.path);
-      const before = path === undefined ? undefined : base.file(path);
-      return (
-        before && new Twins(before, file, before.facts === file.facts ? undefined : patch.fileAtHead(file.path)?.diff)
-      );
-    });
-  }
-
   async uses(): Promise<Use[]> {
     const { base, head, patch } = this.trees;
     const editsManifest = patch.files.some(({ basePath, headPath }) => MANIFEST.test(basePath ?? headPath ?? ""));
     const chosen = this.files().map((file) => ({ file, references: this.affectedIn(file, editsManifest) }));
     await head.load(unique(chosen.flatMap(({ file, references }) => this.importedBy(file, references))));
     return chosen.flatMap(({ file, references }) => {
-      const twins = this.twinsOf(file);
+      const twins = twinsOf(this.trees, file);
       const known = remember(this.known, file, () => new Map<Reference, Use>());
       return references.map((reference) =>
         remember(known, reference, () => {
@@ -94,7 +82,7 @@ export class SiteFinder {
   }
 
   private affectedIn(file: SourceFile, editsManifest: boolean): readonly Reference[] {
-    const twins = this.twinsOf(file);
+    const twins = twinsOf(this.trees, file);
     if (!twins) return file.written;
     const touched = this.trees.patch.fileAtHead(file.path);
     const isImporter = this.sought.get(file.path)?.checksImports === true;
@@ -121,7 +109,8 @@ export class SiteFinder {
         names.has(reference.name) ||
         (reference.call && shorthands.has(reference.name)) ||
         isEdited(reference) ||
-        (reference.call && curtailed.some((extent) => contains(extent, reference.start))) ||
+        ((reference.call || reference.usage === "write") &&
+          curtailed.some((extent) => contains(extent, reference.start))) ||
         isDoubtfulImport(reference) ||
         (reference.receiver ? isMemberOfChanged(reference) : losesScope || (touched && losesLocal(twins, reference))),
     );
@@ -156,7 +145,7 @@ export class SiteFinder {
       binding.symbols.every(({ path }) => !patch.fileAtHead(path) && !patch.fileAtBase(path));
     const binding = head.resolve(file, reference);
     if (!isLeftAlone(binding)) return false;
-    const twins = symbolsOf(binding).every(({ isLocal }) => isLocal) ? undefined : this.twinsOf(file);
+    const twins = symbolsOf(binding).every(({ isLocal }) => isLocal) ? undefined : twinsOf(this.trees, file);
     const old = twins?.ofReference(reference);
     return !twins || !old || isLeftAlone(base.resolve(twins.before, old));
   }
@@ -214,16 +203,17 @@ function losesLocal(twins: Twins, reference: Reference): boolean {
   return old !== undefined && isLocal(twins.before, old);
 }
 
-/** The extents of the functions that lost a line by which they permitted something, such as a `catch`. */
+/** The extents of the functions that lost a word by which they permitted something, or gained one that forbids it. */
 function curtailedFunctions({ before, after }: Twins, { diff }: FileChange): Span[] {
-  const { permissions } = after.language.traits;
-  return diff.hunks.flatMap(({ baseStart, baseEnd, headStart }) => {
-    if (!permissions || baseEnd === baseStart) return [];
-    const lost = before.lines.slice({
-      start: before.lines.spanOf(baseStart).start,
-      end: before.lines.spanOf(baseEnd - 1).end,
-    });
-    const around = permissions.test(lost) ? after.enclosing(after.lines.spanOf(headStart).end - 1) : undefined;
+  const { permissions, prohibitions } = after.language.traits;
+  const textOf = ({ lines }: SourceFile, first: number, end: number) =>
+    first === end ? "" : lines.slice({ start: lines.spanOf(first).start, end: lines.spanOf(end - 1).end });
+  return diff.hunks.flatMap(({ baseStart, baseEnd, headStart, headEnd }) => {
+    if (baseEnd === baseStart) return [];
+    const [lost, gained] = [textOf(before, baseStart, baseEnd), textOf(after, headStart, headEnd)];
+    const forbidsMore = prohibitions && gained.split(prohibitions).length > lost.split(prohibitions).length;
+    const around =
+      permissions?.test(lost) || forbidsMore ? after.enclosing(after.lines.spanOf(headStart).end - 1) : undefined;
     return around && isCallable(around.declaration) ? around.declaration.extent : [];
   });
 }

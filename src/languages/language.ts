@@ -204,6 +204,8 @@ export interface Traits {
   earlyReturn?: string;
   /** The words by which a function permits what some calls in it need. */
   permissions?: RegExp;
+  /** The words by which it forbids some, such as `const`. */
+  prohibitions?: RegExp;
   /** Whether callers must deal with some exceptions. */
   checkedExceptions?: boolean;
   /** Whether a private method can be overridden. */

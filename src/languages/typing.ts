@@ -65,13 +65,20 @@ export interface TypeQueries {
 /** Some conversions apply only in an assignment. An override's `result` stands for that of its parent. */
 export type Place = "assignment" | "argument" | "result";
 
+/** A value that a member is used on. */
+export interface Holder {
+  type: Type;
+  /** The variable or field that names it. */
+  name?: TypeSymbol;
+  /** What an operator reached it from, as an arrow does from a pointer. */
+  source?: Holder;
+}
+
 /** One use of a declaration. */
 export interface Usage {
   reference: Reference;
-  /** For a method that is called on a value: the type of that value, and then of each that holds it as a field. */
-  holders: readonly Type[];
-  /** What names the last of those. */
-  root?: TypeSymbol;
+  /** For a member that is called or assigned on a value: that value, and then each that holds it as a field. */
+  holders: readonly Holder[];
   /** It is looked up on the name of a type. */
   isOnType: boolean;
   /** The type that lists it as a supertype. */

@@ -165,7 +165,7 @@ export interface Form {
   defaults?: number;
   lifetimes?: number;
   isUnsafe?: boolean;
-  /** Of a variable: what it holds may be changed. */
+  /** Of a variable or field: what it holds may be changed. */
   isMutable?: boolean;
   /** Of a use: it stands where only a constant may. */
   isConstant?: boolean;

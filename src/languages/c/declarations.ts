@@ -102,6 +102,7 @@ export abstract class CDeclarations extends CFunctions {
         parameters: this.parametersOfPointee(pointee),
         visibleFrom: holder === "block" ? name.start : undefined,
         visibility: this.linkage(node),
+        form: holder === "members" && hasKeyword(node, "mutable") ? { isMutable: true } : undefined,
         flags: flagsWhere({
           static: isStatic,
           prototype: isExternal || (isStatic && !given && !hasKeyword(node, "inline")),

@@ -155,7 +155,6 @@ export abstract class CFunctions extends CExpressions {
   private grantsOf(method: SyntaxNode, callable: SyntaxNode, isConstructor: boolean): string[] {
     const grants = {
       "the definition": !this.endsWith(method, "delete"),
-      "the use on a `const` object": hasKeyword(callable, "const") || hasKeyword(method, "static"),
       "the implicit conversion":
         isConstructor && !hasKeyword(method, "explicit") && callable.field("parameters")?.children.length,
     };

@@ -248,9 +248,9 @@ function keysAreValues(type: Type, key: string, types: TypeQueries): Fit {
 
 /** Only a variable has an address to take. A result or a literal has none. */
 function receiverFits({ declaration, owner }: TypeSymbol, { holders: [holder], reference }: Usage): Fit {
-  const isOwnValue = holder?.kind === "named" && holder.symbol.name === owner?.name;
+  const isOwnValue = holder?.type.kind === "named" && holder.type.symbol.name === owner?.name;
   const isTemporary = reference.receiver?.kind === "result" || reference.receiver?.kind === "instance";
-  return hasFlag(declaration, "takes-pointer") && isOwnValue && isTemporary
+  return hasFlag(declaration, "takes-pointer") && reference.call && isOwnValue && isTemporary
     ? no("takes a pointer, and its receiver has no address")
     : YES;
 }

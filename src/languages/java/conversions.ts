@@ -86,6 +86,7 @@ export function converts(from: Type, to: Type, types: TypeQueries, place: Place)
   if (isBuiltin(from, "void")) return place === "argument" ? YES : NO;
   if (isBuiltin(from, "null")) return isPrimitive(to) ? NO : YES;
   if (isStandard(to, "Object")) return YES;
+  if (isStandard(to, "Throwable") && from.kind === "opaque" && from.name.endsWith("Exception")) return YES;
   if (from.kind === "builtin" && from.name === "any") return from.variance === "in" ? YES : DEPENDS;
   if (isPrimitive(from) || isPrimitive(to)) return convertsPrimitive(from, to, types, place);
   if (from.kind === "variable" || to.kind === "variable") return convertsVariable(from, to, types);

@@ -27,7 +27,8 @@ const isInitialising = ({ owner }: TypeSymbol, { within: [inner] }: Usage): bool
 
 function instanceFits(symbol: TypeSymbol, usage: Usage): Fit {
   const isOfInterface = symbol.kind === "method" && symbol.owner?.kind === "interface" && !needsInstance(symbol);
-  if (isOfInterface && usage.holders.length > 0) return no("is `static`, and can be called only on its interface");
+  if (isOfInterface && usage.reference.call && usage.holders.length > 0)
+    return no("is `static`, and can be called only on its interface");
   // `Type::method` takes its instance as an argument.
   const isUsed = symbol.kind === "field" || usage.reference.call;
   return needsInstance(symbol) && isUsed && (usage.isOnType || isInStaticSibling(symbol, usage)) ? LACKS_INSTANCE : YES;

@@ -170,6 +170,8 @@ export const DERIVATIONS: Readonly<Record<string, Operation>> = {
   failure: (_types, value) => (nameOf(value) === "Result" ? builtin("converted", [argumentOf(value, 1)]) : FREE),
   "own error": (_types, result) =>
     nameOf(result) === "Result" && isOurs(argumentOf(result, 1)) ? argumentOf(result, 1) : builtin("any"),
+  /** As much of a function's result as a `?` in it depends on. */
+  carrier: (_types, result) => mapParts(result, (part, at) => (at === 0 ? FREE : part)),
   /** The first argument of `write!`. */
   write: (types, sink) =>
     isFallible(referent(sink)) || isScalar(referent(sink)) ? unsuited(types, sink, "`write!`") : sink,

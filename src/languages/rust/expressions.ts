@@ -11,7 +11,6 @@ import { namesType, readPath, readType, typeArguments } from "./types.js";
 /** In a hexadecimal number, `f32` is three digits. */
 const SUFFIX = /[ui](\d+|size)$|(?<!^0x.*)f(32|64)$/;
 
-const SHARED_SELF = { message: "this function takes `&self`, and cannot assign to a field", help: "take `&mut self`" };
 const NO_SELF = { message: "this function takes no `self`", help: "take `self` again, or do without it" };
 
 const lacksSelf = (around: Declaration | undefined): boolean =>
@@ -76,9 +75,7 @@ export function readExpression(reader: Reader, node: SyntaxNode): Expression {
     case "unary_expression":
       return out.operate(node, `unary ${node.all[0]?.type}`, reader.visit(node.children[0]));
     case "binary_expression":
-      return readBinary(reader, node);
     case "compound_assignment_expr":
-      judgeWrite(reader, node.field("left"));
       return readBinary(reader, node);
     case "assignment_expression":
       return readAssignment(reader, node);
@@ -117,7 +114,7 @@ function readTry(reader: Reader, node: SyntaxNode): Expression {
   const [mark, value] = [node.child("?") ?? node, reader.visit(node.children[0])];
   if (result && result.kind !== "unknown")
     out.flow(mark, out.operate(mark, "failure", value), out.operate(mark, "own error", result));
-  return out.operate(mark, "?", value, result ?? FREE);
+  return out.operate(mark, "?", value, result ? out.operate(mark, "carrier", result) : FREE);
 }
 
 function readBinary(reader: Reader, node: SyntaxNode): Expression {
@@ -130,21 +127,21 @@ function readBinary(reader: Reader, node: SyntaxNode): Expression {
   if (!operator) return UNKNOWN;
   const value = reader.out.operate({ start: operator.start, end: node.end }, operator.type, ...operands);
   if (node.type === "binary_expression") return value;
-  if (left?.type === "identifier") reader.out.reassignments.assignTo(reader.out.referenceOf(operands[0]));
+  noteWrite(reader, left, operands[0]);
   if (!/<<|>>/.test(operator.type)) settleLocal(reader, left, operands[1]);
   return UNIT;
 }
 
-function judgeWrite({ out, macroDepth }: Reader, place: SyntaxNode | undefined): void {
-  const isOwnField = place !== undefined && macroDepth === 0 && /^self(\.\w+)+$/.test(place.text);
-  if (isOwnField && enclosingMember(out.facts, out.scope)?.form?.receiver === "shared") out.refuse(place, SHARED_SELF);
+function noteWrite({ out }: Reader, place: SyntaxNode | undefined, value: Expression): void {
+  const reference = out.referenceOf(value);
+  if (place?.type === "identifier") out.reassignments.assignTo(reference);
+  else if (place?.type === "field_expression" && reference) reference.usage = "write";
 }
 
 function readAssignment(reader: Reader, node: SyntaxNode): Expression {
   const [left, right] = [node.field("left"), node.field("right")];
   const place = reader.visit(left);
-  judgeWrite(reader, left);
-  if (left?.type === "identifier") reader.out.reassignments.assignTo(reader.out.referenceOf(place));
+  noteWrite(reader, left, place);
   const isOpen = left?.type === "identifier" && reader.openLocals.size > 0;
   const value = reader.visit(right, isOpen ? undefined : place);
   if (isOpen) {

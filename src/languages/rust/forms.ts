@@ -5,7 +5,7 @@ import { type Form, hasFlag } from "../../model/facts.js";
 import { allOf, type Fit, isBuiltin, maybe, no, type TypeSymbol, YES } from "../../model/types.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { constantFits, typeArgumentsFit } from "../forms.js";
-import type { Usage } from "../typing.js";
+import type { Holder, Usage } from "../typing.js";
 import { entriesOf } from "./reader.js";
 import { isReference, nameOf, referent } from "./shapes.js";
 
@@ -73,29 +73,29 @@ function fieldsFit({ fields }: Form, { reference: { form, call, space } }: Usage
   return fields === "named" || (given ?? fields) !== fields ? no(`has ${FIELDS[fields]}`) : YES;
 }
 
-function receiverFits({ declaration }: TypeSymbol, { holders, root }: Usage): Fit {
+function receiverFits({ declaration, kind }: TypeSymbol, { holders, reference }: Usage): Fit {
   const [receiver] = holders;
-  if (!receiver || declaration.kind !== "method") return YES;
+  if (receiver && reference.usage === "write") return changeFits(holders, "is assigned");
+  if (!receiver || kind !== "method") return YES;
   if (hasFlag(declaration, "static")) return no("takes no `self`");
-  const isKnown = holders.every(({ kind }) => kind !== "unknown" && kind !== "opaque");
-  switch (declaration.form?.receiver) {
-    case "mutable": {
-      if (holders.some((type) => /^(&|Rc|Arc|Ref|RwLockReadGuard)$/.test(nameOf(type))))
-        return no("takes `&mut self`, and its receiver is shared");
-      if (!isKnown) return maybe("whether its receiver can be changed is not known");
-      const isFixed = root && /^(variable|parameter)$/.test(root.kind) && !root.declaration.form?.isMutable;
-      return isFixed && !holders.some((type) => isBuiltin(type, "&mut"))
-        ? no(`takes \`&mut self\`, and \`${root.name}\` is not \`mut\``)
-        : YES;
-    }
-    case "owned": {
-      const value = referent(receiver);
-      if (value.kind === "named" && value.symbol.declaration.form?.grants?.includes("`Copy`")) return YES;
-      return holders.some(isReference)
-        ? no("takes `self`, and its receiver is borrowed", "the receiver may be `Copy`")
-        : maybe("it moves its receiver, whose later uses are not followed");
-    }
-    default:
-      return YES;
-  }
+  if (declaration.form?.receiver === "mutable") return changeFits(holders, "takes `&mut self`");
+  const value = referent(receiver.type);
+  const isCopied = value.kind === "named" && value.symbol.declaration.form?.grants?.includes("`Copy`");
+  if (declaration.form?.receiver !== "owned" || isCopied) return YES;
+  return holders.some(({ type }) => isReference(type))
+    ? no("takes `self`, and its receiver is borrowed", "the receiver may be `Copy`")
+    : maybe("it moves its receiver, whose later uses are not followed");
+}
+
+/** Whether a value can be changed through all that holds it. `need` says why it has to be. */
+function changeFits(holders: readonly Holder[], need: string): Fit {
+  const [types, root] = [holders.map(({ type }) => type), holders.at(-1)?.name];
+  if (types.some((type) => /^(&|Rc|Arc|Ref|RwLockReadGuard)$/.test(nameOf(type))))
+    return no(`${need}, and its receiver is shared`);
+  if (types.some(({ kind }) => kind === "unknown" || kind === "opaque"))
+    return maybe("whether its receiver can be changed is not known");
+  const isFixed = root && /^(variable|parameter)$/.test(root.kind) && !root.declaration.form?.isMutable;
+  return isFixed && !types.some((type) => isBuiltin(type, "&mut"))
+    ? no(`${need}, and \`${root.name}\` is not \`mut\``)
+    : YES;
 }

@@ -1,12 +1,13 @@
 /** Where headers are included as text: the uses of what a file no longer includes, at any remove, or never did. */
 
-import { uniqueBy } from "../../base/collections.js";
+import { groupBy, uniqueBy } from "../../base/collections.js";
 import { isDistinctive } from "../../base/text.js";
 import { editAt } from "../../changes/symbols.js";
 import type { Use } from "../../graph/schema.js";
+import type { Reference } from "../../model/facts.js";
 import { type Resolved, symbolsOf } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
-import type { CodeSymbol } from "../../semantics/source-file.js";
+import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { causeOfLoss, unreachable } from "../causes.js";
 import type { Context, Proposal } from "../rule.js";
 
@@ -41,32 +42,16 @@ export function* usesOfLostIncludes(context: Context): Iterable<Proposal> {
 }
 
 /** The uses that the patch wrote of what a header declares, in a source file that does not include it. */
-export function* usesOfUnincluded({ base, head, graph }: Context): Iterable<Proposal> {
-  const headerOf = ({ binding }: Resolved) =>
-    binding.kind === "declared" && binding.distant ? binding.symbols[0]?.path : undefined;
+export function* usesOfUnincluded(context: Context): Iterable<Proposal> {
   const isUnincluded = (use: Use) => {
     const { file, reference, before, isWritten } = use;
-    const { unitsWith, absentIncludes } = head.modules(file.language);
-    const isNew = isWritten && !before && !reference.lenient && !reference.receiver && reference.space !== "tag";
-    if (!isNew || !headerOf(use) || !isDistinctive(reference.name) || !unitsWith?.(file.path).includes(file.path))
-      return false;
-    return (
-      file.enclosing(reference.start)?.kind !== "macro" &&
-      absentIncludes?.(file.path).length === 0 &&
-      !COMPUTED_INCLUDE.test(file.lines.text)
-    );
+    const isNew = isWritten && !before && !reference.lenient && reference.space !== "tag";
+    return isNew && headerOf(use) && isDistinctive(reference.name) && file.enclosing(reference.start)?.kind !== "macro";
   };
-  for (const use of uniqueBy(graph.uses.filter(isUnincluded), (each) => `${each.file.path} ${headerOf(each)}`)) {
+  const byFile = groupBy(context.graph.uses.filter(isUnincluded), ({ file }) => file);
+  const uses = [...byFile].flatMap(([file, own]) => (showsAllIncludes(context, file) ? uniqueBy(own, headerOf) : []));
+  for (const use of uses) {
     const { file, reference } = use;
-    // A file that already used something out of its sight gets it by a route that we cannot follow.
-    const old = graph.twinsOf(file)?.before;
-    if (
-      !old ||
-      old.written.some(
-        (each) => !each.receiver && headerOf({ file: old, reference: each, binding: base.resolve(old, each) }),
-      )
-    )
-      continue;
     yield {
       path: file.path,
       span: reference,
@@ -78,6 +63,20 @@ export function* usesOfUnincluded({ base, head, graph }: Context): Iterable<Prop
       weight: 0.7,
     };
   }
+}
+
+/** The file out of sight that declares a bare name. */
+const headerOf = ({ reference, binding }: Omit<Resolved, "file">) =>
+  !reference.receiver && binding.kind === "declared" && binding.distant ? binding.symbols[0]?.path : undefined;
+
+/** A unit that already used something out of its sight gets it by a route that we cannot follow. */
+function showsAllIncludes({ base, head, graph }: Context, file: SourceFile): boolean {
+  const { unitsWith, absentIncludes } = head.modules(file.language);
+  const old = graph.twinsOf(file)?.before;
+  if (!old || !unitsWith?.(file.path).includes(file.path) || absentIncludes?.(file.path).length !== 0) return false;
+  const isOutOfSight = (reference: Reference) =>
+    !reference.receiver && headerOf({ reference, binding: base.resolve(old, reference) });
+  return !COMPUTED_INCLUDE.test(file.lines.text) && !old.written.some(isOutOfSight);
 }
 
 /** A type that is only declared ahead resolves to its definition wherever that is. That serves a pointer, and no member. */

@@ -46,7 +46,7 @@ export const illFormedCode = defineRule({
     "| Python | `await` outside an `async def`, a use at run time of what is now imported only under `TYPE_CHECKING`, a use at import time before the definition |",
     "| TypeScript | `await` outside an `async` function, a second `const`, `let` or import of a name, a declaration beside the import of its like, a value that is now imported with `type`, a use at load time before a `const`, `let` or `class`, a subclass's constructor without `super` |",
     "| JavaScript | The same, and it suspects `require`, `module.exports` and `__dirname` in a file that became an ES module |",
-    "| Rust | `.await` outside an `async` body, `self` in a function that takes none, an assignment to a field through `&self`, a second function or type of a name, a declaration beside the import of its like |",
+    "| Rust | `.await` outside an `async` body, `self` in a function that takes none, a second function or type of a name, a declaration beside the import of its like |",
     "| C and C++ | An `#if`, `#else` or `#endif` without its partner; in C, a second body for a function |",
     "| All but Go and Python | An assignment to a variable that became `const` or `final`, or lost its `mut`; in Java, to a local from within a lambda |",
     "| All but C and C++ | A `break` or `continue` that has lost its loop or its label |",

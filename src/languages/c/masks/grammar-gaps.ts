@@ -140,6 +140,19 @@ const MENDS: Record<string, Mend> = {
     memberPointer(mask, index);
     bracedDesignator(mask, index);
   },
+  /** What a module exports is declared as it would be without the word. */
+  export(mask, index) {
+    const next = mask.list.textAt(index + 1);
+    if (!mask.isCpp || next === "module" || next === "import") return;
+    const close = next === "{" ? mask.list.partnerOf(index + 1) : undefined;
+    for (const at of close === undefined ? [index] : [index, index + 1, close]) mask.hide(at);
+  },
+  /** `if unlikely(failed)`, where a macro brings the brackets. */
+  if(mask, index) {
+    const { list, tokens } = mask;
+    const isMacro = isName(tokens[index + 1]) && list.textAt(index + 1) !== "constexpr";
+    if (isMacro && list.textAt(index + 2) === "(") mask.hide(index + 1);
+  },
   __extension__: (mask, index) => mask.hide(index),
   _Complex: (mask, index) => mask.hide(index),
   /** As `<complex.h>` spells it. */

@@ -1,11 +1,11 @@
-/** The macros of Qt, GLib and gmock, whose meaning is known without their definitions. */
+/** The macros of Qt, GLib, gmock and CPython, whose meaning is known without their definitions. */
 
 import type { Token, TokenList } from "../tokens.js";
 import type { Mask } from "./mask.js";
 
-const READERS = [qtKeyword, foreachLoop, glibCleanup, glibStatement, gmockMethod];
+const READERS = [qtKeyword, foreachLoop, glibCleanup, glibStatement, gmockMethod, pythonMarker];
 /** How each of their words starts, but for a label. */
-const OPENING = /^(?:emit$|foreach$|g_auto|Q_|BOOST_|G_STMT_|MOCK_)/;
+const OPENING = /^(?:emit$|foreach$|g_auto|Q_|BOOST_|G_STMT_|MOCK_|Py)/;
 
 /** Whether a word is one of them, and is now masked. */
 export const libraryMacro = (mask: Mask, token: Token, index: number): boolean =>
@@ -53,6 +53,14 @@ export const isGlibPrefix = (code: TokenList, index: number): boolean =>
 function glibStatement(mask: Mask, { text }: Token, index: number): boolean {
   if (text === "G_STMT_START") mask.replace(index, "do");
   else if (text === "G_STMT_END") mask.replace(index, "while(0)");
+  else return false;
+  return true;
+}
+
+/** These bring their own semicolon or comma: the head of an object, and the bounds of code that lets other threads run. */
+function pythonMarker(mask: Mask, { text }: Token, index: number): boolean {
+  if (/^Py_((BEGIN|END)_ALLOW|(UN)?BLOCK)_THREADS$/.test(text)) mask.hide(index);
+  else if (/^Py(Var)?Object_(VAR_)?HEAD(_INIT)?$/.test(text)) mask.hideCall(index, mask.list.endOfInvocation(index));
   else return false;
   return true;
 }

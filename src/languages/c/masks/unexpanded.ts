@@ -78,7 +78,8 @@ function listMacro(mask: Mask, token: Token, index: number): void {
   let after = last + 1;
   while (mask.isHidden(after)) after += 1;
   const next = mask.tokens[after];
-  const lacksComma = next?.kind === "word" || (next?.startsLine && /^[{.]$/.test(next.text));
+  const opensItem = next?.startsLine ? /^[{.]$/.test(next.text) : next?.text === "{" && !mask.isCpp;
+  const lacksComma = next?.kind === "word" || opensItem;
   if (!lacksComma && !(isName(mask.tokens[index - 1]) && !token.startsLine)) return;
   mask.hideCall(index, last);
 }
@@ -147,19 +148,28 @@ function givesType(mask: Mask, index: number, last: number): boolean {
   return true;
 }
 
-/** No function takes a type, a declaration or a statement, as `va_arg(list, char *)` does. */
+/** `unconst(char *)text`, where only the cast is left to read. */
+const makesCast = ({ list, tokens, statementStart }: Mask, index: number, [, close = 0, more]: number[]): boolean =>
+  more === undefined && index !== statementStart && list.textAt(close - 1) === "*" && isName(tokens[close + 1]);
+
+/** No function takes a type, a designator, a declaration or a statement, as `va_arg(list, char *)` does. */
 function macroArguments(mask: Mask, index: number): void {
   const { list, tokens } = mask;
   if (list.textAt(index + 1) !== "(" || !(isName(tokens[index]) || (!mask.isCpp && list.textAt(index) === "new")))
     return;
   const mayBeDeclared = endsType(tokens[index - 1]) || /^([*&>~]|::)$/.test(list.textAt(index - 1));
-  if (mayBeDeclared && list.textAt(index) !== "va_arg") return;
+  if (mayBeDeclared && list.textAt(index) !== "va_arg" && list.textAt(index + 2) !== ".") return;
   const separators = list.separators(index + 1);
+  if (makesCast(mask, index, separators)) {
+    mask.hide(index);
+    return;
+  }
   separators.slice(1).forEach((end, position) => {
     const first = (separators[position] ?? end) + 1;
     const text = list.textAt(first);
     const second = tokens[first + 1];
-    const opensType =
+    const opensNoValue =
+      text === "." ||
       (text === "[" && second?.text === "[") ||
       TAGS.has(text) ||
       QUALIFIERS.has(text) ||
@@ -174,7 +184,7 @@ function macroArguments(mask: Mask, index: number): void {
       (!isStatement && list.openAngles(first, end) > 0);
     if (
       first === end ||
-      !(opensType || isStatement || isTwoWords || /^[*&;]$/.test(list.textAt(end - 1))) ||
+      !(opensNoValue || isStatement || isTwoWords || /^[*&;]$/.test(list.textAt(end - 1))) ||
       isInTemplate()
     )
       return;

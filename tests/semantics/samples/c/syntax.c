@@ -66,3 +66,22 @@ int resume(int step) {
         return checksum("");
     }
 }
+
+struct CartObject {
+    PyObject_HEAD
+    Money total;
+};
+
+static PyTypeObject cart_type = {
+    PyVarObject_HEAD_INIT(NULL, 0)
+    "shop.Cart",
+};
+
+void settle(const char *text, int count) {
+    struct option options[] = { {1, 2}, HELP_OPTIONS {0, 0} };
+    char *copy = unconst(char *)text;
+    if unlikely(count > 2) { describe(&LAYOUT(.rows = 1, .columns = count)); }
+    Py_BEGIN_ALLOW_THREADS
+    count = checksum(copy);
+    Py_END_ALLOW_THREADS
+}

@@ -40,3 +40,10 @@ bool probe(Cell cell, int at) {
     return false;
 }
 }
+
+namespace offered {
+export {
+inline constexpr int edition{2};
+}
+export using std::size_t;
+}
