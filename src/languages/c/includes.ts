@@ -10,6 +10,8 @@ import { STANDARD_HEADERS } from "./standard-library.js";
 /** It starts from the word, which is much quicker to find than the start of each line. */
 const INCLUDE = /i(?:nclude|mport)(?<=^[ \t]*#[ \t]*\w+)[ \t]*(?:"([^"\n]+)"|(<[^>\n]+>))/gm;
 
+const IN_TESTS = /(^|\/)tests?\//;
+
 const specifiersByContent = new WeakMap<Content, readonly string[]>();
 
 export const withoutBrackets = (specifier: string): string => specifier.replace(/^<|>$/g, "");
@@ -54,11 +56,13 @@ export class Includes {
         if (isSystem && STANDARD_HEADERS.has(written)) return [];
         if (!isSystem && this.tree.has(beside)) return [beside];
         const suffix = `/${joinPath(written).replace(/^(\.\.\/)+/, "")}`;
-        const named = this.tree
+        const searchedIn = (path: string) => path.slice(0, 1 - suffix.length);
+        const fitting = this.tree
           .filesNamed(nameOf(suffix))
-          .filter(
-            (path) => `/${path}`.endsWith(suffix) && !isAnothersTestHeader(path.slice(0, 1 - suffix.length), from),
-          );
+          .filter((path) => `/${path}`.endsWith(suffix) && !isAnothersTestHeader(searchedIn(path), from));
+        // A test's stand-in for a header is on the path of that test alone.
+        const real = IN_TESTS.test(from) ? [] : fitting.filter((path) => !IN_TESTS.test(searchedIn(path)));
+        const named = real.length > 0 ? real : fitting;
         // A build may link the project's root under its name: `<shop/src/tax.h>`.
         const fromRoot = suffix.replace(/^\/[^/]+\//, "");
         if (named.length === 0 && fromRoot.includes("/") && this.tree.has(fromRoot)) return [fromRoot];
