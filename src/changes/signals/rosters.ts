@@ -39,8 +39,9 @@ export interface Newcomer {
 
 export interface Roster {
   path: string;
-  /** The first sibling that it names. */
+  /** The first sibling that it names, and the last. */
   first: Span;
+  last: Span;
 }
 
 export function newcomersOf(resolvers: Resolvers): Newcomer[] {
@@ -72,7 +73,7 @@ export function* rostersWithout({ name, siblings, cause, kind }: Newcomer, { hea
         lines.lineAt(first.start) - LINES_PER_MEMBER,
         lines.lineAt(last.start) + 2 * LINES_PER_MEMBER,
       ];
-      if (!known.some((line) => line >= from && line <= to)) yield { path, first };
+      if (!known.some((line) => line >= from && line <= to)) yield { path, first, last };
     }
   }
 }

@@ -1,9 +1,10 @@
 import { groupBy } from "../../base/collections.js";
-import { isDistinctive, type Lines, mentions, type Span } from "../../base/text.js";
-import { type Newcomer, newcomersOf, rostersWithout } from "../../changes/signals/rosters.js";
+import { contains, isDistinctive, type Lines, mentions, type Span } from "../../base/text.js";
+import { type Newcomer, newcomersOf, type Roster, rostersWithout } from "../../changes/signals/rosters.js";
 import { looksLikeComment } from "../../changes/signals/tokens.js";
 import { roleOf } from "../../config/roles.js";
 import { isSourcePath } from "../../languages/index.js";
+import { isCallable } from "../../model/facts.js";
 import type { SourceFile } from "../../semantics/source-file.js";
 import { demandOf } from "../../semantics/types/obligations.js";
 import { defineRule } from "../rule.js";
@@ -51,7 +52,8 @@ export const unregisteredMember = defineRule({
         const lines = tree.lines(roster.path);
         if (!lines || !isAbout(newcomer, lines)) continue;
         const file = context.head.file(roster.path);
-        if (isCaseOfMatch(file, roster.first) || isImportForOwnUse(file, roster.first)) continue;
+        if (isCaseOfMatch(file, roster.first) || isImportForOwnUse(file, roster.first) || isScattered(file, roster))
+          continue;
         const isTest = ["test", "fixture"].includes(roleOf(roster.path, true));
         const isPlainCode = isSourcePath(roster.path) && !MAPS_TO.test(lines.text.slice(roster.first.end));
         const isInComment = isSourcePath(roster.path) && looksLikeComment(lines.line(lines.lineAt(roster.first.start)));
@@ -80,6 +82,13 @@ const isCaseOfMatch = (file: SourceFile | undefined, { start }: Span): boolean =
         (each) => each.kind === "reference" && file.facts.references[each.index]?.start === start,
       ),
   ) ?? false;
+
+/** Functions that each use some of the siblings make no list, however close they stand. */
+function isScattered(file: SourceFile | undefined, { first, last }: Roster): boolean {
+  const around = file?.enclosing(first.start)?.declaration;
+  const isInBody = around && (isCallable(around) || around.kind === "macro") && first.start > around.end;
+  return isInBody === true && !contains(around.extent, last.start);
+}
 
 /** A file imports what it needs. One that does not use the name again hands it on, and is a list of exports. */
 function isImportForOwnUse(file: SourceFile | undefined, { start }: Span): boolean {
