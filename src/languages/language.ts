@@ -96,6 +96,8 @@ export interface ModuleSystem {
   hasOwn?(from: string, declaration: Declaration, path: string): boolean;
   /** All that a file includes as text, at any remove. */
   inclusions?(from: string): ReadonlySet<string>;
+  /** Those of them that may have a wildcard import, which then holds for the file too. */
+  includedWildcards?(from: string): readonly string[];
   /** The files that a compiler is given, and that are or include this one. */
   unitsWith?(path: string): readonly string[];
   /** The paths of what a file includes in that way, and only a build or a dependency can supply. */
@@ -180,7 +182,7 @@ export interface Traits {
   hidesInheritedOverloads?: boolean;
   /** Whether a supertype's private member is passed over, so that its name can mean something further out. */
   passesOverPrivateMembers?: boolean;
-  /** Whether the name of a class is also a member of that class. */
+  /** Whether the name of a class is also a member of that class, and so of its subclasses. */
   injectsClassName?: boolean;
   /** The members that every class has when it is used as a value. */
   membersOfClasses?: ReadonlySet<string>;

@@ -47,12 +47,17 @@ const PATTERN_LIST = /^(\.\w*ignore|\.gitattributes|CODEOWNERS)$/;
 const IGNORE_LIST = /^\.\w*ignore$/;
 
 /** Nothing for code, for a module specifier, which the graph resolves, and for a path that need not exist. */
-export function settingOf(mention: Mention, lines: Lines, facts: FileFacts | undefined): Setting | undefined {
+export function settingOf(
+  tree: Tree,
+  mention: Mention,
+  lines: Lines,
+  facts: FileFacts | undefined,
+): Setting | undefined {
   const { headPath: path, spelling } = mention;
   const holdsIt = (span: Span) => contains(span, spelling.start);
   if (mention.isLink) return "link";
   if (isMeantToBeAbsent(path, lines, spelling) || isFolderOfContainer(path, lines, spelling)) return undefined;
-  if (isExportName(path, lines, spelling)) return undefined;
+  if (isExportName(tree, path, spelling)) return undefined;
   if (isSourcePath(path)) {
     if (facts?.references.some((reference) => reference.usage === "module" && holdsIt(reference))) return undefined;
     if (facts?.comments.some(holdsIt))
@@ -80,10 +85,10 @@ function isMeantToBeAbsent(path: string, lines: Lines, { start, end }: Span): bo
 }
 
 /** A key under `exports` is the name by which a package is imported, and only its value is a file. */
-const isExportName = (path: string, { text }: Lines, { start, end }: Span): boolean =>
+const isExportName = (tree: Tree, path: string, { start }: Span): boolean =>
   /^(package|jsr|deno)\.jsonc?$/.test(nameOf(path)) &&
-  /^"\s*:/.test(text.slice(end, end + LOOK_BEHIND)) &&
-  text.lastIndexOf('"exports"', start) > text.lastIndexOf('"browser"', start);
+  entriesOf(tree, path)?.some(({ path: keys, key }) => keys.includes("exports") && key && contains(key, start)) ===
+    true;
 
 /** `WORKDIR /app` makes a folder in the image, whatever the repository has of that name. */
 function isFolderOfContainer(path: string, lines: Lines, { start, origin, segments }: Spelling): boolean {

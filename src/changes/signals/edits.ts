@@ -1,5 +1,6 @@
 /** The patch as lines taken away and lines written, which every signal starts from. */
 
+import { isInBuiltSite } from "../../artifacts/built-sites.js";
 import { remember, similarity } from "../../base/collections.js";
 import type { Lines } from "../../base/text.js";
 import { isCatalogue, isGenerated, isHistory, isVendored, roleOf } from "../../config/roles.js";
@@ -81,6 +82,7 @@ export const editsOf = (sides: Sides): Edits => remember(EDITS, sides.patch, () 
 /** Whether a file is written by hand and describes the present. Others neither teach a signal nor receive one. */
 export function isOpenToSignals(tree: Tree, path: string): boolean {
   if (isVendored(path) || isCatalogue(path) || isHistory(path, isSourcePath(path))) return false;
+  if (isInBuiltSite(tree, path)) return false;
   const [content, text] = [tree.contentOf(path), tree.text(path)];
   return content !== undefined && text !== undefined && !remember(generated, content, () => isGenerated(text));
 }

@@ -41,8 +41,9 @@ export abstract class CExpressions extends CCalls {
       case "delete_expression":
         this.operate(node, "delete", ...this.operands(node));
         return UNKNOWN;
-      case "parenthesized_expression":
       case "comma_expression":
+        return this.operate(node, ",", ...this.operands(node));
+      case "parenthesized_expression":
       case "condition_clause":
       case "subscript_argument_list":
         return this.operands(node).at(-1) ?? UNKNOWN;

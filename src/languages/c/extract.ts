@@ -9,6 +9,7 @@ import { placeFacts, readReplacedNames, readUnparsedNames } from "./leftovers.js
 import { Source } from "./source.js";
 import { isName, type Token } from "./tokens.js";
 
+const NAMED_TEST = /^(TYPED_)?TEST(_[FP])?$/;
 /** Test macros whose body is a method of the class that their first argument names. */
 const FIXTURE_TEST = /^(TEST_[FP]|TYPED_TEST(_P)?|TEST_CASE_METHOD|TEST_CASE_FIXTURE|BENCHMARK(_DEFINE)?_F)$/;
 
@@ -134,6 +135,9 @@ class CStatements extends CDeclarations {
     const read = () => this.out.within("block", node, undefined, () => this.expression(node));
     const { code, masked } = this.source;
     const macro = masked.macroBlocks.get(node.start);
+    // GoogleTest only pastes the names of a suite and a test together.
+    if (macro !== undefined && NAMED_TEST.test(code.textAt(macro)) && code.textAt(macro + 5) === ")")
+      for (const { start } of code.tokens.slice(macro + 2, macro + 5)) this.seen.add(start);
     const fixture = macro !== undefined && FIXTURE_TEST.test(code.textAt(macro)) ? code.tokens[macro + 2] : undefined;
     if (!fixture || !isName(fixture)) read();
     else {

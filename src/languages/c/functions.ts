@@ -45,20 +45,21 @@ export abstract class CFunctions extends CExpressions {
   /** Runs `read` where a name belongs: for `Type::name`, in an extension of that type. */
   protected atHome(name: SyntaxNode, extent: SyntaxNode, read: (isOutOfLine: boolean) => void): void {
     const qualifiers = qualifiersOf(name);
-    const holder = qualifiers.at(-1);
-    if (!holder) {
-      read(false);
-      return;
-    }
+    const [holder, last] = [qualifiers.at(-1), lastPart(name)];
+    let around: Expression | undefined;
     let value: Expression | undefined;
     for (const qualifier of qualifiers) {
-      value = this.qualifier(qualifier, { receiver: value });
+      around = value;
+      value = this.qualifier(qualifier, { receiver: around });
       const reference = this.out.referenceOf(value);
       // `Stack<T>::push` defines a member of the template itself.
       if (reference && /^(\$\d+(\.\.\.)?,?)+$/.test(reference.templateArguments ?? ""))
         reference.templateArguments = "";
     }
-    this.extend(withoutTemplateArguments(holder), extent, value ?? UNKNOWN, () => read(true));
+    // In `shop::Till::~Till`, the second `Till` is looked up where the first is.
+    if (last.type === "destructor_name") this.name(last.children[0], { receiver: around });
+    if (holder) this.extend(withoutTemplateArguments(holder), extent, value ?? UNKNOWN, () => read(true));
+    else read(false);
   }
 
   protected extend(name: Name, extent: SyntaxNode, value: Expression, read: () => void): void {
@@ -165,7 +166,6 @@ export abstract class CFunctions extends CExpressions {
   protected readonly results: Expression[] = [];
 
   private functionName(node: SyntaxNode): Name {
-    if (node.type === "destructor_name") this.visit(node.children[0]);
     const text = node.type === "operator_cast" ? `operator ${node.field("type")?.text}` : withoutSpace(node.text);
     return { text, start: node.start, end: node.end };
   }

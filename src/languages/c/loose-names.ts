@@ -69,15 +69,19 @@ function pointee(out: FactsBuilder, arrow: Span, of: Expression): Expression {
   return operation.kind === "operation" ? { kind: "operation", index: operation.index, of } : operation;
 }
 
-/** The names of the variables that some tokens declare. */
+/** The names of the variables and type parameters that some tokens declare. */
 export function declaredAmong(list: TokenList): Set<string> {
   const names = new Set<string>();
   for (let at = 1; at < list.tokens.length; at += 1) {
     const { kind, text } = list.tokens[at] as Token;
-    if (kind === "word" && isDeclarator(list, at) && list.textAt(at + 1) !== "(") names.add(text);
+    const isVariable = isDeclarator(list, at) && list.textAt(at + 1) !== "(";
+    if (kind === "word" && (isVariable || isTypeParameter(list, at))) names.add(text);
   }
   return names;
 }
+
+const isTypeParameter = (list: TokenList, index: number): boolean =>
+  /^[<,] (class|typename) [,>=]$/.test([-2, -1, 1].map((step) => list.textAt(index + step)).join(" "));
 
 /** Whether a word comes after a type, so that it is being declared. */
 function isDeclarator(list: TokenList, index: number): boolean {

@@ -76,6 +76,8 @@ export function cModules(project: Project): ModuleSystem {
     return [...reached].filter((each) => each !== path && isSource(each));
   });
 
+  const opensNamespace = memoised((path) => /^[ \t]*using namespace (?!std\b)/m.test(tree.text(path) ?? ""));
+
   const compilesCAsCpp = memoised((folder) =>
     /\bLANGUAGE\s+CXX\b/.test(tree.text(joinPath(folder, "CMakeLists.txt")) ?? ""),
   );
@@ -147,8 +149,11 @@ export function cModules(project: Project): ModuleSystem {
       definesNamesake(tree.text(from) ?? "", declaration) && !includes.closure(from).has(path),
     absentIncludes: (from) => includes.absent(from),
     inclusions: (from) => includes.closure(from),
+    includedWildcards: memoised((from) =>
+      [...includes.closure(from)].filter((path) => path !== from && opensNamespace(path)),
+    ),
     unitsWith: (path) => (isSource(path) && unitsOf(path).length === 0 ? [path] : unitsOf(path)),
-    sharesUnit: (path, other) => unitsOf(path).includes(other) || includes.closure(path).has(other),
+    sharesUnit: (path, other) => includes.closure(other).has(path) || includes.closure(path).has(other),
     namesTagsBare: (path) => !isC(path) && !(hasC() && unitsOf(path).some(isC)),
     listingFiles(type) {
       // `Type name[] = {`, `Type name{`, `(Type){` and `Type{`, unless the list is empty, all zero or designated.

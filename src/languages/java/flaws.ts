@@ -10,7 +10,7 @@ export const NO_INSTANCE = { message: "a `static` method has no `this`", help: "
 
 export const flawsOf = (path: string, text: string, facts: FileFacts): Flaw[] => [
   ...redeclarations(facts.declarations, (each) => keyOf(text, facts, each)),
-  ...misfiledTypes(path, facts),
+  ...misfiledTypes(path, text, facts),
   ...instanceUses(facts),
   ...unsetFields(text, facts),
 ];
@@ -27,15 +27,18 @@ function keyOf(text: string, { scopes }: FileFacts, declaration: Declaration): s
     : `${kind} ${parameters.map((each) => `${each.passing} ${each.typeText}`)}`;
 }
 
-const misfiledTypes = (path: string, { declarations }: FileFacts): Flaw[] =>
-  declarations
+function misfiledTypes(path: string, text: string, { declarations }: FileFacts): Flaw[] {
+  const isScript = !/^\s*package\s/m.test(text) && declarations.some(({ name }) => name === "main");
+  return declarations
     .filter((each) => each.scope === 0 && isType(each) && each.visibility === "public" && each.name !== stemOf(path))
     .map(({ name, start, end }) => ({
       start,
       end,
       message: `the public \`${name}\` is not in ${name}.java`,
       help: "give the file and the type one name",
+      doubt: isScript ? "`java` runs a single source file under any name" : undefined,
     }));
+}
 
 /** A supertype may have a static overload, so the use of a method counts only where there is none. */
 function instanceUses(facts: FileFacts): Flaw[] {

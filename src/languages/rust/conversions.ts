@@ -66,6 +66,8 @@ export function converts(given: Type, wanted: Type, types: TypeQueries): Fit {
   if (from.kind === "variable" || to.kind === "variable") return types.same(from, to);
   // References to a function and boxes of one can be called too.
   if (isBuiltin(to, "function")) return isScalar(from) || isFallible(from) ? NO : DEPENDS;
+  // Before the 2021 edition a trait object needs no `dyn`, so only an `impl` shows that a dependency's name is a trait.
+  if (to.kind === "opaque" && implementsTrait(from, to, types).is === "yes") return YES;
   return areApart(from, to) ? NO : DEPENDS;
 }
 

@@ -84,9 +84,9 @@ export function readFunction(reader: Reader, item: Attributed, name: Name): void
   );
 }
 
-/** Reads code that the compiler runs. A closure, a function or a macro in it may put some of it off. */
-function evaluated({ out }: Reader, code: SyntaxNode | undefined, read: () => unknown): void {
-  if (/\||\bfn\b|\w!/.test(code?.text ?? "")) read();
+/** Reads code that the compiler runs. A closure or a function in it, or a macro in or around it, may put some of it off. */
+function evaluated({ out, macroDepth }: Reader, code: SyntaxNode | undefined, read: () => unknown): void {
+  if (macroDepth > 0 || /\||\bfn\b|\w!/.test(code?.text ?? "")) read();
   else out.asConstant(read);
 }
 

@@ -79,11 +79,16 @@ function readCallee(reader: Reader, callee: SyntaxNode): Expression {
       ? out.refer({ ...callee.span, text: parent.name }, { receiver: parent.receiver, scope: parent.scope })
       : UNKNOWN;
   }
-  const of = reader.visit(callee);
-  const binding = callee.type === "identifier" ? reader.lookup(callee.text)?.declaration : undefined;
+  return readCallable(reader, callee);
+}
+
+/** Reads what is called or extended. Of what `require` returned, that is the value of `module.exports`. */
+export function readCallable(reader: Reader, node: SyntaxNode): Expression {
+  const { out } = reader;
+  const of = reader.visit(node);
+  const binding = node.type === "identifier" ? reader.lookup(node.text)?.declaration : undefined;
   const isModule = binding?.kind === "import" && binding.value && out.referenceOf(binding.value)?.usage === "module";
-  // To call what `require` returned is to call the value of `module.exports`.
-  return isModule ? out.refer({ ...callee.span, text: "default" }, { receiver: of, form: { isRequired: true } }) : of;
+  return isModule ? out.refer({ ...node.span, text: "default" }, { receiver: of, form: { isRequired: true } }) : of;
 }
 
 function expectation(callee: Expression, name: string, receiver: Expression | undefined, position: number): Expected {

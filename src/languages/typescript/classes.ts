@@ -2,6 +2,7 @@ import { type Expression, type Reference, UNKNOWN, type Visibility } from "../..
 import { ANY_KEY } from "../../model/gaps.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { flagsWhere, instanceOf, type Name } from "../builder.js";
+import { readCallable } from "./calls.js";
 import { declareTypeParameters, literalTypeOf, readFunction, typeTextOf, valuesAmong } from "./functions.js";
 import { isComponentClass, propsParameter } from "./react.js";
 import { declared, isDeprecated, isFunctionNode, keyName, newFrame, outerStatement, type Reader } from "./reader.js";
@@ -61,7 +62,7 @@ function readHeritage(reader: Reader, node: SyntaxNode, index: number): Referenc
   let reference: Reference | undefined;
   if (parent) {
     const typeArguments = extended?.field("type_arguments")?.children.map((argument) => reader.type(argument));
-    const of = reader.visit(parent);
+    const of = readCallable(reader, parent);
     reference = reader.out.referenceOf(of);
     supertypes.push(reference ? instanceOf(of, typeArguments) : UNKNOWN);
     const [props] = typeArguments ?? [];

@@ -214,7 +214,9 @@ class Statements extends Reader {
     const { declarations } = this.out.facts;
     const first = declarations.length;
     read(this, node);
-    for (const each of declarations.slice(first)) if (each.scope === this.out.scope) this.lexical.set(each, node.type);
+    // A value may be exported on its way: `const rate = (exports.rate = 0.2)`.
+    for (const each of declarations.slice(first))
+      if (each.scope === this.out.scope && !hasFlag(each, "export-only")) this.lexical.set(each, node.type);
   }
 
   private ambientDeclaration(node: SyntaxNode): void {

@@ -4,7 +4,8 @@
  * strongest wins.
  */
 
-import { isInRenderedSite, roleAt } from "../../artifacts/names/mentions.js";
+import { isInBuiltSite } from "../../artifacts/built-sites.js";
+import { roleAt } from "../../artifacts/names/mentions.js";
 import { isDistinctive, type Span, wordsOf } from "../../base/text.js";
 import { isRenamedKey } from "../../changes/framework-losses.js";
 import type { GoneName } from "../../changes/gone-names.js";
@@ -49,7 +50,7 @@ export function survivalOf({ name, losses }: GoneName, context: Context): Surviv
   };
   const paths = head.tree
     .searchWhere(name, (path) => isSourcePath(path) && roleAt(path) !== "fixture")
-    .filter((path) => !isInRenderedSite(head.tree, path) && isInCode(path))
+    .filter((path) => !isInBuiltSite(head.tree, path) && isInCode(path))
     .sort((a, b) => isTouched(b) - isTouched(a));
   let survival: Survival = "gone";
   for (const path of budget.filesHolding(name, paths, lost[0]?.path ?? "")) {

@@ -8,7 +8,7 @@ import { roleOf } from "../../config/roles.js";
 import type { Graph } from "../../graph/graph.js";
 import type { Resolved, Use } from "../../graph/schema.js";
 import { isSourcePath } from "../../languages/index.js";
-import { hasFlag } from "../../model/facts.js";
+import { hasFlag, receiverOf } from "../../model/facts.js";
 import { type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
@@ -74,6 +74,8 @@ export function suppliedByBuild(
   const variant = buildVariant(context, use, before) ?? unseenVariant(context, use, before);
   if (variant) return `${variant.path} also declares it, and another build may use that`;
   if (change?.kind === "renamed") return undefined;
+  if (receiverOf(use.file.facts, use.reference)?.templateArguments?.includes("$"))
+    return "a specialisation of the template may supply it";
   const isForSomeBuilds = ({ declaration }: CodeSymbol) => hasFlag(declaration, "conditional");
   if (before.binding.kind === "declared" && before.binding.distant && before.binding.symbols.every(isForSomeBuilds))
     return "it stood in for a system's on some platforms, in a header that this file does not include";

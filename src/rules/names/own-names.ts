@@ -29,7 +29,8 @@ export async function looksLikeOwnName(context: Context, use: Use, { open, recei
   // A module imports nearly all that it uses, but for what a bundler puts in.
   if (open.every((gap) => gap === HOST_GLOBAL)) return !name.startsWith("__") && !(await isOfPlatform(context, use));
   if (!open.every((gap) => gap === SYSTEM_NAME || gap === OUTSIDE_NAMESPACE)) return false;
-  return use.reference.call || isConstantName(name) ? isOfOwnFamily(context, use) : isPlainVariable(context, use);
+  if (use.reference.call || isConstantName(name)) return isOfOwnFamily(context, use);
+  return isPlainVariable(context, use) && !isOfForeignFamily(context, use);
 }
 
 /** The checker's libraries list every class of the web platform, where our own list has only the common ones. */
@@ -70,6 +71,15 @@ function isOfOwnFamily({ base, graph }: Context, { file, reference: { name } }: 
   if (!old || wordsOf(name).length < 2 || file.named(name).length > 0) return false;
   const families = remember(familiesByFile, old, () => new Map<string, boolean>());
   return remember(families, familyOf(name), () => wasOwnFamily(base, old, familyOf(name)));
+}
+
+/** Whether the file already used names with the same prefix that nothing declares, as it does those of a library. */
+function isOfForeignFamily({ base, graph }: Context, { file, reference: { name } }: Use): boolean {
+  const old = graph.twinsOf(file)?.before;
+  const prefix = /^[a-z\d]+_/.exec(name)?.[0];
+  if (!old || !prefix) return false;
+  const isKin = (each: Reference) => !each.receiver && !each.lenient && each.name.startsWith(prefix);
+  return old.written.some((each) => isKin(each) && base.resolve(old, each).kind === "missing");
 }
 
 /** Whether a file had functions or constants of a family, and they were all the repository's. */

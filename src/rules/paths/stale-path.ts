@@ -94,7 +94,7 @@ function propose(context: Context, tracer: Tracer, mention: Mention, trace: Trac
   const { head, patch } = context;
   const { spelling, basePath, headPath: path } = mention;
   const { target } = trace;
-  const setting = settingOf(mention, lines, head.file(path)?.facts);
+  const setting = settingOf(head.tree, mention, lines, head.file(path)?.facts);
   if (!setting) return undefined;
   if ((setting === "prose" || setting === "comment") && isHistorySentence(lines.text, spelling.start)) return undefined;
   const isGone = tracer.gone.has(target);

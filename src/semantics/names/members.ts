@@ -237,8 +237,10 @@ export class MemberLookup implements Members {
       if (symbol.kind === "class" && query.from.language.traits.membersOfClasses?.has(query.name))
         return { kind: "external", name: query.name, isOpaque: true, isListed: true };
       const own = symbol.kind === "alias" && type?.kind === "named" ? type.symbol : symbol;
-      if (query.from.language.traits.injectsClassName && own.kind === "class" && own.name === query.name)
-        return { kind: "declared", symbols: [own] };
+      const isInjected = query.from.language.traits.injectsClassName && own.kind === "class";
+      const lineage = isInjected ? [own, ...this.resolver.hierarchy.ancestry(own).ancestors] : [];
+      const injected = lineage.find(({ name }) => name === query.name);
+      if (injected) return { kind: "declared", symbols: [injected] };
     }
     return holders.length > 0 ? gaps.missing() : UNDECIDED;
   }

@@ -1,4 +1,4 @@
-import { memoisedPer, remember } from "../../base/collections.js";
+import { remember } from "../../base/collections.js";
 import { stemOf } from "../../base/paths.js";
 import type { Module } from "../../languages/language.js";
 import { hasFlag, isCallable, isType, type Reference } from "../../model/facts.js";
@@ -8,18 +8,10 @@ import type { CodeSymbol, SourceFile } from "../source-file.js";
 import { ownType } from "../types/generics.js";
 import { type Binding, bindingOf, externalName, Gaps, type Missing, symbolsOf, UNDECIDED } from "./binding.js";
 import { bindsName, follow, withoutHiddenTags } from "./names.js";
+import { namespacePath, scopesAt, throughIncludes, throughNamespace } from "./namespaces.js";
 import { canReach } from "./reach.js";
 import { isSpecialisation } from "./specialisations.js";
 import { EXTERNAL_WILDCARD, throughWildcards, UNREAD_TEXT } from "./wildcards.js";
-
-/** The names of the namespaces around a scope, outermost first. */
-function namespacePath(file: SourceFile, scope: number): string[] {
-  const names: string[] = [];
-  for (let owner = file.ownerOf(scope); owner; owner = owner.owner) {
-    if (owner.kind === "namespace" && !hasFlag(owner.declaration, "transparent")) names.unshift(owner.name);
-  }
-  return names;
-}
 
 const isPrivateToSupertype = (found: Binding): boolean =>
   found.kind === "declared" &&
@@ -221,9 +213,13 @@ export class ScopeLookup implements Scopes {
       const bound = follow(this.resolver, own, query.space);
       if (bound) return bound;
     }
-    if (isShared) namespaces.push(namespacePath(file, index));
-    const shared = isShared ? this.inSharedScope(namespacePath(file, index), query, gaps, own) : undefined;
-    return shared ?? throughWildcards(this.resolver, file, index, query, gaps, false);
+    const imported = () => throughWildcards(this.resolver, file, index, query, gaps, false);
+    if (!isShared) return imported();
+    const path = namespacePath(file, index);
+    namespaces.push(path);
+    return (
+      this.inSharedScope(path, query, gaps, own) ?? imported() ?? throughIncludes(this.resolver, path, query, gaps)
+    );
   }
 
   private inTypeBody(
@@ -275,19 +271,12 @@ export class ScopeLookup implements Scopes {
     if (complete.length > 0) return follow(this.resolver, complete, query.space);
     const isMisread = (file: string) => this.resolver.file(file)?.hasDamageNaming(name, 0);
     if (found.length === 0 && this.resolver.tree.searchIn(others, name).some(isMisread)) gaps.add(UNREAD_TEXT);
-    if (found.length === 0) return path.length > 0 && !own ? this.throughSharedWildcards(path, query, gaps) : undefined;
+    if (found.length === 0)
+      return path.length > 0 && !own ? throughNamespace(this.resolver, [from], path, query, gaps) : undefined;
     const definition = this.distant([path], query);
     return definition?.kind === "declared"
       ? { ...definition, distant: false }
       : { kind: "missing", open: ["a forward declaration"] };
-  }
-
-  private throughSharedWildcards(path: string[], query: Query, gaps: Gaps): Binding | undefined {
-    for (const scope of scopesAt(query.from, path)) {
-      const found = throughWildcards(this.resolver, query.from, scope, query, gaps, true);
-      if (found) return found;
-    }
-    return undefined;
   }
 
   /** Adds to `found` from file after file, and stops once no further file could add to the answer. */
@@ -327,13 +316,3 @@ export class ScopeLookup implements Scopes {
     return undefined;
   }
 }
-
-/** The scopes of one file that make up a namespace. A header may reopen one hundreds of times. */
-const scopesAt = (file: SourceFile, path: readonly string[]): readonly number[] =>
-  path.length === 0 ? [0] : bodiesOf(file, path.join(" "));
-
-const bodiesOf = memoisedPer((file: SourceFile, path): readonly number[] => {
-  const inner = (scope: number, name: string) =>
-    file.named(name, scope).flatMap(({ kind, declaration }) => (kind === "namespace" ? (declaration.body ?? []) : []));
-  return path.split(" ").reduce((scopes, name) => scopes.flatMap((scope) => inner(scope, name)), [0]);
-});

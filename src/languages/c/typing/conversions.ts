@@ -145,7 +145,12 @@ export function pointee(from: Type, to: Type, types: TypeQueries): Fit {
 
 function pointeeIgnoringConst(from: Type, to: Type, types: TypeQueries): Fit {
   // What a `unique_ptr<T[]>` gives points to the first item.
-  if (isCpp(types) && isBuiltin(from, "array") && !isBuiltin(to, "array") && !isPointer(to))
+  if (
+    isCpp(types) &&
+    isBuiltin(from, "array") &&
+    !isBuiltin(to, "array") &&
+    isPointer(to) === isPointer(argumentOf(from, 0))
+  )
     return pointeeIgnoringConst(argumentOf(from, 0), to, types);
   if (isBuiltin(to, "void") || from.kind === "invalid" || (isBuiltin(from, "void") && !isCpp(types))) return YES;
   if (!isKnown(from) || !isKnown(to)) return types.same(from, to).is === "yes" ? YES : DEPENDS;

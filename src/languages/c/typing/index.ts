@@ -23,7 +23,7 @@ import { isFloating, isNumber, isZero, LOOSE_NUMBERS, NUMBERS, numberRefuses } f
 import { binary, byFreeFunction, choice, condition, mayOverload, unary, unsuited } from "./operators.js";
 import { arrow, dereference, fieldOf, itemOf, iterate, iteratorOf, partOf, subscript } from "./parts.js";
 import { C_STUBS } from "./stubs.js";
-import { asValue, isAddress, isArithmetic, isClass, isEnum, isKnown, isPointer } from "./values.js";
+import { asValue, isAddress, isArithmetic, isClass, isCpp, isEnum, isKnown, isPointer } from "./values.js";
 
 /** `written` is the first operand before an array decays. */
 type Operation = (first: Type, second: Type, types: TypeQueries, written: Type) => Type;
@@ -54,6 +54,8 @@ const DERIVATIONS = new Map<string, Operation>([
   // If the name in parentheses is a variable, a number is still right, and a pointer may not be.
   ["either cast", (type) => (isNumber(type) ? builtin("number") : UNKNOWN_TYPE)],
   ["auto", (type) => type],
+  // A class may overload it.
+  [",", (left, right, types) => (isCpp(types) && (isClass(left) || !isKnown(left)) ? UNKNOWN_TYPE : right)],
   ["format", (type, verb, types) => formatted(type, verb, types, (text) => refusesVerb(type, text))],
 ]);
 

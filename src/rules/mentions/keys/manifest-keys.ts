@@ -12,6 +12,7 @@ import { isSourcePath } from "../../../languages/index.js";
 import { BY_SPELLING, CERTAIN, type Certainty, decide, FAINTLY, UNRELATED } from "../../../model/certainty.js";
 import type { Tree } from "../../../snapshot/tree.js";
 import type { Context } from "../../rule.js";
+import { isNewlyWritten } from "../mention-search.js";
 import { findLeftovers, isPartOfLongerKey, type Leftover, MAY_BE_EXTERNAL } from "./search.js";
 
 /** Each package has its own of these. The other kinds are shared by the whole repository. */
@@ -44,8 +45,11 @@ export async function usesOfManifestKey(context: Context, key: LostKey): Promise
   const isProgram =
     key.kind === "script" &&
     (["target", "dependency"] as const).some((kind) => definersOf({ ...key, kind }, context.head).length > 0);
+  const runsProgram = ({ before }: Mention) => isProgram && /\b(yarn|pnpm|bun run|yarn run) +$/.test(before);
+  // Who renames a variable and writes its old name anew reads it for those who still set it.
+  const isKeptReadable = (mention: Mention) => key.kind === "variable" && isNewlyWritten(context, mention);
   const judge = (mention: Mention) =>
-    isProgram && /\b(yarn|pnpm|bun run|yarn run) +$/.test(mention.before)
+    runsProgram(mention) || isKeptReadable(mention)
       ? UNRELATED
       : certaintyOf(mention, key, definers, context.head.tree);
   return findLeftovers(context, key, judge, (file) => key.kind !== "variable" || !isSourcePath(file));
