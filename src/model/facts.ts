@@ -173,6 +173,8 @@ export interface Form {
   isInstantiated?: boolean;
   /** Of a use: it calls what `require` gave. */
   isRequired?: boolean;
+  /** Of a write: it reads the old value too, as `+=` does. */
+  isUpdated?: boolean;
   /** Of a use: it is thrown at once. */
   isThrown?: boolean;
   /** Of a type: what sort it is. Of its use as a supertype: what sort it must be. */

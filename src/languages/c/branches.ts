@@ -29,6 +29,8 @@ interface Group {
   firstToken: number;
 }
 
+/** Only a documentation tool takes the second kind. */
+const NEVER_BUILT = /^(el)?if 0$|^(ifdef |if (defined)?\(?)_*DOXYGEN_*\)?$/;
 const OPENS = /^if(n?def)?$/;
 const CONTINUES = /^(else|elif(n?def)?)$/;
 const endsBranch = (keyword: string): boolean => keyword === "endif" || CONTINUES.test(keyword);
@@ -56,7 +58,7 @@ export function readBranches({ code, directives }: Lexed, length: number): Branc
       if (!inState("disabled") && directive !== guard[1]) result.directives.push(directive);
       continue;
     }
-    const isOff = tokens.length === 1 && tokens[0]?.text === "0";
+    const isOff = NEVER_BUILT.test(`${keyword} ${tokens.map(({ text }) => text).join("")}`);
     const closes = endsBranch(keyword);
     const group = closes ? groups.pop() : undefined;
     if (closes && !group) result.unpaired.push({ start, end });

@@ -306,8 +306,9 @@ class GoStatements extends GoExpressions {
       }
       const written = this.visit(target);
       const reference = this.out.referenceOf(written);
-      if (reference) reference.usage = "write";
       const operator = node.field("operator")?.text.slice(0, -1);
+      if (reference) reference.usage = "write";
+      if (reference && operator) reference.form = { isUpdated: true };
       if (operator) this.out.operate(node, operator, written, value);
       else if (target.text !== "_") this.out.flow(target, value, written);
     }

@@ -38,7 +38,9 @@ function unusedNames({ facts, resolve, packageOf }: Placed): Flaw[] {
     return source !== undefined && (!lookup || (lookup.kind === "external" && isStandard(source.name)));
   };
   // A key in a literal may be a variable.
-  const reads = references.filter(({ receiver, usage }) => usage === "key" || (!receiver && !usage));
+  const reads = references.filter(
+    ({ receiver, usage, form }) => usage === "key" || (!receiver && (!usage || form?.isUpdated)),
+  );
   const byName = groupBy(reads, ({ name }) => name);
   const isRead = ({ name, scope, visibleFrom = 0 }: Declaration) =>
     byName.get(name)?.some(({ start }) => start >= visibleFrom && contains(scopes[scope] ?? { start, end: 0 }, start));

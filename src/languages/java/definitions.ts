@@ -3,6 +3,7 @@ import { type DeclarationKind, type Expression, type Form, type Parameter, UNKNO
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, type FactsBuilder, flagsWhere, wordSet } from "../builder.js";
 import { JavaCalls } from "./calls.js";
+import { DELEGATION } from "./grammar-gaps.js";
 import { declareEnumMembers, declareRecordMembers, imply, instanceAt } from "./implied-members.js";
 import { applyLombok, type LombokField } from "./lombok.js";
 import { Modifiers } from "./modifiers.js";
@@ -232,8 +233,7 @@ export abstract class JavaDefinitions extends JavaCalls {
       if (modifiers.annotation("SneakyThrows")) out.handle(node, external("Throwable"));
       for (const part of [node.field("value"), ...(body?.children ?? [])]) this.visit(part);
       this.returning.pop();
-      if (!type && body && !/(this|super)\s*\(/.test(body.text))
-        this.impliedDelegation(body, this.enclosing.at(-1)?.superclass);
+      if (!type && body && !DELEGATION.test(body.text)) this.impliedDelegation(body, this.enclosing.at(-1)?.superclass);
       if (type && body && runsToItsEnd(body))
         this.returnsNothing({ start: body.end - 1, end: body.end }, declaration.value);
     });

@@ -11,6 +11,9 @@ export const MODULE_IMPORT = JOINER;
 const blank = (text: string) => text.replace(/[^\n]/g, " ");
 const joined = (text: string) => text.replace(/[^\w$]/g, JOINER);
 
+/** `this(` or `super(`, as written or as bridged. */
+export const DELEGATION = new RegExp(`([t${JOINER}]his|[s${JOINER}]uper)\\s*\\(`);
+
 /** Whether a call was `this(…)` or `super(…)`, which the grammar takes only as a constructor's first statement. */
 export const isBridgedDelegation = (call: SyntaxNode): boolean => call.field("name")?.text.startsWith(JOINER) ?? false;
 

@@ -72,14 +72,17 @@ const cast: Operation = ([value = UNKNOWN_TYPE, type = UNKNOWN_TYPE], types) =>
 const reference: Operation = ([value = UNKNOWN_TYPE], types, operator) =>
   isPrimitive(value) || isBuiltin(value, "void") ? unsuited(value, `\`${operator}\``, types) : value;
 
+/** A lambda that takes its parameters from a method with varargs has those as an array. */
+const isArray = (type: Type): boolean => isBuiltin(type, "array") || isBuiltin(type, "...");
+
 const index: Operation = ([array = UNKNOWN_TYPE, ...position], types, operator) => {
-  if (isKnown(array) && !isBuiltin(array, "array")) return unsuited(array, "indexing", types);
+  if (isKnown(array) && !isArray(array)) return unsuited(array, "indexing", types);
   const fault = size(position, types, operator);
-  return fault.kind === "invalid" ? fault : isBuiltin(array, "array") ? argumentOf(array, 0) : UNKNOWN_TYPE;
+  return fault.kind === "invalid" ? fault : isArray(array) ? argumentOf(array, 0) : UNKNOWN_TYPE;
 };
 
 const iterate: Operation = ([value = UNKNOWN_TYPE], types) => {
-  const source = isBuiltin(value, "array") ? value : types.asStandard(value, "Iterable");
+  const source = isArray(value) ? value : types.asStandard(value, "Iterable");
   if (source) return argumentOf(source, 0);
   return isKnown(value) && types.isWhole(value) ? unsuited(value, "a loop", types) : UNKNOWN_TYPE;
 };

@@ -147,8 +147,9 @@ function bindName(reader: Reader, name: SyntaxNode, assigned: Assigned): void {
 function declareField(reader: Reader, name: SyntaxNode, { value, extent, annotation: written }: Assigned): void {
   const { out, frame } = reader;
   const right = extent.field("right");
-  // An annotation alone binds no name in the class's body.
-  const details = { extent, typeText: written?.text, visibleFrom: written && !right ? out.scopeAt(0).end : extent.end };
+  // Outside a stub, an annotation alone binds no name in the class's body.
+  const isUnbound = written && !right && !reader.isStub;
+  const details = { extent, typeText: written?.text, visibleFrom: isUnbound ? out.scopeAt(0).end : extent.end };
   if (frame.holder?.isEnum && right && right.type !== "lambda" && !name.text.startsWith("_")) {
     out.declare(name, { ...details, kind: "enum-member" });
     return;

@@ -86,11 +86,19 @@ export function readClass(reader: Reader, node: SyntaxNode, extent: SyntaxNode):
       name: alias ?? (isAttrs ? each.name.replace(/^_+/, "") : each.name),
       value: frame.annotations.get(each.name),
     }));
+    const hasOptionalFields = body.children.some(({ type, text }) => type === "if_statement" && /^\s+\w+:/m.test(text));
+    if (hasOptionalFields && !isDictionary) declaration.parameters.push(...anyFurther(name));
     // Values of these are used by position or by key, so a change of their fields is a change of the type itself.
     if (!isDataclass) declaration.typeText = parameters.map((each) => shapeOf(each, isDictionary)).join();
   };
   out.within("members", node, index, () => reader.variables.within(readHeading, readBody));
 }
+
+/** Fields under an `if` are there on some platforms only. */
+const anyFurther = ({ span }: SyntaxNode): Parameter[] => [
+  { ...span, name: "args", passing: "rest" },
+  { ...span, name: "kwargs", passing: "keyword-rest" },
+];
 
 const shapeOf = ({ name, typeText, optional }: Parameter, isNamed: boolean) =>
   isNamed ? `${name}${optional ? "?" : ""}:${typeText}` : typeText;

@@ -72,6 +72,7 @@ export function extractPython(source: string, extension = ".py"): FileFacts {
   const reader: Reader = {
     out,
     source,
+    isStub: extension === ".pyi",
     variables: new TypeVariables(out),
     volatile: namesAfter(/^[ \t]*(?:global|nonlocal) (.*)/gm),
     origins: new Map(),

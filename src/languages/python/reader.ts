@@ -9,6 +9,7 @@ import type { TypeVariables } from "./type-variables.js";
 export interface Reader {
   readonly out: FactsBuilder;
   readonly source: string;
+  readonly isStub: boolean;
   readonly variables: TypeVariables;
   /** The names that some function declares `global` or `nonlocal`, so that any call may rebind them. */
   readonly volatile: ReadonlySet<string>;

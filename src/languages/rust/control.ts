@@ -50,16 +50,17 @@ const readLet: ControlReader = (reader, node) => {
   if (!isWhole) out.flow(given, assigned, written);
   reader.visit(node.field("alternative"));
   const value = isWhole ? written : given ? out.operate(node, "let", ...(written ? [written] : []), assigned) : UNKNOWN;
+  const isIrrefutable = node.type === "let_declaration" && !node.field("alternative");
   const binding = {
     kind: "variable",
     visibleFrom: node.end,
     typeText: typeTextOf(type),
     isAssignedLater: !given,
+    isIrrefutable,
   } as const;
   const [first, firstReference] = [out.facts.declarations.length, out.facts.references.length];
   readPattern(reader, pattern, value, binding);
-  const mustMatch = node.type === "let_declaration" && !node.field("alternative") && pattern?.text.includes("::");
-  if (pattern && mustMatch) readCoverage(reader, pattern, [pattern], firstReference);
+  if (isIrrefutable && pattern?.text.includes("::")) readCoverage(reader, pattern, [pattern], firstReference);
   if (!written && pattern?.type === "identifier" && OPEN_VALUE.test(given?.text ?? "")) reader.openLocals.add(first);
   return node.type === "let_condition" ? BOOL : UNIT;
 };
@@ -116,7 +117,7 @@ const readFor: ControlReader = (reader, node) => {
   const source = node.field("value");
   const item = reader.out.operate(source ?? node, "iterate", reader.visit(source));
   scoped(reader, node, () => {
-    readPattern(reader, node.field("pattern"), item, { kind: "variable" });
+    readPattern(reader, node.field("pattern"), item, { kind: "variable", isIrrefutable: true });
     reader.visit(node.field("body"));
   });
   return UNIT;

@@ -43,7 +43,10 @@ const forbidsElision = ({ parent }: SyntaxNode): boolean =>
 export function argumentsForm(type: SyntaxNode): Form | undefined {
   const list = type.field("type_arguments");
   if (list?.text.includes("$")) return undefined;
-  const given = entriesOf(list).filter(({ type }) => type !== "type_binding" && type !== "trait_bounds");
+  // Neither `Item = u8` nor `Item: Copy` is one.
+  const given = entriesOf(list).filter(
+    ({ type }, at, all) => type !== "type_binding" && type !== "trait_bounds" && all[at + 1]?.type !== "trait_bounds",
+  );
   const lifetimes = given.filter(({ type }) => type === "lifetime").length;
   const typeArguments = given.length - lifetimes;
   return lifetimes > 0 || forbidsElision(type) ? { typeArguments, lifetimes } : { typeArguments };

@@ -7,7 +7,7 @@
 import { memoised } from "../../base/collections.js";
 import { mentions } from "../../base/text.js";
 import type { Tree } from "../../snapshot/tree.js";
-import { STANDARD_MACROS } from "./standard-library.js";
+import { EMPTY_TRAITS, STANDARD_MACROS, TRAIT_MEMBERS } from "./standard-library.js";
 
 const MACRO_CALL = /^[ \t]*(?:\w+::)*(\w+)!\s*[({[]/gm;
 const FUNCTION = /^[\w\s()"]*\bfn\s+\$?\w+/;
@@ -30,6 +30,12 @@ function outlineOf(text: string): string[] {
 
 const macrosCalledIn = (item: string): string[] =>
   [...item.matchAll(MACRO_CALL)].map(([, name = ""]) => name).filter((name) => !STANDARD_MACROS.has(name));
+
+/** Whether a template implements a trait for its caller's type that may bring the member along, as `Iterator` does. */
+const mayComeWithTrait = (template: string, member: string): boolean =>
+  [...template.matchAll(/(\w+)(?:<.*>)?\s+for\s+\$/g)].some(
+    ([, trait = ""]) => !EMPTY_TRAITS.has(trait) && TRAIT_MEMBERS.get(trait)?.has(member) !== false,
+  );
 
 /** Gives the reason why a type may have a member that no `impl` spells out. */
 export function memberGenerators(tree: Tree, definitionsOf: (macro: string) => readonly string[]) {
@@ -54,6 +60,7 @@ export function memberGenerators(tree: Tree, definitionsOf: (macro: string) => r
     if (mentions(text, member)) return "a macro that names it";
     const spellsAllItMakes =
       !/\bderive\b|\bfn\s+\$/.test(text) &&
+      !mayComeWithTrait(text, member) &&
       macrosCalledIn(text).every((macro) => text.includes(`\nmacro_rules! ${macro} `));
     return spellsAllItMakes ? undefined : "a macro call";
   };

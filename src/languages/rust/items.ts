@@ -102,6 +102,8 @@ function declareDerive({ out }: Reader, item: Attributed): void {
   if (name) out.declare(name, { kind: "macro", extent: item.extent, flags: ["synthetic"] });
 }
 
+const CFG_AHEAD = /#\[cfg\([^\]]*\]\s*(#\[[^\]]*\]\s*)*$/;
+
 function readParameter(reader: Reader, entry: Attributed): Parameter {
   const { node } = entry;
   if (node.type === "variadic_parameter") return { ...node.span, name: "...", passing: "rest" };
@@ -111,7 +113,9 @@ function readParameter(reader: Reader, entry: Attributed): Parameter {
   readPattern(reader, pattern, entry.isRewritten ? UNKNOWN : value, { kind: "parameter", typeText });
   // A leading underscore only says that the body does not use it.
   const name = pattern?.text.replace(/^(mut |ref |r#)|^_(?=\w)/, "") ?? "_";
-  return { ...(pattern ?? node).span, name, value, typeText, optional: entry.has("cfg") || undefined };
+  // The grammar takes one attribute on a parameter, so others are only in the text.
+  const isConditional = entry.has("cfg") || CFG_AHEAD.test(reader.source.slice(node.parent?.start, node.start));
+  return { ...(pattern ?? node).span, name, value, typeText, optional: isConditional || undefined };
 }
 
 /** After a parameter that only some builds have, an argument's position does not tell which one it goes to. */
@@ -209,9 +213,9 @@ export function readTrait(reader: Reader, item: Attributed, name: Name): void {
   const index = declareItem(reader, item, name, { kind: "interface", form: genericsForm(item.node) });
   if (item.isRewritten) out.scopeAt().open ??= "an attribute macro";
   out.within("members", item.node, index, () =>
-    withGenerics(reader, item.node, () => {
+    withGenerics(reader, item.node, (boundsOfSelf) => {
       if (item.isRewritten) out.scopeAt().open = "an attribute macro";
-      out.declarationAt(index).supertypes = readBounds(reader, item.node.field("bounds"));
+      out.declarationAt(index).supertypes = [...readBounds(reader, item.node.field("bounds")), ...boundsOfSelf];
       reader.visit(item.node.field("body"));
     }),
   );

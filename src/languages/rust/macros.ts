@@ -18,7 +18,7 @@ import {
   PLAIN_ATTRIBUTES,
   QUOTING_MACROS,
 } from "./standard-library.js";
-import { scanTokens } from "./tokens.js";
+import { declareBound, scanTokens } from "./tokens.js";
 import { readPath } from "./types.js";
 
 /** Each level parses its text again, so deeper ones are only scanned. */
@@ -53,6 +53,7 @@ function loosely(reader: Reader, doubted: "bare" | "all", read: () => void): voi
 function apart(reader: Reader, tree: SyntaxNode, read: () => void): void {
   reader.out.within("block", tree, undefined, () => {
     reader.out.scopeAt().open = "a macro call";
+    declareBound(reader, tree);
     read();
   });
 }

@@ -10,6 +10,8 @@ export interface Binding {
   typeText?: string;
   /** As in `let total;`. */
   isAssignedLater?: boolean;
+  /** The pattern has to match every value, so that no name in it is a constant. */
+  isIrrefutable?: boolean;
 }
 
 export const isRest = ({ type }: SyntaxNode): boolean => type === "remaining_field_pattern";
@@ -22,6 +24,12 @@ export const partsOf = (pattern: SyntaxNode): SyntaxNode[] =>
 
 const isMutable = ({ parent }: SyntaxNode): SyntaxNode | undefined =>
   parent?.child("mutable_specifier") ?? (parent?.type === "captured_pattern" ? isMutable(parent) : undefined);
+
+/** Mostly the naming convention tells a constant or unit variant from a new name. A file may waive it for what it calls. */
+function namesConstant({ source }: Reader, name: SyntaxNode, { kind, isIrrefutable }: Binding): boolean {
+  if (!isCapitalised(name.text) || kind === "parameter" || isIrrefutable || isMutable(name)) return false;
+  return !(source.includes("non_snake_case") && new RegExp(`(?<![\\w:.])${name.text}\\(`).test(source));
+}
 
 function declareName({ out }: Reader, name: SyntaxNode, value: Expression, binding: Binding): void {
   const form = isMutable(name) && { isMutable: true };
@@ -53,8 +61,7 @@ export function readPattern(
   switch (pattern.type) {
     case "identifier":
     case "shorthand_field_identifier":
-      // Only the naming convention tells a constant or unit variant from a new name.
-      if (isCapitalised(pattern.text) && binding.kind === "variable") matching(constructorAt(pattern, "none"));
+      if (namesConstant(reader, pattern, binding)) matching(constructorAt(pattern, "none"));
       else declareName(reader, pattern, value, binding);
       break;
     case "scoped_identifier":

@@ -2,7 +2,7 @@ import { type Expression, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { instanceOf, wordSet } from "../builder.js";
 import { extendPath, type Prefix } from "./paths.js";
-import { plainName, type Reader, readString } from "./reader.js";
+import { isCapitalised, plainName, type Reader, readString } from "./reader.js";
 
 const SEGMENTS = wordSet("identifier self super crate metavariable");
 /** After these a name is being declared, or is a lifetime or a template's variable. */
@@ -48,5 +48,28 @@ export function scanTokens(reader: Reader, tree: SyntaxNode, readGroup?: (group:
       path = extendPath(reader, previous === "::" ? (prefix ?? { value: UNKNOWN }) : undefined, token, space);
       value = next?.child("{") ? instanceOf(path.value) : path.value;
     }
+  }
+}
+
+const variablesIn = (token: SyntaxNode): SyntaxNode[] =>
+  token.type === "identifier" && !isCapitalised(token.text) ? [token] : token.children.flatMap(variablesIn);
+
+/**
+ * Macros bind names in the way of Rust's own syntax: `pattern = future => use`, `channel -> name => use` and
+ * `(name in items) use`. Such a name hides a variable from outside, and its type is not known.
+ */
+export function declareBound({ out }: Reader, tree: SyntaxNode): void {
+  const declare = (pattern: SyntaxNode | undefined, visibleFrom: number) => {
+    for (const name of pattern ? variablesIn(pattern) : [])
+      out.declare(plainName(name), { kind: "variable", value: UNKNOWN, visibleFrom });
+  };
+  let pattern: SyntaxNode | undefined;
+  for (const [at, token] of tree.all.entries()) {
+    if (token.type === "=") pattern ??= tree.all[at - 1];
+    if (token.type === "->") pattern = tree.all[at + 1];
+    if (token.type === "=>") declare(pattern, token.end);
+    if (token.type === "=>" || token.type === ";") pattern = undefined;
+    if (token.child("("))
+      for (const [place, word] of token.all.entries()) if (word.text === "in") declare(token.all[place - 1], token.end);
   }
 }

@@ -167,7 +167,7 @@ export function readBounds(reader: Reader, list: SyntaxNode | undefined): Expres
 }
 
 /** Declares the generics of an item in the current scope, and keeps them in force while `read` runs. */
-export function withGenerics(reader: Reader, item: SyntaxNode, read: () => void): void {
+export function withGenerics(reader: Reader, item: SyntaxNode, read: (boundsOfSelf: Expression[]) => void): void {
   const { out, generics } = reader;
   const outer = generics.length;
   for (const parameter of entriesOf(item.field("type_parameters"))) {
@@ -182,14 +182,16 @@ export function withGenerics(reader: Reader, item: SyntaxNode, read: () => void)
       out.declare(plainName(name), { kind: "type-parameter", extent: parameter, value, supertypes, flags }),
     );
   }
+  const boundsOfSelf: Expression[] = [];
   for (const predicate of item.child("where_clause")?.children ?? []) {
     const subject = predicate.field("left");
     const bounds = readBounds(reader, predicate.field("bounds"));
     const index = generics.findLast((candidate) => out.declarationAt(candidate).name === subject?.text);
-    if (index === undefined) readType(reader, subject);
+    if (subject?.text === "Self") boundsOfSelf.push(...bounds);
+    else if (index === undefined) readType(reader, subject);
     else out.declarationAt(index).supertypes?.push(...bounds);
   }
-  read();
+  read(boundsOfSelf);
   generics.length = outer;
 }
 

@@ -214,9 +214,16 @@ class Statements extends Reader {
     const { declarations } = this.out.facts;
     const first = declarations.length;
     read(this, node);
-    // A value may be exported on its way: `const rate = (exports.rate = 0.2)`.
+    // A value may be exported or named on its way: `const Rate = (exports.Rate = class Rate {})`.
+    const values =
+      node.type === "lexical_declaration" ? node.children.flatMap((each) => each.field("value") ?? []) : [];
     for (const each of declarations.slice(first))
-      if (each.scope === this.out.scope && !hasFlag(each, "export-only")) this.lexical.set(each, node.type);
+      if (
+        each.scope === this.out.scope &&
+        !hasFlag(each, "export-only") &&
+        !values.some((value) => contains(value, each.start))
+      )
+        this.lexical.set(each, node.type);
   }
 
   private ambientDeclaration(node: SyntaxNode): void {

@@ -1,6 +1,6 @@
 import { memoised, remember, unique } from "../../base/collections.js";
 import { ancestorsOf, extensionOf, folderOf, nameOf, relativePath } from "../../base/paths.js";
-import { isDistinctive } from "../../base/text.js";
+import { escapeRegExp, isDistinctive } from "../../base/text.js";
 import { roleOf } from "../../config/roles.js";
 import { HOST_GLOBAL } from "../../model/gaps.js";
 import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
@@ -48,9 +48,18 @@ export function typeScriptModules(project: Project): ModuleSystem {
     const isListed = new RegExp(`/\\*\\s*globals?\\s[^*]*(?<![\\w$])${name.replaceAll("$", "\\$")}\\b`).test(
       tree.text(from) ?? "",
     );
-    if (isAssigned || isListed) return { kind: "missing", open: "a global that the repository sets" };
+    if (isAssigned || isListed || isMadeByAssignment(name, from))
+      return { kind: "missing", open: "a global that the repository sets" };
     // Hosts and bundlers define short, capitalised and underscored names. Few define a name like `formatPrice`.
     return /^[a-z]/.test(name) && isDistinctive(name) ? undefined : { kind: "missing", open: HOST_GLOBAL };
+  }
+
+  /** Outside a module and strict mode, an assignment to an unknown name makes a global. */
+  function isMadeByAssignment(name: string, from: string): boolean {
+    const text = /\.c?js$/.test(from) ? (tree.text(from) ?? "") : "";
+    return (
+      new RegExp(`^${escapeRegExp(name)} =[^=]`, "m").test(text) && !/^(import|export)\b|["']use strict/m.test(text)
+    );
   }
 
   /** Aliases and package names by which a file may be imported without any word of its path. */

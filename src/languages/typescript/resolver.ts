@@ -156,6 +156,14 @@ export class ImportResolver {
       return this.mapped(own, imports, specifier, from) ?? UNKNOWN_MODULE;
     const local = isBuiltin(specifier) ? undefined : this.manifests.localPackage(name, from);
     const inPackage = local && this.inPackage(local, subpath, from);
+    // A package that is written in JavaScript may have its types from elsewhere.
+    const typesName = `@types/${name.replace(/^@(.*)\//, "$1__")}`;
+    if (
+      inPackage?.kind === "module" &&
+      TYPED_FILE.test(from) &&
+      !inPackage.module.files.some((path) => TYPED_FILE.test(path))
+    )
+      return { ...inPackage, module: { ...inPackage.module, open: `the package \`${typesName}\`` } };
     if (inPackage?.kind === "module" || (inPackage?.kind === "missing" && inPackage.open)) return inPackage;
     if (aliased !== undefined && (local || !this.manifests.dependency(name, from)) && !this.isAmbient(specifier))
       return this.absent(aliased);

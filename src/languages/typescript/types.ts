@@ -1,4 +1,4 @@
-import { type Expression, UNKNOWN } from "../../model/facts.js";
+import { type Expression, type Scope, UNKNOWN } from "../../model/facts.js";
 import { ANY_KEY } from "../../model/gaps.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, flagsWhere, instanceOf, type Name, wordSet } from "../builder.js";
@@ -74,7 +74,7 @@ export function readType(reader: Reader, node: SyntaxNode | undefined): Expressi
       return reader.out.within("block", node, undefined, () => unknownAfter(reader, parts));
     case "infer_type":
     case "mapped_type_clause":
-      if (first) reader.out.declare(first, { kind: "type-parameter", scope: inferenceScope(reader) });
+      if (first) reader.out.declare(first, { kind: "type-parameter", scope: inferenceScope(reader, node) });
       return unknownAfter(reader, parts.slice(1));
     case "call_expression":
       reader.visit(node);
@@ -96,10 +96,13 @@ function isNarrowed(place: SyntaxNode, type: SyntaxNode | undefined): boolean {
   return (place.role === "consequence" && parent.field("left")?.text === type?.text) || isNarrowed(parent, type);
 }
 
-/** `infer` within a function type declares for the whole conditional type. */
-function inferenceScope({ out }: Reader): number {
+/** `infer` declares for the whole conditional type, however deep it stands. A mapped key does for its own entry. */
+function inferenceScope({ out }: Reader, node: SyntaxNode): number {
+  let whole = node;
+  while (node.type === "infer_type" && whole.parent && whole.role !== "right") whole = whole.parent;
   let scope = out.scope;
-  while (scope > 0 && out.scopeAt(scope).owner !== undefined) scope = out.scopeAt(scope).parent;
+  const isWithin = ({ owner, start }: Scope) => owner !== undefined || (whole !== node && start >= whole.start);
+  while (scope > 0 && isWithin(out.scopeAt(scope))) scope = out.scopeAt(scope).parent;
   return scope;
 }
 

@@ -202,7 +202,8 @@ function doubtAbout(
     .flatMap(({ symbol: { kind, owner } }) => (kind === "constructor" && owner?.members) || [])
     .find(buildsAnotherType);
   if (diverter) return `its \`${diverter.name}\` may build something else, and then the constructor does not run`;
-  if (comesAfterOutsideBase(head, binding, after)) return "an outside base class comes first, and may take the call";
+  if (comesAfterOutsideBase(head, binding, after, heldBefore))
+    return "an outside base class comes first, and may take the call";
   if (heldBefore) return undefined;
   if (file.language.checker && wasCalledAmiss(context, file, reference.name))
     return "its file's types may never be checked";
@@ -213,6 +214,8 @@ function doubtAbout(
     file.lines.slice(reference) !== reference.name
   )
     return "a subtype may take other arguments";
+  if (after.some(({ symbol }) => symbol.owner?.name === "" && head.hierarchy.overridden(symbol).length > 0))
+    return "another part of the intersection may take these arguments";
   if (binding.kind === "declared" && binding.distant) return "the declaration that applies here may be another";
   const { overloads, preprocessor, argumentDependentLookup } = file.language.traits;
   if (after.some(({ symbol }) => hasFlag(symbol.declaration, "conditional") && preprocessor))
@@ -232,12 +235,20 @@ function doubtAbout(
     : undefined;
 }
 
-/** Of several bases, the first that has a constructor gets the call of `super`. */
-function comesAfterOutsideBase({ hierarchy }: Resolver, binding: Binding, [best]: Attempt[]): boolean {
+/** Of several bases, the first that has a method gets the call. Only for `super` does that excuse a call that used to fit. */
+function comesAfterOutsideBase(
+  { hierarchy }: Resolver,
+  binding: Binding,
+  [best]: Attempt[],
+  heldBefore: boolean,
+): boolean {
   const on = binding.kind === "declared" ? binding.receiver : undefined;
-  if (on?.kind !== "named" || on.role !== "super" || best?.symbol.kind !== "constructor") return false;
+  if (on?.kind !== "named" || !best || best.symbol.owner === on.symbol) return false;
+  const { dynamic, emptySupertypes } = on.symbol.file.language.traits;
+  const isBuilding = on.role === "super" && best.symbol.kind === "constructor";
+  if (!isBuilding && (heldBefore || !dynamic)) return false;
   const [first] = hierarchy.supertypes(on);
-  return first?.kind === "opaque" && !on.symbol.file.language.traits.emptySupertypes.has(first.name);
+  return first?.kind === "opaque" ? !emptySupertypes.has(first.name) : first?.kind === "unknown";
 }
 
 function buildsAnotherType({ name, text, file }: CodeSymbol): boolean {

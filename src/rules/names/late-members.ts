@@ -46,7 +46,8 @@ export function mayBeSetAtRunTime(context: Context, use: Use, missing: Missing):
   if (reference.usage === "write" || isNarrowed(use) || subtypeSupplies(context, use, missing)) return true;
   // A mixin uses what the classes that it is mixed into declare, and a declared type may have been narrowed.
   const isOnObject = missing.receiver !== undefined && "arguments" in missing.receiver;
-  if (isOnObject && file.language.traits.readsAbsentMembers && !reference.call) return true;
+  const mayBeOfSubtype = isOnObject || file.lines.text.endsWith("this.", reference.start);
+  if (mayBeOfSubtype && file.language.traits.readsAbsentMembers && !reference.call) return true;
   // No subtype has it, and what another class gives its own instances does not reach this one.
   if (isOnSelf(use) && isOnObject && reference.name.startsWith("_"))
     return isAssignedOutsideOrQuoted(context.head, reference.name);

@@ -4,7 +4,7 @@
  */
 
 import { remember } from "../../base/collections.js";
-import { contains, wordsOf } from "../../base/text.js";
+import { contains, escapeRegExp, type Span, wordsOf } from "../../base/text.js";
 import type { Use } from "../../graph/schema.js";
 import { isCallable, type Reference } from "../../model/facts.js";
 import { DERIVE, HOST_GLOBAL, OUTSIDE_NAMESPACE, SYSTEM_NAME } from "../../model/gaps.js";
@@ -57,7 +57,21 @@ function isPlainVariable({ head }: Context, { file, reference }: Use): boolean {
         callee.call?.arguments.some((argument) => argument.start === start && argument.end === end) &&
         mayBeMacro(head.resolve(file, callee)),
     );
-  return isOperand && !isHandedOut && contains(file.scope(body), start);
+  return (
+    isOperand && !isHandedOut && contains(file.scope(body), start) && actsAsLocal(file, reference, file.scope(body))
+  );
+}
+
+/** A system's variable is mostly read once, and no local has its name. A declaration that we misread leaves none missing. */
+function actsAsLocal(file: SourceFile, { name }: Reference, body: Span): boolean {
+  const uses = file.referencesTo(name).filter(({ start, receiver }) => !receiver && contains(body, start));
+  const declaration = new RegExp(
+    `(?<!\\b(return|else|case|delete|throw))(\\w>*\\s+[*&]*|\\w>*[*&]+\\s+)${escapeRegExp(name)}\\s*[=(;:{[]`,
+  );
+  const isLocalElsewhere = file.named(name).some(({ isLocal }) => isLocal);
+  return (
+    (uses.length > 1 || uses[0]?.usage === "write" || isLocalElsewhere) && !declaration.test(file.lines.slice(body))
+  );
 }
 
 const isConstantName = (name: string): boolean => /^[A-Z][A-Z\d_]*$/.test(name);

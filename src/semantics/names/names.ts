@@ -67,13 +67,26 @@ export function follow(
   const declared = imported.filter((binding) => binding.kind === "declared");
   const isOverload = ({ file, declaration }: CodeSymbol) => file.language.traits.overloads && isCallable(declaration);
   // Overloads may be imported from a dependency and from the repository side by side.
-  const hasRival = own.some(isFallback) || (space === "method" && declared.flatMap(symbolsOf).some(isOverload));
+  const isPerBuild = declared.length > 0 && symbols.every(({ declaration }) => hasFlag(declaration, "conditional"));
+  const hasRival =
+    own.some(isFallback) || isPerBuild || (space === "method" && declared.flatMap(symbolsOf).some(isOverload));
   if (hasRival && imported.some(({ kind }) => kind === "external")) return UNDECIDED;
   if (own.length + declared.length > 0) {
     const all = unique([...own, ...declared.flatMap(symbolsOf)]);
     return { ...declared[0], kind: "declared", symbols: all, via: declared.flatMap(({ via }) => via ?? []) };
   }
-  return imported.find(({ kind }) => kind !== "missing") ?? imported[0];
+  const found = imported.find(({ kind }) => kind !== "missing") ?? imported[0];
+  return found?.kind === "module" && symbols[0]?.file.language.traits.sealedModules
+    ? inAnyBuild(found, imported)
+    : found;
+}
+
+/** Each build may import another module under one name, which then has the members of them all. */
+function inAnyBuild(first: Binding & { kind: "module" }, all: readonly Binding[]): Binding {
+  if (all.length === 1) return first;
+  const files = unique(all.flatMap((each) => (each.kind === "module" ? each.module.files : [])));
+  const open = all.some(({ kind }) => kind === "external") ? "another build's module" : first.module.open;
+  return { ...first, module: { ...first.module, files, open } };
 }
 
 /** It is made once, since the resolver notices a cycle by meeting the same reference again. */

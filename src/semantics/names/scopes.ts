@@ -217,8 +217,10 @@ export class ScopeLookup implements Scopes {
     if (!isShared) return imported();
     const path = namespacePath(file, index);
     namespaces.push(path);
+    // An import that is still here brings nothing of the wanted kind, as when a static method is named like a type.
+    const partial = own.filter(({ kind }) => kind !== "import");
     return (
-      this.inSharedScope(path, query, gaps, own) ?? imported() ?? throughIncludes(this.resolver, path, query, gaps)
+      this.inSharedScope(path, query, gaps, partial) ?? imported() ?? throughIncludes(this.resolver, path, query, gaps)
     );
   }
 

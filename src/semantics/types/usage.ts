@@ -53,7 +53,9 @@ function usageOf(resolver: Resolver, use: Resolved): Usage {
     within,
     isOnType,
     heir: member && isType(member.declaration) ? file.symbols.find(extendsIt) : undefined,
-    isInHeir: within.some((each) => each.isMember && mayInherit(hierarchy.typeOf(each))),
+    isInHeir: within.some(
+      (each) => (each.isMember && mayInherit(hierarchy.typeOf(each))) || (isType(each.declaration) && mayInherit(each)),
+    ),
     holders: mayChangeIt && !isOnType ? holdersOf(resolver, use, reference.receiver) : [],
   };
 }
