@@ -4,6 +4,7 @@ import { memoisedPer } from "../base/collections.js";
 import { contains, type Span } from "../base/text.js";
 import type { SymbolChange } from "../changes/patch.js";
 import { NO_TWIN, type Twins } from "../changes/twins.js";
+import { MACRO_TOKENS } from "../model/gaps.js";
 import { argumentsOf, type Fit, isBuiltin, no, UNKNOWN_TYPE } from "../model/types.js";
 import { symbolsOf, type Type } from "../semantics/names/binding.js";
 import type { Resolver } from "../semantics/resolver.js";
@@ -35,7 +36,7 @@ export function contrastOf(
   const { demand } = fed;
   const after = judge(trees.head, file, demand);
   if (!after || after.fit.is === "yes") return undefined;
-  if (fed.isUnfed && (after.fit.is === "maybe" || after.fit.doubt)) return undefined;
+  if (fed.isUnfed && !isPlainMisfit(file, demand, after)) return undefined;
   const twin = twins && twinOf(twins, demand);
   const before = twins && twin && judge(trees.base, twins.before, twin);
   const olds = before?.types.map((type) => carriedOver(trees.patch, asValue(trees.base, type)));
@@ -115,6 +116,19 @@ export function contrastOf(
   const isTied = wasSure || (isFlow(demand) && (differs[0] ? isByName : drifts[1] === "no"));
   return { ...found, doubt: after.fit.why, isUnchecked: !isTied || isAdapted(trees, file, fed) };
 }
+
+/** With no changed type to blame, a misfit is worth a word only where nothing about it is unknown or a macro's to reword. */
+function isPlainMisfit(file: SourceFile, demand: Demand, { fit, types }: Judgement): boolean {
+  const { scope } = "obligation" in demand ? demand.obligation : demand.reference;
+  const isInMacro = (index: number) => file.scope(index).kind === "block" && file.scope(index).open === MACRO_TOKENS;
+  return fit.is === "no" && !fit.doubt && types.every(isSpelledOut) && !file.scopesFrom(scope).some(isInMacro);
+}
+
+const isSpelledOut = (type: Type): boolean =>
+  type.kind !== "name" &&
+  type.kind !== "variable" &&
+  (type.kind !== "unknown" || type.isFree === true) &&
+  argumentsOf(type).every(isSpelledOut);
 
 const mayBeNull = (type: Type | undefined): boolean =>
   isBuiltin(type, "union") && argumentsOf(type).some((part) => isBuiltin(part, "null"));

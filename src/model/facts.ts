@@ -164,6 +164,8 @@ export interface Form {
   typeArguments?: number;
   defaults?: number;
   lifetimes?: number;
+  /** Of a function template: how many type arguments a call has to write, since no argument tells them. */
+  undeduced?: number;
   isUnsafe?: boolean;
   /** Of a variable or field: what it holds may be changed. */
   isMutable?: boolean;

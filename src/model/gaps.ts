@@ -8,3 +8,5 @@ export const HOST_GLOBAL = "a global";
 export const SYSTEM_NAME = "a system header or build flag";
 export const OUTSIDE_NAMESPACE = "a part of the namespace outside the repository";
 export const DERIVE = "a derive macro";
+/** The scope is the text in a macro call, which the macro may rewrite. */
+export const MACRO_TOKENS = "the macro around it";

@@ -99,10 +99,13 @@ export class TreeResolver implements Resolver {
       return UNDECIDED;
     }
     known.set(reference, CIRCULAR);
+    const { cuts } = this;
     this.depth += 1;
     const binding = chooseSpecialisation(this, file, reference, this.lookUp(file, reference));
     this.depth -= 1;
-    if (binding === CIRCULAR) known.delete(reference);
+    // A miss within another lookup may only be that one's cycle, and asked by itself the name may be found.
+    const isCutShort = this.depth > 0 && cuts !== this.cuts && binding.kind === "missing" && binding.open.length === 0;
+    if (binding === CIRCULAR || isCutShort) known.delete(reference);
     else known.set(reference, binding);
     return binding;
   }

@@ -57,6 +57,10 @@ export abstract class CCalls extends CTypes {
     const [moved] = /^std::(move|forward)\b/.test(callee.text) && list.children.length === 1 ? list.children : [];
     if (moved) return this.visit(moved);
     const given = this.attachCall(of, node, list);
+    const call = this.out.referenceOf(of)?.call;
+    // Only their number counts, which helps to choose an overload.
+    const written = (last.field("field") ?? last).child("template_argument_list")?.children;
+    if (call && written) call.typeArguments = written.map(() => UNKNOWN);
     if (PRINTS.test(name)) readFormat(this.out, given, list.children);
     return { kind: "result", of };
   }

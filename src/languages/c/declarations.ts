@@ -227,8 +227,13 @@ export abstract class CDeclarations extends CFunctions {
     for (let at = code.indexAt(node.field("parameters")?.end ?? node.end); !/^[{;]?$/.test(code.textAt(at)); at += 1)
       if (names.some(({ text }) => text === code.textAt(at))) this.seen.add(code.tokens[at]?.start ?? 0);
     this.placeholders.push(...names.map(({ text }) => text));
+    const { declarations } = this.out.facts;
+    const first = declarations.length;
     for (const child of node.children) if (child.role !== "parameters") this.visit(child);
     this.placeholders.length -= names.length;
+    const own = declarations.slice(first).find(({ kind }) => kind !== "extension");
+    if (own?.kind === "function" || own?.kind === "method")
+      own.form = { ...own.form, undeduced: undeducedIn(code, node, names, own.end) };
   }
 }
 
@@ -272,6 +277,15 @@ function templateForm(code: TokenList, template: SyntaxNode | undefined): Form |
   const tokens = code.tokens.slice(code.indexAt(list.start), code.indexAt(list.end - 1));
   const defaults = Math.min(list.children.length, tokens.filter(({ text }) => text === "=").length);
   return { typeArguments: list.children.length - defaults, defaults };
+}
+
+/** The parameters that have no default, are no pack, and do not stand in the list after the function's name. */
+function undeducedIn(code: TokenList, template: SyntaxNode, names: readonly SyntaxNode[], nameEnd: number): number {
+  const open = code.indexAt(nameEnd);
+  const close = code.textAt(open) === "(" ? code.partnerOf(open) : undefined;
+  if (close === undefined || template.field("parameters")?.text.includes("...")) return 0;
+  const listed = new Set(code.tokens.slice(open, close).map(({ text }) => text));
+  return names.filter(({ text, end }) => !listed.has(text) && code.textAt(code.indexAt(end)) !== "=").length;
 }
 
 function templateParameters(template: SyntaxNode | undefined): SyntaxNode[] {

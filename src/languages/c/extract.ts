@@ -232,6 +232,7 @@ class CStatements extends CDeclarations {
     const value = this.name(target);
     const reference = this.out.referenceOf(value);
     if (reference) reference.usage = "import";
+    if (node.child("enum") && this.out.scopeAt().kind === "members") this.out.scopeAt().open = "`using enum`";
     if (node.child("namespace") || node.child("enum")) {
       this.out.facts.wildcards.push({ ...node.span, scope: this.out.scope, of: value, exported: this.source.isHeader });
     } else this.declare(name, { kind: "import", extent: node, value });

@@ -28,6 +28,9 @@ export const flawsOf = (project: Project, file: Placed): Flaw[] => [
   ...forbiddenImports(file),
 ];
 
+/** cgo's package, and the predeclared values that the grammar takes for literals even where a variable hides them. */
+const UNTRACKED = /^(C|true|false|nil|iota)$/;
+
 function unusedNames({ facts, resolve, packageOf }: Placed): Flaw[] {
   const { declarations, references, scopes } = facts;
   // What a dependency's package is called is only a guess from its path, until it is seen to be used by that name.
@@ -48,7 +51,7 @@ function unusedNames({ facts, resolve, packageOf }: Placed): Flaw[] {
   // The name that a type switch binds is declared once for each case.
   return [...groupBy(needy, ({ start }) => start).values()].flatMap((all) => {
     const [first] = all;
-    if (!first || all.some(isRead) || first.name === "C") return [];
+    if (!first || all.some(isRead) || UNTRACKED.test(first.name)) return [];
     const { name, kind, start, end } = first;
     const message = `\`${name}\` is ${kind === "import" ? "imported" : "declared"} and not used`;
     return { start, end, message, help: "remove it", needsTwin: kind === "import" && !hasSureName(first) };

@@ -102,6 +102,7 @@ function iterates(builtin: string, position: number, given: readonly SyntaxNode[
 
 function noteReflection({ out, receivers }: Reader, { text }: SyntaxNode, builtin: string): void {
   if (builtin === "globals" || builtin === "exec") out.scopeAt(0).open = `\`${builtin}()\``;
+  if (/^(vars|locals)\(\)$/.test(text) && out.scope === 0) out.scopeAt(0).open = `\`${text}\``;
   if (/^setattr\(sys\.modules/.test(text)) out.scopeAt(0).open = "`setattr`";
   const own = receivers.at(-1)?.of;
   if (own && /^(setattr\((self|cls)\b|self\.__dict__\.update|vars\(self\))/.test(text))

@@ -45,6 +45,7 @@ const python: Language = {
     skipsConstructors: true,
     interfaces: "declared",
     overrides: "compatible",
+    membersOfClasses: wordSet("register"),
     universalMembers:
       wordSet(`__class__ __dict__ __doc__ __name__ __qualname__ __module__ __init__ __new__ __eq__ __ne__
       __hash__ __repr__ __str__ __setattr__ __getattribute__ __delattr__ __init_subclass__ __subclasses__ __mro__ mro

@@ -178,5 +178,8 @@ function readStructLiteral(reader: Reader, node: SyntaxNode): Expression {
   out.facts.constructions.push({ ...node.span, scope: out.scope, of, fields, open });
   const owner = out.referenceOf(type)?.receiver;
   const path = name?.field("path");
+  // After `Self::` comes a variant, or an associated type.
+  const isAssociated = ({ kind, name: own }: Declaration) => kind === "alias" && own === name?.field("name")?.text;
+  if (path?.text === "Self" && out.facts.declarations.some(isAssociated)) return of;
   return owner && path && namesType(path) ? instanceOf(owner) : of;
 }

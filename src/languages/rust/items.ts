@@ -45,7 +45,8 @@ export function readFunction(reader: Reader, item: Attributed, name: Name): void
   const entries = withAttributes(node.field("parameters")?.children ?? []);
   const first = entries[0]?.node;
   const takesSelf = first?.type === "self_parameter" || first?.field("pattern")?.type === "self";
-  const isAsync = node.child("function_modifiers")?.child("async");
+  // A runtime's `#[main]` makes a plain function of it.
+  const isAsync = !item.matching(/^#\[(\w+::)*main\b/) && node.child("function_modifiers")?.child("async");
   const isConstant = node.child("function_modifiers")?.child("const");
   const isMacro = item.has("proc_macro") || item.has("proc_macro_attribute");
   const isRepeated = reader.macroDepth > 0 && /\$\s*\(/.test(node.field("parameters")?.text ?? "");

@@ -1,6 +1,7 @@
 import { unique } from "../../base/collections.js";
 import { withoutSpace } from "../../base/text.js";
 import { type Expression, UNKNOWN } from "../../model/facts.js";
+import { MACRO_TOKENS } from "../../model/gaps.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, instanceOf, wordSet } from "../builder.js";
 import type { Attributed } from "./attributes.js";
@@ -52,7 +53,7 @@ function loosely(reader: Reader, doubted: "bare" | "all", read: () => void): voi
 /** Reads tokens in a scope of their own, in which a macro may have bound any name. */
 function apart(reader: Reader, tree: SyntaxNode, read: () => void): void {
   reader.out.within("block", tree, undefined, () => {
-    reader.out.scopeAt().open = "a macro call";
+    reader.out.scopeAt().open = MACRO_TOKENS;
     declareBound(reader, tree);
     read();
   });
@@ -206,7 +207,10 @@ export function readMacroCall(reader: Reader, node: SyntaxNode): Expression {
   const name = path?.text.split("::").at(-1) ?? "";
   readPath(reader, path, "macro");
   if (!tree) return UNKNOWN;
-  const isPlain = EXPRESSION_MACROS.has(name);
+  // Another crate's `write!` has the syntax of the standard one, and not its result.
+  const isPlain =
+    EXPRESSION_MACROS.has(name) && !(name.startsWith("write") && /^(?!std|core)\w+::/.test(path?.text ?? ""));
+  const isQuoting = QUOTING_MACROS.has(name) || name.startsWith("quote_");
   let holder = node.parent?.type === "expression_statement" ? node.parent.parent : node.parent;
   // The grammar joins a statement in braces to a next one that starts with a bracket or an operator.
   while (tree.child("{") && holder?.start === node.start && holder.parent) holder = holder.parent;
@@ -221,7 +225,7 @@ export function readMacroCall(reader: Reader, node: SyntaxNode): Expression {
   let values = tree.all.length > 2 ? [UNKNOWN] : [];
   if (list) values = readArguments(reader, list);
   else if (!hasNames(tree)) scanTokens(reader, tree);
-  else if (QUOTING_MACROS.has(name)) apart(reader, tree, () => loosely(reader, "all", () => scanTokens(reader, tree)));
+  else if (isQuoting) apart(reader, tree, () => loosely(reader, "all", () => scanTokens(reader, tree)));
   else if (!(name.endsWith("matches") && readMatches(reader, tree)) && !(mayDeclare && readItems(reader, tree, name))) {
     const [first] = tree.children;
     if (mayDeclare && holder?.type !== "block") offerWords(reader, tree, name, (before) => !USES_NEXT.has(before));

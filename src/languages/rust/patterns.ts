@@ -124,6 +124,11 @@ export function readPattern(
       out.facts.constructions.push({ ...pattern.span, scope: out.scope, of, fields, open });
       break;
     }
+    case "macro_invocation":
+      // It may stand for a pattern that binds names.
+      out.scopeAt().open ??= "a macro call";
+      reader.visit(pattern);
+      break;
     case "range_pattern":
       for (const bound of pattern.children) matching(reader.visit(bound));
       break;

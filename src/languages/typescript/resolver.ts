@@ -121,6 +121,12 @@ export class ImportResolver {
   private relative(specifier: string, from: string): ModuleLookup {
     const path = joinPath(folderOf(from), specifier);
     const found = this.firstOf([path], from, /(^|\/)\.{0,2}$/.test(specifier));
+    if (
+      found?.kind === "module" &&
+      /\.data(\.m?[jt]s)?$/.test(specifier) &&
+      this.manifests.dependency("vitepress", from)
+    )
+      return { ...found, module: { ...found.module, open: "VitePress, which runs it as a loader" } };
     if (found) return found;
     const merged = this.manifests.configsFor(from).flatMap(({ rootDirs = [] }) => {
       const own = rootDirs.find((root) => isInside(path, root));
@@ -234,7 +240,7 @@ export class ImportResolver {
     const wanted = TYPED_FILE.test(from) ? written : written.filter((path) => !DECLARATION_FILE.test(path));
     const found = among(wantsTypes ? written.slice(0, 1) : wanted) ?? presumed(among(sources)) ?? among(written);
     if (found || first === undefined) return found ?? { kind: "missing" };
-    return stems.length > 0 || first === "index"
+    return stems.length > 0 || first === "index" || written.some((path) => BUILT_PATH.test(path))
       ? { kind: "missing", open: "the build" }
       : this.absent(joinPath(folder, first));
   }

@@ -68,10 +68,14 @@ function unimplemented(resolver: Resolver, type: CodeSymbol): CodeSymbol[] {
     member.name === duty.name &&
     !isAbstract(member) &&
     (!overloads || overrides === "compatible" || arity(member) === arity(duty));
+  // An interface of a class's own name is merged into the class, which is then taken to have all that it lists.
+  const merged = [type, ...ancestors]
+    .flatMap((each) => (each.kind === "class" ? resolver.hierarchy.parts(each) : []))
+    .flatMap((part) => (part.kind === "interface" ? [part, ...resolver.hierarchy.ancestry(part).ancestors] : []));
   return members.filter(
     (duty) =>
-      // An interface of a class's own name is merged into the class.
       !resolver.hierarchy.isSameType(duty.owner, type) &&
+      !(duty.owner?.kind === "interface" && merged.includes(duty.owner)) &&
       isAbstract(duty) &&
       (duty.declaration.supertypes === undefined || duty.kind === "alias") &&
       duty.kind !== "class" &&

@@ -4,7 +4,7 @@ import { memoisedPer } from "../../base/collections.js";
 import { escapeRegExp } from "../../base/text.js";
 import type { Use } from "../../graph/schema.js";
 import { receiverOf } from "../../model/facts.js";
-import { type Binding, fullNameOf, type Missing, typeBehind } from "../../semantics/names/binding.js";
+import { type Binding, fullNameOf, type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { nominal } from "../../semantics/types/generics.js";
@@ -43,7 +43,13 @@ export function mayBeSetAtRunTime(context: Context, use: Use, missing: Missing):
   // What it is mixed into may have the member from a dependency, and then other code uses that name too.
   if (isMixin(context, typeBehind(missing.receiver)?.name) && context.head.tree.search(reference.name).length > 1)
     return true;
-  if (reference.usage === "write" || isNarrowed(use) || subtypeSupplies(context, use, missing)) return true;
+  if (
+    reference.usage === "write" ||
+    isNarrowed(use) ||
+    isRebound(context, use) ||
+    subtypeSupplies(context, use, missing)
+  )
+    return true;
   // A mixin uses what the classes that it is mixed into declare, and a declared type may have been narrowed.
   const isOnObject = missing.receiver !== undefined && "arguments" in missing.receiver;
   const mayBeOfSubtype = isOnObject || file.lines.text.endsWith("this.", reference.start);
@@ -83,6 +89,18 @@ const isAssignedOutsideOrQuoted = assignedOrQuoted((write) => !isOnSelf(write));
 function isNarrowed({ file, reference }: Use): boolean {
   const name = receiverOf(file.facts, reference)?.name ?? "";
   return name !== "" && testsTypeOf(file, name);
+}
+
+/** Whether the receiver is a parameter that was given another value, which nothing holds to its declared type. */
+function isRebound({ head }: Context, { file, reference }: Use): boolean {
+  const holder = file.language.typing.isEnforced(file.path) ? undefined : receiverOf(file.facts, reference);
+  const [local] = holder && !holder.receiver ? symbolsOf(head.resolve(file, holder)) : [];
+  if (!local?.isLocal) return false;
+  const bindings = file.named(local.name, local.declaration.scope);
+  return (
+    bindings[0]?.kind === "parameter" &&
+    bindings.slice(1).some(({ declaration }) => declaration.start < reference.start)
+  );
 }
 
 const testsTypeOf = memoisedPer(({ lines }: SourceFile, receiver) => {

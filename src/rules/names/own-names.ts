@@ -27,11 +27,16 @@ export async function looksLikeOwnName(context: Context, use: Use, { open, recei
       typeBehind(receiver)?.kind === "enum" && /^[A-Z][A-Z\d]*[a-z]/.test(name) && open.every((gap) => gap === DERIVE)
     );
   // A module imports nearly all that it uses, but for what a bundler puts in.
-  if (open.every((gap) => gap === HOST_GLOBAL)) return !name.startsWith("__") && !(await isOfPlatform(context, use));
+  if (open.every((gap) => gap === HOST_GLOBAL))
+    return !name.startsWith("__") && !isTypeQualifier(context, use) && !(await isOfPlatform(context, use));
   if (!open.every((gap) => gap === SYSTEM_NAME || gap === OUTSIDE_NAMESPACE)) return false;
   if (use.reference.call || isConstantName(name)) return isOfOwnFamily(context, use);
   return isPlainVariable(context, use) && !isOfForeignFamily(context, use);
 }
+
+/** A dependency may declare its types in a global namespace, as in `React.ReactNode`. */
+const isTypeQualifier = ({ graph }: Context, { file, reference: { name, end } }: Use): boolean =>
+  /^\.[A-Z][a-z]/.test(file.lines.text.slice(end, end + 3)) && !graph.declares(name, file.language);
 
 /** The checker's libraries list every class of the web platform, where our own list has only the common ones. */
 async function isOfPlatform({ head }: Context, { file, reference }: Use): Promise<boolean> {
@@ -46,6 +51,8 @@ function isPlainVariable({ head }: Context, { file, reference }: Use): boolean {
   const body = around && isCallable(around.declaration) ? around.declaration.body : undefined;
   if (space === "type" || space === "tag" || !/^[a-z]/.test(name) || name.endsWith("_t") || body === undefined)
     return false;
+  // The address of a label, and the name of an operator.
+  if (file.lines.text.endsWith("&&", start) || name === "operator") return false;
   const isStatement = file.lines.line(file.lines.lineAt(start)).trim() === `${name};`;
   const isOperand = !isStatement && AFTER_OPERAND.test(file.lines.text.slice(end, end + 20));
   const mayBeMacro = (binding: Binding) =>

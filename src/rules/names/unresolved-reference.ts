@@ -1,4 +1,4 @@
-import { folderOf, sharedDepth } from "../../base/paths.js";
+import { sharedDepth } from "../../base/paths.js";
 import { contains } from "../../base/text.js";
 import { editAt } from "../../changes/symbols.js";
 import type { Use } from "../../graph/schema.js";
@@ -13,6 +13,7 @@ import { mayHaveOtherType } from "./c-builds.js";
 import { isStandardReceiver, mayBeAttachedToAnyType, mayBeSetAtRunTime } from "./late-members.js";
 import { usesOfUnincluded } from "./lost-includes.js";
 import { describeLoss } from "./lost-names.js";
+import { mayBeInOtherBuild } from "./other-builds.js";
 import { looksLikeOwnName } from "./own-names.js";
 
 const NEIGHBOURS = 40;
@@ -61,7 +62,7 @@ export const unresolvedReference = defineRule({
         wasBrokenBefore(context, use) ||
         mayHaveOtherType(context, use, binding) ||
         mayHaveOtherQualifier(context, use, binding) ||
-        isOnOtherBuildsType(context, use, binding) ||
+        mayBeInOtherBuild(context, use, binding) ||
         isStandardReceiver(context, binding) ||
         mayBeSetAtRunTime(context, use, binding) ||
         mayBeAttachedToAnyType(context, use, binding)
@@ -148,15 +149,6 @@ function mayHaveOtherQualifier({ head }: Context, { file, reference }: Use, { re
   const isModule = receiver?.kind === "module" || symbolsOf(receiver).some(({ kind }) => kind === "namespace");
   if (isModule) return typing.builtins.has(receiverOf(file.facts, reference)?.name ?? "");
   return reference.space === "data" && typeBehind(receiver)?.kind === "interface";
-}
-
-/** A package may declare a type once for each system, and code that serves several gives whichever the build has. */
-function isOnOtherBuildsType({ head }: Context, { file, reference }: Use, { receiver }: Missing): boolean {
-  const type = file.language.traits.packagesSpanFiles ? typeBehind(receiver) : undefined;
-  if (!type || folderOf(type.path) !== folderOf(file.path)) return false;
-  const own = head.scopes.lookUp(file, { ...reference, receiver: undefined, name: type.name, space: "type", scope: 0 });
-  const isOther = own.kind === "declared" && !own.symbols.includes(type);
-  return isOther && head.members.lookUp(own, { name: reference.name, from: file }).kind === "declared";
 }
 
 /** In `Outside & { part: { size: number } }`, `part` also has the members that `Outside` gives it. */

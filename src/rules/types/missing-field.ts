@@ -77,6 +77,8 @@ function shortfall(resolver: Resolver, file: SourceFile, literal: Construction) 
   const value = (written.kind === "builtin" && resolver.types.dereference(file, written)) || written;
   if (value.kind !== "named") return undefined;
   const type = value.symbol;
+  // Each build may have its own, and the literal may be written for another.
+  if (hasFlag(type.declaration, "conditional") && resolver.hierarchy.parts(type).length > 1) return undefined;
   const isField = ({ kind }: CodeSymbol) => kind === "field";
   const fields = type.members.filter(isField);
   if (literal.positional) {

@@ -18,7 +18,7 @@ function fitsSpace({ declaration, isMember, file }: CodeSymbol, space: NameSpace
       return (
         kind !== "interface" &&
         kind !== "alias" &&
-        (kind !== "namespace" || !file.language.traits.sealedModules) &&
+        ((kind !== "namespace" && kind !== "enum") || !file.language.traits.sealedModules) &&
         (kind !== "type-parameter" || hasFlag(declaration, "stands-for-value"))
       );
     case "method":
@@ -75,18 +75,7 @@ export function follow(
     const all = unique([...own, ...declared.flatMap(symbolsOf)]);
     return { ...declared[0], kind: "declared", symbols: all, via: declared.flatMap(({ via }) => via ?? []) };
   }
-  const found = imported.find(({ kind }) => kind !== "missing") ?? imported[0];
-  return found?.kind === "module" && symbols[0]?.file.language.traits.sealedModules
-    ? inAnyBuild(found, imported)
-    : found;
-}
-
-/** Each build may import another module under one name, which then has the members of them all. */
-function inAnyBuild(first: Binding & { kind: "module" }, all: readonly Binding[]): Binding {
-  if (all.length === 1) return first;
-  const files = unique(all.flatMap((each) => (each.kind === "module" ? each.module.files : [])));
-  const open = all.some(({ kind }) => kind === "external") ? "another build's module" : first.module.open;
-  return { ...first, module: { ...first.module, files, open } };
+  return imported.find(({ kind }) => kind !== "missing") ?? imported[0];
 }
 
 /** It is made once, since the resolver notices a cycle by meeting the same reference again. */

@@ -43,8 +43,17 @@ export const parameterType = (
 
 /** The call against each signature that takes its number of arguments. */
 export function applicationsOf(resolver: Resolver, callee: Declared, site: CallSite): Application[] {
-  const all = { ...callee, symbols: [...callee.symbols, ...(callee.standardOverloads ?? [])] };
+  const all = { ...callee, symbols: [...instantiable(callee.symbols, site.call), ...(callee.standardOverloads ?? [])] };
   return signaturesOf(resolver, all).flatMap((signature) => apply(resolver, callee, signature, site) ?? []);
+}
+
+/** `read<T>()` means a template, and `read()` none that has to be told its type. */
+function instantiable(overloads: readonly CodeSymbol[], { typeArguments }: Call): readonly CodeSymbol[] {
+  const kept = overloads.filter(({ declaration: { form } }) =>
+    form?.undeduced === undefined ? !typeArguments : form.undeduced <= (typeArguments?.length ?? 0),
+  );
+  const hasTemplate = overloads.some(({ declaration }) => declaration.form?.undeduced !== undefined);
+  return hasTemplate && kept.length > 0 ? kept : overloads;
 }
 
 function apply(resolver: Resolver, callee: Declared, signature: Signature, site: CallSite): Application | undefined {

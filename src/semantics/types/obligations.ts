@@ -236,6 +236,8 @@ function mayHaveOtherOverloads(
   const { commonMembers } = file.language.traits;
   if (on?.kind === "declared" && on.isAmbiguous) return true;
   if (callee.kind === "function") return hasNamesakeInSight(resolver, file, reference);
+  // A class of static helpers extends a library's to add overloads to it.
+  if (owner && hasFlag(declaration, "static") && !resolver.hierarchy.ancestry(owner).isComplete) return true;
   return on?.kind === "named" && commonMembers.has(callee.name) && !resolver.types.in(file).isWhole(on);
 }
 
