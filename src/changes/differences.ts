@@ -67,11 +67,13 @@ export function newBounds(before: CodeSymbol, after: CodeSymbol): string[] {
   return variablesOf(after).flatMap((variable, at) => {
     const old = olds[at];
     // A bound that stands in for another is most often that one, renamed.
-    const had = old && supertypeNames(old).filter((name) => name !== "any");
-    const has = supertypeNames(variable).filter((name) => name !== "any");
+    const [had, has] = [old && boundsOf(old), boundsOf(variable)];
     return had && has.length > had.length ? has.filter((name) => !had.includes(name)) : [];
   });
 }
+
+const boundsOf = (variable: CodeSymbol): string[] =>
+  supertypeNames(variable).filter((name) => name !== "any" && name !== "Object");
 
 function namesOf({ file }: CodeSymbol, types: readonly Expression[] = []): string[] {
   const nameIn = (expression: Expression): string | undefined => {

@@ -4,6 +4,7 @@ import { memoisedPer } from "../base/collections.js";
 import { contains, type Span } from "../base/text.js";
 import type { SymbolChange } from "../changes/patch.js";
 import { NO_TWIN, type Twins } from "../changes/twins.js";
+import { roleOf } from "../config/roles.js";
 import { MACRO_TOKENS } from "../model/gaps.js";
 import { argumentsOf, type Fit, isBuiltin, no, UNKNOWN_TYPE } from "../model/types.js";
 import { symbolsOf, type Type } from "../semantics/names/binding.js";
@@ -120,6 +121,7 @@ export function contrastOf(
 /** With no changed type to blame, a misfit is worth a word only where nothing about it is unknown or a macro's to reword. */
 function isPlainMisfit(file: SourceFile, demand: Demand, { fit, types }: Judgement): boolean {
   const { scope } = "obligation" in demand ? demand.obligation : demand.reference;
+  if (roleOf(file.path, true) === "fixture") return false;
   const isInMacro = (index: number) => file.scope(index).kind === "block" && file.scope(index).open === MACRO_TOKENS;
   return fit.is === "no" && !fit.doubt && types.every(isSpelledOut) && !file.scopesFrom(scope).some(isInMacro);
 }

@@ -57,8 +57,10 @@ export class Guess {
   /** Why it may mean something else. Nothing when nothing else could be meant. */
   doubt(): string | undefined {
     if (this.isSharedWithDependency()) return `a dependency may also have a \`${this.use.reference.name}\``;
-    const { usage, name, receiver } = this.use.reference;
-    if (comesFromDependency(this.context.head, this.use.file, receiver)) return "its receiver comes from a dependency";
+    const { usage, name, receiver, scope } = this.use.reference;
+    const isOpaque = receiver && this.context.head.types.of(this.use.file, scope, receiver).kind === "opaque";
+    if (isOpaque || comesFromDependency(this.context.head, this.use.file, receiver))
+      return "its receiver comes from a dependency";
     const isLooseKey = (other: Use) => other.reference.usage === "key" && other.binding.kind !== "declared";
     const { structuralTypes } = this.use.file.language.traits;
     if (structuralTypes && usage !== "key" && this.context.graph.usesOf(name).some(isLooseKey))
@@ -74,8 +76,9 @@ export class Guess {
     // Code that is deleted takes uses of every kind with it, so only a rename or a new signature shows in its updates.
     const isRemoved = this.changes.every(({ kind }) => kind === "removed");
     if (this.isNamedAfterType() || (!isRemoved && wasUpdatedAlike(this.context, this.use))) return false;
-    if (this.isSharedWithDependency()) return true;
     const { name, receiver, usage } = this.use.reference;
+    if (this.isSharedWithDependency()) return true;
+    if (!isDistinctive(name) && comesFromDependency(this.context.head, this.use.file, receiver)) return true;
     const isOnlyOurs = receiver !== undefined && isDistinctive(name) && !this.hasNamesake();
     return !((this.isNear() && usage !== "key") || this.isOnlyChoice() || isOnlyOurs);
   }

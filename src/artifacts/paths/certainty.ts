@@ -188,8 +188,13 @@ const isModuleSpecifier = (segments: readonly string[]): boolean =>
   !/\.(?![cm]?[jt]sx?$)\w+$/.test(segments.at(-1) ?? "");
 
 /** `Jenkinsfile` or `NOTICE`: a file with no extension that is known by its name alone. */
-function isConventionalName({ target, segments: [word = ""], inConfig }: Clues): boolean {
-  return inConfig && nameOf(target) === word && /^[A-Z][a-z]+file$|^[A-Z]{6,}$/.test(word);
+function isConventionalName({ target, segments: [word = ""], inConfig, basePath }: Clues): boolean {
+  return (
+    inConfig &&
+    !/^(COPYING|LICEN[CS]E)/.test(nameOf(basePath)) &&
+    nameOf(target) === word &&
+    /^[A-Z][a-z]+file$|^[A-Z]{6,}$/.test(word)
+  );
 }
 
 /** How much sets a path apart: nothing for a segment that any project has, 1 for another, 2 for an unusual one. */

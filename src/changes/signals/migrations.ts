@@ -54,7 +54,7 @@ export function* leftoversOf(resolvers: Resolvers, rewrite: Rewrite): Generator<
     pace >= (isNew ? DONE_PER_LEFT.suspectedIfNew : DONE_PER_LEFT.suspected) && done.length >= remnants.length;
   const isWording =
     [...from, ...to].every((token) => /^[A-Z]?[a-z]+$/.test(token)) &&
-    done.every(({ pair }) => PROSE.test(pair.after.text));
+    done.every(({ pair }) => PROSE.test(pair.after.text) || looksLikeComment(pair.after.text));
   // An import that still resolves may take other names from the old place.
   const isImport = done.every(({ pair }) => looksLikeImport(pair.after.text)) && !isNew;
   // The lines of a recorded traceback move with its own source.

@@ -54,6 +54,15 @@ export abstract class CCalls extends CTypes {
     const inner = callee.type === "parenthesized_expression" ? callee.children[0] : undefined;
     const of = this.visit(inner?.type === "pointer_expression" && inner.child("*") ? inner.field("argument") : callee);
     if (this.libraryMacro(name, node, of, list)) return UNKNOWN;
+    // In `(Handle)(node)->data`, what looks like a call may be a cast of the whole rest.
+    if (
+      inner?.type === "identifier" &&
+      /^(field|subscript)_expression$/.test(node.parent?.type ?? "") &&
+      node.role === "argument"
+    ) {
+      for (const argument of list.children) this.visit(argument);
+      return UNKNOWN;
+    }
     const [moved] = /^std::(move|forward)\b/.test(callee.text) && list.children.length === 1 ? list.children : [];
     if (moved) return this.visit(moved);
     const given = this.attachCall(of, node, list);

@@ -49,6 +49,14 @@ export function readTypeDeclarator(outermost: SyntaxNode | undefined): Declarato
   return node ? { ...declarator, callable: undefined, layers: [...layers, { form: "function", node }] } : declarator;
 }
 
+/** `View<char>(buffer)` names a parameter, though the grammar reads the type of a function that takes a `buffer`. */
+export function readParameterDeclarator(outermost: SyntaxNode | undefined): Declarator {
+  const isBare = outermost?.type === "abstract_function_declarator" && !outermost.field("declarator");
+  const isNamed = isBare && /^\([a-z]\w*(?<!_t)\)$/.test(outermost.text);
+  const name = isNamed ? outermost.field("parameters")?.children[0]?.child("type_identifier") : undefined;
+  return name ? { name, layers: [], isPack: false } : readTypeDeclarator(outermost);
+}
+
 export const isParameter = ({ type, text }: SyntaxNode): boolean =>
   type.endsWith("parameter_declaration") && text !== "void" && text !== "VOID";
 

@@ -128,7 +128,13 @@ export abstract class CFunctions extends CExpressions {
         if (isConstructor && isDefinition && !this.endsWith(node, "default") && !this.endsWith(node, "delete"))
           declaration.initialises = initialisers.map(({ children: [first] }) => first?.text ?? "");
         const isTyped = declaration.value !== undefined && declaration.value.kind !== "unknown";
-        this.results.push(isTyped ? { kind: "result", of: { kind: "declaration", index } } : UNKNOWN);
+        // A `const` method may later be given the result of its twin, which is for its callers alone.
+        const isShared = declaration.form?.qualifiers?.includes("const") && declaration.typeText?.startsWith("const");
+        const own: Expression = (isShared && declaration.value) || {
+          kind: "result",
+          of: { kind: "declaration", index },
+        };
+        this.results.push(isTyped ? own : UNKNOWN);
         this.visit(node.field("body") ?? node.child("try_statement"));
         this.results.pop();
       });

@@ -10,6 +10,7 @@ import {
   type Layer,
   lastPart,
   qualifiersOf,
+  readParameterDeclarator,
   readTypeDeclarator,
   typeTextOf,
   withoutTemplateArguments,
@@ -267,7 +268,7 @@ export abstract class CTypes {
 
   private parameter(node: SyntaxNode): Parameter {
     const { code } = this.source;
-    const declarator = readTypeDeclarator(node.field("declarator"));
+    const declarator = readParameterDeclarator(node.field("declarator"));
     const { name, isPack } = declarator;
     const written = this.declared(node, this.type(node.field("type")), declarator);
     const isArray =

@@ -104,6 +104,9 @@ export abstract class GoExpressions extends GoTypes {
     if ((name === "new" && given.length === 1) || name === "make") {
       for (const size of given.slice(1)) this.out.operate(size, "size", this.visit(size));
       if (name === "make") return this.type(given[0]);
+      // `new(true)` points at the constant's default type, and we keep constants untyped.
+      if (/^(true|false|\w+_literal)$/.test(given[0]?.type ?? "") && given[0]?.type !== "composite_literal")
+        return UNKNOWN;
       return pointerTo(MAY_BE_TYPE.test(given[0]?.type ?? "") ? this.type(given[0]) : this.visit(given[0]));
     }
     const isPointerType = callee?.type === "parenthesized_expression" && /^\(\*+(\w+\.)?[A-Z]\w*\)$/.test(callee.text);

@@ -63,6 +63,8 @@ function* leftBehind(context: Context, use: Use, change: SymbolChange, symbol: C
   if (fit?.is === "maybe" && old === "yes") note(`the patch ${change.cause.summary}, and ${fit.why}`);
   // Where only a run can fail, new code may mean to, as a test does.
   if (fit?.is !== "no" || (!old && file.language.traits.dynamic)) return;
+  const isWaived = file.language.traits.dynamic && file.isWaived(reference.start);
+  const waiver = isWaived ? "its author knows that it is ill-typed" : undefined;
   const inMacro = reference.lenient ? "a macro may give it another meaning" : undefined;
   yield {
     path: file.path,
@@ -70,7 +72,7 @@ function* leftBehind(context: Context, use: Use, change: SymbolChange, symbol: C
     message: `\`${displayName(symbol)}\` now ${fit.why}`,
     help: `write this as ${symbol.path}:${symbol.line} asks`,
     cause: change.cause,
-    doubt: unproven(fit.doubt ?? (old ? inMacro : NO_TWIN)),
+    doubt: unproven(fit.doubt ?? waiver ?? (old ? inMacro : NO_TWIN)),
     isGeneral: true,
     weight: 0.9,
   };

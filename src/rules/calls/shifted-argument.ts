@@ -21,8 +21,10 @@ function joinsAgain({ file, declaration }: CodeSymbol, first: Parameter, rest: P
   return new RegExp(String.raw`(=|\b(in|of|return))\s*[[(]?${list}`).test(body);
 }
 
-/** Whether a body takes one parameter in place of another, as in `cache or app_data`. */
+/** Whether a function takes one parameter in place of another, as in `cache or app_data` or `labelOrPredicate`. */
 function takesEither({ text }: CodeSymbol, ...both: [Parameter, Parameter]): boolean {
+  const [old = "", fresh = ""] = both.map(({ name }) => wordsOf(name).join(" "));
+  if (fresh.includes(" or ") && fresh.split(" or ").includes(old)) return true;
   const either = `(${both.map(({ name }) => escapeRegExp(name)).join("|")})`;
   return new RegExp(String.raw`(?<![\w.]|\bif |\bnot |\bif \(|!)${either} (or|\?\?|\|\|) ${either}\b`).test(text);
 }

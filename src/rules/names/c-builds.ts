@@ -60,6 +60,17 @@ export function mayHaveOtherType({ head }: Context, { file }: Use, { receiver }:
   return isInOtherUnit || isTemplate || hasFlag(type.declaration, "conditional");
 }
 
+export const isArgumentOfMacro = ({ head }: Context, { file, reference: { start } }: Use): boolean =>
+  file
+    .referencesNear(start)
+    .some(
+      (callee) =>
+        callee.call?.arguments.some((argument) => contains(argument, start)) &&
+        symbolsOf(head.resolve(file, callee)).some(
+          ({ kind, declaration }) => kind === "macro" && hasFlag(declaration, "conditional"),
+        ),
+    );
+
 export function suppliedByBuild(
   context: Context,
   use: Use,

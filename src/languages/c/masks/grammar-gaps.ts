@@ -153,6 +153,17 @@ const MENDS: Record<string, Mend> = {
     const isMacro = isName(tokens[index + 1]) && list.textAt(index + 1) !== "constexpr";
     if (isMacro && list.textAt(index + 2) === "(") mask.hide(index + 1);
   },
+  /** A declaration as the condition of a loop, whose name is then read from its tokens. */
+  for(mask, index) {
+    const { list } = mask;
+    const close = mask.isCpp ? (list.partnerOf(index + 1) ?? index) : index;
+    let first = index + 2;
+    while (first < close && list.textAt(first - 1) !== ";") first += 1;
+    const equals = first < close ? seek(mask, first, /^[=;(]$/) : undefined;
+    const head = list.tokens.slice(first, equals ?? first).map(({ text }) => text);
+    if (equals && list.textAt(equals) === "=" && /^\w[\w :<>]* [*& ]*\w+$/.test(head.join(" ")))
+      mask.hide(first, equals - 2);
+  },
   __extension__: (mask, index) => mask.hide(index),
   _Complex: (mask, index) => mask.hide(index),
   /** As `<complex.h>` spells it. */
@@ -305,7 +316,10 @@ const MENDS: Record<string, Mend> = {
   },
   /** It is not read as the type of a braced value. And only the last operand of a comma gives the type. */
   decltype(mask, index) {
-    const isBuilt = mask.list.textAt(mask.list.endOfInvocation(index) + 1) === "{";
+    const next = mask.list.textAt(mask.list.endOfInvocation(index) + 1);
+    const isBuilt =
+      next === "{" ||
+      (next === "(" && /^(=|return)$/.test(mask.list.textAt(index - 1)) && mask.head(index).split(" ")[0] !== "using");
     if (isBuilt && BEFORE_OPERAND.test(mask.list.textAt(index - 1))) {
       argumentsAlone(mask, index);
       return mask.replace(index, UNNAMED);

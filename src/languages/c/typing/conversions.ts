@@ -138,8 +138,7 @@ function derives(from: Type, to: Nominal, types: TypeQueries): Fit {
 /** Whether a pointer to one type converts to a pointer to another. */
 export function pointee(from: Type, to: Type, types: TypeQueries): Fit {
   const fit = pointeeIgnoringConst(from, to, types);
-  if (fit.is !== "yes" || !isConst(from) || isConst(to) || isBuiltin(to, "array") || isBuiltin(to, "function"))
-    return fit;
+  if (fit.is !== "yes" || !isConst(from) || isConst(to) || /^(array|function|any)$/.test(nameOf(to))) return fit;
   return no("it would lose its `const`", isCpp(types) ? undefined : "a C compiler only warns of a lost `const`");
 }
 
@@ -215,6 +214,10 @@ function assigned(value: Type, target: Type, types: TypeQueries, written: Type):
   if (standardName(target) === "string" && isArithmetic(value))
     return isBuiltin(value, "char") ? YES : no("", "a string takes a number for one character");
   if (standardName(target) === "string" && standardName(value) === "string_view") return YES;
+  // Its `operator=` takes a C string as it is, which leaves the one conversion to the value's own class.
+  const givesText = ({ gives }: Methods["all"][number]) => isPointer(gives) && isBuiltin(argumentOf(gives, 0), "char");
+  if (standardName(target) === "string" && isClass(value) && conversionsOf(value, types).all.some(givesText))
+    return YES;
   const { all } = methodsNamed(target, "operator=", types);
   return anyOf([fit, ...all.map(({ takes }) => types.fit(value, unwrapped(takes[0] ?? UNKNOWN_TYPE), "argument"))]);
 }
