@@ -101,7 +101,8 @@ export class Twins {
 }
 
 /** A name with the names that qualify it. */
-function spellingOf(file: SourceFile, { name, receiver, usage }: Reference): string {
+function spellingOf(file: SourceFile, { name, receiver, usage, start }: Reference): string {
+  if (!receiver && file.lines.text.endsWith("::", start)) return `::${name}`;
   const on = receiver?.kind === "reference" ? file.facts.references[receiver.index] : undefined;
   return `${on ? spellingOf(file, on) : (receiver?.kind ?? usage ?? "")}.${name}`;
 }

@@ -1,6 +1,6 @@
 import { memoised, once, remember, unique } from "../../base/collections.js";
 import { ancestorsOf, folderOf, joinPath, nameOf, relativePath } from "../../base/paths.js";
-import { escapeRegExp, mentions } from "../../base/text.js";
+import { escapeRegExp } from "../../base/text.js";
 import { roleOf } from "../../config/roles.js";
 import { SYSTEM_NAME } from "../../model/gaps.js";
 import type { Content } from "../../snapshot/content.js";
@@ -76,7 +76,7 @@ export function cModules(project: Project): ModuleSystem {
     return [...reached].filter((each) => each !== path && isSource(each));
   });
 
-  const opensNamespace = memoised((path) => /^[ \t]*using namespace (?!std\b)/m.test(tree.text(path) ?? ""));
+  const opensNamespace = memoised((path) => /\busing namespace (?!std\b)/.test(tree.text(path) ?? ""));
 
   const compilesCAsCpp = memoised((folder) =>
     /\bLANGUAGE\s+CXX\b/.test(tree.text(joinPath(folder, "CMakeLists.txt")) ?? ""),
@@ -140,7 +140,7 @@ export function cModules(project: Project): ModuleSystem {
       const [text, body] = [tree.text(from) ?? "", tree.text(path)?.slice(owner?.extent.start, owner?.extent.end)];
       // Friends are not followed, so a class that has any is taken to be open to all.
       if (!owner || /friend|FRIEND/.test(body ?? "") || /#\s*define\s+private\b/.test(text)) return true;
-      return mentions(text, `${owner.name}::`) || mentions(text, `${owner.name} ::`) || isHeader(from);
+      return new RegExp(`\\b${escapeRegExp(owner.name)}\\s*(<[^;{]*>\\s*)?::`).test(text) || isHeader(from);
     },
     // A type that a source file defines is incomplete in every other.
     strangersTo: (path, others) =>

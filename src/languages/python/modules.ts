@@ -76,12 +76,12 @@ export function pythonModules(project: Project): ModuleSystem {
     return holdsPython(id) ? { id, files: [] } : undefined;
   }
 
-  /** Whether a source file of its package defines an extension module of its name, by a binding library or by hand. */
+  /** Whether a source file in or beside its package defines an extension module of its name, by a binding library or by hand. */
   function isMadeInFolder(id: string): boolean {
     if (!tree.has(joinPath(folderOf(id), "__init__.py"))) return false;
     const definition = new RegExp(`(_MODULE\\(\\s*|PyInit_)${escapeRegExp(nameOf(id))}\\b`);
-    return tree
-      .filesIn(folderOf(id))
+    return [folderOf(id), folderOf(folderOf(id))]
+      .flatMap((folder) => tree.filesIn(folder))
       .some((path) => /\.c(c|pp|xx)?$/.test(path) && definition.test(tree.text(path) ?? ""));
   }
 

@@ -25,6 +25,7 @@ import { readPath } from "./types.js";
 /** Each level parses its text again, so deeper ones are only scanned. */
 const MAX_REPARSE_DEPTH = 6;
 
+const MATCHES = /^((debug_)?assert_)?matches$/;
 const BRANCHING_MACROS = wordSet("cfg_if cfg_select");
 const DECLARES_NEXT = wordSet("fn struct enum union trait type const static mod");
 const USES_NEXT = wordSet(". :: : & < -> $ '");
@@ -122,7 +123,7 @@ function applyMacro(reader: Reader, name: string, given: SyntaxNode[], values: E
   if (name === "vec") return external("Vec", [value]);
   if (name === "format") return external("String");
   if (name.startsWith("write")) return external("Result", [UNIT, FREE]);
-  return /^(e?print(ln)?|(debug_)?assert\w*)$/.test(name) ? UNIT : name.endsWith("matches") ? BOOL : UNKNOWN;
+  return /^(e?print(ln)?|(debug_)?assert\w*)$/.test(name) ? UNIT : MATCHES.test(name) ? BOOL : UNKNOWN;
 }
 
 /** Items within a macro call are taken to be declared as written, as by `thread_local!`. */
@@ -220,13 +221,13 @@ export function readMacroCall(reader: Reader, node: SyntaxNode): Expression {
   if (mayDeclare && name === "bitflags") return readFlags(reader, tree);
   reader.macroDepth += 1;
   const isTelling = name === "vec" ? tree.all.length > 2 : /[A-Za-z]/.test(tree.text);
-  const list = isPlain && !name.endsWith("matches") && isTelling ? asList(reader, tree) : undefined;
+  const list = isPlain && !MATCHES.test(name) && isTelling ? asList(reader, tree) : undefined;
   const firstReference = out.facts.references.length;
   let values = tree.all.length > 2 ? [UNKNOWN] : [];
   if (list) values = readArguments(reader, list);
   else if (!hasNames(tree)) scanTokens(reader, tree);
   else if (isQuoting) apart(reader, tree, () => loosely(reader, "all", () => scanTokens(reader, tree)));
-  else if (!(name.endsWith("matches") && readMatches(reader, tree)) && !(mayDeclare && readItems(reader, tree, name))) {
+  else if (!(MATCHES.test(name) && readMatches(reader, tree)) && !(mayDeclare && readItems(reader, tree, name))) {
     const [first] = tree.children;
     if (mayDeclare && holder?.type !== "block") offerWords(reader, tree, name, (before) => !USES_NEXT.has(before));
     else if (mayDeclare && first && /^[A-Z][A-Z\d_]+$/.test(first.text)) out.offer(plainName(first), name);

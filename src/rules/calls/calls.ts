@@ -101,6 +101,8 @@ function examine(context: Context, use: Use): ExaminedCall | undefined {
   if (before && !guess && fitsSignature(best.match) && [best, ...others].every(isSettled) && !isRerouted(context, use))
     return undefined;
   if (!fitsSignature(best.match) && fitsOtherHeader(context, use, call)) return undefined;
+  if (best.symbol.kind === "macro" && best.match.extra.length > 0 && passesListMacro(head, file, call))
+    return undefined;
   const oldCall = before?.reference.call;
   const oldSignatures = guess
     ? signaturesOfAll(
@@ -154,6 +156,13 @@ function fitsOtherHeader({ head, graph }: Context, { file, reference, binding }:
     .filter(({ kind, path }) => kind === "function" && found?.path !== file.path && path !== found?.path);
   return attempts(call, signaturesOfAll(head, others)).some(({ match }) => fitsSignature(match));
 }
+
+/** A macro's arguments are told apart before any of them is expanded, so one that stands for a list counts as one. */
+const passesListMacro = (head: Resolver, file: SourceFile, call: Call): boolean =>
+  file.written
+    .filter(({ start }) => start > call.start && start < call.end)
+    .flatMap((reference) => symbolsOf(head.resolve(file, reference)))
+    .some(({ kind, text }) => kind === "macro" && text.replace(/\([^()]*\)/g, "").includes(","));
 
 /** Where every class has a copy constructor, whether a call may mean that one. */
 function mayCopy({ head }: Context, { file, reference }: Use, { symbol }: Attempt, fittedAnother: boolean): boolean {

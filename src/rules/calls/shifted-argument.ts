@@ -70,7 +70,8 @@ export const shiftedArgument = defineRule({
         const [from, to] = [old && was.match.bound.get(old), now.match.bound.get(argument)];
         if (!from || !to || from.name === to.name || argument.name !== undefined || to.passing === "rest") continue;
         if (from.passing === "rest" && picksFirstOf(was.symbol, from) && !picksFirstOf(now.symbol, from)) continue;
-        if (from.passing === "rest" && (joinsAgain(now.symbol, to, from) || to.headsPack)) continue;
+        const namesItsFirst = to.headsPack || now.symbol.kind === "macro";
+        if (from.passing === "rest" && (namesItsFirst || joinsAgain(now.symbol, to, from))) continue;
         if (isGathered(now.symbol, from, to) && !use.file.lines.slice(argument).startsWith("{")) {
           const message = `\`${use.reference.name}\` now takes \`${from.name}\` as a key of an object`;
           const mayHaveIt = unproven("the argument may be such an object");

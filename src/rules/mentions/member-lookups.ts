@@ -48,6 +48,15 @@ export function isLeftToSupertype(context: Context, { kind, before: old }: Loss)
   return missing?.open.some((reason) => reason.startsWith(EXTERNAL_SUPERTYPE)) ?? false;
 }
 
+/** So does a field that gives up the members of its own for a type that we cannot look into. */
+export function isLeftToFieldsType({ head, patch }: Context, { kind, before: old }: Loss): boolean {
+  let holder = old.owner;
+  while (holder && (holder.name === "" || (holder.kind === "field" && !patch.successorOf(holder))))
+    holder = holder.owner;
+  const field = kind === "removed" && holder?.kind === "field" ? patch.successorOf(holder) : undefined;
+  return field !== undefined && /^(unknown|opaque)$/.test(head.types.declared(field).kind);
+}
+
 /** `patch.object(Cart, "` or `Cart.class.getMethod("` */
 const namesHolder = (lookup: string, holder: string): boolean =>
   new RegExp(`\\b${escapeRegExp(holder)}(\\.class|\\.prototype)?(, *["']$|\\.get\\w+\\(["']$)`).test(lookup);

@@ -17,7 +17,7 @@ import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { isBuildSwitch } from "../names/c-builds.js";
 import { hasHiddenMeaning } from "../names/c-hidden-meanings.js";
 import type { Context } from "../rule.js";
-import { isLeftToSupertype } from "./member-lookups.js";
+import { isLeftToFieldsType, isLeftToSupertype } from "./member-lookups.js";
 
 /**
  * An `echoed` name lives on only in things that took it from the lost declaration, such as locals and overrides. A
@@ -41,7 +41,7 @@ export function survivalOf({ name, losses }: GoneName, context: Context): Surviv
     language.traits.universalMembers.has(name) ||
     (hasFlag(declaration, "override") && lost.length === 1);
   if (lost.some(isInherited) || !losses.some(({ kind }) => kind === "renamed" || kind === "removed")) return "kept";
-  if (losses.some((loss) => isLeftToSupertype(context, loss))) return "kept";
+  if (losses.some((loss) => isLeftToSupertype(context, loss) || isLeftToFieldsType(context, loss))) return "kept";
   // The touched files are parsed already, and the first vote for `kept` ends the search.
   const isTouched = (path: string) => Number(patch.fileAtHead(path) !== undefined);
   const isInCode = (path: string) => {

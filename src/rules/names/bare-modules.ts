@@ -19,6 +19,9 @@ export function calledModule(context: Context, use: Use): Proposal | undefined {
     isWholeExport(before.binding) &&
     !isWholeExport(binding);
   if (!isNowDefault && (binding.kind !== "module" || !file.language.traits.dynamic)) return undefined;
+  // After `module.exports = connect`, the module is that function.
+  const homes = binding.kind === "module" ? binding.module.files.flatMap((path) => context.head.file(path) ?? []) : [];
+  if (homes.some((home) => isWholeExport({ kind: "declared", symbols: home.declaredIn(0) }))) return undefined;
   return {
     path: file.path,
     span: reference,

@@ -32,7 +32,12 @@ export const inaccessibleMember = defineRule({
   *check(context) {
     for (const use of context.graph.uses) {
       const { file, reference, binding, before } = use;
-      if (reference.lenient && !before) continue;
+      // In TypeScript, brackets are the sanctioned way around `private`.
+      if (
+        reference.lenient &&
+        (!before || (file.language.checker && /^["'`]/.test(file.lines.text[reference.start - 1] ?? "")))
+      )
+        continue;
       const hidden = closedImport(context, use) ?? hiddenFrom(context.head, use);
       const symbol = hidden ?? (before && likelyHiddenFrom(context.head, use));
       // A name that is private to its file can be reached from another only by an export under some other name.

@@ -51,8 +51,8 @@ function isPlainVariable({ head }: Context, { file, reference }: Use): boolean {
   const body = around && isCallable(around.declaration) ? around.declaration.body : undefined;
   if (space === "type" || space === "tag" || !/^[a-z]/.test(name) || name.endsWith("_t") || body === undefined)
     return false;
-  // The address of a label, and the name of an operator.
-  if (file.lines.text.endsWith("&&", start) || name === "operator") return false;
+  // The address of a label, a name that is said to be global, and that of an operator.
+  if (/&&|::/.test(file.lines.text.slice(start - 2, start)) || name === "operator") return false;
   const isStatement = file.lines.line(file.lines.lineAt(start)).trim() === `${name};`;
   const isOperand = !isStatement && AFTER_OPERAND.test(file.lines.text.slice(end, end + 20));
   const mayBeMacro = (binding: Binding) =>
@@ -77,7 +77,8 @@ function actsAsLocal(file: SourceFile, { name }: Reference, body: Span): boolean
   );
   const isLocalElsewhere = file.named(name).some(({ isLocal }) => isLocal);
   return (
-    (uses.length > 1 || uses[0]?.usage === "write" || isLocalElsewhere) && !declaration.test(file.lines.slice(body))
+    ((uses.length > 1 && wordsOf(name).length < 4) || uses[0]?.usage === "write" || isLocalElsewhere) &&
+    !declaration.test(file.lines.slice(body))
   );
 }
 

@@ -2,7 +2,8 @@
 
 import { wordSet } from "../../builder.js";
 import type { Token, TokenList } from "../tokens.js";
-import { defaultArgument, GRAMMAR_GAPS } from "./grammar-gaps.js";
+import { defaultArgument } from "./cpp-gaps.js";
+import { GRAMMAR_GAPS } from "./grammar-gaps.js";
 import { libraryMacro } from "./libraries.js";
 import { Mask } from "./mask.js";
 import { maskUnexpanded } from "./unexpanded.js";
