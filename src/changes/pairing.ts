@@ -23,7 +23,7 @@ const signatureText = ({ declaration }: CodeSymbol): string =>
   (declaration.parameters ?? []).map(({ name, typeText }) => typeText ?? name).join();
 
 /** What tells a declaration from its siblings. Constructors and destructors take their names from their class. */
-const roleOf = ({ kind, name }: CodeSymbol): string => (kind === "constructor" ? "" : name.replace(/^~.*/, "~"));
+const siblingKey = ({ kind, name }: CodeSymbol): string => (kind === "constructor" ? "" : name.replace(/^~.*/, "~"));
 
 const depthOf = (symbol: CodeSymbol): number => (symbol.owner ? depthOf(symbol.owner) + 1 : 0);
 
@@ -81,7 +81,7 @@ export class Pairing {
 
   private pairByName(olds: readonly CodeSymbol[], news: readonly CodeSymbol[], withinFile: boolean): void {
     const key = (symbol: CodeSymbol, path: string | undefined, owner: string) =>
-      [withinFile ? path : symbol.file.language.family, owner, roleOf(symbol)].join("\0");
+      [withinFile ? path : symbol.file.language.family, owner, siblingKey(symbol)].join("\0");
     const open = groupBy(
       news.filter((symbol) => !this.taken.has(symbol)),
       (symbol) => key(symbol, symbol.path, symbol.owner?.qualifiedName ?? ""),

@@ -176,6 +176,11 @@ const collections = [
   }),
   type("defaultdict[K, V](dict[K, V])"),
   type("OrderedDict[K, V](dict[K, V])"),
+  type("Counter[K](dict[K, int])", {
+    "update subtract": "(items=..., **counts) -> None",
+    "__add__ __sub__ __and__ __or__ __xor__": "(other) -> Counter[K]",
+    "__lt__ __le__ __gt__ __ge__": "(other) -> bool",
+  }),
 ];
 
 const re = [
@@ -252,6 +257,11 @@ export const PYTHON_STUBS: Stubs = {
       bytes: `${VALUE} fromhex maketrans __bytes__ __buffer__`,
       "tuple range list frozenset set": VALUE,
       dict: `${VALUE} fromkeys __reversed__`,
+    }),
+    ...whole("collections", {
+      defaultdict: "default_factory __copy__ __missing__",
+      OrderedDict: "move_to_end",
+      Counter: "elements most_common total __missing__ __neg__ __pos__",
     }),
     ...whole("enum", {
       Enum: `_name_ _value_ _missing_ _ignore_ _order_ _sort_order_ _generate_next_value_ _add_alias_ _add_value_alias_

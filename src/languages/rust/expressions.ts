@@ -180,6 +180,7 @@ function readStructLiteral(reader: Reader, node: SyntaxNode): Expression {
   const path = name?.field("path");
   // After `Self::` comes a variant, or an associated type.
   const isAssociated = ({ kind, name: own }: Declaration) => kind === "alias" && own === name?.field("name")?.text;
-  if (path?.text === "Self" && out.facts.declarations.some(isAssociated)) return of;
+  const endsSearch = (each: Declaration) => each.kind === "extension" || isAssociated(each);
+  if (path?.text === "Self" && out.facts.declarations.findLast(endsSearch)?.kind === "alias") return of;
   return owner && path && namesType(path) ? instanceOf(owner) : of;
 }

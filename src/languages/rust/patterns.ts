@@ -1,3 +1,4 @@
+import { remember } from "../../base/collections.js";
 import { type Argument, type Expression, type Form, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, instanceOf, literal } from "../builder.js";
@@ -26,10 +27,19 @@ const isMutable = ({ parent }: SyntaxNode): SyntaxNode | undefined =>
   parent?.child("mutable_specifier") ?? (parent?.type === "captured_pattern" ? isMutable(parent) : undefined);
 
 /** Mostly the naming convention tells a constant or unit variant from a new name. A file may waive it for what it calls. */
-function namesConstant({ source }: Reader, name: SyntaxNode, { kind, isIrrefutable }: Binding): boolean {
+function namesConstant(reader: Reader, name: SyntaxNode, { kind, isIrrefutable }: Binding): boolean {
   if (!isCapitalised(name.text) || kind === "parameter" || isIrrefutable || isMutable(name)) return false;
-  return !(source.includes("non_snake_case") && new RegExp(`(?<![\\w:.])${name.text}\\(`).test(source));
+  return !calledAgainstConvention(reader).has(name.text);
 }
+
+const called = new WeakMap<Reader, Set<string>>();
+
+const calledAgainstConvention = (reader: Reader): ReadonlySet<string> =>
+  remember(
+    called,
+    reader,
+    () => new Set(reader.source.includes("non_snake_case") ? reader.source.match(/(?<![\w:.])[A-Z]\w*(?=\()/g) : []),
+  );
 
 function declareName({ out }: Reader, name: SyntaxNode, value: Expression, binding: Binding): void {
   const form = isMutable(name) && { isMutable: true };

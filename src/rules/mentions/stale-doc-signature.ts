@@ -22,8 +22,8 @@ export const staleDocSignature = defineRule({
       const old = before?.declaration.parameters?.map(({ name }) => name);
       const now = after?.declaration.parameters;
       if (kind !== "signature" || !after || !old || !now || old.length < (isDistinctive(after.name) ? 1 : 2)) continue;
-      // Many types have a constructor, or a method such as `__call__`.
-      if (after.kind === "constructor" || /^__\w+__$/.test(after.name)) continue;
+      // Many types have a constructor, or a method such as `__call__`, and every program has a `main`.
+      if (after.kind === "constructor" || /^(__\w+__|main)$/.test(after.name)) continue;
       const dropped = old.filter((name) => !now.some((parameter) => parameter.name === name));
       const added = now.filter(({ name }) => !old.includes(name));
       // An example may have its own name for one parameter of several.

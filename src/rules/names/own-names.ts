@@ -30,6 +30,8 @@ export async function looksLikeOwnName(context: Context, use: Use, { open, recei
   if (open.every((gap) => gap === HOST_GLOBAL))
     return !name.startsWith("__") && !isTypeQualifier(context, use) && !(await isOfPlatform(context, use));
   if (!open.every((gap) => gap === SYSTEM_NAME || gap === OUTSIDE_NAMESPACE)) return false;
+  // A build writes the header that defines such a mark.
+  if (/_(EXPORT|API)$/.test(name)) return false;
   if (use.reference.call || isConstantName(name)) return isOfOwnFamily(context, use);
   return isPlainVariable(context, use) && !isOfForeignFamily(context, use);
 }
