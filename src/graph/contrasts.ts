@@ -91,6 +91,7 @@ export function contrastOf(
     const old = olds[at] ?? UNKNOWN_TYPE;
     if (differs[at] && [wraps(type, old), wraps(old, type)].includes(true)) return "no";
     if (!differs[at]) return "yes";
+    if (!isEnforced && !isFlow(demand) && givesWayToForeign(old, type)) return "no";
     const fit = isFlow(demand) && at === 1 ? types.fit(old, type) : types.fit(type, old);
     // What a compiler lets pass where the other side is known, it lets pass here.
     return isEnforced && fit.is === "no" && fit.doubt ? "yes" : fit.is;
@@ -165,6 +166,14 @@ function mayHaveFollowed(trees: Trees, file: SourceFile, twins: Twins | undefine
   const isRewritten = locals.some(({ declaration }) => twins?.isWritten(declaration.start));
   return isRewritten || new Feeds(trees, retypingsOf(trees), file).of(value, scope) !== undefined;
 }
+
+/** A dependency's type in place of a standard one is seldom an alias of it. */
+const givesWayToForeign = (old: Type, fresh: Type): boolean =>
+  old.kind === "named" &&
+  old.symbol.isStandard &&
+  old.symbol.kind === "class" &&
+  fresh.kind === "opaque" &&
+  !isNameless(fresh);
 
 /** `list[Stream]` is no `Stream`, however little is known of that. */
 const wraps = (outer: Type, inner: Type): boolean =>

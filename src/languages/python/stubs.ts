@@ -4,6 +4,7 @@
  */
 
 import type { Stubs } from "../typing.js";
+import { VALUE_TYPES } from "./value-types.js";
 
 type Rows = Record<string, string>;
 
@@ -232,7 +233,9 @@ const NUMBER = `${VALUE} as_integer_ratio conjugate imag real is_integer __abs__
 const ABSTRACT = "register __class_getitem__ __abstractmethods__ __subclasshook__";
 
 const whole = (module: string, rows: Rows) =>
-  Object.entries(rows).flatMap(([names, members]) => names.split(" ").map((name) => [`${module}.${name}`, members]));
+  Object.entries(rows).flatMap(([names, members]) =>
+    names.split(" ").map((name) => [`${module}.${name.replace(/\(.*/, "")}`, members]),
+  );
 
 export const PYTHON_STUBS: Stubs = {
   modules: {
@@ -246,6 +249,14 @@ export const PYTHON_STUBS: Stubs = {
     itertools,
     pathlib: pathlib.join("\n"),
     re: re.join("\n"),
+    ...Object.fromEntries(
+      Object.entries(VALUE_TYPES).map(([module, rows]) => [
+        module,
+        Object.keys(rows)
+          .map((heading) => type(heading))
+          .join("\n"),
+      ]),
+    ),
   },
   prelude: ["builtins", "typing"],
   homeOf: (module) => (module === "typing_extensions" || module === "collections.abc" ? "typing" : undefined),
@@ -259,9 +270,14 @@ export const PYTHON_STUBS: Stubs = {
       dict: `${VALUE} fromkeys __reversed__`,
     }),
     ...whole("collections", {
+      deque: `${VALUE} copy extendleft maxlen rotate __copy__`,
       defaultdict: "default_factory __copy__ __missing__",
       OrderedDict: "move_to_end",
       Counter: "elements most_common total __missing__ __neg__ __pos__",
+    }),
+    ...Object.entries(VALUE_TYPES).flatMap(([module, rows]) => whole(module, rows)),
+    ...whole("re", {
+      Pattern: "findall finditer flags groupindex groups pattern prefixmatch scanner split sub subn __copy__",
     }),
     ...whole("enum", {
       Enum: `_name_ _value_ _missing_ _ignore_ _order_ _sort_order_ _generate_next_value_ _add_alias_ _add_value_alias_
