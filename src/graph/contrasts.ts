@@ -124,14 +124,14 @@ function isPlainMisfit(file: SourceFile, demand: Demand, { fit, types }: Judgeme
   const { scope } = "obligation" in demand ? demand.obligation : demand.reference;
   if (roleOf(file.path, true) === "fixture") return false;
   const isInMacro = (index: number) => file.scope(index).kind === "block" && file.scope(index).open === MACRO_TOKENS;
-  return fit.is === "no" && !fit.doubt && types.every(isSpelledOut) && !file.scopesFrom(scope).some(isInMacro);
+  return fit.is === "no" && !fit.doubt && types.every(isFullyKnown) && !file.scopesFrom(scope).some(isInMacro);
 }
 
-const isSpelledOut = (type: Type): boolean =>
+const isFullyKnown = (type: Type): boolean =>
   type.kind !== "name" &&
   type.kind !== "variable" &&
   (type.kind !== "unknown" || type.isFree === true) &&
-  argumentsOf(type).every(isSpelledOut);
+  argumentsOf(type).every(isFullyKnown);
 
 const mayBeNull = (type: Type | undefined): boolean =>
   isBuiltin(type, "union") && argumentsOf(type).some((part) => isBuiltin(part, "null"));

@@ -1,4 +1,4 @@
-/** What changed its type may be used where no demand reaches it: on a receiver that cannot be typed, in a macro, or in a table. */
+/** What changed its type may be used where no demand reaches it: on a receiver or as a value that cannot be typed, in a macro, or in a table. */
 
 import type { SymbolChange } from "../../changes/patch.js";
 import { carriedOver } from "../../graph/carried-types.js";
@@ -18,6 +18,7 @@ export function noteUntypedUses(context: Context): void {
     const { file, reference, isWritten } = use;
     const { traits, checker } = file.language;
     if (!isWritten && traits.dynamic) noteHandedOn(context, use);
+    if (!isWritten && checker) noteLeftToDependency(context, use);
     if (isWritten || !(traits.dynamic || traits.preprocessor) || checker) continue;
     const isInMacro = traits.preprocessor && file.enclosing(reference.start)?.kind === "macro";
     const known = isInMacro ? symbolsOf(use.binding).flatMap((symbol) => context.patch.changesTo(symbol)) : [];
@@ -29,6 +30,28 @@ export function noteUntypedUses(context: Context): void {
     const reason = `\`${reference.name}\` is used ${place}, and the patch ${change.cause.summary}`;
     context.unchecked({ path: file.path, line: file.lines.lineAt(reference.start), reason });
   }
+}
+
+/** To a checker a dependency's type is `any`, which would pass whatever was done with the plain type that it replaced. */
+function noteLeftToDependency(context: Context, { file, reference, binding }: Use): void {
+  const { base, head, patch } = context;
+  const { before, after, cause } = changeTo(context, symbolsOf(binding), ["type", "signature"]) ?? {};
+  // Who edited another file as well has been through its uses.
+  const isAdapted = patch.fileAtHead(file.path) !== undefined && file.path !== after?.path;
+  if (!before || !after || !cause || isAdapted || reference.usage === "import") return;
+  const givesWay = (old: Type, fresh: Type) =>
+    "name" in old && /^(string|number|boolean|list)$/.test(old.name) && fresh.kind === "opaque" && !!fresh.qualifier;
+  const isGiven =
+    reference.call?.result !== "discarded" && givesWay(base.types.declared(before), head.types.declared(after));
+  const isTaken = after.declaration.parameters
+    ?.slice(0, reference.call?.arguments.length ?? 0)
+    .some((parameter, at) => {
+      const old = before.declaration.parameters?.[at];
+      return old && givesWay(parameterType(base, before, old), parameterType(head, after, parameter));
+    });
+  if (!isGiven && !isTaken) return;
+  const reason = `the patch ${cause.summary}, and the dependency's type that it now has is not known`;
+  context.unchecked({ path: file.path, line: file.lines.lineAt(reference.start), reason });
 }
 
 /** A function that is put in a table is called from who knows where. */
