@@ -121,11 +121,12 @@ export function contrastOf(
 
 /** With no changed type to blame, a misfit is worth a word only where nothing about it is unknown or a macro's to reword. */
 function isPlainMisfit(file: SourceFile, demand: Demand, { fit, types }: Judgement): boolean {
-  const { scope } = "obligation" in demand ? demand.obligation : demand.reference;
-  if (roleOf(file.path, true) === "fixture") return false;
-  const isInMacro = (index: number) => file.scope(index).kind === "block" && file.scope(index).open === MACRO_TOKENS;
-  return fit.is === "no" && !fit.doubt && types.every(isFullyKnown) && !file.scopesFrom(scope).some(isInMacro);
+  if (fit.is !== "no" || fit.doubt || !types.every(isFullyKnown)) return false;
+  const isInMacro = file.scopesFrom(scopeOf(demand)).some((index) => file.scope(index).open === MACRO_TOKENS);
+  return !isInMacro && roleOf(file.path, true) !== "fixture";
 }
+
+const scopeOf = (demand: Demand): number => ("obligation" in demand ? demand.obligation : demand.reference).scope;
 
 const isFullyKnown = (type: Type): boolean =>
   type.kind !== "name" &&
@@ -158,13 +159,12 @@ const holdsOwnType = (type: Type): boolean =>
 
 /** What a dependency's generic gives changes with its type arguments, which a retyped field or an edited line may hold. */
 function mayHaveFollowed(trees: Trees, file: SourceFile, twins: Twins | undefined, demand: Demand): boolean {
-  const { scope } = "obligation" in demand ? demand.obligation : demand.reference;
   const argument = demand.kind === "argument" ? demand.reference.call?.arguments[demand.position] : undefined;
   const value = "obligation" in demand ? demand.obligation.operands[0] : argument?.value;
   const reference = value?.kind === "reference" ? file.facts.references[value.index] : undefined;
   const locals = reference ? symbolsOf(trees.head.resolve(file, reference)).filter(({ isLocal }) => isLocal) : [];
   const isRewritten = locals.some(({ declaration }) => twins?.isWritten(declaration.start));
-  return isRewritten || new Feeds(trees, retypingsOf(trees), file).of(value, scope) !== undefined;
+  return isRewritten || new Feeds(trees, retypingsOf(trees), file).of(value, scopeOf(demand)) !== undefined;
 }
 
 /** A dependency's type in place of a standard one is seldom an alias of it. */

@@ -46,6 +46,8 @@ export const isNewTestInput = ({ file: { path }, isWritten, before }: Use): bool
 export const isStubFile = (path: string): boolean => extensionOf(path) === languageOf(path)?.traits.stubEnding;
 export const INCOMPLETE_STUB = "the stub may not say all that the code behind it does";
 
+export const WAIVED = "its author knows that it is ill-typed";
+
 /** Why a reference that resolved in the base no longer does. */
 export function causeOfLoss(context: Context, use: Use, before: Resolved): Cause {
   const { patch } = context;

@@ -35,7 +35,8 @@ const STANDARD_NAMES = wordSet(`std errno assert offsetof va_list va_start va_ar
   isxdigit tolower toupper sin cos tan asin acos atan atan2 sqrt pow exp log log2 log10 floor ceil round lrint fabs fmod
   fmin fmax sinf cosf tanf asinf acosf atanf atan2f sqrtf powf expf logf floorf ceilf roundf lrintf fabsf fmodf fminf
   fmaxf isnan isinf isfinite time clock clock_gettime gettimeofday nanosleep usleep sleep timespec timeval tm htons htonl
-  ntohs ntohl open close read write pollfd POLLIN POLLOUT POLLPRI POLLERR POLLHUP POLLNVAL no_argument required_argument optional_argument environ optarg optind opterr optopt
+  ntohs ntohl open close read write pollfd POLLIN POLLOUT POLLPRI POLLERR POLLHUP POLLNVAL optarg optind opterr optopt
+  no_argument required_argument optional_argument environ
   getopt getopt_long STDIN_FILENO STDOUT_FILENO STDERR_FILENO SEEK_SET SEEK_CUR SEEK_END EINTR EAGAIN EINVAL ENOENT ENOMEM`);
 
 export const COMMON_MEMBERS =

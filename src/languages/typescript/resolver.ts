@@ -2,7 +2,7 @@ import { isBuiltin } from "node:module";
 import { isRecord } from "../../base/collections.js";
 import { ancestorsOf, extensionOf, folderOf, isInside, joinPath, relativePath } from "../../base/paths.js";
 import type { Tree } from "../../snapshot/tree.js";
-import type { ModuleLookup } from "../language.js";
+import type { Module, ModuleLookup } from "../language.js";
 import { aliasedPaths } from "./bundler-aliases.js";
 import { type Manifests, type Package, splitSpecifier, stringsIn } from "./manifests.js";
 
@@ -43,6 +43,9 @@ function matchPattern(
   }
   return undefined;
 }
+
+/** A module to which something that we cannot see adds members. */
+const withGap = (module: Module, open: string): ModuleLookup => ({ kind: "module", module: { ...module, open } });
 
 const presumed = (lookup: ModuleLookup | undefined): ModuleLookup | undefined =>
   lookup?.kind === "module" ? { ...lookup, module: { ...lookup.module, isPresumed: true } } : lookup;
@@ -126,7 +129,7 @@ export class ImportResolver {
       /\.data(\.m?[jt]s)?$/.test(specifier) &&
       this.manifests.dependency("vitepress", from)
     )
-      return { ...found, module: { ...found.module, open: "VitePress, which runs it as a loader" } };
+      return withGap(found.module, "VitePress, which runs it as a loader");
     if (found) return found;
     const merged = this.manifests.configsFor(from).flatMap(({ rootDirs = [] }) => {
       const own = rootDirs.find((root) => isInside(path, root));
@@ -163,13 +166,12 @@ export class ImportResolver {
     const local = isBuiltin(specifier) ? undefined : this.manifests.localPackage(name, from);
     const inPackage = local && this.inPackage(local, subpath, from);
     // A package that is written in JavaScript may have its types from elsewhere.
-    const typesName = `@types/${name.replace(/^@(.*)\//, "$1__")}`;
     if (
       inPackage?.kind === "module" &&
       TYPED_FILE.test(from) &&
       !inPackage.module.files.some((path) => TYPED_FILE.test(path))
     )
-      return { ...inPackage, module: { ...inPackage.module, open: `the package \`${typesName}\`` } };
+      return withGap(inPackage.module, `the package \`@types/${name.replace(/^@(.*)\//, "$1__")}\``);
     if (inPackage?.kind === "module" || (inPackage?.kind === "missing" && inPackage.open)) return inPackage;
     if (aliased !== undefined && (local || !this.manifests.dependency(name, from)) && !this.isAmbient(specifier))
       return this.absent(aliased);

@@ -11,7 +11,7 @@ import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { type ArgumentMatch, fitsSignature, matchArguments } from "../../semantics/types/arguments.js";
 import { bareConstructorOf, type Signature, signaturesOf } from "../../semantics/types/signatures.js";
-import { changeTo, INCOMPLETE_STUB, isNewTestInput, isStubFile, unreachable } from "../causes.js";
+import { changeTo, INCOMPLETE_STUB, isNewTestInput, isStubFile, unreachable, WAIVED } from "../causes.js";
 import { type Guess, guessAbout } from "../guess.js";
 import type { Context, Proposal } from "../rule.js";
 
@@ -192,7 +192,7 @@ function doubtAbout(
 ): string | undefined {
   const { head } = context;
   if (reference.lenient) return "the call may be meant to fail, or be a macro's own syntax";
-  if (!heldBefore && file.isWaived(reference.start)) return "its author knows that it is ill-typed";
+  if (!heldBefore && file.isWaived(reference.start)) return WAIVED;
   if (!heldBefore && head.modules(file.language).isUnchecked?.(file.path)) return "no tsconfig includes this file";
   // A class's decorator that let the call through as it was written has shown that it leaves the constructor alone.
   const isWrapped = ({ symbol }: Attempt) =>

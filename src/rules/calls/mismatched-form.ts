@@ -7,7 +7,7 @@ import { isType } from "../../model/facts.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { askersOf, formFit } from "../../semantics/types/usage.js";
-import { changeTo, isNewTestInput, unproven } from "../causes.js";
+import { changeTo, isNewTestInput, unproven, WAIVED } from "../causes.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
 import { needlessCatches } from "./needless-catches.js";
 import { refusedAssignments } from "./refused-assignments.js";
@@ -63,8 +63,7 @@ function* leftBehind(context: Context, use: Use, change: SymbolChange, symbol: C
   if (fit?.is === "maybe" && old === "yes") note(`the patch ${change.cause.summary}, and ${fit.why}`);
   // Where only a run can fail, new code may mean to, as a test does.
   if (fit?.is !== "no" || (!old && file.language.traits.dynamic)) return;
-  const isWaived = file.language.traits.dynamic && file.isWaived(reference.start);
-  const waiver = isWaived ? "its author knows that it is ill-typed" : undefined;
+  const waiver = file.language.traits.dynamic && file.isWaived(reference.start) ? WAIVED : undefined;
   const inMacro = reference.lenient ? "a macro may give it another meaning" : undefined;
   yield {
     path: file.path,

@@ -60,7 +60,7 @@ export function mayHaveOtherType({ head }: Context, { file }: Use, { receiver }:
   return isInOtherUnit || isTemplate || hasFlag(type.declaration, "conditional");
 }
 
-export const isArgumentOfMacro = ({ head }: Context, { file, reference: { start } }: Use): boolean =>
+export const isPassedToConditionalMacro = ({ head }: Context, { file, reference: { start } }: Use): boolean =>
   file
     .referencesNear(start)
     .some(

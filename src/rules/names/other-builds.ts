@@ -4,13 +4,13 @@ import { folderOf } from "../../base/paths.js";
 import type { Use } from "../../graph/schema.js";
 import { hasFlag, type Reference, receiverOf } from "../../model/facts.js";
 import { type Missing, typeBehind, viaOf } from "../../semantics/names/binding.js";
-import type { CodeSymbol } from "../../semantics/source-file.js";
+import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import type { Context } from "../rule.js";
 
 export const mayBeInOtherBuild = (context: Context, use: Use, missing: Missing): boolean =>
   isOnNamesakeType(context, use, missing) ||
   reExportsForEachBuild(context, missing) ||
-  passesAliasForEachBuild(context, use, use.reference);
+  passesAliasForEachBuild(context, use.file, use.reference);
 
 /** A type may be declared once for each system, and code that serves several gives whichever the build has. */
 function isOnNamesakeType({ head, graph }: Context, { file, reference }: Use, { receiver }: Missing): boolean {
@@ -32,13 +32,12 @@ function reExportsForEachBuild({ head }: Context, { receiver }: Missing): boolea
 }
 
 /** In `sys::files::open`, each build may import another module as `sys`. */
-function passesAliasForEachBuild(context: Context, use: Use, reference: Reference): boolean {
-  const { file } = use;
+function passesAliasForEachBuild(context: Context, file: SourceFile, reference: Reference): boolean {
   const qualifier = file.language.traits.sealedModules ? receiverOf(file.facts, reference) : undefined;
   if (!qualifier) return false;
   const binding = context.head.resolve(file, qualifier);
   const isOfModule = binding.kind === "module" && viaOf(binding).some(hasTwinForOtherBuild);
-  return isOfModule || passesAliasForEachBuild(context, use, qualifier);
+  return isOfModule || passesAliasForEachBuild(context, file, qualifier);
 }
 
 const hasTwinForOtherBuild = ({ file, name, declaration }: CodeSymbol): boolean =>

@@ -9,7 +9,7 @@ import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { INCOMPLETE_STUB, isNewTestInput, isStubFile, unreachable } from "../causes.js";
 import { type Context, defineRule } from "../rule.js";
-import { isArgumentOfMacro, mayHaveOtherType } from "./c-builds.js";
+import { isPassedToConditionalMacro, mayHaveOtherType } from "./c-builds.js";
 import { isStandardReceiver, mayBeAttachedToAnyType, mayBeSetAtRunTime } from "./late-members.js";
 import { usesOfUnincluded } from "./lost-includes.js";
 import { describeLoss } from "./lost-names.js";
@@ -119,7 +119,8 @@ function doubtAbout(context: Context, use: Use, missing: Missing, isGone: boolea
   const { file, reference } = use;
   if (!isGone && missing.receiver?.kind === "module" && missing.receiver.module.isPresumed)
     return "the package's entry is built, and may be built from another file";
-  if (file.language.traits.preprocessor && isArgumentOfMacro(context, use)) return "a macro may drop its argument";
+  if (file.language.traits.preprocessor && isPassedToConditionalMacro(context, use))
+    return "a macro may drop its argument";
   const stem = /^(\w+)(Impl|Builder)$/.exec(reference.name)?.[1];
   const isAnnotated = ({ text }: CodeSymbol) => text.startsWith("@");
   if (!isGone && stem && context.graph.declares(stem, file.language, isAnnotated))

@@ -66,8 +66,8 @@ export function follow(
     file.language.traits.dynamic || hasFlag(declaration, "conditional");
   const declared = imported.filter((binding) => binding.kind === "declared");
   const isOverload = ({ file, declaration }: CodeSymbol) => file.language.traits.overloads && isCallable(declaration);
-  // Overloads may be imported from a dependency and from the repository side by side.
   const isPerBuild = declared.length > 0 && symbols.every(({ declaration }) => hasFlag(declaration, "conditional"));
+  // Overloads may be imported from a dependency and from the repository side by side.
   const hasRival =
     own.some(isFallback) || isPerBuild || (space === "method" && declared.flatMap(symbolsOf).some(isOverload));
   if (hasRival && imported.some(({ kind }) => kind === "external")) return UNDECIDED;

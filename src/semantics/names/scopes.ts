@@ -271,13 +271,14 @@ export class ScopeLookup implements Scopes {
     const found = this.collect(others, path, query, first);
     const complete = found.filter(({ declaration }) => !hasFlag(declaration, "forward"));
     if (complete.length > 0) return follow(this.resolver, complete, query.space);
-    const isMisread = (file: string) => this.resolver.file(file)?.hasDamageNaming(name, 0);
-    if (found.length === 0 && this.resolver.tree.searchIn(others, name).some(isMisread)) gaps.add(UNREAD_TEXT);
-    if (found.length === 0 && (path.length === 0 || own)) return undefined;
-    if (found.length === 0)
+    if (found.length === 0) {
+      const isMisread = (file: string) => this.resolver.file(file)?.hasDamageNaming(name, 0);
+      if (this.resolver.tree.searchIn(others, name).some(isMisread)) gaps.add(UNREAD_TEXT);
+      if (path.length === 0 || own) return undefined;
       return (
         throughNamespace(this.resolver, [from], path, query, gaps) ?? throughIncludes(this.resolver, path, query, gaps)
       );
+    }
     const definition = this.distant([path], query);
     return definition?.kind === "declared"
       ? { ...definition, distant: false }

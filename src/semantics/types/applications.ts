@@ -49,11 +49,11 @@ export function applicationsOf(resolver: Resolver, callee: Declared, site: CallS
 
 /** `read<T>()` means a template, and `read()` none that has to be told its type. */
 function instantiable(overloads: readonly CodeSymbol[], { typeArguments }: Call): readonly CodeSymbol[] {
+  if (overloads.every(({ declaration }) => declaration.form?.undeduced === undefined)) return overloads;
   const kept = overloads.filter(({ declaration: { form } }) =>
     form?.undeduced === undefined ? !typeArguments : form.undeduced <= (typeArguments?.length ?? 0),
   );
-  const hasTemplate = overloads.some(({ declaration }) => declaration.form?.undeduced !== undefined);
-  return hasTemplate && kept.length > 0 ? kept : overloads;
+  return kept.length > 0 ? kept : overloads;
 }
 
 function apply(resolver: Resolver, callee: Declared, signature: Signature, site: CallSite): Application | undefined {

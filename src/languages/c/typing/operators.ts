@@ -81,9 +81,8 @@ export function condition(type: Type, types: TypeQueries, isNegated = false): Ty
     const overloads = (isNegated ? ["!"] : ["&&", "||"]).flatMap(
       (each) => methodsNamed(type, `operator${each}`, types).all,
     );
-    const isFreelyOverloaded =
-      isCpp(types) && types.functionsInSight(isNegated ? "operator!" : "operator&&").length > 0;
-    if (overloads.length > 0 || isFreelyOverloaded) return BOOL;
+    if (overloads.length > 0) return BOOL;
+    if (isCpp(types) && types.functionsInSight(isNegated ? "operator!" : "operator&&").length > 0) return BOOL;
     if (!areAll && isCpp(types)) return UNKNOWN_TYPE;
   }
   return unsuited(type, "a condition", types);
