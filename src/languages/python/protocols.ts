@@ -133,7 +133,8 @@ const store: Protocol = (value, [key = UNKNOWN_TYPE], types) => {
 const slice: Protocol = (value, _, types) => {
   if (value.kind === "opaque") return value;
   const own = classOf(value, types);
-  if (isStandard(own, "dict") || lacks(own, "__getitem__", types)) return refusal(value, "cannot be sliced", types);
+  const takesNoSlice = isStandard(own, "dict") || isStandard(own, "deque");
+  if (takesNoSlice || lacks(own, "__getitem__", types)) return refusal(value, "cannot be sliced", types);
   return own.kind === "named" && own.symbol.isStandard ? own : UNKNOWN_TYPE;
 };
 

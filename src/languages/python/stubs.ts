@@ -4,7 +4,7 @@
  */
 
 import type { Stubs } from "../typing.js";
-import { VALUE_TYPES } from "./value-types.js";
+import { FACTORY_FUNCTIONS, FACTORY_METHODS, VALUE_TYPES } from "./value-types.js";
 
 type Rows = Record<string, string>;
 
@@ -223,6 +223,12 @@ const itertools = table({
   "cycle islice": "[T](items: Iterable[T], *bounds) -> Iterator[T]",
 });
 
+function valueType(heading: string): string {
+  const factory = (name: string) => ` @classmethod\n def ${name}(cls, *parts, **options) -> Self: ...`;
+  const factories = FACTORY_METHODS[heading]?.split(" ").map(factory);
+  return factories ? [`class ${heading}:`, ...factories].join("\n") : type(heading);
+}
+
 /** The special methods of operators, which are judged by a table and not by name. */
 const OPERATORS = [..."add sub mul truediv floordiv mod pow and or xor lshift rshift".split(" ")]
   .flatMap((name) => [`__${name}__`, `__r${name}__`, `__i${name}__`])
@@ -252,9 +258,7 @@ export const PYTHON_STUBS: Stubs = {
     ...Object.fromEntries(
       Object.entries(VALUE_TYPES).map(([module, rows]) => [
         module,
-        Object.keys(rows)
-          .map((heading) => type(heading))
-          .join("\n"),
+        [...Object.keys(rows).map(valueType), table(FACTORY_FUNCTIONS[module] ?? {})].join("\n"),
       ]),
     ),
   },

@@ -1,6 +1,6 @@
 /**
  * The standard classes that most often take the place of a plain string or number, by module and heading. Only the
- * names of their members are known, which is enough to tell that one is lacking.
+ * names of their members are known, which is enough to tell that one is lacking, and the calls that make them.
  */
 
 const ORDERED = "__lt__ __le__ __gt__ __ge__ __format__";
@@ -31,4 +31,15 @@ export const VALUE_TYPES: Readonly<Record<string, Readonly<Record<string, string
     UUID: `${ORDERED} __int__ __setstate__ bytes bytes_le clock_seq clock_seq_hi_variant clock_seq_low fields hex int
       is_safe node time time_hi_version time_low time_mid urn variant version`,
   },
+};
+
+/** By the heading of a class above, its class methods that make one. */
+export const FACTORY_METHODS: Readonly<Record<string, string>> = {
+  date: "fromisoformat fromordinal fromtimestamp today",
+  "datetime(date)": "combine fromisoformat fromtimestamp now strptime today utcfromtimestamp utcnow",
+};
+
+/** By module, its functions that make one. */
+export const FACTORY_FUNCTIONS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
+  uuid: { "uuid1 uuid3 uuid4 uuid5 uuid6 uuid7 uuid8": "(*parts, **options) -> UUID" },
 };

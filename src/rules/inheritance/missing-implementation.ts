@@ -6,7 +6,7 @@ import { symbolsOf } from "../../semantics/names/binding.js";
 import { sourcesMentioning } from "../../semantics/names/reach.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
-import { nominal } from "../../semantics/types/generics.js";
+import { lineageOf, nominal } from "../../semantics/types/generics.js";
 import { changeTo, unproven, unreachable } from "../causes.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
 import { brokenImplicitImplementations } from "./implicit-interfaces.js";
@@ -52,6 +52,13 @@ export const missingImplementation = defineRule({
   },
 });
 
+/** The standard interfaces of a type that has no other supertype outside the repository, and so gets no member unseen. */
+function standardInterfacesOf(resolver: Resolver, type: CodeSymbol): CodeSymbol[] {
+  const lineage = lineageOf(resolver, nominal(type)).map((each) => (each.kind === "named" ? each.symbol : undefined));
+  const outside = lineage.filter((each) => !each || each.isStandard);
+  return outside.every((each): each is CodeSymbol => each?.kind === "interface") ? outside : [];
+}
+
 /** The abstract members that a type inherits and that nothing in its hierarchy implements. */
 function unimplemented(resolver: Resolver, type: CodeSymbol): CodeSymbol[] {
   const direct = () =>
@@ -59,7 +66,8 @@ function unimplemented(resolver: Resolver, type: CodeSymbol): CodeSymbol[] {
       .supertypes(nominal(type))
       .flatMap((each) => (each.kind === "named" && !each.symbol.isStandard ? each.symbol : []));
   // An extension answers for its own trait alone; that trait's parents have extensions of their own.
-  const ancestors = type.kind === "extension" ? direct() : resolver.hierarchy.ancestry(type).ancestors;
+  const all = () => [...resolver.hierarchy.ancestry(type).ancestors, ...standardInterfacesOf(resolver, type)];
+  const ancestors = type.kind === "extension" ? direct() : all();
   const members = [type, ...ancestors].flatMap((holder) => holder.members);
   // Each constant of an enum may have a body of its own.
   const constants = type.members.filter(({ kind }) => kind === "enum-member");
@@ -187,11 +195,8 @@ function examine(context: Context, type: CodeSymbol): Proposal | undefined {
     );
   const open = type.declaration.body === undefined ? undefined : type.file.scope(type.declaration.body).open;
   const gainsDuty = change?.kind === "added" && first.owner && patch.predecessorOf(first.owner);
-  const gap =
-    open ??
-    (type.kind === "extension" || isComplete || (isKnown && gainsDuty)
-      ? undefined
-      : "a supertype outside the repository");
+  const isWhole = type.kind === "extension" || isComplete || first.isStandard || (isKnown && gainsDuty);
+  const gap = open ?? (isWhole ? undefined : "a supertype outside the repository");
   if (gap && (!change || (change.kind === "added" && !gainsDuty && !old))) return undefined;
   const isInMacro = (symbol: CodeSymbol) => symbol.kind === "macro" && mentions(symbol.text, first.name);
   const isCalledHere = (symbol: CodeSymbol) => isInMacro(symbol) && mentions(type.text, symbol.name);
@@ -217,7 +222,7 @@ function examine(context: Context, type: CodeSymbol): Proposal | undefined {
       home === type || !isAbstract(home)
         ? `${home.name ? `\`${home.name}\`` : "this class"} does not implement ${names}`
         : `\`${home.name}\` does not implement ${names}, and its subtype ${subject} is left without`,
-    help: `implement what ${first.path}:${first.line} declares`,
+    help: first.isStandard ? "implement it" : `implement what ${first.path}:${first.line} declares`,
     cause: change?.cause ?? dropped?.cause ?? editAt(type.file, type.declaration.start),
     doubt: gap
       ? unreachable(`${gap} may supply it`)

@@ -41,8 +41,8 @@ interface EventListener
 ~
 
 interface Iterator<E>
-boolean hasNext()
-E next()
+abstract boolean hasNext()
+abstract E next()
 void remove()
 void forEachRemaining(Consumer<? super E>)
 ~

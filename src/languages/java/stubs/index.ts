@@ -3,7 +3,7 @@
  * written in a shorthand, one paragraph a type, which becomes Java when the type is first needed.
  *
  * - `boolean isEmpty|isBlank()` declares two methods. Parameters are types, parted by a comma and a space.
- * - `abstract` marks the one method that a lambda stands for.
+ * - `abstract` marks a method that an implementer must supply. Where there is one alone, a lambda stands for it.
  * - `~` lists every other member, up to Java 25. A method there takes anything, and what it gives is not known. Only a
  *   type with such a line is taken to lack what it does not list, so its header must name all of its supertypes.
  */

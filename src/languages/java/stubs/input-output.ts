@@ -161,6 +161,7 @@ boolean startsWith|endsWith(Path)
 boolean isAbsolute()
 File toFile()
 URI toUri()
+Iterator<Path> iterator()
 ~ getFileSystem getName getNameCount subpath toRealPath
 
 final class Paths
