@@ -138,7 +138,7 @@ export type Flag =
   | "inherits-parameters"
   /** It is what `require` gives of its module. */
   | "whole-export"
-  /** An import that other files can see and this file cannot, as in `export { a } from "b"`. */
+  /** A name that other files can see and this file cannot, as in `export { a } from "b"`. */
   | "export-only";
 
 /** `file` hides a declaration from lookups made in other files. The language judges the other levels. */

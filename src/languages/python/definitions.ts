@@ -7,6 +7,7 @@ import { annotation, subscriptOf, typeParameters } from "./annotations.js";
 import { Flow } from "./flow.js";
 import { declareParameters, readParameters } from "./parameters.js";
 import { either, type Frame, inFrame, lastNameOf, NONE, newFrame, type Reader, typeTextOf } from "./reader.js";
+import { declareServedNames } from "./served-names.js";
 
 const PROPERTY_DECORATOR = /property$|^(setter|getter|deleter|reify)$/i;
 /** Decorators that are known to leave a signature as it is written. */
@@ -51,6 +52,7 @@ export function readFunction(reader: Reader, node: SyntaxNode, extent: SyntaxNod
   const isGenerator = node.text.includes("yield") && yields(body);
   const isSetter = has("setter") || has("deleter");
   if (/^__getattr(ibute)?__$/.test(name.text)) out.scopeAt().open ??= `\`${name.text}\``;
+  if (name.text === "__getattr__" && out.scope === 0) declareServedNames(out, node);
   const getter = isSetter
     ? out.facts.declarations.findIndex(
         (each) => each.name === name.text && each.scope === out.scope && each.kind !== "field",

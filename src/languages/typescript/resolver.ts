@@ -50,10 +50,11 @@ const withGap = (module: Module, open: string): ModuleLookup => ({ kind: "module
 const presumed = (lookup: ModuleLookup | undefined): ModuleLookup | undefined =>
   lookup?.kind === "module" ? { ...lookup, module: { ...lookup.module, isPresumed: true } } : lookup;
 
-/** The paths of an `exports` or `imports` entry, under any conditions. */
-function targetsOf(value: unknown): string[] {
+/** The paths of an `exports` or `imports` entry, under any condition but the one that is known not to hold. */
+function targetsOf(value: unknown, unmet: string | undefined): string[] {
   if (typeof value === "string") return [value];
-  return (Array.isArray(value) ? value : isRecord(value) ? Object.values(value) : []).flatMap(targetsOf);
+  const branches = Array.isArray(value) || isRecord(value) ? Object.entries(value) : [];
+  return branches.flatMap(([condition, branch]) => (condition === unmet ? [] : targetsOf(branch, unmet)));
 }
 
 /** Finds the file that a specifier means. It accepts whatever Node, the compiler or a common bundler would. */
@@ -131,6 +132,9 @@ export class ImportResolver {
     )
       return withGap(found.module, "VitePress, which runs it as a loader");
     if (found) return found;
+    const whole = this.manifests.packageAt(path);
+    const built = whole && this.inPackage(whole, "", from);
+    if (built?.kind === "module") return built;
     const merged = this.manifests.configsFor(from).flatMap(({ rootDirs = [] }) => {
       const own = rootDirs.find((root) => isInside(path, root));
       return own === undefined ? [] : rootDirs.map((root) => joinPath(root, relativePath(own, path)));
@@ -218,9 +222,19 @@ export class ImportResolver {
   private mapped(local: Package, table: Record<string, unknown>, name: string, from: string): ModuleLookup | undefined {
     const match = matchPattern(table, name);
     if (!match) return undefined;
-    const targets = targetsOf(match.value).map((target) => target.replaceAll("*", match.star));
+    const isModule = /\.m[jt]s$/.test(from) || (this.isInModulePackage(from) && !/\.c[jt]s$/.test(from));
+    const [fitting, all] = [
+      targetsOf(match.value, isModule ? "require" : undefined),
+      targetsOf(match.value, undefined),
+    ];
+    // A module may still get at the others through `createRequire`.
+    const targets = (fitting.length > 0 ? fitting : all).map((target) => target.replaceAll("*", match.star));
     const own = targets.filter((target) => target.startsWith("."));
     return own.length === 0 && targets.length > 0 ? EXTERNAL : this.entry(local, own, from);
+  }
+
+  private isInModulePackage(path: string): boolean {
+    return this.manifests.packagesAround(path)[0]?.manifest.type === "module";
   }
 
   /** Entry points usually name build output, so the source is sought where builds take it from. */

@@ -100,6 +100,11 @@ function disagreeing(
   const isForOtherBuild = own.file
     .named(own.name)
     .some((twin) => areExclusive(own, twin) && !strictDisagreement(head, { own: twin, model }, was));
+  // A free function that differs from a prototype is one more overload, so long as the prototype has a body of its own.
+  const isServed = (other: CodeSymbol) =>
+    other !== own && arePartners(other, model) && !strictDisagreement(head, { own: other, model }, was);
+  if (isOverloadable(own, model) && own.kind === "function" && own.file.named(own.name).some(isServed))
+    return undefined;
   const isVisible = own.isMember || own.path === model.path || sees(context, own, model) || sees(context, model, own);
   if (fitsAnother || isForOtherBuild || !(isVisible || isDistinctive(own.name))) return undefined;
   return {

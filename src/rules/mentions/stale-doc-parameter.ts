@@ -1,5 +1,7 @@
 import { docCommentsOf, documentedAt } from "../../artifacts/names/doc-parameters.js";
 import { groupBy } from "../../base/collections.js";
+import type { Span } from "../../base/text.js";
+import type { Patch } from "../../changes/patch.js";
 import { CERTAIN } from "../../model/certainty.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { defineRule } from "../rule.js";
@@ -31,6 +33,7 @@ export const staleDocParameter = defineRule({
         if (heir?.name.endsWith("…}") || heir?.name.endsWith("…]")) continue;
         const isRenamed = heir?.typeText === old[position]?.typeText && !old.some((other) => other.name === heir?.name);
         for (const documented of documentedBy(after, name)) {
+          if (isNowDeprecated(patch, after, documented)) continue;
           const newName = isRenamed && heir && documentedBy(after, heir.name).length === 0 ? heir.name : undefined;
           const certainty = takesAny ? { doubt: "the function takes arbitrary keywords" } : CERTAIN;
           yield proposeFor({ path: after.path, ...documented }, certainty, {
@@ -54,4 +57,16 @@ function documentedBy(symbol: CodeSymbol, name: string) {
   return [symbol, ...(owner && isBuiltBy && isSole ? [owner] : [])].flatMap(({ declaration }) =>
     documentedAt(lines, docCommentsOf(lines, facts.comments, declaration.extent), name),
   );
+}
+
+/** Who calls a parameter deprecated, in the lines that are indented under its entry, keeps that on purpose. */
+function isNowDeprecated(patch: Patch, { file: { lines }, path }: CodeSymbol, { start }: Span): boolean {
+  const first = lines.lineAt(start);
+  const indentOf = (line: number) => lines.line(line).search(/\S/);
+  for (let line = first + 1; line <= lines.count; line += 1) {
+    if (indentOf(line) < 0) continue;
+    if (indentOf(line) <= indentOf(first)) break;
+    if (patch.wrote(path, line) && /deprecated/i.test(lines.line(line))) return true;
+  }
+  return false;
 }

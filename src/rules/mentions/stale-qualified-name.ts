@@ -169,9 +169,9 @@ function byLastQualifier({ head }: Context, qualifier: string, lost: CodeSymbol)
     !symbol.isLocal &&
     !symbol.isMember &&
     (addressOf(symbol).has(essenceOf(qualifier)) || (isWholeModule && symbol.path === lost.path));
-  return home !== qualifier ||
-    isModelled(name, head) ||
-    mentioning(name).some((path) => head.file(path)?.named(name).some(isThere))
-    ? undefined
-    : CERTAIN;
+  // What a module held may now be in a constant or a type that took its name.
+  const isHolder = ({ isLocal, kind, text }: CodeSymbol) => !isLocal && kind !== "import" && mentions(text, name);
+  const hasIt = (each: SourceFile | undefined) => each?.named(name).some(isThere) || each?.named(home).some(isHolder);
+  const isKept = () => isModelled(name, head) || mentioning(name).some((path) => hasIt(head.file(path)));
+  return home !== qualifier || isKept() ? undefined : CERTAIN;
 }

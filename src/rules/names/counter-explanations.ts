@@ -87,6 +87,16 @@ function isSetFromOutside(context: Context, { file, reference }: Use, change: Sy
   return writesOf(context.graph, reference.name).some((other) => other.isWritten || (!isStored && mayReach(other)));
 }
 
+/** Whether the object literal that lost a key is still assigned it by the function that makes it. */
+function isSetByItsMaker({ head }: Context, name: string, { receiver }: Missing): boolean {
+  const literal = typeBehind(receiver);
+  if (!literal?.isLocal || literal.name !== "") return false;
+  return literal.file.referencesTo(name).some((reference) => {
+    const binding = reference.usage === "write" ? head.resolve(literal.file, reference) : undefined;
+    return binding?.kind === "missing" && typeBehind(binding.receiver) === literal;
+  });
+}
+
 /** Whether a module that lost a name now has it as a key, as one does that keeps deprecated aliases. */
 export function isNowQuoted({ head, patch }: Context, { name, path, isMember, isLocal, file }: CodeSymbol): boolean {
   const home = file.language.traits.wildcardImport && !isMember && !isLocal ? head.file(path) : undefined;
@@ -129,6 +139,7 @@ export function counterExplanation(
   if (reference.lenient && !isRenamedType) return "the code may expect the name to be absent";
   if (traits.dynamic && reference.receiver && reference.usage !== "import" && isSetFromOutside(context, use, change))
     return "the attribute is also set from outside its type";
+  if (traits.dynamic && isSetByItsMaker(context, name, missing)) return "the function that makes it assigns it too";
   const byBuild = traits.preprocessor ? suppliedByBuild(context, use, before, change) : undefined;
   if (byBuild) return byBuild;
   if (symbolsOf(before.binding).some(({ path }) => wasBundled(context, path))) return SYSTEM_COPY;

@@ -3,7 +3,7 @@
 import { memoisedPer } from "../../base/collections.js";
 import { escapeRegExp } from "../../base/text.js";
 import type { Use } from "../../graph/schema.js";
-import { receiverOf } from "../../model/facts.js";
+import { type Reference, receiverOf } from "../../model/facts.js";
 import { type Binding, fullNameOf, type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
@@ -23,16 +23,23 @@ export function mayBeAttachedToAnyType(
   const isGeneral = (member: CodeSymbol) =>
     member.isMember && !["class", "enum"].includes(head.hierarchy.typeOf(member)?.kind ?? "");
   if (graph.declares(reference.name, file.language, isGeneral)) return true;
-  // What the standard library gives to every type is listed.
-  const isForeign = (binding: Binding) =>
-    binding.kind === "unknown" ||
-    (binding.kind === "external" && !file.language.traits.standardPackages?.test(fullNameOf(binding)));
-  // A trait that is imported for its methods is named nowhere else.
-  const imports = file.facts.references.filter(({ usage, name }) => usage === "import" && /^[A-Z]/.test(name));
   return (
-    file.facts.wildcards.some(({ scope, of }) => isForeign(head.denote(file, scope, of))) ||
-    imports.some((each) => file.referencesTo(each.name).length === 1 && isForeign(head.resolve(file, each)))
+    file.facts.wildcards.some(({ scope, of }) => isForeign(file, head.denote(file, scope, of))) ||
+    foreignTraitsIn(head, file).length > 0
   );
+}
+
+/** What the standard library gives to every type is listed. */
+const isForeign = ({ language }: SourceFile, binding: Binding): boolean =>
+  binding.kind === "unknown" ||
+  (binding.kind === "external" && !language.traits.standardPackages?.test(fullNameOf(binding)));
+
+/** The imports of a dependency's traits. One that is imported for its methods is named nowhere else. */
+export function foreignTraitsIn(resolver: Resolver, file: SourceFile): Reference[] {
+  const isUnnamed = ({ usage, name }: Reference) =>
+    usage === "import" && /^[A-Z]/.test(name) && file.referencesTo(name).length === 1;
+  const imports = file.language.traits.extendsExternalTypes ? file.facts.references.filter(isUnnamed) : [];
+  return imports.filter((each) => isForeign(file, resolver.resolve(file, each)));
 }
 
 /** Where objects can gain members, one that is assigned or quoted anywhere may be there. */

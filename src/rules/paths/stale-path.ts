@@ -180,6 +180,6 @@ function excuseFor(
     return "a pattern that matches nothing may do no harm";
   if (!isDeleted || mention.spelling.origin === "repository") return undefined;
   if (setting === "comment") return "a comment may be telling where something came from";
-  if (isExcluded()) return "excluding what is not there does no harm";
+  if (isExcluded()) return "a filter for what is not there does no harm";
   return whyItMayBeMade(base.tree, head.tree, target);
 }

@@ -1,4 +1,6 @@
+import type { Reference } from "../../model/facts.js";
 import { subtypeSupplies } from "../names/counter-explanations.js";
+import { foreignTraitsIn } from "../names/late-members.js";
 import { defineRule } from "../rule.js";
 import { contrastsIn, placeOf } from "./contrasts.js";
 
@@ -26,6 +28,13 @@ export const missingMember = defineRule({
       if (demand.kind !== "member" || !receiver) continue;
       const isSupplied = subtypeSupplies(context, { file, reference: demand.reference }, { receiver });
       if (isSupplied && !contrast.differs[0]) continue;
+      const isNew = ({ name }: Reference) => !context.graph.twinsOf(file)?.before.referencesTo(name).length;
+      const trait = demand.reference.call && foreignTraitsIn(context.head, file).find(isNew);
+      if (trait) {
+        const reason = `\`${demand.reference.name}\` is left to the dependency's \`${trait.name}\`, which the patch imports`;
+        context.unchecked({ path: file.path, line: file.lines.lineAt(demand.reference.start), reason });
+        continue;
+      }
       const shown = context.head.types.in(file).show(receiver);
       yield {
         ...placeOf(isSupplied ? { ...contrast, doubt: contrast.doubt ?? "a subtype has it" } : contrast),
