@@ -69,17 +69,10 @@ export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[
 
 export const withoutSpace = (text: string): string => text.replace(/\s+/g, "");
 
-/** Text that lost its spaces, with those that it has in `source`. */
+/** Text that lost its spaces, and perhaps `module::` prefixes and lifetimes, as it stands in `source`. */
 export function spacedAsIn(source: string, compact: string): string {
-  const first = withoutSpace(source).indexOf(compact);
-  if (first < 0) return compact;
-  let spaced = "";
-  for (let [at, seen] = [0, 0]; seen < first + compact.length; at += 1) {
-    const character = source.charAt(at);
-    if (/\S/.test(character)) seen += 1;
-    if (seen > first) spaced += character;
-  }
-  return spaced.replace(/\s+/g, " ");
+  const written = new RegExp([...compact].map(escapeRegExp).join(String.raw`(?:\s|\b\w+::|'\w+\b,?)*`)).exec(source);
+  return written?.[0].replace(/\s+/g, " ") ?? compact;
 }
 
 export const isWordCode = (code: number): boolean =>

@@ -57,7 +57,7 @@ export interface ModuleSystem {
   /** What identifies the module of a file. A declaration whose file gets another id has moved. */
   idOf(path: string): string;
   /** A module that is a member of another by its place in the tree. */
-  submodule?(module: Module, name: string): Module | undefined;
+  submodule?(module: Module, name: string, from: string): Module | undefined;
   /** The file that declares this member of a module in a language that we do not read, as Kotlin is beside Java. */
   foreignSource?(id: string, name: string): string | undefined;
   /** Such a file that holds the name of a member, and so may declare one. */

@@ -1,5 +1,6 @@
 /** The members that Lombok's annotations generate. */
 
+import { unique } from "../../base/collections.js";
 import { type Declaration, hasFlag, type Parameter, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { type DeclarationDetails, external, type FactsBuilder, flagsWhere, wordSet } from "../builder.js";
@@ -50,6 +51,10 @@ export function applyLombok(out: FactsBuilder, type: LombokType): void {
   }
   if (UNREAD.test(type.node.text)) out.scopeAt().open = "Lombok";
   if (modifiers.annotation("StandardException")) declaration.flags = [...(declaration.flags ?? []), "wrapped"];
+  for (const member of modifiers.annotation("UtilityClass") ? written : []) {
+    if (member.kind === "method" || member.kind === "field") member.flags = unique([...(member.flags ?? []), "static"]);
+    if (member.form?.sort === "inner class") member.form.sort = "class";
+  }
   if (modifiers.annotation("FieldDefaults")) for (const { field } of type.fields) field.visibility = undefined;
   if (["Data", "Value", "EqualsAndHashCode"].some((name) => modifiers.annotation(name))) {
     add("canEqual", declaration, {

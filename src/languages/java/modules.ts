@@ -91,8 +91,19 @@ export function javaModules(project: Project): ModuleSystem {
     return names.has(name);
   }
 
+  /** In `org.example.DNS.Name`, a file alone takes `DNS` for a type. It is then found as a member of `org.example`. */
+  const capitalised = once(() => packages.names.filter((name) => /\.\p{Lu}/u.test(name)));
+  const onTheWayToCapitals = (id: string): Module | undefined =>
+    capitalised().some((name) => name.startsWith(`${id}.`)) ? { id, files: [], open: "a dependency" } : undefined;
+
+  function submodule(parent: Module, name: string, from: string): Module | undefined {
+    const id = `${parent.id}.${name}`;
+    const own = capitalised().includes(id) ? packageNamed(id, from) : onTheWayToCapitals(id);
+    return own ?? (GENERATED_NAME.test(name) ? { id, files: [], open: "an annotation processor" } : undefined);
+  }
+
   function resolve(specifier: string, from: string): ModuleLookup {
-    const module = packageNamed(specifier, from);
+    const module = packageNamed(specifier, from) ?? onTheWayToCapitals(specifier);
     return module ? { kind: "module", module } : { kind: "external" };
   }
 
@@ -111,8 +122,7 @@ export function javaModules(project: Project): ModuleSystem {
     foreignMention: memoised(
       (member) => spellingsOnJvm(member).flatMap((word) => tree.searchIn(jvmSources(), word))[0],
     ),
-    submodule: ({ id }, name) =>
-      GENERATED_NAME.test(name) ? { id: `${id}.${name}`, files: [], open: "an annotation processor" } : undefined,
+    submodule,
     ambientFiles: (from, name) => {
       const id = packages.packageOf(from);
       const { named, declaring } = remember(ambient, `${id} ${folderOf(from)} ${name}`, () => {

@@ -83,7 +83,7 @@ export function importRunner(project: Project, modules: () => ModuleSystem): (en
       const reached = running.get(target);
       if (reached !== undefined) run.cycles.push(cycleFrom(target));
       for (const { name, start } of names) {
-        const submodule = modules().submodule?.(module, name);
+        const submodule = modules().submodule?.(module, name, path);
         if (submodule) load(submodule.files[0]);
         else if (reached !== undefined && bindsLater(target, name, reached) && [...running].every(isCode))
           run.failure ??= { path, name, start, cycle: cycleFrom(target) };

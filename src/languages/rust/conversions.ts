@@ -42,6 +42,7 @@ import {
   partOf,
   referent,
 } from "./shapes.js";
+import { IMPLEMENTERS } from "./standard-library.js";
 
 const DEPENDS = maybe("it depends on a type that is declared elsewhere");
 const UNSEEN = maybe("no implementation of the trait is in sight");
@@ -55,7 +56,8 @@ export function converts(given: Type, wanted: Type, types: TypeQueries): Fit {
     return nameOf(to) === "Vec" ? types.fit(argumentOf(from, 0), argumentOf(to, 0)) : isScalar(to) ? NO : YES;
   if (isBuiltin(from, "function") && isBuiltin(to, "function")) return functionFits(from, to, types);
   if (differInLength(from, to)) return NO;
-  if (haveOneHead(from, to, types) && !isReference(to)) return partsFit(from, to, types);
+  const isOtherTrait = isBuiltin(to, "dyn") && !haveOneHead(argumentOf(from, 0), argumentOf(to, 0), types);
+  if (haveOneHead(from, to, types) && !isReference(to) && !isOtherTrait) return partsFit(from, to, types);
   if (isTrait(to)) return implementsTrait(from, to, types);
   // The stubs give `Iterator` itself for every adapter, which is whichever standard iterator is asked for.
   const adapter = nameOf(from) === "Iterator" && isPlain(to) && !isRange(to) && types.asStandard(to, "Iterator");
@@ -146,12 +148,24 @@ function implementsTrait(from: Type, trait: Type, types: TypeQueries): Fit {
   if (name === "AsRef" && /^(str|String|Path|PathBuf|Vec|slice|array)$/.test(nameOf(referent(from)))) return YES;
   const lineage = new Set(dereferences(from, types));
   for (const each of lineage) {
-    if (haveOneHead(each, wanted, types)) return YES;
+    if (haveOneHead(each, wanted, types) || isStandardImplementer(each, wanted)) return YES;
     const isNew = (type: Type) => ![...lineage].some((other) => haveOneHead(type, other, types));
     for (const supertype of types.supertypes(each))
       if ("arguments" in supertype && isNew(supertype)) lineage.add(supertype);
   }
   return UNSEEN;
+}
+
+function isStandardImplementer(type: Type, trait: Type): boolean {
+  const standardName = (each: Type) =>
+    each.kind !== "opaque"
+      ? isOurs(each)
+        ? ""
+        : nameOf(each)
+      : /^(std|core)\./.test(each.qualifier ?? "")
+        ? each.name
+        : "";
+  return IMPLEMENTERS.get(standardName(trait))?.has(standardName(type)) ?? false;
 }
 
 /** Whether `From` leads from one type to another. */

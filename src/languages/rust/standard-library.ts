@@ -124,3 +124,16 @@ export const COMMON_MEMBERS: ReadonlySet<string> = new Set([
     recip signum is_nan is_finite is_infinite add sub mul div rem neg not shl shr cast offset start end range union
     intersection difference partition poll call value key span build`),
 ]);
+
+const BUFFERED = "BufRead BufReader Cursor Empty StdinLock slice";
+
+/** The standard types and subtraits that implement the traits which a parameter is most often widened to. */
+export const IMPLEMENTERS: ReadonlyMap<string, ReadonlySet<string>> = new Map([
+  ["BufRead", wordSet(BUFFERED)],
+  ["Read", wordSet(`${BUFFERED} ChildStderr ChildStdout File Stdin TcpStream UnixStream`)],
+  [
+    "Write",
+    wordSet("BufWriter ChildStdin Cursor File Sink Stderr StderrLock Stdout StdoutLock TcpStream UnixStream Vec"),
+  ],
+  ["Display", new Set([...NUMBER_TYPES, ...wordSet("bool char str String")])],
+]);

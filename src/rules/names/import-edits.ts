@@ -99,7 +99,7 @@ function movedSubmodule(
     .filter(isDefined)
     .find((text) => {
       const lookup = text === "" ? undefined : modules.resolve(text, file.path);
-      return lookup?.kind === "module" && modules.submodule?.(lookup.module, name)?.files.includes(path);
+      return lookup?.kind === "module" && modules.submodule?.(lookup.module, name, file.path)?.files.includes(path);
     });
   return from === undefined ? undefined : { reference, from, name };
 }

@@ -148,7 +148,7 @@ export class ScopeLookup implements Scopes {
     );
     const adopted = macros.filter((symbol) => symbol.kind === "macro" && bindsName(symbol, query.space));
     if (adopted.length > 0) return { kind: "declared", symbols: adopted };
-    const submodule = this.resolver.modules(language).submodule?.(module, query.name);
+    const submodule = this.resolver.modules(language).submodule?.(module, query.name, query.from.path);
     if (submodule) return { kind: "module", module: submodule };
     if (this.resolver.modules(language).foreignSource?.(module.id, name)) return UNDECIDED;
     gaps.add(this.resolver.gapAmong(module.files, name));

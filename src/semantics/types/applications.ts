@@ -95,7 +95,12 @@ function apply(resolver: Resolver, callee: Declared, signature: Signature, site:
           ? builtin("function", [UNKNOWN_TYPE, types.of(site.file, site.scope, value.result)])
           : typeOf(argument);
       if (!isBuiltin(actual, "null")) read.push(pattern);
-      unify(resolver, pattern, parameter.passing === "rest" ? passedWhole(actual) : actual, solved);
+      unify(
+        resolver,
+        pattern,
+        parameter.passing === "rest" && isArrayOfObjects(actual) ? passedWhole(actual) : actual,
+        solved,
+      );
     }
     const byTarget = new Map(open.map((variable) => [variable, unsolved(variable)])) as Substitution;
     if (site.call.target)
@@ -116,6 +121,11 @@ function apply(resolver: Resolver, callee: Declared, signature: Signature, site:
     match.bound.size === parameters.length && actual.kind === "builtin" && actual.name === "array"
       ? (actual.arguments[0] ?? actual)
       : actual;
+  /** One of primitives is a single item to a variable, which stands only for objects. */
+  const isArrayOfObjects = (actual: Type) => {
+    const item = passedWhole(actual);
+    return item !== actual && (typing.asTypeArgument?.(item, queries) ?? item) === item;
+  };
   const solvedEarly = once(() => solve(false));
 
   const wanted = (parameter: Parameter) => {
@@ -149,12 +159,7 @@ function apply(resolver: Resolver, callee: Declared, signature: Signature, site:
     symbol,
     isVariadic: parameters.some(({ passing }) => passing === "rest"),
     takesArrayWhole: () =>
-      fits().some(({ parameter, value }) => {
-        const item = passedWhole(value);
-        return (
-          parameter.passing === "rest" && item !== value && (typing.asTypeArgument?.(item, queries) ?? item) === item
-        );
-      }),
+      fits().some(({ parameter, value }) => parameter.passing === "rest" && isArrayOfObjects(value)),
     fits,
     expected(argument) {
       const parameter = match.bound.get(argument);

@@ -198,7 +198,7 @@ function callableAs(from: Type, wanted: Type, types: TypeQueries): Fit | undefin
   if (!shape) return isClass(from) || (isPointer(from) && !isKnown(argumentOf(from, 0))) ? UNSEEN : undefined;
   const [takes, passed] = [argumentOf(shape, 0), argumentOf(wanted, 0)];
   const [own, given] = [argumentsOf(takes), argumentsOf(passed)];
-  if (!isKnown(takes) || !isKnown(passed) || own.some((each) => isBuiltin(each, "..."))) return DEPENDS;
+  if (!isKnown(takes) || !isKnown(passed) || [...own, ...given].some((each) => isBuiltin(each, "..."))) return DEPENDS;
   if (own.length !== given.length) return NO;
   const [gives, expected] = [argumentOf(shape, 1), argumentOf(wanted, 1)];
   return allOf([
