@@ -115,7 +115,9 @@ export function contrastOf(
   }
   const isKnownIfChanged = (type: Type, at: number) => !differs[at] || !isNameless(type);
   const wasSure = before?.fit.is === "yes" && differs.includes(true) && news.every(isKnownIfChanged);
-  const isTied = wasSure || (isFlow(demand) && (differs[0] ? isByName : drifts[1] === "no"));
+  // A trait of ours that takes functions is implemented for many signatures, most often by a macro.
+  const takesOneShape = target?.kind !== "named" || types.functionOf(target) !== undefined;
+  const isTied = wasSure || (isFlow(demand) && (differs[0] ? isByName && takesOneShape : drifts[1] === "no"));
   return { ...found, doubt: after.fit.why, isUnchecked: !isTied || isAdapted(trees, file, fed) };
 }
 

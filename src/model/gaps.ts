@@ -10,3 +10,6 @@ export const OUTSIDE_NAMESPACE = "a part of the namespace outside the repository
 export const DERIVE = "a derive macro";
 /** The scope is the text in a macro call, which the macro may rewrite. */
 export const MACRO_TOKENS = "the macro around it";
+
+/** A macro whose template holds the very name that is sought. */
+export const NAMING_MACRO = "a macro that names it";

@@ -10,13 +10,14 @@ import type { SymbolChange } from "../changes/patch.js";
 import type { Use } from "../graph/schema.js";
 import { type Expression, hasFlag, isCallable, receiverOf } from "../model/facts.js";
 import { type Binding, isUndecided, symbolsOf } from "../semantics/names/binding.js";
-import { canReach, sourcesMentioning } from "../semantics/names/reach.js";
+import { canReach } from "../semantics/names/reach.js";
 import type { Resolver } from "../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import { fitsSignature, matchArguments } from "../semantics/types/arguments.js";
 import { nominal } from "../semantics/types/generics.js";
 import { signaturesOf } from "../semantics/types/signatures.js";
 import { couldHaveMeant, couldMean } from "./guess-candidates.js";
+import { isDeclaredByTemplate } from "./names/macro-made.js";
 import type { Context } from "./rule.js";
 
 /** Nothing if the use is decided, or no change of these kinds was to something that it could have meant. */
@@ -77,7 +78,7 @@ export class Guess {
     const isRemoved = this.changes.every(({ kind }) => kind === "removed");
     if (this.isNamedAfterType() || (!isRemoved && wasUpdatedAlike(this.context, this.use))) return false;
     const { name, receiver, usage } = this.use.reference;
-    if (this.isSharedWithDependency() || this.isMadeByMacro()) return true;
+    if (this.isSharedWithDependency() || isDeclaredByTemplate(this.context, this.use.file.language, name)) return true;
     if (!isDistinctive(name) && comesFromDependency(this.context.head, this.use.file, receiver)) return true;
     const isOnlyOurs = receiver !== undefined && isDistinctive(name) && !this.hasNamesake();
     return !((this.isNear() && usage !== "key") || this.isOnlyChoice() || isOnlyOurs);
@@ -148,17 +149,6 @@ export class Guess {
 
   isSharedWithDependency(): boolean {
     return this.olds.some((old) => isUsedOnExternal(this.context, old));
-  }
-
-  /** Whether the template of a macro declares the name, for whichever types it is used on. */
-  private isMadeByMacro(): boolean {
-    const { head } = this.context;
-    const { file, reference } = this.use;
-    const isInTemplate = (home: SourceFile) =>
-      home.facts.offers?.some(({ name, start }) => name === reference.name && home.enclosing(start)?.kind === "macro");
-    return head
-      .filesMentioning(sourcesMentioning(head, file.language, reference.name), reference.name)
-      .some(isInTemplate);
   }
 
   private isOnlyChoice(): boolean {

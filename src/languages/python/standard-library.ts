@@ -26,7 +26,7 @@ export const STANDARD_MODULES =
   concurrent configparser contextlib copy csv ctypes dataclasses datetime decimal email enum errno fractions functools gc
   glob gzip hashlib html http importlib inspect io itertools json keyword locale logging math mimetypes multiprocessing
   numbers operator os parser pathlib pickle platform pprint profile queue random re resource secrets select shutil signal
-  site socket sqlite3 ssl stat statistics string struct subprocess sys tempfile test textwrap threading time timeit token
+  site socket sqlite3 ssl stat statistics string struct subprocess sys tempfile textwrap threading time timeit token
   tokenize trace traceback types typing unittest urllib uuid warnings weakref xml zipfile`);
 
 export const COMMON_MEMBERS =

@@ -6,6 +6,7 @@
 
 import { memoised } from "../../base/collections.js";
 import { mentions } from "../../base/text.js";
+import { NAMING_MACRO } from "../../model/gaps.js";
 import type { Tree } from "../../snapshot/tree.js";
 import { EMPTY_TRAITS, STANDARD_MACROS, TRAIT_MEMBERS } from "./standard-library.js";
 
@@ -57,7 +58,7 @@ export function memberGenerators(tree: Tree, definitionsOf: (macro: string) => r
   return (type: string, member: string): string | undefined => {
     const text = textsFor(type);
     // The two reasons differ, so that a method which a patch moves into a macro is seen to have gone there.
-    if (mentions(text, member)) return "a macro that names it";
+    if (mentions(text, member)) return NAMING_MACRO;
     const spellsAllItMakes =
       !/\bderive\b|\bfn\s+\$/.test(text) &&
       !mayComeWithTrait(text, member) &&

@@ -119,6 +119,9 @@ function exportWhole(reader: Reader, at: SyntaxNode, value: SyntaxNode | undefin
     exportValue(reader, defaultAt(at), value, extent, scope);
     const index = out.facts.declarations.findLastIndex(({ start }) => start === at.start);
     addFlags(reader, index, ["whole-export"]);
+    // What a namespace, a class or an object of that name holds can be imported by name.
+    const of = value?.type === "identifier" ? out.declarationAt(index).value : undefined;
+    if (of) out.facts.wildcards.push({ ...extent.span, scope, of, exported: true, exportOnly: true });
   }
 }
 

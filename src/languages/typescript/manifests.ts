@@ -78,7 +78,10 @@ export class Manifests {
     const dependency = this.dependency(name, from);
     const linked = /^(?:file|link|portal):(.*)/.exec(dependency?.range ?? "")?.[1];
     if (dependency && linked !== undefined) return this.packageAt(joinPath(dependency.folder, linked));
-    const linksByName = around.some((root) => this.isWorkspaceOf(root, dependency?.folder ?? folderOf(from)));
+    // A package that depends on its own name means another.
+    const isNamesake = dependency && this.packageAt(dependency.folder)?.manifest.name === name;
+    const linksByName =
+      !isNamesake && around.some((root) => this.isWorkspaceOf(root, dependency?.folder ?? folderOf(from)));
     if (dependency && !/^(workspace:|\*$)/.test(dependency.range) && !linksByName) return undefined;
     const own = around.find(({ manifest }) => manifest.name === name);
     if (own && !own.manifest.workspaces) return own;

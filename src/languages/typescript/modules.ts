@@ -1,14 +1,15 @@
 import { memoised, remember, unique } from "../../base/collections.js";
-import { ancestorsOf, extensionOf, folderOf, nameOf, relativePath } from "../../base/paths.js";
+import { ancestorsOf, extensionOf, folderOf, joinPath, nameOf, relativePath } from "../../base/paths.js";
 import { escapeRegExp, isDistinctive } from "../../base/text.js";
 import { roleOf } from "../../config/roles.js";
 import { HOST_GLOBAL } from "../../model/gaps.js";
 import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
+import { SOURCE_ENDING, sourcesBehind } from "./build-outputs.js";
 import { commonJsNames } from "./evaluation.js";
 import { isKnownGlobal } from "./globals.js";
 import { importGraph } from "./import-graph.js";
 import { Manifests } from "./manifests.js";
-import { ImportResolver, moduleIdOf, SOURCE_ENDING, TYPED_FILE } from "./resolver.js";
+import { ImportResolver, moduleIdOf, TYPED_FILE } from "./resolver.js";
 
 const MODULE_SYNTAX = /^(import|export)\b(?!\()|\brequire\(|\bmodule\.exports\b/m;
 const AUTO_IMPORTERS = ["nuxt", "unplugin-auto-import", "unimport", "nitropack", "wxt"];
@@ -112,15 +113,16 @@ export function typeScriptModules(project: Project): ModuleSystem {
       const compiled = ending?.includes("js") ? path.replace(/(\.d)?\.([cm]?)tsx?$/, ".$2js") : path;
       const target = ending ? compiled : /\/index$/.test(written) ? path.replace(SOURCE_ENDING, "") : moduleIdOf(path);
       const relative = relativePath(folderOf(from), target);
-      const options = [relative.startsWith("../") || relative === ".." ? relative : `./${relative}`];
-      if (!written.startsWith(".")) {
-        // An alias keeps some leading parts of the old specifier, and ends with some trailing parts of the new path.
-        const [lead, trail] = [written.split("/"), target.split("/")];
-        const joined = [1, 2, 3].flatMap((kept) =>
-          trail.map((_, skip) => [...lead.slice(0, kept), ...trail.slice(skip)].join("/")),
-        );
-        options.unshift(...entryNames(path), ...joined);
-      }
+      // An alias or a build's folder keeps some leading parts of the old specifier, and ends with some of the new path.
+      const [lead, trail] = [written.split("/"), target.split("/")];
+      const joined = lead.flatMap((_, last) =>
+        trail.map((_, skip) => [...lead.slice(0, last + 1), ...trail.slice(skip)].join("/")),
+      );
+      const isBuilt = (specifier: string) =>
+        sourcesBehind(tree, manifests, joinPath(folderOf(from), specifier)).length > 0;
+      const plain = relative.startsWith("../") || relative === ".." ? relative : `./${relative}`;
+      const ofRelative = () => (isBuilt(written) ? joined.filter(isBuilt) : [plain]);
+      const options = written.startsWith(".") ? ofRelative() : [...entryNames(path), ...joined, plain];
       const found = options.find((option) => leadsTo(option, from, path));
       return found && found + query;
     },

@@ -3,10 +3,10 @@ import { isRecord } from "../../base/collections.js";
 import { ancestorsOf, extensionOf, folderOf, isInside, joinPath, relativePath } from "../../base/paths.js";
 import type { Tree } from "../../snapshot/tree.js";
 import type { Module, ModuleLookup } from "../language.js";
+import { SOURCE_ENDING, sourcesBehind, sourcesOf } from "./build-outputs.js";
 import { aliasedPaths } from "./bundler-aliases.js";
 import { type Manifests, type Package, splitSpecifier, stringsIn } from "./manifests.js";
 
-export const SOURCE_ENDING = /(\.d)?\.([cm]?[jt]s|[jt]sx)$/;
 const TYPED_FIRST = [".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".json", ".vue"];
 const UNTYPED_FIRST = [".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".json", ".vue", ".d.ts"];
 const PLATFORM_ENDINGS = ["web", "native", "ios", "android"].flatMap((name) =>
@@ -21,7 +21,6 @@ const COMPILED_FROM: Record<string, string[]> = {
 };
 export const TYPED_FILE = /\.[cm]?tsx?$/;
 const DECLARATION_FILE = /\.d\.[cm]?ts$/;
-const BUILD_FOLDER = /^(dist|build|lib|out|es|esm|cjs|types)\/((esm?|cjs|src|types(?=.*\.d\.))\/)?/;
 const BUILT_PATH =
   /(^|\/)(dist|build|out|\.\w+|_*generated_*|\+types)(\/|$)|\.(gen|generated|node|wasm)(\.|$)|\/\$types$/;
 
@@ -133,7 +132,9 @@ export class ImportResolver {
       return withGap(found.module, "VitePress, which runs it as a loader");
     if (found) return found;
     const whole = this.manifests.packageAt(path);
-    const built = whole && this.inPackage(whole, "", from);
+    const built = whole
+      ? this.inPackage(whole, "", from)
+      : presumed(this.firstOf(sourcesBehind(this.tree, this.manifests, path), from));
     if (built?.kind === "module") return built;
     const merged = this.manifests.configsFor(from).flatMap(({ rootDirs = [] }) => {
       const own = rootDirs.find((root) => isInside(path, root));
@@ -240,10 +241,7 @@ export class ImportResolver {
   /** Entry points usually name build output, so the source is sought where builds take it from. */
   private entry({ folder }: Package, targets: string[], from: string): ModuleLookup {
     const written = targets.map((target) => joinPath(target));
-    const stems = written
-      .filter((target) => BUILD_FOLDER.test(target))
-      .map((target) => target.replace(BUILD_FOLDER, "").replace(SOURCE_ENDING, ""));
-    const sources = stems.flatMap((stem) => ["src", "source", "lib"].map((source) => joinPath(source, stem)));
+    const sources = written.flatMap((target) => sourcesOf(this.manifests, folder, target));
     const [first] = written;
     const among = (paths: string[]) =>
       this.firstOf(
@@ -256,7 +254,7 @@ export class ImportResolver {
     const wanted = TYPED_FILE.test(from) ? written : written.filter((path) => !DECLARATION_FILE.test(path));
     const found = among(wantsTypes ? written.slice(0, 1) : wanted) ?? presumed(among(sources)) ?? among(written);
     if (found || first === undefined) return found ?? { kind: "missing" };
-    return stems.length > 0 || first === "index" || written.some((path) => BUILT_PATH.test(path))
+    return sources.length > 0 || first === "index" || written.some((path) => BUILT_PATH.test(path))
       ? { kind: "missing", open: "the build" }
       : this.absent(joinPath(folder, first));
   }

@@ -1,6 +1,7 @@
 /** Names that only an unexpanded macro can have declared, and that the patch took out of that macro's hands. */
 
 import { uniqueBy } from "../../base/collections.js";
+import type { Language } from "../../languages/language.js";
 import type { Offer } from "../../model/facts.js";
 import { sourcesMentioning } from "../../semantics/names/reach.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
@@ -24,6 +25,13 @@ export function isLeftToMacro({ head, patch }: Context, { path, name, isMember }
   return !!file?.facts.offers?.some(
     (each) => each.name === name && patch.wrote(file.path, file.lines.lineAt(each.start)),
   );
+}
+
+/** Whether the template of a macro declares a name, in any file. */
+export function isDeclaredByTemplate({ head }: Context, language: Language, name: string): boolean {
+  const declaresIt = (file: SourceFile) =>
+    file.facts.offers?.some((offer) => offer.name === name && file.enclosing(offer.start)?.kind === "macro");
+  return head.filesMentioning(sourcesMentioning(head, language, name), name).some(declaresIt);
 }
 
 function* usesOf(context: Context, home: SourceFile, { name, macro, start }: Offer): Iterable<Proposal> {

@@ -1,6 +1,7 @@
 import type { SymbolChange } from "../../changes/patch.js";
 import type { Resolved, Use } from "../../graph/schema.js";
 import { hasFlag } from "../../model/facts.js";
+import { NAMING_MACRO } from "../../model/gaps.js";
 import type { Cause } from "../../model/report.js";
 import { argumentsOf, isBuiltin } from "../../model/types.js";
 import { fullNameOf, type Missing, symbolsOf, type Type, viaOf } from "../../semantics/names/binding.js";
@@ -17,7 +18,7 @@ import { usesOfLostKeys } from "./derived-members.js";
 import { usesOfLostIncludes } from "./lost-includes.js";
 import { describeLoss } from "./lost-names.js";
 import { lostDefinition, renamedOverload } from "./lost-overloads.js";
-import { isLeftToMacro, usesOfLostOffers } from "./macro-made.js";
+import { isDeclaredByTemplate, isLeftToMacro, usesOfLostOffers } from "./macro-made.js";
 
 const GUESSED_KINDS = new Set(["renamed", "removed"] as const);
 
@@ -126,6 +127,12 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
   // A type that now stands for one that we cannot see into was most likely replaced by its like.
   if (isHandedOver && binding.open.length > 0) return undefined;
   if (!isRenamedHere && binding.open.length > 0 && olds.some((old) => isLeftToMacro(context, old))) return undefined;
+  if (
+    change?.kind === "removed" &&
+    binding.open.includes(NAMING_MACRO) &&
+    isDeclaredByTemplate(context, use.file.language, reference.name)
+  )
+    return undefined;
   if (binding.origin && !isRenamedHere && !needsItsOwnEdit(context, use, binding.origin, change)) return undefined;
   // After a rename, a subtype that still has the old name is an override that was left behind too.
   if (!isRenamedHere && (wasOverride(context, olds, binding) || subtypeSupplies(context, use, binding)))
