@@ -121,7 +121,7 @@ export function typeScriptModules(project: Project): ModuleSystem {
       const isBuilt = (specifier: string) =>
         sourcesBehind(tree, manifests, joinPath(folderOf(from), specifier)).length > 0;
       const plain = relative.startsWith("../") || relative === ".." ? relative : `./${relative}`;
-      const ofRelative = () => (isBuilt(written) ? joined.filter(isBuilt) : [plain]);
+      const ofRelative = () => (isBuilt(written) ? joined.filter(isBuilt).reverse() : [plain]);
       const options = written.startsWith(".") ? ofRelative() : [...entryNames(path), ...joined, plain];
       const found = options.find((option) => leadsTo(option, from, path));
       return found && found + query;
