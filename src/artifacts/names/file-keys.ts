@@ -38,6 +38,10 @@ const SCHEMA: readonly Selector[] = [
   [/(^|\/)operationId$/, "value", "model"],
   [/^paths\/(\/[\w.-]+)+$/, "key", "route"],
 ];
+const ACTION_FILE = /(^|\/)action\.ya?ml$|^\.github\/workflows\//;
+const ACTION: readonly Selector[] = [
+  [/^(on\/workflow_(call|dispatch)\/)?(inputs|outputs|secrets)\/[^/]+$/, "key", "input"],
+];
 const XML_MODEL: readonly Selector[] = [[/\/@(name|id|mnemonic)$/, "value", "model"]];
 
 const TEXTS: readonly (readonly [file: RegExp, patterns: readonly (readonly [RegExp, KeyKind])[]])[] = [
@@ -81,6 +85,17 @@ const TEXTS: readonly (readonly [file: RegExp, patterns: readonly (readonly [Reg
     ],
   ],
   [/\.module\.(s?css|less)$/, [[/(?<![\w)/"'])\.([a-zA-Z][\w-]*)/dg, "model"]]],
+  [/\.(s?css|less|vue|svelte)$/, [[/(?:^|[{;])[ \t]*(--[a-zA-Z][\w-]*)[ \t]*:/dgm, "style"]]],
+  [
+    /\.sql$/,
+    [
+      [/^[ \t]*CREATE (?:OR REPLACE )?(?:TABLE|VIEW) (?:IF NOT EXISTS )?(?:\w+\.)?["`]?(\w+)/dgim, "model"],
+      [
+        /^[ \t,]+["`]?(\w+)["`]? +(?:\w*(?:INT|CHAR|TEXT|SERIAL|BLOB)|INTEGER|BOOL\w*|DATE\w*|TIME\w*|DECIMAL|NUMERIC|REAL|FLOAT|DOUBLE|JSONB?|UUID|BYTEA)\b/dgim,
+        "model",
+      ],
+    ],
+  ],
   [
     /\.(proto|thrift|graphqls?|gql|fbs|capnp|idl|avdl|prisma|smithy|fppi?)$/,
     [
@@ -96,8 +111,8 @@ const TEXTS: readonly (readonly [file: RegExp, patterns: readonly (readonly [Reg
 
 export function keysInFile(tree: Tree, path: string): KeyDefinition[] {
   const [name, text] = [nameOf(path), tree.text(path) ?? ""];
-  const patterns = TEXTS.find(([file]) => file.test(name))?.[1];
-  if (patterns) return patterns.flatMap(([pattern, kind]) => definitionsMatching(text, pattern, kind));
+  const patterns = TEXTS.flatMap(([file, own]) => (file.test(name) ? own : []));
+  if (patterns.length > 0) return patterns.flatMap(([pattern, kind]) => definitionsMatching(text, pattern, kind));
   const format = dataFormatOf(path);
   const entries = (format && entriesOf(tree, path)) || [];
   const isSchema =
@@ -107,7 +122,10 @@ export function keysInFile(tree: Tree, path: string): KeyDefinition[] {
     : format === "xml"
       ? XML_MODEL
       : isSchema && SCHEMA;
-  return entries.flatMap((entry) => (selectors ? selected(entry, selectors) : dataKey(entry)));
+  return entries.flatMap((entry) => {
+    const found = selected(entry, selectors || (ACTION_FILE.test(path) ? ACTION : []));
+    return selectors || found.length > 0 ? found : dataKey(entry);
+  });
 }
 
 function selected(entry: Entry, selectors: readonly Selector[]): KeyDefinition[] {

@@ -17,6 +17,10 @@ export type KeyKind =
   | "option"
   | "variable"
   | "target"
+  /** What a GitHub action or a reusable workflow takes or gives. */
+  | "input"
+  /** A custom property of CSS, with its dashes. */
+  | "style"
   /** A name in a schema or model, from which code is generated or by which it is checked. */
   | "model"
   /** A key that a config or message file gives a value. */

@@ -22,6 +22,8 @@ export const KEY_NOUNS: Readonly<Record<KeyKind, string>> = {
   option: "build option",
   variable: "build variable",
   target: "target",
+  input: "input or output",
+  style: "style variable",
   model: "model name",
   data: "config key",
 };

@@ -3,12 +3,14 @@
 import type { KeyKind } from "../../../artifacts/names/key-definition.js";
 import type { LostKey } from "../../../changes/keys.js";
 import type { Context } from "../../rule.js";
+import { usesOfInput } from "./action-inputs.js";
 import { usesOfCodeKey } from "./code-keys.js";
 import { usesOnCommandLines } from "./command-lines.js";
 import { readersOfDataKey, usesOfSchemaName } from "./data-keys.js";
 import { importsOfDependency, usesOfManifestKey } from "./manifest-keys.js";
 import { asPrefixedVariable } from "./prefixed-variables.js";
 import type { Leftover } from "./search.js";
+import { usesOfStyleVariable } from "./style-variables.js";
 
 const SEARCHES: Readonly<Record<KeyKind, (context: Context, key: LostKey) => Promise<Leftover[]>>> = {
   environment: usesOfCodeKey,
@@ -25,6 +27,8 @@ const SEARCHES: Readonly<Record<KeyKind, (context: Context, key: LostKey) => Pro
   option: usesOfManifestKey,
   variable: usesOfManifestKey,
   target: usesOfManifestKey,
+  input: usesOfInput,
+  style: usesOfStyleVariable,
   model: usesOfSchemaName,
   data: readersOfDataKey,
 };
