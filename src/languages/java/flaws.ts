@@ -11,6 +11,7 @@ export const NO_INSTANCE = { message: "a `static` method has no `this`", help: "
 export const flawsOf = (path: string, text: string, facts: FileFacts): Flaw[] => [
   ...redeclarations(facts.declarations, (each) => keyOf(text, facts, each)),
   ...misfiledTypes(path, text, facts),
+  ...misnamedConstructors(facts),
   ...instanceUses(facts),
   ...unsetFields(text, facts),
 ];
@@ -38,6 +39,17 @@ function misfiledTypes(path: string, text: string, { declarations }: FileFacts):
       help: "give the file and the type one name",
       doubt: isScript ? "`java` runs a single source file under any name" : undefined,
     }));
+}
+
+function misnamedConstructors({ declarations, scopes, errors }: FileFacts): Flaw[] {
+  // What could not be parsed may be a result type, or the heading of a class.
+  const constructors = errors.length > 0 ? [] : declarations.filter(({ kind }) => kind === "constructor");
+  return constructors.flatMap(({ name, scope, start, end }) => {
+    const type = declarations[scopes[scope]?.owner ?? -1]?.name;
+    if (!type || type === name) return [];
+    const message = `\`${name}\` has no result type, and is not named after \`${type}\``;
+    return { start, end, message, help: `name it \`${type}\`, or give it a result type` };
+  });
 }
 
 /** A supertype may have a static overload, so the use of a method counts only where there is none. */

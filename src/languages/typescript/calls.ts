@@ -8,7 +8,7 @@ const PROMISE_METHODS = wordSet("then catch finally");
 const ITEM_CALLBACKS = wordSet("map forEach filter find findLast findIndex findLastIndex some every flatMap");
 const WRAPPERS = wordSet("parenthesized_expression non_null_expression");
 const NAMES_MODULE =
-  /^((jest|vi)\.(\w*[mM]ock|(require|import)Actual|unstable_mockModule)|require\.resolve|import\.meta\.resolve)$/;
+  /^((jest|vi|vitest)\.(\w*[mM]ock|(require|import)Actual|unstable_mockModule)|require\.resolve|import\.meta\.resolve)$/;
 const DEFINES_KEYS = /^Object\.(defineProperty|defineProperties|assign)$/;
 const TYPE_GUARD = /^(is|has|assert|invariant|ensure)([A-Z_]|$)/;
 

@@ -125,6 +125,10 @@ function exportWhole(reader: Reader, at: SyntaxNode, value: SyntaxNode | undefin
   }
 }
 
+/** Whether this is the object that CommonJS gives a file for its exports. */
+export const isOwnExports = (reader: Reader, { text }: SyntaxNode): boolean =>
+  /^(module\.)?exports$/.test(text) && !reader.lookup("exports") && !reader.lookup("module");
+
 /** Whether an assignment was an export, and has been read as one. */
 export function readCommonJsExport(reader: Reader, left: SyntaxNode, right: SyntaxNode | undefined): boolean {
   if (!/^(module\.)?exports\b/.test(left.text) || reader.lookup("exports") || reader.lookup("module")) return false;

@@ -4,7 +4,7 @@ import { external } from "../builder.js";
 import { judgeAwait } from "../flaws.js";
 import { noteNarrowed, readCall, resultUse } from "./calls.js";
 import { declareAssignedField, readClass } from "./classes.js";
-import { readCommonJsExport } from "./exports.js";
+import { isOwnExports, readCommonJsExport } from "./exports.js";
 import { addFlags, readFunction } from "./functions.js";
 import { readArray, readObject, readTag } from "./literals.js";
 import { destructure } from "./patterns.js";
@@ -126,6 +126,8 @@ function readName(reader: Reader, node: SyntaxNode): Expression {
 }
 
 function readReceiver(reader: Reader, node: SyntaxNode | undefined): Expression {
+  if (node && isOwnExports(reader, node))
+    return reader.out.refer({ text: "", start: node.start, end: node.start }, { usage: "module" });
   const value = reader.visit(node);
   const { narrowed } = reader.frame;
   return node && narrowed.size > 0 && narrowed.has(node.text) ? UNKNOWN : value;

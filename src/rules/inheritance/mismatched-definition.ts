@@ -2,6 +2,7 @@ import { isDistinctive } from "../../base/text.js";
 import type { SymbolChange } from "../../changes/patch.js";
 import { displayName } from "../../changes/symbols.js";
 import { roleOf } from "../../config/roles.js";
+import { symbolsOf } from "../../semantics/names/binding.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { unproven } from "../causes.js";
 import { areExclusive } from "../names/c-conditions.js";
@@ -32,14 +33,11 @@ export const mismatchedDefinition = defineRule({
  int gross(int net) { return net * 2; }`,
   *check(context) {
     const { graph } = context;
-    for (const file of graph.files) {
-      if (!file.language.traits.separateDefinitions) continue;
-      for (const name of graph.namesIn(file)) {
-        for (const symbol of file.named(name)) {
-          if (!symbol.isLocal) yield* examine(context, symbol);
-        }
-      }
-    }
+    const named = graph.files.flatMap((file) => [...graph.namesIn(file)].flatMap((name) => file.named(name)));
+    // A macro may put the name of a prototype together, so that only its uses lead to it.
+    const used = graph.uses.flatMap(({ binding }) => symbolsOf(binding).filter(isPrototype));
+    for (const symbol of new Set([...named, ...used]))
+      if (symbol.file.language.traits.separateDefinitions && !symbol.isLocal) yield* examine(context, symbol);
     for (const change of context.patch.symbols) yield* unpartnered(context, change);
   },
 });

@@ -19,6 +19,8 @@ import { usesOfLostIncludes } from "./lost-includes.js";
 import { describeLoss } from "./lost-names.js";
 import { lostDefinition, renamedOverload } from "./lost-overloads.js";
 import { isDeclaredByTemplate, isLeftToMacro, usesOfLostOffers } from "./macro-made.js";
+import { oldConstructors } from "./old-constructors.js";
+import { isLostToOneBuild } from "./other-builds.js";
 
 const GUESSED_KINDS = new Set(["renamed", "removed"] as const);
 
@@ -54,6 +56,7 @@ export const staleReference = defineRule({
       if (proposal) yield proposal;
     }
     yield* context.graph.uses.flatMap((use) => calledModule(context, use) ?? unloadedModule(context, use) ?? []);
+    for (const change of context.patch.symbols) yield* oldConstructors(context, change);
     yield* usesOfLostOffers(context);
     yield* usesOfLostKeys(context);
     yield* usesOfLostIncludes(context);
@@ -160,11 +163,14 @@ const isReexportedAnew = ({ head, patch }: Context, name: string, route: readonl
     return file?.named(name, 0).some(({ kind, line }) => kind === "import" && patch.wrote(file.path, line));
   });
 
-/** Its receiver is of one of several types, and only some of them still have the member. */
+/** Its receiver is of one of several types, or its module one of several builds', and only some of them still have the member. */
 function lostInPart(context: Context, use: Use, before: Resolved): Proposal | undefined {
   const { file, reference, binding } = use;
   const change = changeTo(context, symbolsOf(before.binding), [...GUESSED_KINDS]);
-  if (!change || binding.kind !== "declared" || !reference.receiver || file.language.checker) return undefined;
+  if (!change || binding.kind !== "declared" || file.language.checker) return undefined;
+  if (isLostToOneBuild(context, use, before, change))
+    return propose(context, use, change.cause, change, "this may be compiled only in the builds that still have it");
+  if (!reference.receiver) return undefined;
   const { types, members } = context.head;
   const on = types.of(file, reference.scope, reference.receiver);
   const lacksIt = (part: Type) =>

@@ -13,7 +13,7 @@ import { isPassedToConditionalMacro, mayHaveOtherType } from "./c-builds.js";
 import { isStandardReceiver, mayBeAttachedToAnyType, mayBeSetAtRunTime } from "./late-members.js";
 import { usesOfUnincluded } from "./lost-includes.js";
 import { describeLoss } from "./lost-names.js";
-import { mayBeInOtherBuild } from "./other-builds.js";
+import { isOnNamesakeType } from "./other-builds.js";
 import { looksLikeOwnName } from "./own-names.js";
 
 const NEIGHBOURS = 40;
@@ -62,7 +62,7 @@ export const unresolvedReference = defineRule({
         wasBrokenBefore(context, use) ||
         mayHaveOtherType(context, use, binding) ||
         mayHaveOtherQualifier(context, use, binding) ||
-        mayBeInOtherBuild(context, use, binding) ||
+        isOnNamesakeType(context, use, binding) ||
         isStandardReceiver(context, binding) ||
         mayBeSetAtRunTime(context, use, binding) ||
         mayBeAttachedToAnyType(context, use, binding)

@@ -75,7 +75,19 @@ export function follow(
     const all = unique([...own, ...declared.flatMap(symbolsOf)]);
     return { ...declared[0], kind: "declared", symbols: all, via: declared.flatMap(({ via }) => via ?? []) };
   }
-  return imported.find(({ kind }) => kind !== "missing") ?? imported[0];
+  const isForEachBuild = symbols.every(({ declaration }) => hasFlag(declaration, "conditional"));
+  return (isForEachBuild && asOneModule(imported)) || (imported.find(({ kind }) => kind !== "missing") ?? imported[0]);
+}
+
+/** Where each build imports another module under one name, that name has the members of them all. */
+function asOneModule(choices: readonly Binding[]): Binding | undefined {
+  const modules = choices.filter((each) => each.kind === "module");
+  const [first] = modules;
+  if (!first || choices.length < 2) return undefined;
+  const files = unique(modules.flatMap(({ module }) => module.files));
+  const unseen = modules.length < choices.length ? "the module of another build" : undefined;
+  const open = modules.find(({ module }) => module.open)?.module.open ?? unseen;
+  return { ...first, module: { ...first.module, files, open }, via: modules.flatMap(({ via }) => via ?? []) };
 }
 
 /** It is made once, since the resolver notices a cycle by meeting the same reference again. */
