@@ -6,6 +6,7 @@ import type { Cause } from "../model/report.js";
 import type { Resolver } from "../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import { differences } from "./differences.js";
+import { leavesLivingNamespace } from "./living-namespaces.js";
 import type { Pairing } from "./pairing.js";
 import type { FileChange, Patch, SymbolChange, SymbolChangeKind } from "./patch.js";
 import { provedRenames } from "./same-body.js";
@@ -37,6 +38,12 @@ export function fateOf({ kind, after, isProved }: SymbolChange): string {
   return `${isProved ? "renamed to" : "replaced by"} \`${after?.name}\``;
 }
 
+/** Its file, or where that is the same, its name in full. */
+export const newPlaceOf = (before: CodeSymbol, after: CodeSymbol): string =>
+  after.path === before.path && after.qualifiedName !== before.qualifiedName
+    ? `\`${after.qualifiedName}\``
+    : after.path;
+
 function summaryOf({ kind, before, after, isProved }: Omit<SymbolChange, "cause">): string {
   const subject = before ?? after;
   const name = `\`${subject ? displayName(subject) : ""}\``;
@@ -44,7 +51,7 @@ function summaryOf({ kind, before, after, isProved }: Omit<SymbolChange, "cause"
     case "renamed":
       return isProved ? `renamed ${name} to \`${after?.name}\`` : `replaced ${name} with \`${after?.name}\``;
     case "moved":
-      return `moved ${name} to ${after && after.path === before?.path ? `\`${displayName(after)}\`` : after?.path}`;
+      return `moved ${name} to ${before && after && newPlaceOf(before, after)}`;
     case "signature":
     case "type":
     case "supertypes":
@@ -99,7 +106,8 @@ export function compareSymbols(
     const fresh = pairing.successors.get(old);
     if (!fresh) return [symbolChange("removed", old, undefined)];
     const { language } = old.file;
-    const hasOtherOwner = pairing.ownerNameAfter(old) !== (fresh.owner?.qualifiedName ?? "");
+    const hasOtherOwner =
+      pairing.ownerNameAfter(old) !== (fresh.owner?.qualifiedName ?? "") || leavesLivingNamespace(head, old, fresh);
     const isTopLevel = !old.isMember && old.kind !== "namespace";
     const hasOtherModule =
       isTopLevel && base.modules(language).idOf(old.path) !== head.modules(language).idOf(fresh.path);

@@ -2,8 +2,9 @@
 
 import { isDefined, unique } from "../base/collections.js";
 import { folderOf, stemOf } from "../base/paths.js";
-import { escapeRegExp, isDistinctive } from "../base/text.js";
+import { isDistinctive } from "../base/text.js";
 import { firstShifted } from "../changes/differences.js";
+import { isLivingNamespace } from "../changes/living-namespaces.js";
 import type { FileChange, SymbolChange } from "../changes/patch.js";
 import { supersededDeclarations } from "../changes/signals/superseded.js";
 import { roleOf } from "../config/roles.js";
@@ -11,7 +12,6 @@ import { languageOf } from "../languages/index.js";
 import type { Language } from "../languages/language.js";
 import { hasFlag, isType } from "../model/facts.js";
 import { symbolsOf } from "../semantics/names/binding.js";
-import { sourcesMentioning } from "../semantics/names/reach.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import { isOnlyAnnotated } from "./annotations.js";
 import { editedLocals } from "./edited-locals.js";
@@ -102,7 +102,7 @@ function* fromSymbol(trees: Trees, change: SymbolChange): Iterable<Lead> {
   const { kind, before, after } = change;
   const subject = before ?? after;
   if (before && after) yield* fromLayout(trees, before, after);
-  if (!subject || kind === "edited" || isPartOfLivingNamespace(trees, subject)) return;
+  if (!subject || kind === "edited" || isLivingNamespace(trees.head, subject)) return;
   const { owner } = subject;
   const holder = before?.owner ? trees.patch.successorOf(before.owner) : owner;
   if (after && holder && addsDuty(trees, kind, after)) yield* fromType(trees, holder);
@@ -143,20 +143,6 @@ const goesWithItsType = ({ patch }: Trees, { kind, before }: SymbolChange): bool
   !!before.owner &&
   before.owner.kind !== "extension" &&
   !patch.successorOf(before.owner);
-
-/** Other files still add to such a namespace, so its members are followed one by one and its name is not. */
-function isPartOfLivingNamespace({ head }: Trees, { kind, name, file: { language } }: CodeSymbol): boolean {
-  if (kind !== "namespace" || !language.traits.openNamespaces) return false;
-  const opening = new RegExp(String.raw`\bnamespace\s[\w\s:]*\b(?<=[\s:])${escapeRegExp(name)}\b`);
-  const isLikely = (path: string) => opening.test(head.tree.text(path) ?? "");
-  const opensIt = (path: string) =>
-    head
-      .file(path)
-      ?.named(name)
-      .some((each) => each.kind === "namespace");
-  const holders = sourcesMentioning(head, language, name);
-  return holders.filter(isLikely).some(opensIt) || holders.some(opensIt);
-}
 
 /** What code calls a declaration by: itself, or for an inline type or a constructor, what holds it. */
 const namedHolder = (symbol: CodeSymbol): CodeSymbol | undefined =>

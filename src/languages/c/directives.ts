@@ -12,11 +12,27 @@ const UNPAIRED = { message: "this conditional directive has no partner", help: "
 export function readDirectives(out: FactsBuilder, source: Source): void {
   const probes = once(() => source.text.includes("__has_include"));
   for (const span of source.branches.unpaired) out.refuse(span, UNPAIRED);
+  judgeGuard(out, source.branches.directives);
   for (const directive of source.branches.directives) {
     if (directive.keyword === "define") define(out, source, directive);
     else if (/^(include(_next)?|import)$/.test(directive.keyword)) include(out, source, directive, probes);
     else if (/^((el)?if(n?def)?|undef)$/.test(directive.keyword)) condition(out, directive);
   }
+}
+
+/** A file that opens with `#ifndef A` and `#define B` is guarded against nothing. */
+function judgeGuard(out: FactsBuilder, directives: readonly Directive[]): void {
+  const [test, definition, next] = directives;
+  if (test?.keyword !== "ifndef" || definition?.keyword !== "define" || definition.position > 0) return;
+  const [[tested], [defined, ...value]] = [test.tokens, definition.tokens];
+  const isSetLater = directives.some(({ keyword, tokens }) => keyword === "define" && tokens[0]?.text === tested?.text);
+  const holdsNoMore = next?.position === 0 && /^(endif|else|elif)/.test(next.keyword);
+  if (!tested || !defined || value.length > 0 || isSetLater || holdsNoMore) return;
+  out.refuse(defined, {
+    message: `the include guard tests \`${tested.text}\` and defines \`${defined.text}\``,
+    help: "give the two one name",
+    doubt: "no file may include it twice",
+  });
 }
 
 /** The specifier of `#include <a.h>` keeps its brackets, because they change where the search starts. */

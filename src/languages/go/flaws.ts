@@ -25,13 +25,22 @@ export const flawsOf = (project: Project, file: Placed): Flaw[] => [
   ...redeclarations(file.facts.declarations, (each) => (isUnique(file.facts, each) ? "" : undefined)),
   ...declaredBeside(project, file),
   ...strayPackage(project, file),
+  ...outdatedQualifiers(file),
   ...forbiddenImports(file),
 ];
 
 /** cgo's package, and the predeclared values that the grammar takes for literals even where a variable hides them. */
 const UNTRACKED = /^(C|true|false|nil|iota)$/;
 
-function unusedNames({ facts, resolve, packageOf }: Placed): Flaw[] {
+/** What the files of a package of ours call it, for an import of it that has no alias. */
+function packageNamesOf({ facts, resolve, packageOf }: Placed, { kind, value, start }: Declaration): string[] {
+  const source = kind === "import" && value?.kind === "reference" ? facts.references[value.index] : undefined;
+  const lookup = source?.start === start ? resolve(source.name) : undefined;
+  return lookup?.kind === "module" ? lookup.module.files.map(packageOf) : [];
+}
+
+function unusedNames(file: Placed): Flaw[] {
+  const { facts, resolve, packageOf } = file;
   const { declarations, references, scopes } = facts;
   // What a dependency's package is called is only a guess from its path, until it is seen to be used by that name.
   const hasSureName = ({ value, start, name }: Declaration) => {
@@ -52,6 +61,7 @@ function unusedNames({ facts, resolve, packageOf }: Placed): Flaw[] {
   return [...groupBy(needy, ({ start }) => start).values()].flatMap((all) => {
     const [first] = all;
     if (!first || all.some(isRead) || UNTRACKED.test(first.name)) return [];
+    if (packageNamesOf(file, first).some((name) => name !== first.name && byName.has(name))) return [];
     const { name, kind, start, end } = first;
     const message = `\`${name}\` is ${kind === "import" ? "imported" : "declared"} and not used`;
     return { start, end, message, help: "remove it", needsTwin: kind === "import" && !hasSureName(first) };
@@ -105,6 +115,20 @@ function strayPackage({ tree }: Project, { path, facts, siblings }: Placed): Fla
   if (other === undefined || start < 0 || constraintIn(text) !== undefined) return [];
   const message = `it is in the package \`${facts.package}\`, and ${nameOf(other)} beside it in \`${name}\``;
   return [{ start, end: start + "package".length, message, help: "give the files of a folder one package" }];
+}
+
+/** An import without an alias goes by the name in its package's clause, whatever its path ends in. */
+function outdatedQualifiers(file: Placed): Flaw[] {
+  const { declarations, references } = file.facts;
+  const isUsed = (word: string) => references.some(({ name, receiver, usage }) => name === word && !receiver && !usage);
+  return declarations.flatMap((declaration) => {
+    const { name, start, end } = declaration;
+    const names = packageNamesOf(file, declaration);
+    const [actual] = names;
+    if (!actual || names.includes(name) || names.some(isUsed) || !isUsed(name)) return [];
+    const message = `this package is named \`${actual}\`, and the file calls it \`${name}\``;
+    return { start, end, message, help: `write \`${actual}\`, or import it as \`${name}\`` };
+  });
 }
 
 function forbiddenImports({ path, facts, resolve }: Placed): Flaw[] {

@@ -1,6 +1,6 @@
 /** Which packages import which, at any remove. A package's types get only to those that import it. */
 
-import { memoised } from "../../base/collections.js";
+import { memoised, unique } from "../../base/collections.js";
 import { folderOf } from "../../base/paths.js";
 import type { Tree } from "../../snapshot/tree.js";
 
@@ -47,4 +47,19 @@ export function cycleBack(
     for (const next of onward(folder)) if (!ways.has(next)) ways.set(next, [...way, next]);
   }
   return undefined;
+}
+
+/** The name in a file's package clause, read without a parse. */
+export function packageIn(text: string): string {
+  const clause = /^(?:\s|\/\/.*\n|\/\*[\s\S]*?\*\/)*/.exec(text)?.[0].length ?? 0;
+  return /^package\s+([\p{L}\w]+)/u.exec(text.slice(clause, clause + 200))?.[1] ?? "";
+}
+
+/** The files that may import a package whose clause was given another name where it stands. */
+export function importersOfRenamed(base: Tree, head: Tree, touched: readonly string[]): string[] {
+  const nameIn = (tree: Tree, path: string) => packageIn(tree.text(path) ?? "");
+  const isRenamed = (path: string) =>
+    path.endsWith(".go") && !path.endsWith("_test.go") && base.has(path) && nameIn(base, path) !== nameIn(head, path);
+  const oldNames = unique(touched.filter(isRenamed).map((path) => nameIn(base, path)));
+  return oldNames.flatMap((name) => head.searchWhere(`${name}.`, (path) => path.endsWith(".go")));
 }

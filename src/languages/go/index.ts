@@ -1,5 +1,6 @@
 import type { Language } from "../language.js";
 import { extractGo } from "./extract.js";
+import { importersOfRenamed } from "./import-graph.js";
 import { goModules } from "./modules.js";
 import { COMMON_MEMBERS } from "./standard-library.js";
 import { goTyping } from "./typing.js";
@@ -13,6 +14,7 @@ const go: Language = {
   grammars: ["go"],
   extract: extractGo,
   modules: goModules,
+  rejudgedBy: importersOfRenamed,
   typing: goTyping,
   wildcardTakes: (name) => EXPORTED.test(name),
   traits: {

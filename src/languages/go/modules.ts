@@ -4,7 +4,7 @@ import { isGenerated } from "../../config/roles.js";
 import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
 import { canCoexist, constraintOf } from "./build-constraints.js";
 import { flawsOf } from "./flaws.js";
-import { cycleBack, importGraph, importsIn } from "./import-graph.js";
+import { cycleBack, importGraph, importsIn, packageIn } from "./import-graph.js";
 import { type ImportRoot, importRootsOf, inferredRoots, isStandard, likelyPackageName, moduleIn } from "./manifests.js";
 import { PREDECLARED } from "./standard-library.js";
 
@@ -25,9 +25,11 @@ export function goModules(project: Project): ModuleSystem {
     remember(headers, path, () => {
       const text = tree.text(path) ?? "";
       const constraint = constraintOf(path, text);
-      const clause = /^(?:\s|\/\/.*\n|\/\*[\s\S]*?\*\/)*/.exec(text)?.[0].length ?? 0;
-      const name = /^package\s+([\p{L}\w]+)/u.exec(text.slice(clause, clause + 200))?.[1] ?? "";
-      return { name, constraint, isIgnored: /^[_.]/.test(nameOf(path)) || /(?<!!)\bignore\b/.test(constraint) };
+      return {
+        name: packageIn(text),
+        constraint,
+        isIgnored: /^[_.]/.test(nameOf(path)) || /(?<!!)\bignore\b/.test(constraint),
+      };
     });
 
   const specifiersIn = memoised((path) => importsIn(tree.text(path) ?? ""));

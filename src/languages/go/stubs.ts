@@ -64,6 +64,7 @@ const textFunctions = (text: string) =>
 
 const PATHS = { Join: "(...string) string", "Base Dir Ext Clean": "(string) string", IsAbs: "(string) bool" };
 const PRINTING = { "Print Println Fatal Fatalln Panic": "(...any)", "Printf Fatalf Panicf": "(string, ...any)" };
+const ROUTING = { Handle: "(string, Handler)", HandleFunc: "(string, func(ResponseWriter, *Request))" };
 const STRING_LISTS = { Get: "(string) string", "Set Add": "(string, string)", Del: "(string)" };
 
 const tester = (name: string, fields = "") =>
@@ -197,7 +198,10 @@ const MODULES: Record<string, string[]> = {
       Redirect: "(ResponseWriter, *Request, string, int)",
       StatusText: "(int) string",
       ListenAndServe: "(string, Handler) error",
+      NewServeMux: "() *ServeMux",
+      ...ROUTING,
     }),
+    struct("ServeMux", { ...ROUTING, ServeHTTP: "(ResponseWriter, *Request)" }),
   ],
   "net/http/httptest": [
     struct("Server", { Close: "()" }, "URL string"),

@@ -91,6 +91,7 @@ class JavaStatements extends JavaSwitches {
         this.method(node);
         break;
       case "compact_constructor_declaration":
+        this.typeName(node.field("name"));
         this.visit(node.field("body"));
         break;
       case "enum_constant":

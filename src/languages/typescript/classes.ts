@@ -110,6 +110,7 @@ function readMember(reader: Reader, member: SyntaxNode, isDecorated: boolean): v
         abstract: member.child("abstract") && !member.child("?"),
         "read-only": member.child("readonly"),
         override: member.child("override_modifier"),
+        prototype: member.type === "method_signature",
         property: member.child("get") ?? member.child("set"),
         wrapped: isDecorated && !reader.isTyped,
         deprecated: isDeprecated(reader, member),

@@ -195,7 +195,7 @@ class Statements extends Reader {
 
   private functionDeclaration(node: SyntaxNode): Expression {
     const [name, extent] = [node.field("name"), outerStatement(node)];
-    const flags = flagsWhere({ deprecated: isDeprecated(this, extent) });
+    const flags = flagsWhere({ deprecated: isDeprecated(this, extent), prototype: !node.field("body") });
     const owner = name && this.bind(name, { kind: "function", extent, flags, visibility: this.visibilityOf(node) });
     return readFunction(this, node, { owner });
   }

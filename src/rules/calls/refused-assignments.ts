@@ -23,7 +23,8 @@ export function* refusedAssignments(context: Context): Generator<Proposal> {
     for (const field of assignmentsAtRisk(context, change)) {
       const { owner, name, path, declaration } = field;
       const old = owner && patch.predecessorOf(owner);
-      const refusal = owner && old && !refusalOf(base, old, name) ? refusalOf(head, owner, name) : undefined;
+      const wasRefused = old?.members.some((each) => each.name === name) && refusalOf(base, old, name);
+      const refusal = owner && old && !wasRefused ? refusalOf(head, owner, name) : undefined;
       if (!owner || !refusal || field.file.isWaived(declaration.start)) continue;
       const isForHeirs = refusal === "slots" && remember(heirs, owner, () => hasSubtypes(context, owner));
       yield {
@@ -47,6 +48,7 @@ export function* refusedAssignments(context: Context): Generator<Proposal> {
 
 function assignmentsAtRisk({ head, graph }: Context, { kind, before, after }: SymbolChange): CodeSymbol[] {
   if (!after?.file.language.traits.dynamic) return [];
+  if (isAssigned(after) && (kind === "renamed" || kind === "added")) return slotsOf(after.owner) ? [after] : [];
   const named = (name: string) => graph.declarationsIn(sourcesMentioning(head, after.file.language, name), name);
   // Those of the property's own class are uses of it, and are judged as such.
   if (hasFlag(after.declaration, "read-only") && hasFlag(after.declaration, "property"))

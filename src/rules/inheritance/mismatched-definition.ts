@@ -7,7 +7,7 @@ import type { CodeSymbol } from "../../semantics/source-file.js";
 import { unproven } from "../causes.js";
 import { areExclusive } from "../names/c-conditions.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
-import { abandoned, arePartners, isPrivate, isPrototype, madeStatic } from "./partners.js";
+import { abandoned, arePartners, isPrivate, isPrototype, leftInOldScope, madeStatic } from "./partners.js";
 import { agreement, agreesFully, strictDisagreement } from "./shapes.js";
 import { unpartnered } from "./written-partners.js";
 
@@ -16,6 +16,7 @@ const BREAKING: ReadonlySet<SymbolChange["kind"]> = new Set([
   "type",
   "renamed",
   "removed",
+  "moved",
   "export-dropped",
 ]);
 
@@ -50,13 +51,22 @@ function* examine(context: Context, own: CodeSymbol): Generator<Proposal> {
   if (!old || old.name !== own.name || (isPrototype(old) && !isPrototype(own))) return;
   const change = graph
     .changesNamed(own.name, language)
-    .find(({ kind, before }) => before && BREAKING.has(kind) && arePartners(old, before) && matched(old, before, kind));
+    .find(
+      ({ kind, before, after }) =>
+        before &&
+        BREAKING.has(kind) &&
+        (kind !== "moved" || before.qualifiedName !== after?.qualifiedName) &&
+        arePartners(old, before) &&
+        matched(old, before, kind),
+    );
   if (!change) return;
   const near = isPrivate(own) ? [own.path] : context.head.tree.search((own.isMember && own.owner?.name) || own.name);
   const partners = graph.declarationsIn(near, own.name).filter((other) => arePartners(own, other));
   if (change.kind === "signature" || change.kind === "type") {
     const proposal = disagreeing(context, own, old, change, partners);
     if (proposal) yield proposal;
+  } else if (change.kind === "moved") {
+    if (partners.length === 0) yield* leftInOldScope(context, own, change);
   } else if (change.kind === "export-dropped") {
     if (partners.length === 0) yield* madeStatic(context, own, change);
   } else if (!partners.some((model) => !isOverloadable(own, model) || agreement({ own, model }) >= 0))

@@ -3,6 +3,7 @@ import { hasFlag } from "../../model/facts.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { unproven } from "../causes.js";
 import { defineRule } from "../rule.js";
+import { partsLeftBehind } from "./parts.js";
 
 const isConditional = (symbol: CodeSymbol | undefined): boolean =>
   symbol !== undefined && (hasFlag(symbol.declaration, "conditional") || isConditional(symbol.owner));
@@ -17,9 +18,11 @@ const areTwins = (a: CodeSymbol, b: CodeSymbol) =>
 
 export const mismatchedTwin = defineRule({
   id: "mismatched-twin",
-  summary: "A declaration for one build setting was renamed or retyped, and its twin for another was not.",
-  limits:
-    "Twins are `#[cfg]` items of one name and signature in one file. They may be meant to differ, so it is suspected.",
+  summary: "One of several declarations that make one thing was renamed or retyped, and another was not.",
+  details: [
+    "They are the `#[cfg]` items of one name and signature in one file, a getter and its setter, an implementation and its overload signatures, or a template and its specialisations.",
+  ],
+  limits: "It is confirmed only where a compiler refuses what is left.",
   mend: "Make the same edit in the twin.",
   example: `
 @@ src/lib.rs
@@ -28,8 +31,10 @@ export const mismatchedTwin = defineRule({
 +pub fn newline() -> &'static str { "\\n" }
  #[cfg(windows)]
  pub fn line_end() -> &'static str { "\\r\\n" }`,
-  *check({ patch }) {
+  *check(context) {
+    const { patch } = context;
     for (const change of patch.symbols) {
+      yield* partsLeftBehind(context, change);
       const { kind, before, after, cause } = change;
       if (!before || !after || before.kind === "import" || outlineOf(before) === outlineOf(after)) continue;
       // A preprocessor's branches are compared with their prototypes.

@@ -57,7 +57,7 @@ export const orphanedOverride = defineRule({
       if (!was || !change || was.own.name !== method.name) {
         const isWritten =
           isNew ||
-          (was !== undefined && was.own.name !== method.name) ||
+          patch.predecessorOf(method)?.name !== method.name ||
           (was && changeTo(context, method.owner ? [method.owner] : [], ["supertypes"]));
         if (!isMarked || !isWritten || inherited.kind !== "missing" || gap) continue;
         const cause = changeTo(context, [method], ["renamed"])?.cause ?? editAt(method.file, method.declaration.start);

@@ -133,6 +133,20 @@ export function* abandoned(context: Context, own: CodeSymbol, change: SymbolChan
   }
 }
 
+/** One half of a free function stayed in its namespace, and the half that went to another has no partner there. */
+export function* leftInOldScope(context: Context, own: CodeSymbol, { after, cause }: SymbolChange): Iterable<Proposal> {
+  if (!after || own.isMember || after.isMember || hasPartner(context, after)) return;
+  yield {
+    path: own.path,
+    span: own.declaration,
+    message: `the ${isPrototype(own) ? "definition" : "declaration"} of \`${own.qualifiedName}\` is now \`${after.qualifiedName}\``,
+    help: "put this in the same namespace",
+    cause,
+    doubt: unproven(isPrototype(own) ? "nothing may need it" : undefined),
+    weight: 0.85,
+  };
+}
+
 /** The uses of a prototype whose only definition is now private to another file. They fail when the program is linked. */
 export function* madeStatic(
   { graph, head }: Context,

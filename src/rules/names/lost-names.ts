@@ -1,7 +1,7 @@
 import { stemOf } from "../../base/paths.js";
 import { contains } from "../../base/text.js";
 import type { SymbolChange } from "../../changes/patch.js";
-import { displayName, fateOf } from "../../changes/symbols.js";
+import { displayName, fateOf, newPlaceOf } from "../../changes/symbols.js";
 import type { Use } from "../../graph/schema.js";
 import { isData, receiverOf } from "../../model/facts.js";
 import type { Cause } from "../../model/report.js";
@@ -30,11 +30,11 @@ export function describeLoss(
       edit: isPlain ? renaming(context, use, text) : undefined,
     };
   }
-  if (change?.kind === "moved" && after) {
+  if (change?.kind === "moved" && before && after) {
     const edit = statementEdit(context, use);
     const isRetargeted = edit && !contains(edit.span, use.reference.start);
     const help = isRetargeted ? `import it from \`${edit.text}\`` : `use \`${displayName(after)}\` from ${after.path}`;
-    return { message: `\`${name}\` moved to ${after.path}`, help, edit };
+    return { message: `\`${name}\` moved to ${newPlaceOf(before, after)}`, help, edit };
   }
   const olds = use.before ? symbolsOf(use.before.binding) : [];
   const isLocal = (symbol: CodeSymbol) => symbol.isLocal && !symbol.isMember;

@@ -189,6 +189,9 @@ function needsItsOwnEdit(
   // A `mod` line can only be mended under another name or in another place.
   if (file.language.traits.sealedModules && origin.reference.usage === "module" && before?.binding.kind === "module")
     return true;
+  // A namespace that other files still open is not reported itself, though it is out of sight here.
+  const isQualifierFollowed = graph.usesOf(origin.reference.name).some((use) => use.reference === origin.reference);
+  if (file.language.traits.openNamespaces && origin.file === file && !isQualifierFollowed) return true;
   const isRemoved = change?.kind === "removed" && change.before?.name === reference.name && !change.before.isMember;
   const isPromised = graph.usesOf(reference.name).some((use) => use.reference === origin.reference && !use.before);
   return isRemoved && !isPromised;

@@ -41,18 +41,18 @@ export const illFormedCode = defineRule({
   details: [
     "| Language | Refuses |",
     "|---|---|",
-    "| Go | An unused import or local, a missing `return` or one without its values, a `:=` with nothing new, a second declaration, a file in another package than its folder, an import from another's `internal` |",
+    "| Go | An unused import or local, a missing `return` or one without its values, a `:=` with nothing new, a second declaration, a file in another package than its folder, a package that is called by its old name, an import from another's `internal` |",
     "| Java | A second declaration, a public type in a file of another name, a constructor of another name than its class, `this` or an instance member in a static method, a `final` field that a constructor leaves unset |",
     "| Python | `await` outside an `async def`, a use at run time of what is now imported only under `TYPE_CHECKING`, a use at import time before the definition |",
     "| TypeScript | `await` outside an `async` function, a second `const`, `let` or import of a name, a declaration beside the import of its like, a value that is now imported with `type`, a use at load time before a `const`, `let` or `class`, a subclass's constructor without `super` |",
     "| JavaScript | The same, and it suspects `require`, `module.exports` and `__dirname` in a file that became an ES module |",
     "| Rust | `.await` outside an `async` body, `self` in a function that takes none, a second function or type of a name, a declaration beside the import of its like |",
-    "| C and C++ | An `#if`, `#else` or `#endif` without its partner; in C, a second body for a function |",
+    "| C and C++ | An `#if`, `#else` or `#endif` without its partner, and it suspects an include guard that defines another name than it tests; in C, a second body for a function |",
     "| All but Go and Python | An assignment to a variable that became `const` or `final`, or lost its `mut`; in Java, to a local from within a lambda |",
     "| All but C and C++ | A `break` or `continue` that has lost its loop or its label |",
   ],
   limits:
-    "Only the files that the patch touched or made ES modules are judged, and of new files only those that are no tests.",
+    "Only the files that the patch touched, made ES modules or renamed a Go package for are judged, and of new files only those that are no tests.",
   mend: "Finish the edit, as the finding's help says.",
   example: `
 @@ name.go
