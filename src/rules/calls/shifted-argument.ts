@@ -59,7 +59,8 @@ export const shiftedArgument = defineRule({
     for (const { use, call, after, before, isUntouched, cause, doubt } of examinedCalls(context)) {
       const [was] = before;
       const [now] = after;
-      const fitting = after.filter(({ match }) => fitsSignature(match));
+      const takesFewer = use.file.language.traits.ignoresArguments?.(use.file.path, "missing");
+      const fitting = after.filter(({ match }) => fitsSignature(takesFewer ? { ...match, missing: [] } : match));
       if (!isUntouched || !was || before.length > 1 || fitting.length !== 1) continue;
       if (context.patch.successorOf(was.symbol) !== now.symbol && use.binding.kind === "declared") continue;
       const oldArguments = use.before?.reference.call?.arguments ?? [];
