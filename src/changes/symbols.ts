@@ -1,7 +1,8 @@
 /** What became of the declarations of a patch, and how a person would say it. */
 
+import { contains } from "../base/text.js";
 import { roleOf } from "../config/roles.js";
-import { hasFlag } from "../model/facts.js";
+import { hasFlag, isData } from "../model/facts.js";
 import type { Cause } from "../model/report.js";
 import type { Resolver } from "../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
@@ -39,10 +40,13 @@ export function fateOf({ kind, after, isProved }: SymbolChange): string {
 }
 
 /** Its file, or where that is the same, its name in full. */
-export const newPlaceOf = (before: CodeSymbol, after: CodeSymbol): string =>
-  after.path === before.path && after.qualifiedName !== before.qualifiedName
-    ? `\`${after.qualifiedName}\``
-    : after.path;
+export function newPlaceOf(before: CodeSymbol, after: CodeSymbol): string {
+  const [was, is] = [before, after].map((each) => {
+    const holder = holderOf(each);
+    return holder ? `${holder.qualifiedName}.${each.name}` : each.qualifiedName;
+  });
+  return after.path === before.path && was !== is ? `\`${is}\`` : after.path;
+}
 
 function summaryOf({ kind, before, after, isProved }: Omit<SymbolChange, "cause">): string {
   const subject = before ?? after;
@@ -93,6 +97,19 @@ export function editAt(file: SourceFile, offset: number): Cause {
 
 const isInTests = ({ path }: CodeSymbol): boolean => roleOf(path, true) === "test";
 
+/** The field or variable through which alone a member of an unnamed type is reached, as `at` is in `struct { int x; } at`. */
+function holderOf({ owner, file, isMember }: CodeSymbol): CodeSymbol | undefined {
+  if (!isMember || owner?.name !== "" || !file.language.traits.preprocessor) return undefined;
+  if (hasFlag(owner.declaration, "transparent")) return holderOf(owner);
+  const { scope, start } = owner.declaration;
+  return file.declaredIn(scope).find(({ declaration }) => isData(declaration) && contains(declaration.extent, start));
+}
+
+function hasOtherHolder({ successors }: Pairing, old: CodeSymbol, fresh: CodeSymbol): boolean {
+  const [was, is] = [holderOf(old), holderOf(fresh)];
+  return (was && successors.get(was)) !== is;
+}
+
 export function compareSymbols(
   base: Resolver,
   head: Resolver,
@@ -107,7 +124,9 @@ export function compareSymbols(
     if (!fresh) return [symbolChange("removed", old, undefined)];
     const { language } = old.file;
     const hasOtherOwner =
-      pairing.ownerNameAfter(old) !== (fresh.owner?.qualifiedName ?? "") || leavesLivingNamespace(head, old, fresh);
+      pairing.ownerNameAfter(old) !== (fresh.owner?.qualifiedName ?? "") ||
+      leavesLivingNamespace(head, old, fresh) ||
+      hasOtherHolder(pairing, old, fresh);
     const isTopLevel = !old.isMember && old.kind !== "namespace";
     const hasOtherModule =
       isTopLevel && base.modules(language).idOf(old.path) !== head.modules(language).idOf(fresh.path);

@@ -9,8 +9,10 @@ import { nominal } from "../semantics/types/generics.js";
 
 export const lostGrants = (context: Context): Unchecked[] => [...ofTypes(context), ...ofHeaders(context)];
 
-const directivesOf = ({ facts, lines }: SourceFile): string[] =>
-  facts.wildcards.flatMap((each) => (each.exported && each.scope === 0 ? lines.slice(each) : []));
+const directivesOf = (file: SourceFile): string[] => [
+  ...file.facts.wildcards.flatMap((each) => (each.exported && each.scope === 0 ? file.lines.slice(each) : [])),
+  ...file.declaredIn(0).flatMap(({ kind, text }) => (kind === "import" && text.startsWith("using std::") ? text : [])),
+];
 
 /** A header's `using namespace` serves all that include it, and a dependency's namespace may hold any name. */
 function ofHeaders({ head, patch, graph }: Context): Unchecked[] {

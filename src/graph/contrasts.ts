@@ -83,9 +83,12 @@ export function contrastOf(
     const why = `it was taken as ${types.show(oldTarget)}, which is not ${types.show(target)}`;
     if (implied && types.fit(implied, target).is === "no") return { ...found, after: { ...after, fit: no(why) } };
   }
-  // With the same types on both sides, it is the target that now asks for more.
-  if (isEnforced && isFlow(demand) && before?.fit.is === "yes" && !differs.includes(true))
-    return { ...found, doubt: after.fit.why };
+  if (isEnforced && before?.fit.is === "yes" && !differs.includes(true)) {
+    // With the same types on both sides, it is the target that now asks for more, or the operator that is gone.
+    if (isFlow(demand)) return { ...found, doubt: after.fit.why };
+    if (demand.kind === "operation" && /^(removed|renamed)$/.test(fed.change.kind))
+      return { ...found, doubt: "an overload that we cannot see may serve it" };
+  }
   // A value may become narrower and a target wider, whatever stands on the other side.
   const drifts = news.map((type, at) => {
     const old = olds[at] ?? UNKNOWN_TYPE;

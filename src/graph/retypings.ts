@@ -12,6 +12,7 @@ import type { Twins } from "../changes/twins.js";
 import { hasFlag, isCallable, isData, isType, type Obligation, type Reference } from "../model/facts.js";
 import { symbolsOf } from "../semantics/names/binding.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
+import { parameterType } from "../semantics/types/applications.js";
 import { dutiesOf } from "../semantics/types/contracts.js";
 import { casesOf, sealedParentsOf, variantsOf } from "../semantics/types/coverage.js";
 import { nominal } from "../semantics/types/generics.js";
@@ -61,13 +62,7 @@ class Retypings implements Sources {
     if (before?.kind === "method" && before.file.language.traits.interfaces === "implicit" && kind !== "edited")
       yield this.interfacesWith(before, change);
     if ((after ?? before)?.file.language.checker) return;
-    const holder = before?.isMember && before.owner && patch.successorOf(before.owner);
-    if (
-      holder &&
-      (kind === "removed" || kind === "renamed") &&
-      holder.file.language.traits.protocolMembers?.test(before.name)
-    )
-      yield* this.reshape(holder, change);
+    for (const operand of this.operandsLosing(change)) yield* this.reshape(operand, change);
     for (const overload of this.overloadsLeftBy(change)) yield* this.follow(overload, change);
     if (!after) return;
     const contract = this.lambdaTypeChangedBy(change);
@@ -95,6 +90,23 @@ class Retypings implements Sources {
       after.kind === "alias" && owner?.kind === "extension" && this.trees.head.hierarchy.extended(owner);
     if (implementer && !implementer.isStandard) yield* this.follow(implementer, change);
     yield* this.follow(after, change);
+  }
+
+  /** The types that a special method or an operator served, which code calls without naming it. */
+  private operandsLosing({ kind, before }: SymbolChange): CodeSymbol[] {
+    const { base, patch } = this.trees;
+    const isLost = kind === "removed" || kind === "renamed";
+    if (!isLost || !before?.file.language.traits.protocolMembers?.test(before.name)) return [];
+    // A friend that takes its place is declared only where it is defined.
+    const isHeir = ({ kind, after }: SymbolChange) =>
+      kind === "added" && after?.name === before.name && !after.isMember;
+    if (before.file.language.traits.friends && patch.symbols.some(isHeir)) return [];
+    const taken = () =>
+      (before.declaration.parameters ?? []).flatMap((parameter) => {
+        const type = base.types.settle(before.file, parameterType(base, before, parameter));
+        return type.kind === "named" ? type.symbol : [];
+      });
+    return (before.isMember && before.owner ? [before.owner] : taken()).flatMap((old) => patch.successorOf(old) ?? []);
   }
 
   /** The uses of a struct whose values could be compared until one of its fields changed. */

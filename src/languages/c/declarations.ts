@@ -18,7 +18,7 @@ import {
   readTypeDeclarator,
   withoutTemplateArguments,
 } from "./declarators.js";
-import { CFunctions, hasKeyword } from "./functions.js";
+import { CFunctions, DEFINITION, hasKeyword } from "./functions.js";
 import type { TokenList } from "./tokens.js";
 import { boundAs } from "./types.js";
 
@@ -216,6 +216,7 @@ export abstract class CDeclarations extends CFunctions {
     const own = out.facts.declarations.slice(first).filter(({ scope }) => scope === out.scope);
     const type = out.declarationAt(out.scopeAt().owner ?? first);
     mergeConstTwins(own);
+    if (!own.some(isDeletedSpecial)) type.form?.grants?.push("its implied constructors and assignment");
     if (own.some(({ flags }) => flags?.includes("abstract"))) type.flags = [...(type.flags ?? []), "abstract"];
   }
 
@@ -236,6 +237,9 @@ export abstract class CDeclarations extends CFunctions {
       own.form = { ...own.form, undeduced: undeducedIn(code, node, names, own.end) };
   }
 }
+
+const isDeletedSpecial = ({ kind, name, form }: Declaration): boolean =>
+  (kind === "constructor" || name === "operator=") && form?.grants?.includes(DEFINITION) === false;
 
 const isIndirection = ({ form }: Layer) => form === "pointer" || form === "array";
 

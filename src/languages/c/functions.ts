@@ -6,6 +6,9 @@ import { type Declarator, lastPart, qualifiersOf, withoutTemplateArguments } fro
 import { CExpressions } from "./expressions.js";
 import { UNNAMED } from "./tokens.js";
 
+/** What a member has unless it is `= delete`. */
+export const DEFINITION = "the definition";
+
 export const hasKeyword = (node: SyntaxNode, keyword: string): boolean =>
   node.all.some((child) => child.role === undefined && child.end - child.start < 16 && child.text === keyword);
 
@@ -161,7 +164,7 @@ export abstract class CFunctions extends CExpressions {
 
   private grantsOf(method: SyntaxNode, callable: SyntaxNode, isConstructor: boolean): string[] {
     const grants = {
-      "the definition": !this.endsWith(method, "delete"),
+      [DEFINITION]: !this.endsWith(method, "delete"),
       "the implicit conversion":
         isConstructor && !hasKeyword(method, "explicit") && callable.field("parameters")?.children.length,
     };

@@ -47,8 +47,12 @@ export abstract class GoExpressions extends GoTypes {
         this.out.operate(node, "assert", operand, type);
         return type;
       }
-      case "composite_literal":
-        return this.literal(node.field("body"), this.type(node.field("type")), node);
+      case "composite_literal": {
+        const type = this.type(node.field("type"));
+        const named = type.kind === "instance" ? this.out.referenceOf(type.of) : undefined;
+        if (named) named.form = { ...named.form, isInstantiated: true };
+        return this.literal(node.field("body"), type, node);
+      }
       case "parenthesized_expression":
       case "variadic_argument":
         return this.visit(node.children[0]);

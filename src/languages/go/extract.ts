@@ -189,11 +189,11 @@ class GoStatements extends GoExpressions {
     const receiver = node.field("receiver")?.children[0];
     const type = baseNameOf(receiver?.field("type"));
     if (!receiver || !type) return;
-    const index = this.out.declare(type, { kind: "extension", extent: node, value: this.out.refer(type) });
+    const variables = type.parent?.field("type_arguments")?.children ?? [];
+    const value = this.out.refer(type, { form: { typeArguments: variables.length } });
+    const index = this.out.declare(type, { kind: "extension", extent: node, value });
     this.out.within("members", node, index, () => {
-      for (const name of type.parent?.field("type_arguments")?.children ?? []) {
-        this.out.declare(name, { kind: "type-parameter" });
-      }
+      for (const name of variables) this.out.declare(name, { kind: "type-parameter" });
       this.functionDeclaration(node, receiver);
     });
   }

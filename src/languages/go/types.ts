@@ -176,6 +176,7 @@ export abstract class GoTypes {
       extent: node,
       visibility: visibilityOf(name),
       form: {
+        sort: type.type === "interface_type" ? "interface" : undefined,
         typeArguments: (node.field("type_parameters")?.children ?? []).flatMap((group) => group.fields("name")).length,
       },
       typeText: /^(struct|interface)_type$/.test(type.type) ? undefined : typeTextOf(type),

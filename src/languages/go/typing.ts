@@ -255,9 +255,14 @@ function receiverFits({ declaration, owner }: TypeSymbol, { holders: [holder], r
     : YES;
 }
 
+const literalFits = ({ declaration }: TypeSymbol, { reference }: Usage): Fit =>
+  reference.form?.isInstantiated && declaration.form?.sort === "interface"
+    ? no("is an interface, and has no literal")
+    : YES;
+
 export const goTyping: Typing = {
   admits: (symbol, usage) =>
-    allOf([typeArgumentsFit, writeFits, constantFits, receiverFits].map((fits) => fits(symbol, usage))),
+    allOf([typeArgumentsFit, writeFits, constantFits, receiverFits, literalFits].map((fits) => fits(symbol, usage))),
   builtins: new Set([...NUMBER_TYPES, ...wordSet("string bool any slice array map chan <-chan chan<- ...")]),
   synonyms: new Map([
     ["byte", "uint8"],

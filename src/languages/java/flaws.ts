@@ -13,6 +13,7 @@ export const flawsOf = (path: string, text: string, facts: FileFacts): Flaw[] =>
   ...misfiledTypes(path, text, facts),
   ...misnamedConstructors(facts),
   ...instanceUses(facts),
+  ...outerInstanceUses(facts),
   ...unsetFields(text, facts),
 ];
 
@@ -52,6 +53,8 @@ function misnamedConstructors({ declarations, scopes, errors }: FileFacts): Flaw
   });
 }
 
+const needsInstance = (each: Declaration): boolean => /^(method|field)$/.test(each.kind) && !hasFlag(each, "static");
+
 /** A supertype may have a static overload, so the use of a method counts only where there is none. */
 function instanceUses(facts: FileFacts): Flaw[] {
   const { declarations, references, scopes } = facts;
@@ -62,10 +65,34 @@ function instanceUses(facts: FileFacts): Flaw[] {
     const alike = (byName.get(name) ?? []).filter((each) => isCallable(each) === (space === "method"));
     const members = alike.filter((each) => each.scope === method.scope);
     const mayInherit = space === "method" && declarations[scopes[method.scope]?.owner ?? -1]?.supertypes?.length;
-    const needsInstance = (each: Declaration) => /^(method|field)$/.test(each.kind) && !hasFlag(each, "static");
     if (mayInherit || members.length === 0 || !members.every(needsInstance)) return [];
     if (alike.some((each) => each !== method && contains(method.extent, each.start))) return [];
     return { start, end, message: `\`${name}\` is not \`static\`, and \`${method.name}\` is`, help: NO_INSTANCE.help };
+  });
+}
+
+/** A nested class that is `static` has no instance of the class around it. One with a supertype may inherit the name. */
+function outerInstanceUses({ declarations, references, scopes }: FileFacts): Flaw[] {
+  const isDetached = ({ form, scope, supertypes }: Declaration) =>
+    form?.sort === "class" && scopes[scope]?.kind === "members" && !supertypes?.length;
+  const detached = declarations.filter(isDetached);
+  const byName = groupBy(detached.length > 0 ? declarations : [], ({ name }) => name);
+  return references.flatMap(({ name, receiver, space, start, end }) => {
+    const nested =
+      receiver || space === "type" ? undefined : detached.findLast(({ extent }) => contains(extent, start));
+    const alike = nested ? (byName.get(name) ?? []).filter((each) => isCallable(each) === (space === "method")) : [];
+    const members = alike.filter(({ scope }) => scope === nested?.scope);
+    const isOwn = (each: Declaration) => nested && contains(nested.extent, each.start);
+    const isHeir = (each: Declaration) => each.supertypes?.length && isOwn(each) && contains(each.extent, start);
+    if (members.length === 0 || !members.every(needsInstance) || alike.some(isOwn) || declarations.some(isHeir))
+      return [];
+    return {
+      start,
+      end,
+      message: `\`${name}\` is not \`static\`, and \`${nested?.name}\` is`,
+      help: NO_INSTANCE.help,
+      needsTwin: true,
+    };
   });
 }
 

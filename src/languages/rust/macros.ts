@@ -264,6 +264,7 @@ export function readMacroRules(reader: Reader, item: Attributed, name: SyntaxNod
     const matcher = rule.field("left")?.text.slice(1, -1);
     return matcher === undefined ? [] : `the rule \`(${withoutSpace(matcher).replace(/\$\w+:/g, "$$")})\``;
   });
+  if (item.has("macro_export")) grants.push("`#[macro_export]`");
   const index = declareItem(reader, item, name, { kind: "macro", visibility: undefined, form: { grants } });
   reader.macroDepth += 1;
   reader.out.within("block", item.node, index, () => {

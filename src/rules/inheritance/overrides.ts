@@ -17,8 +17,12 @@ export interface Override {
 
 const known = new WeakMap<Context, Override[]>();
 
+/** A trait's associated types and constants are implemented as its methods are. */
+const isAssociated = ({ kind, file }: CodeSymbol) =>
+  (kind === "alias" || kind === "constant") && file.language.traits.importsTraits === true;
+
 const isMethod = (symbol: CodeSymbol) =>
-  symbol.isMember && symbol.kind !== "constructor" && isCallable(symbol.declaration);
+  symbol.isMember && symbol.kind !== "constructor" && (isCallable(symbol.declaration) || isAssociated(symbol));
 
 /** The methods whose own name or whose parent's the patch changed. */
 export function affectedOverrides(context: Context): Override[] {
@@ -32,15 +36,12 @@ export function affectedOverrides(context: Context): Override[] {
       const methods = file.symbols.filter(
         (symbol) => isMethod(symbol) && symbol.owner?.declaration.supertypes?.length && isAffected(symbol),
       );
-      return methods.map((method) => {
+      return methods.flatMap((method) => {
         const [inherited, old] = [head.hierarchy.inherited(method), patch.predecessorOf(method)];
-        return {
-          method,
-          inherited,
-          parents: symbolsOf(inherited).filter(isMethod),
-          was: old && coupleInBase(context, old),
-          isNew: !old,
-        };
+        const was = old && coupleInBase(context, old);
+        // The stubs of standard traits leave these out.
+        if (isAssociated(method) && !was) return [];
+        return { method, inherited, parents: symbolsOf(inherited).filter(isMethod), was, isNew: !old };
       });
     }),
   );

@@ -1,10 +1,11 @@
 import { folderOf, isInside, nameOf } from "../../base/paths.js";
-import { mentions, type Span } from "../../base/text.js";
+import { mentions, occurrences, type Span } from "../../base/text.js";
+import type { SymbolChange } from "../../changes/patch.js";
 import { fateOf } from "../../changes/symbols.js";
 import { CERTAIN } from "../../model/certainty.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
-import { defineRule } from "../rule.js";
+import { defineRule, type Proposal } from "../rule.js";
 import { proposeFor } from "./mention-search.js";
 
 const FIXTURE = /@(pytest(_asyncio)?\.)?(yield_)?fixture\b/;
@@ -16,7 +17,9 @@ const BUILT_IN =
 export const staleFixtureRequest = defineRule({
   id: "stale-fixture-request",
   summary: "A test asks for a pytest fixture that the patch renamed, removed or moved out of its reach.",
-  details: ["It reads a test's parameters, `usefixtures` and `getfixturevalue`."],
+  details: [
+    "It reads a test's parameters, `usefixtures` and `getfixturevalue`. It also finds a `parametrize` that names a parameter which its test lost.",
+  ],
   limits:
     "Fixtures of installed plugins are not known, so a request for a removed fixture with a one-word name is only suspected.",
   mend: "Ask for the fixture by its new name, or move it to a `conftest.py` above the test.",
@@ -33,6 +36,7 @@ export const staleFixtureRequest = defineRule({
   *check({ head, patch }) {
     for (const change of patch.symbols) {
       const { kind, before, after, cause } = change;
+      yield* unclaimedValues(head, change);
       if (!before || !/^(removed|renamed|moved)$/.test(kind) || !isFixture(before) || BUILT_IN.test(before.name))
         continue;
       const { name } = before;
@@ -59,6 +63,32 @@ export const staleFixtureRequest = defineRule({
     }
   },
 });
+
+/** pytest refuses to collect a test that is parametrised over a name which neither it nor a fixture takes. */
+function* unclaimedValues(head: Resolver, { kind, before, after, cause }: SymbolChange): Iterable<Proposal> {
+  if (kind !== "signature" || !before || !after?.path.endsWith(".py")) return;
+  const { file, declaration } = after;
+  const marks = file
+    .referencesTo("parametrize")
+    .filter(({ start }) => start >= declaration.extent.start && start < declaration.start);
+  for (const { name } of marks.length > 0 ? (before.declaration.parameters ?? []) : []) {
+    const takesIt = (symbol: CodeSymbol) => symbol.declaration.parameters?.some((each) => each.name === name);
+    const hasUse = (other: SourceFile) =>
+      other.symbols.some(
+        (each) => (each.name === name || takesIt(each)) && each.kind !== "parameter" && isFixture(each),
+      );
+    if (takesIt(after) || filesMentioning(head, name).some(hasUse)) continue;
+    for (const names of marks.flatMap(({ call }) => call?.arguments[0] ?? [])) {
+      const [at] = occurrences(file.lines.slice(names), name);
+      if (!at) continue;
+      yield proposeFor({ path: file.path, start: names.start + at.start, end: names.start + at.end }, CERTAIN, {
+        message: `\`${after.name}\` no longer takes \`${name}\``,
+        help: "name the parameter as the test does, or remove it with its values",
+        cause,
+      });
+    }
+  }
+}
 
 /** Where tests ask for a declaration as a fixture. Nothing if it is none. */
 export const fixtureRequestsOf = (resolver: Resolver, symbol: CodeSymbol): { file: SourceFile; start: number }[] =>

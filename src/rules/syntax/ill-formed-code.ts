@@ -42,7 +42,7 @@ export const illFormedCode = defineRule({
     "| Language | Refuses |",
     "|---|---|",
     "| Go | An unused import or local, a missing `return` or one without its values, a `:=` with nothing new, a second declaration, a file in another package than its folder, a package that is called by its old name, an import from another's `internal` |",
-    "| Java | A second declaration, a public type in a file of another name, a constructor of another name than its class, `this` or an instance member in a static method, a `final` field that a constructor leaves unset |",
+    "| Java | A second declaration, a public type in a file of another name, a constructor of another name than its class, `this` or an instance member in a static method or class, a `final` field that a constructor leaves unset |",
     "| Python | `await` outside an `async def`, a use at run time of what is now imported only under `TYPE_CHECKING`, a use at import time before the definition |",
     "| TypeScript | `await` outside an `async` function, a second `const`, `let` or import of a name, a declaration beside the import of its like, a value that is now imported with `type`, a use at load time before a `const`, `let` or `class`, a subclass's constructor without `super` |",
     "| JavaScript | The same, and it suspects `require`, `module.exports` and `__dirname` in a file that became an ES module |",

@@ -24,7 +24,9 @@ export const mismatchedOperand = defineRule({
       if (demand.kind !== "operation" && demand.kind !== "call") continue;
       const isAllowedBelow = demand.kind === "operation" && subclassMayAllow(context, file, after.types[0]);
       if (isAllowedBelow && context.graph.twinsOf(file)?.isWritten(contrast.span.start) !== false) continue;
-      const now = `an operand is now ${changed ? context.head.types.in(file).show(changed) : "of another type"}`;
+      const now = changed
+        ? `an operand is now ${context.head.types.in(file).show(changed)}`
+        : `no operator is seen to serve this, since the patch ${contrast.change.cause.summary}`;
       yield {
         ...placeOf(isAllowedBelow ? { ...contrast, doubt: contrast.doubt ?? "a subclass may allow it" } : contrast),
         message: (after.fit.is === "no" && after.fit.why) || now,

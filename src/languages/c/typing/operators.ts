@@ -157,10 +157,19 @@ const isCharacters = (type: Type): boolean =>
   /^string(_view)?$/.test(standardName(type)) ||
   (isPointer(type) && (isBuiltin(argumentOf(type, 0), "char") || !isKnown(argumentOf(type, 0))));
 
+/** Whether an overload in sight may serve. Since C++20, `<=>` serves every comparison, and `==` serves `!=`, either way round. */
+const isCompared = (operator: string, left: Type, right: Type, types: TypeQueries): boolean =>
+  (/^[=!]=$/.test(operator) ? [operator, "<=>", "=="] : [operator, "<=>"]).some((other) =>
+    [[left, right] as const, [right, left] as const].some(
+      ([a, b]) => (isClass(a) && byMember(a, other, [b], types)) || byFreeFunction(other, [a, b], types),
+    ),
+  );
+
 function onClasses(operator: string, left: Type, right: Type, types: TypeQueries): Type {
   const own = isClass(left) ? byMember(left, operator, [right], types) : undefined;
   if (own) return own;
   const both = [left, right];
+  if (COMPARISONS.has(operator) && both.every(isKnown) && isCompared(operator, left, right, types)) return BOOL;
   const isStream = operator === "<<" || operator === ">>";
   const mayBeFree = (type: Type) => (isKnown(type) ? mayOverload(type, operator, types) || isEnum(type) : true);
   if (
