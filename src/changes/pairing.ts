@@ -42,6 +42,8 @@ export class Pairing {
   private readonly taken = new Set<CodeSymbol>();
   /** The new qualified names of renamed owners. */
   private readonly newNames = new Map<string, string>();
+  /** Macros whose name another definition keeps, each with that one. */
+  private readonly outlived: [CodeSymbol, CodeSymbol][] = [];
   private readonly tokens = new Map<CodeSymbol, string[]>();
 
   constructor(
@@ -58,6 +60,7 @@ export class Pairing {
       this.pairByLikeness(old, fresh);
     }
     this.pairByLikeness(this.before, this.after);
+    for (const [old, survivor] of this.outlived) if (!this.successors.has(old)) this.pair(old, survivor);
   }
 
   /** The qualified name that the owner of a base declaration has in the head. */
@@ -99,7 +102,8 @@ export class Pairing {
           if (!withinFile && likeness < 0.3 && !isDistinctive(old.name) && !old.owner) return [];
           const agreement =
             2 * Number(kindGroup(old) === kindGroup(fresh)) + Number(signatureText(old) === signatureText(fresh));
-          return [{ old, fresh, score: likeness + agreement }];
+          const isUnmoved = withinFile && this.fileAtBase(old.path)?.diff.headLine(old.line) === fresh.line;
+          return [{ old, fresh, score: likeness + agreement + Number(isUnmoved) / 8 }];
         }),
       );
       this.pairBest(candidates);
@@ -107,9 +111,12 @@ export class Pairing {
       const [survivor] = withinFile
         ? namesakes.filter((fresh) => isData(fresh.declaration) || fresh.kind === "macro")
         : [];
-      if (survivor)
-        for (const old of group)
-          if (!this.successors.has(old) && !isCallable(old.declaration)) this.pair(old, survivor);
+      if (!survivor) continue;
+      for (const old of group.filter((each) => !this.successors.has(each) && !isCallable(each.declaration))) {
+        // One branch of an `#if` may have renamed its own.
+        if (old.kind === "macro") this.outlived.push([old, survivor]);
+        else this.pair(old, survivor);
+      }
     }
   }
 

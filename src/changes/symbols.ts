@@ -99,7 +99,7 @@ const isInTests = ({ path }: CodeSymbol): boolean => roleOf(path, true) === "tes
 
 /** The field or variable through which alone a member of an unnamed type is reached, as `at` is in `struct { int x; } at`. */
 function holderOf({ owner, file, isMember }: CodeSymbol): CodeSymbol | undefined {
-  if (!isMember || owner?.name !== "" || !file.language.traits.preprocessor) return undefined;
+  if (!isMember || owner?.name !== "") return undefined;
   if (hasFlag(owner.declaration, "transparent")) return holderOf(owner);
   const { scope, start } = owner.declaration;
   return file.declaredIn(scope).find(({ declaration }) => isData(declaration) && contains(declaration.extent, start));

@@ -89,6 +89,9 @@ export class SiteFinder {
     const names = touched
       ? new Set([...this.wordsIn(file), ...namesLostBy(twins), ...this.methodsLostBy(twins)])
       : this.wordsIn(file);
+    // What it used by any name may be closed to other packages.
+    if (touched && file.language.traits.packagesSpanFiles && this.leavesItsPackage(twins.before, file))
+      return file.written;
     const losesScope = touched && (losesWildcard(twins.before, file) || this.leavesItsPackage(twins.before, file));
     const anyImportMayBreak = touched && (editsManifest || touched.basePath !== touched.headPath);
 

@@ -56,6 +56,8 @@ export interface ModuleSystem {
   resolve(specifier: string, from: string): ModuleLookup;
   /** What identifies the module of a file. A declaration whose file gets another id has moved. */
   idOf(path: string): string;
+  /** Whether only some builds compile a file, so that another may declare the same names for the rest. */
+  isForSomeBuilds?(path: string): boolean;
   /** A module that is a member of another by its place in the tree. */
   submodule?(module: Module, name: string, from: string): Module | undefined;
   /** The file that declares this member of a module in a language that we do not read, as Kotlin is beside Java. */

@@ -153,6 +153,7 @@ export function goModules(project: Project): ModuleSystem {
       const list = new RegExp(String.raw`\b${type}\{(?!\s*(\}|\w+:))|\]\*?(\w+\.)?${type}\{`);
       return tree.searchWhere(type, (path) => path.endsWith(".go")).filter((path) => list.test(tree.text(path) ?? ""));
     },
+    isForSomeBuilds: (path) => headerOf(path).constraint !== "",
     strangersTo: importGraph(tree, importPathOf),
     idOf: (path) => folderOf(path) + (isTest(path) && headerOf(path).name.endsWith("_test") ? "_test" : ""),
     ambientFiles: (from, name) => [

@@ -3,6 +3,7 @@ import { hasFlag } from "../../model/facts.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { unproven } from "../causes.js";
 import { defineRule } from "../rule.js";
+import { buildTwinsLeftBehind } from "./build-twins.js";
 import { partsLeftBehind } from "./parts.js";
 
 const isConditional = (symbol: CodeSymbol | undefined): boolean =>
@@ -21,6 +22,8 @@ export const mismatchedTwin = defineRule({
   summary: "One of several declarations that make one thing was renamed or retyped, and another was not.",
   details: [
     "They are the `#[cfg]` items of one name and signature in one file, a getter and its setter, an implementation and its overload signatures, or a template and its specialisations.",
+    "",
+    "So are Go's files for each system, the branches of an `#if`, and Python's `def` in each branch, where code for all of them uses the name. Of those, a rename and a new number of parameters are followed.",
   ],
   limits: "It is confirmed only where a compiler refuses what is left.",
   mend: "Make the same edit in the twin.",
@@ -34,10 +37,9 @@ export const mismatchedTwin = defineRule({
   *check(context) {
     const { patch } = context;
     for (const change of patch.symbols) {
-      yield* partsLeftBehind(context, change);
+      yield* [...partsLeftBehind(context, change), ...buildTwinsLeftBehind(context, change)];
       const { kind, before, after, cause } = change;
       if (!before || !after || before.kind === "import" || outlineOf(before) === outlineOf(after)) continue;
-      // A preprocessor's branches are compared with their prototypes.
       if (!isConditional(before) || !isConditional(after) || before.file.language.traits.preprocessor) continue;
       const isAsBefore = (twin: CodeSymbol) => outlineOf(twin) === outlineOf(before);
       const twins = before.file.named(before.name).filter((other) => areTwins(before, other) && isAsBefore(other));

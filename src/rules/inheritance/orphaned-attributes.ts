@@ -1,6 +1,7 @@
 /** Where a subclass overrides an attribute just by setting it, nothing tells it that the attribute has a new name. */
 
 import { displayName, fateOf } from "../../changes/symbols.js";
+import { hasFlag } from "../../model/facts.js";
 import { unproven } from "../causes.js";
 import type { Context, Proposal } from "../rule.js";
 
@@ -8,7 +9,8 @@ export function* orphanedAttributes(context: Context): Iterable<Proposal> {
   const { head, patch, graph } = context;
   for (const change of patch.symbols) {
     const { kind, before, after, cause } = change;
-    if (kind !== "renamed" || before?.kind !== "field" || after?.owner?.kind !== "class") continue;
+    const isAttribute = before && (before.kind === "field" || hasFlag(before.declaration, "property"));
+    if (kind !== "renamed" || !isAttribute || after?.owner?.kind !== "class") continue;
     const { dynamic, structuralTypes } = after.file.language.traits;
     for (const field of dynamic || structuralTypes ? graph.files.flatMap((file) => file.named(before.name)) : []) {
       const { owner, path, declaration } = field;
@@ -22,7 +24,7 @@ export function* orphanedAttributes(context: Context): Iterable<Proposal> {
         message: `\`${field.name}\` no longer overrides anything: \`${displayName(before)}\` was ${fateOf(change)}`,
         help: `rename it to \`${after.name}\``,
         cause,
-        doubt: unproven("it may be of use on its own"),
+        doubt: unproven(hasFlag(after.declaration, "abstract") ? undefined : "it may be of use on its own"),
         isGeneral: true,
         weight: 0.85,
       };

@@ -36,10 +36,13 @@ function groupsAround({ lines: { text } }: SourceFile, offset: number): Group[] 
 }
 
 /** Whether two declarations stand in different branches of one `#if`, so that no build has both. */
-export function areExclusive(a: CodeSymbol, b: CodeSymbol): boolean {
-  if (a.file !== b.file) return false;
-  const others = groupsAround(b.file, b.declaration.start);
-  return groupsAround(a.file, a.declaration.start).some(({ lines }, depth) => {
+export const areExclusive = (a: CodeSymbol, b: CodeSymbol): boolean =>
+  a.file === b.file && isApartFrom(a, b.declaration.start);
+
+/** The same of a declaration and a place in its file. */
+export function isApartFrom({ file, declaration }: CodeSymbol, offset: number): boolean {
+  const others = groupsAround(file, offset);
+  return groupsAround(file, declaration.start).some(({ lines }, depth) => {
     const other = others[depth]?.lines;
     return other?.[0]?.start === lines[0]?.start && other?.length !== lines.length;
   });

@@ -289,8 +289,9 @@ export class ScopeLookup implements Scopes {
   private collect(paths: readonly string[], namespace: string[], query: Query, found: CodeSymbol[]): CodeSymbol[] {
     const { openNamespaces, preprocessor } = query.from.language.traits;
     // Headers for different targets may each define a type, and then none of them is the one.
-    const settles = ({ declaration }: CodeSymbol) =>
+    const settles = ({ declaration, path }: CodeSymbol) =>
       !hasFlag(declaration, "forward") &&
+      !this.resolver.modules(query.from.language).isForSomeBuilds?.(path) &&
       !(openNamespaces && isType(declaration)) &&
       (declaration.kind === "namespace" ||
         !(hasFlag(declaration, "conditional") || (isCallable(declaration) && query.from.language.traits.overloads)));
