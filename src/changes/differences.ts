@@ -89,6 +89,12 @@ const supertypeNames = (symbol: CodeSymbol) => namesOf(symbol, symbol.declaratio
 
 export const opennessOf = ({ declaration }: CodeSymbol): number => OPENNESS.indexOf(declaration.visibility ?? "public");
 
+/** Where a condition is an attribute of the declaration, one that it gains hides it from some builds. */
+export const isNewlyGated = (before: CodeSymbol, after: CodeSymbol): boolean =>
+  after.file.facts.conditionalCode !== undefined &&
+  hasFlag(after.declaration, "conditional") &&
+  !hasFlag(before.declaration, "conditional");
+
 export function differences(before: CodeSymbol, after: CodeSymbol, hasMoved: boolean): SymbolChangeKind[] {
   const is = opennessOf(after);
   const isNarrower = is < opennessOf(before);
@@ -104,7 +110,7 @@ export function differences(before: CodeSymbol, after: CodeSymbol, hasMoved: boo
         isType(after.declaration) &&
         (before.kind === "alias") !== (after.kind === "alias")),
     "export-dropped": isNarrower && is === 0,
-    visibility: isNarrower && is !== 0,
+    visibility: (isNarrower && is !== 0) || isNewlyGated(before, after),
     supertypes: supertypeNames(before).join() !== supertypeNames(after).join(),
   };
   const kinds = (Object.keys(found) as SymbolChangeKind[]).filter((kind) => found[kind]);

@@ -6,7 +6,7 @@ import { hasFlag, isData } from "../model/facts.js";
 import type { Cause } from "../model/report.js";
 import type { Resolver } from "../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
-import { differences } from "./differences.js";
+import { differences, isNewlyGated } from "./differences.js";
 import { leavesLivingNamespace } from "./living-namespaces.js";
 import type { Pairing } from "./pairing.js";
 import type { FileChange, Patch, SymbolChange, SymbolChangeKind } from "./patch.js";
@@ -61,7 +61,9 @@ function summaryOf({ kind, before, after, isProved }: Omit<SymbolChange, "cause"
     case "supertypes":
       return `changed the ${kind} of ${name}`;
     case "visibility":
-      return `made ${name} ${after?.declaration.visibility}`;
+      return before && after && isNewlyGated(before, after)
+        ? `left ${name} out of some builds`
+        : `made ${name} ${after?.declaration.visibility}`;
     case "export-dropped":
       return `stopped exporting ${name}`;
     default:
@@ -133,9 +135,12 @@ export function compareSymbols(
     // A package's tests are part of it, and are seen only by each other.
     const joinsTests = language.traits.packagesSpanFiles === true && isInTests(fresh) && !isInTests(old);
     const isOnItsOwn = isTopLevel || old.owner?.kind === "extension";
-    return differences(old, fresh, hasOtherOwner || hasOtherModule || (joinsTests && isOnItsOwn)).map((kind) =>
-      symbolChange(kind, old, fresh),
-    );
+    const changesBuilds = old.path !== fresh.path && head.modules(language).isForSomeBuilds?.(fresh.path) === true;
+    return differences(
+      old,
+      fresh,
+      hasOtherOwner || hasOtherModule || ((joinsTests || changesBuilds) && isOnItsOwn),
+    ).map((kind) => symbolChange(kind, old, fresh));
   });
   const proved = provedRenames(base, head, patch, changes);
   return [

@@ -58,6 +58,8 @@ export interface ModuleSystem {
   idOf(path: string): string;
   /** Whether only some builds compile a file, so that another may declare the same names for the rest. */
   isForSomeBuilds?(path: string): boolean;
+  /** Whether a place in a file is sure to be compiled by every build of what the file `home` belongs to. */
+  isAlwaysBuilt?(path: string, offset: number, home: string): boolean;
   /** A module that is a member of another by its place in the tree. */
   submodule?(module: Module, name: string, from: string): Module | undefined;
   /** The file that declares this member of a module in a language that we do not read, as Kotlin is beside Java. */

@@ -143,6 +143,8 @@ export interface Typing {
   keysAreValues?(type: Type, key: string, types: TypeQueries): Fit;
   /** Whether values of a type can be compared, where that rests on its fields. */
   isComparable?(type: Type, types: TypeQueries): boolean;
+  /** Whether a standard type surely lacks a trait that can be derived. */
+  lacksTrait?(type: Type, trait: string): boolean;
   /** Where to look next for a member that a type lacks: what a pointer or a wrapper holds. */
   dereference?(type: Type, types: TypeQueries): Type | undefined;
   /** What is left of a value once it is awaited. */

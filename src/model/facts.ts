@@ -396,6 +396,8 @@ export interface FileFacts {
   unexpanded?: Span[];
   /** The words that such a macro is given, or has in its template, and may declare. */
   offers?: Offer[];
+  /** The code that only some builds compile, where a language marks it with attributes. */
+  conditionalCode?: Span[];
   givenKeys?: GivenKey[];
   flaws?: Flaw[];
   handlers?: Handler[];

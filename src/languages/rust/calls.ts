@@ -1,3 +1,4 @@
+import { contains } from "../../base/text.js";
 import { type Argument, type Call, type Expression, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, instanceOf, wordSet } from "../builder.js";
@@ -18,7 +19,7 @@ export function readCall(reader: Reader, node: SyntaxNode): Expression {
   const method = callee?.type === "field_expression" ? callee.field("field") : undefined;
   const receiver = method && reader.visit(callee?.field("value"));
   const of = !method
-    ? reader.visit(callee)
+    ? (ownConstructor(reader, callee) ?? reader.visit(callee))
     : /^[\d$]/.test(method.text)
       ? UNKNOWN
       : out.refer(plainName(method), { receiver, space: "method" });
@@ -33,6 +34,17 @@ export function readCall(reader: Reader, node: SyntaxNode): Expression {
   if (method.text === "push") settleLocal(reader, callee?.field("value"), external("Vec", values));
   if (!Object.hasOwn(METHODS, method.text)) return result;
   return out.operate({ start: method.start, end: node.end }, `.${method.text}`, receiver, result, ...values);
+}
+
+/** `Self(..)` calls the struct of its `impl` without spelling the name. That is sure to be in scope where the file declares it. */
+function ownConstructor({ out }: Reader, callee: SyntaxNode | undefined): Expression | undefined {
+  if (callee?.text !== "Self") return undefined;
+  const { declarations } = out.facts;
+  const holder = declarations.findLast(({ kind, extent }) => kind === "extension" && contains(extent, callee.start));
+  const isHere = declarations.some(
+    ({ kind, name, scope }) => kind === "class" && name === holder?.name && scope === holder.scope,
+  );
+  return holder && isHere ? out.refer({ ...callee.span, text: holder.name }, { space: "value" }) : undefined;
 }
 
 function readArguments(reader: Reader, list: SyntaxNode | undefined, callee: Expression): Argument[] {

@@ -3,6 +3,7 @@ import type { SyntaxNode } from "../../syntax/syntax.js";
 import { FactsBuilder } from "../builder.js";
 import { redeclarations } from "../flaws.js";
 import { Attributed, withAttributes } from "./attributes.js";
+import { conditionalCode } from "./conditions.js";
 import { CONTROL, tailOf } from "./control.js";
 import { readExpression } from "./expressions.js";
 import { readExternCrate, readModLine, readUse } from "./imports.js";
@@ -34,6 +35,7 @@ export function extractRust(text: string): FileFacts {
   const syntax = parseFile(text);
   const out = new FactsBuilder(syntax, text.length);
   new RustStatements(out, text).visit(syntax.root);
+  out.facts.conditionalCode = conditionalCode(syntax.root);
   if (syntax.errors.length === 0)
     for (const flaw of redeclarations(out.facts.declarations, (each) => keyOf(out.facts, each))) out.refuse(flaw, flaw);
   return out.finish();

@@ -4,6 +4,7 @@ import { escapeRegExp } from "../../base/text.js";
 import type { Visibility } from "../../model/facts.js";
 import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
 import { acquaintance } from "./acquaintance.js";
+import { alwaysBuilt } from "./conditions.js";
 import { memberGenerators } from "./generators.js";
 import { type Dependency, Manifests } from "./manifests.js";
 import { aliasesIn, mayStandAs, type Standing } from "./mentions.js";
@@ -21,7 +22,8 @@ const EXTERN_CRATE = /\bextern\s+crate\s+(\w+)(?:\s+as\s+(\w+))?/g;
 const moduleAt = (file: string | undefined): ModuleLookup =>
   file === undefined ? UNDECIDED : { kind: "module", module: { id: moduleIdOf(file), files: [file] } };
 
-export function rustModules({ tree }: Project): ModuleSystem {
+export function rustModules(project: Project): ModuleSystem {
+  const { tree } = project;
   const manifests = new Manifests(tree);
   const modules = new ModuleTree(tree, manifests);
   const externCrates = new Map<string, RegExpExecArray[]>();
@@ -143,6 +145,7 @@ export function rustModules({ tree }: Project): ModuleSystem {
       return ancestor(specifier === "self" ? 0 : specifier.split("::").length, from);
     },
     idOf: moduleIdOf,
+    isAlwaysBuilt: alwaysBuilt(project, modules),
     global(name, from) {
       const known = crateNamed(name, from);
       if (known) return known;

@@ -119,3 +119,17 @@ export function completed(type: Type, other: Type): Type {
   const isAlike = source !== other || (name !== "" && name === nameOf(other));
   return isAlike ? mapParts(type, (part, at) => completed(part, argumentsOf(source)[at] ?? part)) : type;
 }
+
+const UNORDERED = "HashMap HashSet";
+const LACKING: Readonly<Record<string, ReadonlySet<string>>> = {
+  Copy: wordSet(`${UNORDERED} &mut Arc Box BTreeMap BTreeSet Cow PathBuf Rc String Vec VecDeque`),
+  Eq: wordSet("f32 f64"),
+  Hash: wordSet(`${UNORDERED} f32 f64`),
+  Ord: wordSet(`${UNORDERED} f32 f64`),
+  PartialOrd: wordSet(UNORDERED),
+};
+
+export const lacksTrait = (type: Type, trait: string): boolean =>
+  !isOurs(type) &&
+  (LACKING[trait]?.has(nameOf(type)) ||
+    (/^(Option|Vec|Box|tuple|array)$/.test(nameOf(type)) && argumentsOf(type).some((part) => lacksTrait(part, trait))));

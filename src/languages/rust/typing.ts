@@ -5,7 +5,7 @@ import { converts } from "./conversions.js";
 import { DERIVATIONS } from "./derivations.js";
 import { admits } from "./forms.js";
 import { OPERATORS } from "./operators.js";
-import { dereference, enumOf, FLOATS, INFERRED, INTEGERS } from "./shapes.js";
+import { dereference, enumOf, FLOATS, INFERRED, INTEGERS, lacksTrait } from "./shapes.js";
 import { RUST_STUBS } from "./stubs.js";
 
 const lentBy = (stub: string, names: Iterable<string>) => [...names].map((name) => [name, stub] as const);
@@ -34,6 +34,7 @@ export const rustTyping: Typing = {
   isEnforced: () => true,
   converts,
   admits,
+  lacksTrait,
   operate: (operator, [first = UNKNOWN_TYPE, second = UNKNOWN_TYPE, ...others], types) =>
     (OPERATORS[operator] ?? DERIVATIONS[operator])?.(types, first, second, ...others) ?? UNKNOWN_TYPE,
   derivations: new Set(Object.keys(DERIVATIONS)),

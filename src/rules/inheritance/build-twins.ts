@@ -7,6 +7,7 @@ import { displayName, fateOf } from "../../changes/symbols.js";
 import type { Use } from "../../graph/schema.js";
 import { hasFlag, isRequired } from "../../model/facts.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
+import { sourcesMentioning } from "../../semantics/names/reach.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { unproven } from "../causes.js";
 import { areExclusive, isApartFrom } from "../names/c-conditions.js";
@@ -15,21 +16,26 @@ import type { Context, Proposal } from "../rule.js";
 const arityOf = ({ declaration: { parameters } }: CodeSymbol): string =>
   `${parameters?.filter(isRequired).length} ${parameters?.length}`;
 
-/** Its namesakes in the other branches of a condition, or in the files of its package for other systems. */
+/** Its namesakes in the other branches of a condition, or in the files that other systems have in place of its own. */
 function twinsOf({ base }: Context, own: CodeSymbol): CodeSymbol[] {
   const { file, name, path, qualifiedName } = own;
-  const { preprocessor, dynamic, packagesSpanFiles, overloads } = file.language.traits;
+  const { preprocessor, dynamic, packagesSpanFiles, sealedModules, overloads } = file.language.traits;
   const namesakes = (files: readonly CodeSymbol["file"][]) =>
     files.flatMap((each) => each.named(name)).filter((each) => each !== own && each.qualifiedName === qualifiedName);
   const isPlainFunction = ({ kind, declaration }: CodeSymbol) =>
     kind === "function" && !hasFlag(declaration, "typing-only");
   if (preprocessor) return namesakes([file]).filter((other) => areExclusive(own, other));
   if (dynamic) return isPlainFunction(own) ? namesakes([file]).filter(isPlainFunction) : [];
-  if (!packagesSpanFiles || overloads) return [];
-  const beside = base.tree.filesIn(folderOf(path)).filter((other) => other !== path);
-  return namesakes(base.filesMentioning(base.tree.searchIn(beside, name), name)).filter(
-    ({ kind }) => kind === own.kind,
-  );
+  if (!(packagesSpanFiles || (sealedModules && !own.isMember)) || overloads) return [];
+  const near = sealedModules
+    ? sourcesMentioning(base, file.language, name)
+    : base.tree.searchIn(base.tree.filesIn(folderOf(path)), name);
+  return namesakes(
+    base.filesMentioning(
+      near.filter((other) => other !== path),
+      name,
+    ),
+  ).filter(({ kind }) => kind === own.kind);
 }
 
 /** A use that is compiled with either. Had the two one name, it would mean both. */
@@ -39,7 +45,11 @@ function sharedUse({ head, graph }: Context, both: readonly [CodeSymbol, CodeSym
       file === symbol.file &&
       (contains(symbol.declaration.extent, reference.start) || isApartFrom(symbol, reference.start))
     ) && symbolsOf(head.resolve(file, { ...reference, name: symbol.name })).includes(symbol);
-  return both.flatMap(({ name }) => graph.usesOf(name)).find((use) => both.every((symbol) => sees(use, symbol)));
+  const isInBoth = ({ file, reference }: Use) =>
+    head.modules(file.language).isAlwaysBuilt?.(file.path, reference.start, both[0].path) ?? true;
+  return both
+    .flatMap(({ name }) => graph.usesOf(name))
+    .find((use) => both.every((symbol) => sees(use, symbol)) && isInBoth(use));
 }
 
 export function* buildTwinsLeftBehind(context: Context, change: SymbolChange): Iterable<Proposal> {

@@ -46,6 +46,36 @@ export function lackingTraits(context: Context, { kind, before, after, cause }: 
     }));
 }
 
+/** A field whose standard type is new to its struct, or to one of the struct's derives. */
+export function* underivable(
+  { base, head, patch }: Context,
+  { before, after, cause }: SymbolChange,
+): Iterable<Proposal> {
+  const { lacksTrait } = after?.file.language.typing ?? {};
+  if (!before || !after || !lacksTrait || !isOwnData(after) || head.types.in(after.file).isOpen(nominal(after))) return;
+  for (const field of after.members.filter(
+    ({ kind, declaration }) => kind === "field" && !hasFlag(declaration, "conditional"),
+  )) {
+    const [old, type] = [patch.predecessorOf(field), head.types.declared(field)];
+    const wasLacking = (trait: string) => old && derives(before, trait) && lacksTrait(base.types.declared(old), trait);
+    const traits = OF_EVERY_FIELD.filter(
+      (trait) => derives(after, trait) && lacksTrait(type, trait) && !wasLacking(trait),
+    );
+    if (traits.length === 0) continue;
+    yield {
+      path: field.path,
+      span: field.declaration,
+      message: `${head.types.in(field.file).show(type)} is not \`${traits.join("`, `")}\`, which \`${after.name}\` derives`,
+      help: "drop the derive, implement it by hand, or choose another type",
+      cause,
+      doubt: unreachable(isDerivedPlainly(after) ? undefined : "the derive may be for some builds only"),
+      weight: 0.85,
+    };
+  }
+}
+
+const isDerivedPlainly = ({ text }: CodeSymbol): boolean => !/\bcfg_attr\b/.test(text);
+
 interface Want {
   type: CodeSymbol;
   /** Where it is reported. */

@@ -23,7 +23,7 @@ export const mismatchedTwin = defineRule({
   details: [
     "They are the `#[cfg]` items of one name and signature in one file, a getter and its setter, an implementation and its overload signatures, or a template and its specialisations.",
     "",
-    "So are Go's files for each system, the branches of an `#if`, and Python's `def` in each branch, where code for all of them uses the name. Of those, a rename and a new number of parameters are followed.",
+    "So are Go's files and Rust's modules for each system, the branches of an `#if`, and Python's `def` in each branch, where code for all of them uses the name. Of those, a rename and a new number of parameters are followed.",
   ],
   limits: "It is confirmed only where a compiler refuses what is left.",
   mend: "Make the same edit in the twin.",

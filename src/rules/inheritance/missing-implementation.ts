@@ -10,7 +10,7 @@ import { lineageOf, nominal } from "../../semantics/types/generics.js";
 import { changeTo, unproven, unreachable } from "../causes.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
 import { brokenImplicitImplementations } from "./implicit-interfaces.js";
-import { lackingTraits } from "./lacking-traits.js";
+import { lackingTraits, underivable } from "./lacking-traits.js";
 
 const isAbstract = ({ declaration }: CodeSymbol) => hasFlag(declaration, "abstract");
 const arity = ({ declaration }: CodeSymbol) => declaration.parameters?.length;
@@ -47,7 +47,8 @@ export const missingImplementation = defineRule({
       }
     }
     yield* proposals.values();
-    for (const change of patch.symbols) yield* [...abstractValues(context, change), ...lackingTraits(context, change)];
+    for (const change of patch.symbols)
+      for (const find of [abstractValues, lackingTraits, underivable]) yield* find(context, change);
     yield* brokenImplicitImplementations(context, "lacking");
   },
 });

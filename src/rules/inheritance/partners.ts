@@ -18,7 +18,7 @@ const isOutOfLine = ({ declaration }: CodeSymbol) => hasFlag(declaration, "out-o
 export const isPrivate = ({ declaration }: CodeSymbol) => declaration.visibility === "file";
 
 /** An out-of-line definition spells only as much of its home as it needs to. */
-const haveSameHome = (a: CodeSymbol, b: CodeSymbol) =>
+export const haveSameHome = (a: CodeSymbol, b: CodeSymbol) =>
   isOutOfLine(a) || isOutOfLine(b)
     ? a.owner?.name === b.owner?.name && !isInOtherClass(a, b) && !isInOtherClass(b, a)
     : a.qualifiedName === b.qualifiedName;

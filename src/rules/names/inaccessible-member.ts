@@ -10,12 +10,16 @@ import type { CodeSymbol } from "../../semantics/source-file.js";
 import { fitOfApplication } from "../../semantics/types/applications.js";
 import { changeTo, unreachable } from "../causes.js";
 import { type Context, defineRule } from "../rule.js";
+import { gatedName } from "./gated-names.js";
 import { traitsOutOfScope } from "./traits-out-of-scope.js";
 
 export const inaccessibleMember = defineRule({
   id: "inaccessible-member",
   summary:
     "A declaration is not visible from a place that uses it, or the trait of a Rust method is not in scope there.",
+  details: [
+    "A Rust item that gains a `#[cfg]` is hidden from the code of its crate that stands under none. That is confirmed for `cfg(test)`, and otherwise suspected.",
+  ],
   limits:
     "In C++, a use outside the friends that a class names is only suspected, since a macro or an alias may hide one. Through what type a protected member is used is not judged.",
   mend: "Go through what is still visible, or widen the declaration's visibility again.",
@@ -58,6 +62,7 @@ export const inaccessibleMember = defineRule({
         weight: 0.85,
       };
     }
+    yield* context.graph.uses.flatMap((use) => gatedName(context, use) ?? []);
     yield* traitsOutOfScope(context);
   },
 });

@@ -22,9 +22,13 @@ export function isOnNamesakeType({ head, graph }: Context, { file, reference }: 
 /** Whether a use meant one declaration in each build's module, and the module of one build no longer has the name. */
 export function isLostToOneBuild({ patch }: Context, use: Use, before: Resolved, change: SymbolChange): boolean {
   const [lost, olds] = [change.before, symbolsOf(before.binding)];
-  if (!lost || lost.isMember || use.isWritten || !use.file.language.traits.sealedModules) return false;
+  const { sealedModules, packagesSpanFiles, overloads } = use.file.language.traits;
+  if (!lost || lost.isMember || use.isWritten || !(sealedModules || packagesSpanFiles) || overloads) return false;
   const left = symbolsOf(use.binding);
   const isAsBefore = (symbol: CodeSymbol) => olds.some((old) => patch.successorOf(old) === symbol);
   const home = patch.headPathOf(lost.path);
-  return home !== undefined && left.every((symbol) => symbol.path !== home && isAsBefore(symbol));
+  return (
+    home !== undefined &&
+    left.every((symbol) => symbol.path !== home && !patch.fileAtHead(symbol.path) && isAsBefore(symbol))
+  );
 }

@@ -18,6 +18,7 @@ import { folderOf, joinPath, nameOf } from "../../base/paths.js";
 import { type Lines, mentions } from "../../base/text.js";
 import { holdsAt } from "../../semantics/frameworks/uses.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
+import { staleEntries } from "./built-entries.js";
 
 export const stalePath = defineRule({
   id: "stale-path",
@@ -41,7 +42,7 @@ export const stalePath = defineRule({
     "|---|---|",
     "| CMake, Make, Meson, qmake | `add_subdirectory(a)`, `subdir('a')`, `SUBDIRS`, `include(A)`, paths found through a search path |",
     "| Maven, Gradle, Bazel | `<module>a</module>`, `include ':a:b'`, `//a/b:c` |",
-    '| `package.json`, `pyproject.toml`, `Cargo.toml` | Scripts, workspace members, `path = "a"` |',
+    '| `package.json`, `pyproject.toml`, `Cargo.toml` | Scripts, workspace members, `path = "a"`, and `dist/a.js` for `src/a.ts` |',
     "| CI workflows, Dockerfiles, Compose, shell scripts | Path triggers, `working-directory`, `context`, `COPY`, `cd` |",
     "| CODEOWNERS, `.gitattributes`, ignore lists | Entries and patterns |",
     "| Markdown, MDX, notebooks | Links, images, definitions, HTML tags, and the includes of MkDocs, mdBook, VitePress, MyST and Jekyll |",
@@ -80,6 +81,7 @@ export const stalePath = defineRule({
   async *check(context) {
     const { base, head, patch } = context;
     if (patch.files.every(({ basePath, headPath }) => basePath === undefined || basePath === headPath)) return;
+    yield* staleEntries(context);
     const tracer = new Tracer(base.tree, head.tree);
     for await (const mention of findMentions(tracer, (path) => patch.basePathOf(path))) {
       const trace = tracer.trace(mention);

@@ -1,0 +1,79 @@
+/** A body that went into a header or out of one, while its other half stayed as it was. */
+
+import type { SymbolChange } from "../../changes/patch.js";
+import { displayName } from "../../changes/symbols.js";
+import { type Flag, hasFlag, isCallable } from "../../model/facts.js";
+import type { CodeSymbol } from "../../semantics/source-file.js";
+import { unproven } from "../causes.js";
+import type { Context, Proposal } from "../rule.js";
+import { arePartners, haveSameHome, isPrototype } from "./partners.js";
+
+const UNSURE: readonly Flag[] = ["prototype", "forward", "conditional", "abstract", "wrapped", "synthetic"];
+
+/** A template may be specialised, and one in an unnamed namespace is its file's own. */
+function isPlainDefinition({ kind, declaration, members, owner, isLocal }: CodeSymbol): boolean {
+  const isTemplate = declaration.specialises !== undefined || declaration.form?.undeduced !== undefined;
+  const isGeneric = [...members, ...(owner?.members ?? [])].some((each) => each.kind === "type-parameter");
+  const hasBody = isCallable(declaration) || kind === "class" || kind === "enum";
+  return (
+    hasBody &&
+    !isLocal &&
+    !isTemplate &&
+    !isGeneric &&
+    owner?.name !== "" &&
+    !UNSURE.some((flag) => hasFlag(declaration, flag))
+  );
+}
+
+function areOneThing(own: CodeSymbol, model: CodeSymbol): boolean {
+  if (own.kind !== model.kind || !haveSameHome(own, model)) return false;
+  if (!isCallable(own.declaration)) return hasFlag(own.declaration, "tag") === hasFlag(model.declaration, "tag");
+  const [mine, theirs] = [own, model].map(
+    ({ declaration }) => declaration.form?.qualifiers?.includes("const") === true,
+  );
+  const typesOf = ({ declaration }: CodeSymbol) => declaration.parameters?.map(({ typeText }) => typeText).join();
+  return !own.file.language.traits.overloads || (mine === theirs && typesOf(own) === typesOf(model));
+}
+
+export function* secondDefinitions(context: Context, { before, after, cause }: SymbolChange): Iterable<Proposal> {
+  const { head, graph, patch } = context;
+  if (!after?.file.language.traits.separateDefinitions || !isPlainDefinition(after)) return;
+  // A member of a new class is reported with its class.
+  if (before ? !isPrototype(before) : after.isMember) return;
+  const holders = head.tree.search(after.name).filter((path) => path !== after.path);
+  const includers = holders.filter((path) => head.modules(after.file.language).inclusions?.(path).has(after.path));
+  const near = after.isMember ? head.tree.searchIn(includers, after.owner?.name ?? "") : includers;
+  for (const other of graph.declarationsIn(near, after.name)) {
+    if (!patch.predecessorOf(other) || !isPlainDefinition(other) || !areOneThing(other, after)) continue;
+    yield {
+      path: other.path,
+      span: other.declaration,
+      message: `\`${displayName(other)}\` is now also defined in ${after.path}, which this file includes`,
+      help: "remove one of the two",
+      cause,
+      weight: 0.9,
+    };
+  }
+}
+
+export function* lostBodies({ head, graph }: Context, { before, after, cause }: SymbolChange): Iterable<Proposal> {
+  if (!before || !after?.file.language.traits.separateDefinitions || !isPrototype(after)) return;
+  if (!isCallable(before.declaration) || !isPlainDefinition(before) || before.path !== after.path) return;
+  const near = head.tree.search(after.isMember ? (after.owner?.name ?? "") : after.name);
+  const mayDefine = (other: CodeSymbol) => arePartners(after, other) || other.kind === "macro";
+  const files = head.filesMentioning(head.tree.searchIn(near, after.name), after.name);
+  if (
+    files.some((file) => file.hasDamageNaming(after.name, 0)) ||
+    graph.declarationsIn(near, after.name).some(mayDefine)
+  )
+    return;
+  yield {
+    path: after.path,
+    span: after.declaration,
+    message: `\`${displayName(after)}\` lost its body, and no file defines it`,
+    help: "define it in a source file",
+    cause,
+    doubt: unproven("a library or another language may define it"),
+    weight: 0.8,
+  };
+}
