@@ -88,7 +88,7 @@ export interface ModuleSystem {
   canAccess?(declaration: Declaration, path: string, from: string): boolean;
   /** Those of some files in which no value can be of a type that `path` declares. */
   strangersTo?(path: string, others: readonly string[]): string[];
-  /** Whether the build runs a file without checking its types. */
+  /** Whether the build leaves a file out, or runs it without checking its types. */
   isUnchecked?(path: string): boolean;
   /** Whether a file may import another. Asked where a default export is known only to those that do. */
   mayImport?(from: string, path: string): boolean;

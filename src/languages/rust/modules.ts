@@ -145,6 +145,7 @@ export function rustModules(project: Project): ModuleSystem {
       return ancestor(specifier === "self" ? 0 : specifier.split("::").length, from);
     },
     idOf: moduleIdOf,
+    isUnchecked: (path) => modules.parentOf(path)?.link === "none",
     isAlwaysBuilt: alwaysBuilt(project, modules),
     global(name, from) {
       const known = crateNamed(name, from);

@@ -25,6 +25,9 @@ function joinsAgain({ file, declaration }: CodeSymbol, first: Parameter, rest: P
 function takesEither({ text }: CodeSymbol, ...both: [Parameter, Parameter]): boolean {
   const [old = "", fresh = ""] = both.map(({ name }) => wordsOf(name).join(" "));
   if (fresh.includes(" or ") && fresh.split(" or ").includes(old)) return true;
+  // The old name lives on as a deprecated keyword for the new one.
+  if (new RegExp(String.raw`(?<![\w.])${escapeRegExp(both[1].name)} = ${escapeRegExp(both[0].name)}$`, "m").test(text))
+    return true;
   const either = `(${both.map(({ name }) => escapeRegExp(name)).join("|")})`;
   return new RegExp(String.raw`(?<![\w.]|\bif |\bnot |\bif \(|!)${either} (or|\?\?|\|\|) ${either}\b`).test(text);
 }

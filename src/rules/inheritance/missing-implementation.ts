@@ -105,13 +105,11 @@ function homeFor(resolver: Resolver, duty: CodeSymbol, lineage: CodeSymbol[]): C
   return heirs.sort((a, b) => count(b) - count(a))[0];
 }
 
-function isUnenforced(type: CodeSymbol, ancestors: readonly CodeSymbol[], isComplete: boolean): boolean {
+function isUnenforced(type: CodeSymbol, ancestors: readonly CodeSymbol[]): boolean {
   const { enforcesAbstract } = type.file.language.traits;
   const headingOf = ({ file: { lines }, declaration: { end } }: CodeSymbol) =>
     lines.slice({ start: end, end: lines.text.indexOf(":", end) });
-  return (
-    !!enforcesAbstract && isComplete && ![type, ...ancestors].some((each) => enforcesAbstract.test(headingOf(each)))
-  );
+  return !!enforcesAbstract && ![type, ...ancestors].some((each) => enforcesAbstract.test(headingOf(each)));
 }
 
 /** The places that make a value of exactly this type. A subtype's constructor only initialises its part. */
@@ -227,9 +225,7 @@ function examine(context: Context, type: CodeSymbol): Proposal | undefined {
     cause: change?.cause ?? dropped?.cause ?? editAt(type.file, type.declaration.start),
     doubt: gap
       ? unreachable(`${gap} may supply it`)
-      : unproven(
-          isUnenforced(type, ancestors, isComplete) ? "only a subclass of `ABC` has to implement it" : ofSomeBuilds,
-        ),
+      : unproven(isUnenforced(type, ancestors) ? "only a subclass of `ABC` has to implement it" : ofSomeBuilds),
     weight: 0.9,
   };
 }

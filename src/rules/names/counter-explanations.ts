@@ -125,6 +125,10 @@ function mayBeMadeAnew({ head, patch }: Context, { declaration, path, file }: Co
   return home !== undefined && macrosIn(home).some((macro) => !earlier.has(macro));
 }
 
+const isInNoCrate = ({ base, head }: Context, { file }: Use, before: Resolved): boolean =>
+  !!head.modules(file.language).isUnchecked?.(file.path) &&
+  !!base.modules(file.language).isUnchecked?.(before.file.path);
+
 export function counterExplanation(
   context: Context,
   use: Use,
@@ -140,6 +144,7 @@ export function counterExplanation(
   if (traits.dynamic && reference.receiver && reference.usage !== "import" && isSetFromOutside(context, use, change))
     return "the attribute is also set from outside its type";
   if (traits.dynamic && isSetByItsMaker(context, name, missing)) return "the function that makes it assigns it too";
+  if (traits.sealedModules && isInNoCrate(context, use, before)) return "no `mod` line is seen to bring this file in";
   const byBuild = traits.preprocessor ? suppliedByBuild(context, use, before, change) : undefined;
   if (byBuild) return byBuild;
   if (symbolsOf(before.binding).some(({ path }) => wasBundled(context, path))) return SYSTEM_COPY;

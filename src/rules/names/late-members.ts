@@ -5,6 +5,7 @@ import { escapeRegExp } from "../../base/text.js";
 import type { Use } from "../../graph/schema.js";
 import { type Reference, receiverOf } from "../../model/facts.js";
 import { type Binding, fullNameOf, type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
+import { sourcesMentioning } from "../../semantics/names/reach.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { nominal } from "../../semantics/types/generics.js";
@@ -47,9 +48,10 @@ export function mayBeSetAtRunTime(context: Context, use: Use, missing: Missing):
   const { file, reference } = use;
   if (!file.language.traits.dynamic || !reference.receiver || reference.usage === "import") return false;
   if (missing.receiver?.kind === "builtin") return true;
+  const type = typeBehind(missing.receiver);
   // What it is mixed into may have the member from a dependency, and then other code uses that name too.
-  if (isMixin(context, typeBehind(missing.receiver)?.name) && context.head.tree.search(reference.name).length > 1)
-    return true;
+  if (isMixin(context, type?.name) && context.head.tree.search(reference.name).length > 1) return true;
+  if (type && isOnSelf(use) && !reference.name.startsWith("_") && joinsOutsideParent(context.head, type)) return true;
   if (
     reference.usage === "write" ||
     isNarrowed(use) ||
@@ -154,4 +156,16 @@ function isMixin({ head: { tree } }: Context, name = ""): boolean {
   if (/Mix[Ii]n/.test(name)) return true;
   const besideAnother = new RegExp(String.raw`\bclass \w+\((?=[^)]*,)[^)]*\b${escapeRegExp(name)}\b`);
   return name !== "" && tree.search(name).some((path) => besideAnother.test(tree.text(path) ?? ""));
+}
+
+/** Whether a class below it, at any remove, also has a parent from outside, as a test case does that shares its tests. */
+function joinsOutsideParent(head: Resolver, type: CodeSymbol): boolean {
+  const heirs = new Set([type]);
+  for (const { name, file } of heirs) {
+    for (const { symbols } of name ? head.filesMentioning(sourcesMentioning(head, file.language, name), name) : []) {
+      for (const each of symbols)
+        if (each.declaration.supertypes?.length && head.hierarchy.isSubtype(each, type)) heirs.add(each);
+    }
+  }
+  return [...heirs].some((heir) => heir !== type && !head.hierarchy.ancestry(heir).isComplete);
 }

@@ -132,7 +132,11 @@ function doubtAbout(context: Context, use: Use, missing: Missing, isGone: boolea
   if (!isGone && script) return `${script} adds generated sources, which may declare it`;
   if (!isGone && mayBeIntersected(context, missing)) return "a dependency's type may add to this one";
   if (!isGone && joinsGenerated(context, use, missing)) return "other imports from that package are made by the build";
-  if (reference.usage === "key" && context.head.modules(file.language).isUnchecked?.(file.path))
+  if (
+    reference.usage === "key" &&
+    file.language.checker &&
+    context.head.modules(file.language).isUnchecked?.(file.path)
+  )
     return "no tsconfig includes this file, and a key too many raises nothing";
   return !isGone && isOnlyDescribed(missing) ? INCOMPLETE_STUB : undefined;
 }
