@@ -119,7 +119,7 @@ export function isInWildcard({ text }: Lines, { start }: Span): boolean {
 
 /** Whether a config gives the path under a key or an option that tells a tool what to pass over. */
 export function isExclusion(tree: Tree, path: string, lines: Lines, { start }: Span): boolean {
-  if (IGNORE_LIST.test(nameOf(path))) return true;
+  if (PATTERN_LIST.test(nameOf(path))) return true;
   const entry = entriesOf(tree, path)?.find(({ value }) => value && contains(value, start));
   const option = /--([\w-]+)[= ]+\S*$/.exec(lineBefore(lines, start))?.[1] ?? "";
   if (/\be?grep -\w*v\w* +\S*$/.test(lineBefore(lines, start))) return true;

@@ -67,18 +67,17 @@ const PRINTING = { "Print Println Fatal Fatalln Panic": "(...any)", "Printf Fata
 const ROUTING = { Handle: "(string, Handler)", HandleFunc: "(string, func(ResponseWriter, *Request))" };
 const STRING_LISTS = { Get: "(string) string", "Set Add": "(string, string)", Del: "(string)" };
 
+const REPORTING = {
+  "Error Fatal Log Skip": "(...any)",
+  "Errorf Fatalf Logf Skipf": "(string, ...any)",
+  "Name TempDir": "() string",
+  Cleanup: "(func())",
+};
+
 const tester = (name: string, fields = "") =>
-  struct(
-    name,
-    {
-      "Error Fatal Log Skip": "(...any)",
-      "Errorf Fatalf Logf Skipf": "(string, ...any)",
-      "Name TempDir": "() string",
-      Cleanup: "(func())",
-      Run: `(string, func(*${name})) bool`,
-    },
-    fields,
-  );
+  struct(name, { ...REPORTING, Run: `(string, func(*${name})) bool` }, fields);
+
+const ANY_TESTER = `type TB interface { ${table(REPORTING).replaceAll("func ", "").replaceAll("\n", "; ")} }`;
 
 const atomics = (name: string, type: string) => [
   struct(name, { Load: `() ${type}`, Store: `(${type})`, "Add Swap": `(${type}) ${type}` }),
@@ -308,7 +307,7 @@ const MODULES: Record<string, string[]> = {
     "type Pointer[T any] struct{}",
     table({ Load: "() *T", Store: "(*T)" }, "*Pointer[T]"),
   ],
-  testing: [tester("T"), tester("B", "N int")],
+  testing: [tester("T"), tester("B", "N int"), ANY_TESTER],
   time: [
     "type Duration int64",
     "const Nanosecond, Microsecond, Millisecond, Second, Minute, Hour Duration = 1, 2, 3, 4, 5, 6",
@@ -378,6 +377,7 @@ const UNLISTED = {
   "os.File": `Chdir Chmod Chown Fd ReadAt ReadDir ReadFrom Readdir Readdirnames Seek SetDeadline SetReadDeadline
     SetWriteDeadline Stat SyscallConn Truncate WriteAt WriteTo`,
   "strings.Builder": "Cap Reset",
+  "testing.TB": "ArtifactDir Attr Chdir Context Fail FailNow Failed Helper Output Setenv SkipNow Skipped",
   "time.Duration": "Abs Microseconds Round Truncate",
 };
 

@@ -243,7 +243,9 @@ function itemOf(shape: Type, position: number, types: TypeQueries): Type {
 function keysAreValues(type: Type, key: string, types: TypeQueries): Fit {
   const shape = underlying(type, types);
   if (isKnown(shape)) return /^(map|array|slice)$/.test(nameOf(shape)) ? YES : NO;
-  return shape.kind !== "opaque" ? NO : /^\p{Lu}/u.test(key) ? maybe("it may be a field of a dependency's type") : YES;
+  // A struct of cgo's has its fields as C spells them.
+  if (shape.kind !== "opaque" || shape.qualifier === "C") return NO;
+  return /^\p{Lu}/u.test(key) ? maybe("it may be a field of a dependency's type") : YES;
 }
 
 /** Only a variable has an address to take. A result or a literal has none. */

@@ -44,6 +44,7 @@ import {
 } from "./shapes.js";
 import { IMPLEMENTERS } from "./standard-library.js";
 
+const C_INTEGER = /^(c_[su]?(char|short|int|long|longlong)|s?size_t)$/;
 const DEPENDS = maybe("it depends on a type that is declared elsewhere");
 const UNSEEN = maybe("no implementation of the trait is in sight");
 
@@ -62,6 +63,7 @@ export function converts(given: Type, wanted: Type, types: TypeQueries): Fit {
   // The stubs give `Iterator` itself for every adapter, which is whichever standard iterator is asked for.
   const adapter = nameOf(from) === "Iterator" && isPlain(to) && !isRange(to) && types.asStandard(to, "Iterator");
   if (adapter) return partsFit(from, adapter, types);
+  if (nameOf(from) === ANY_INTEGER && to.kind === "opaque" && C_INTEGER.test(to.name)) return YES;
   if (isNumber(from) && isNumber(to)) return isOneNumber(from, to) ? YES : NO;
   if (isReference(from) && (isReference(to) || isBuiltin(to, "pointer"))) return borrowFits(from, to, types);
   if (isBuiltin(from, "array") && isBuiltin(to, "slice")) return partsFit(from, to, types);

@@ -153,9 +153,10 @@ const attempt: Operation = (types, value, result) => {
     return isRefused ? unsuited(types, value, "`?`") : UNKNOWN_TYPE;
   }
   const isMisplaced = around ? around !== kind : isPlain(result);
-  return isMisplaced
-    ? invalid(`\`?\` cannot hand the failure of ${types.show(value)} on as ${types.show(result)}`)
-    : argumentOf(value, 0);
+  if (isMisplaced) return invalid(`\`?\` cannot hand the failure of ${types.show(value)} on as ${types.show(result)}`);
+  // A dependency's `ParseResult<Input, Output>` may give both.
+  const isOwnShape = value.kind === "opaque" && value.name !== "Result" && value.arguments.length > 1;
+  return isOwnShape ? UNKNOWN_TYPE : argumentOf(value, 0);
 };
 
 const awaited: Operation = (types, value) => {

@@ -59,7 +59,14 @@ export function* buildTwinsLeftBehind(context: Context, change: SymbolChange): I
     return;
   for (const old of twinsOf(context, before).filter((each) => arityOf(each) === arityOf(before))) {
     const twin = patch.successorOf(old);
-    if (!twin || patch.changesTo(twin).some((each) => each.kind !== "edited")) continue;
+    if (
+      !twin ||
+      twin.path !== patch.headPathOf(old.path) ||
+      patch.changesTo(twin).some((each) => each.kind !== "edited")
+    )
+      continue;
+    // A macro without parameters stands for a name, which takes whatever follows it.
+    if (kind === "signature" && ![twin, after].every(({ declaration }) => declaration.parameters)) continue;
     const hasHeir =
       kind === "renamed" && twin.file.named(after.name).some((each) => each !== after && !isPartOf(each, after));
     const use = hasHeir ? undefined : sharedUse(context, [after, twin]);

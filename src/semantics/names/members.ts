@@ -144,7 +144,8 @@ export class MemberLookup implements Members {
     const queue = [instance];
     const seen = new Set([instance.symbol]);
     for (const holder of queue) {
-      const own = inheritedOnly && holder === instance ? undefined : this.own(holder.symbol, query, gaps);
+      const declared = inheritedOnly && holder === instance ? undefined : this.own(holder.symbol, query, gaps);
+      const own = holder !== instance && overloads && staysWithInterface(declared) ? undefined : declared;
       if (own && own.kind !== "declared") {
         if (found.length > 0) break;
         return own;
@@ -251,6 +252,14 @@ export class MemberLookup implements Members {
     return isUniversal ? { kind: "external", name, isOpaque: true, isListed: true } : binding;
   }
 }
+
+/** The static methods of an interface are not inherited. */
+const staysWithInterface = (member: Binding | undefined): boolean =>
+  member?.kind === "declared" &&
+  member.symbols.every(
+    ({ kind, owner, declaration }) =>
+      kind === "method" && owner?.kind === "interface" && hasFlag(declaration, "static"),
+  );
 
 function foundOn(member: Binding, receiver: Binding | Type): Binding {
   if (member.kind === "external" && member.stub) return { ...member, stub: { ...member.stub, receiver } };
