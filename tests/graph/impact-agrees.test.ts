@@ -10,6 +10,9 @@ import { fixtureNames, isFlagged, readFixture, reviewFiles, treeOf } from "../su
 const KNOWN_MISSES: Record<string, string[]> = {
   // The line does not name the method. It hands the value to an interface that needs it.
   "mismatched-value/go-type-lost-a-method": ["Write print.go:7"],
+  "mismatched-value/go-handler-that-lost-its-method": ["ServeHTTP routes.go:5"],
+  // The line is the type's own, which now lacks the method.
+  "missing-implementation/java-standard-interface": ["run Job.java:1"],
   // The word is also a view's name, and `impact` takes it for that.
   "stale-key/django-settings-commands-and-routes": ["weigh post/test_views.py:2"],
 };

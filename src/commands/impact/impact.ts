@@ -7,6 +7,7 @@ import { tidyUnchecked } from "../../check/unchecked.js";
 import { isVendored } from "../../config/roles.js";
 import type { Role, Unchecked } from "../../model/report.js";
 import type { Resolver } from "../../semantics/resolver.js";
+import { isSymbol } from "../symbols.js";
 import { dependantsOfKey, dependantsOfPath, dependantsOfSymbol, overriddenBy } from "./cascade.js";
 import { type KeyPlace, keysFor } from "./keys.js";
 import { type Place, placesOf, type Sighting, sightingOf, sightingOfSymbol } from "./places.js";
@@ -89,8 +90,11 @@ async function aroundKey(resolver: Resolver, name: string, keys: [KeyPlace, ...K
 
 async function aroundSymbol(resolver: Resolver, declarations: Declarations): Promise<Surroundings> {
   const parents = overriddenBy(resolver, declarations);
+  const constructors = declarations.flatMap(({ name, members }) =>
+    members.filter((each) => each.kind === "constructor" && each.name === name && isSymbol(each)),
+  );
   const sightings = [
-    ...declarations.map((symbol) => sightingOfSymbol(symbol, "declaration")),
+    ...[...declarations, ...constructors].map((symbol) => sightingOfSymbol(symbol, "declaration")),
     ...parents.map((parent, index) => sightingOfSymbol(parent, "overridden", parents[index - 1])),
     ...(await dependantsOfSymbol(resolver, declarations, resolver.budget)).flatMap(sightingOf),
   ];

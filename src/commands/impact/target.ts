@@ -4,13 +4,14 @@ import type { Budget } from "../../base/budget.js";
 import { groupBy, unique } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import { joinPath } from "../../base/paths.js";
+import { mentions } from "../../base/text.js";
 import { isVendored } from "../../config/roles.js";
 import { isSourcePath } from "../../languages/index.js";
 import { hasFlag } from "../../model/facts.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
 import { likeliestFirst, sourcesMentioning } from "../../semantics/names/reach.js";
 import type { Resolver } from "../../semantics/resolver.js";
-import type { CodeSymbol } from "../../semantics/source-file.js";
+import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { declarationHint, fitsQualifiers, isSymbol } from "../symbols.js";
 
 /** One thing, with all that declare it: overloads, a prototype and its definition, a field's assignments. */
@@ -32,12 +33,15 @@ export async function symbolsFor(resolver: Resolver, query: string): Promise<Dec
   const files = read.flatMap((other) => resolver.file(other) ?? []);
   const written = files.flatMap((each) => each.named(name)).filter(isSymbol);
   // What a macro declares is spelled only where it is used.
-  const meant = () =>
-    files.flatMap((each) => each.referencesTo(name).flatMap((use) => symbolsOf(resolver.resolve(each, use))));
-  const all = grouped(
-    resolver,
-    written.length > 0 ? written : unique(meant()).filter((each) => each.name === name && !each.isLocal),
-  );
+  const meantIn = (some: readonly SourceFile[]) =>
+    some
+      .flatMap((each) => each.referencesTo(name).flatMap((use) => symbolsOf(resolver.resolve(each, use))))
+      .filter((each) => each.name === name && !each.isLocal);
+  const pasted = () =>
+    meantIn(files.filter(({ language }) => language.traits.preprocessor)).filter(
+      ({ file, isStandard }) => !isStandard && !mentions(file.lines.text, name),
+    );
+  const all = grouped(resolver, unique(written.length > 0 ? [...written, ...pasted()] : meantIn(files)));
   const exact = all.filter((group) => group.some((each) => each.path === path && each.qualifiedName === inFile));
   if (exact.length > 0) return exact;
   const fits = (symbol: CodeSymbol) =>
