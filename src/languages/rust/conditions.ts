@@ -7,13 +7,17 @@ import type { Project } from "../language.js";
 import { type ModuleTree, moduleIdOf } from "./module-tree.js";
 
 const CONDITION = /^#!?\[\s*(cfg|bench|(\w+::)*\w*test)\b/;
+/** The grammar puts their attributes within them, and all others beside what they govern. */
+const HOLDS_ITS_ATTRIBUTES = /^(match_arm|(shorthand_)?field_initializer)$/;
 
 /** What stands under a `#[cfg]` or is a test. A macro that is given items may put them under one. */
 export function conditionalCode(node: SyntaxNode, found: Span[] = []): Span[] {
   let condition: SyntaxNode | undefined;
+  const governsNode = ({ type }: SyntaxNode) =>
+    type === "inner_attribute_item" || (type === "attribute_item" && HOLDS_ITS_ATTRIBUTES.test(node.type));
   for (const child of node.children) {
-    if (child.type === "attribute_item") condition ??= CONDITION.test(child.text) ? child : undefined;
-    else if (child.type === "inner_attribute_item" && CONDITION.test(child.text)) found.push(node.span);
+    if (governsNode(child) && CONDITION.test(child.text)) found.push(node.span);
+    else if (child.type === "attribute_item") condition ??= CONDITION.test(child.text) ? child : undefined;
     else if (condition || child.type === "macro_definition" || (child.type === "token_tree" && child.child("{"))) {
       found.push({ start: (condition ?? child).start, end: child.end });
       condition = undefined;
