@@ -20,7 +20,8 @@ export function isOnNamesakeType({ head, graph }: Context, { file, reference }: 
 }
 
 /** Whether a use meant one declaration in each build's module, and the module of one build no longer has the name. */
-export function isLostToOneBuild({ patch }: Context, use: Use, before: Resolved, change: SymbolChange): boolean {
+export function isLostToOneBuild(context: Context, use: Use, before: Resolved, change: SymbolChange): boolean {
+  const { head, patch } = context;
   const [lost, olds] = [change.before, symbolsOf(before.binding)];
   const { sealedModules, packagesSpanFiles, overloads } = use.file.language.traits;
   if (!lost || lost.isMember || use.isWritten || !(sealedModules || packagesSpanFiles) || overloads) return false;
@@ -29,6 +30,7 @@ export function isLostToOneBuild({ patch }: Context, use: Use, before: Resolved,
   const home = patch.headPathOf(lost.path);
   return (
     home !== undefined &&
+    !head.file(home)?.named(lost.name, 0).length &&
     left.every((symbol) => symbol.path !== home && !patch.fileAtHead(symbol.path) && isAsBefore(symbol))
   );
 }
