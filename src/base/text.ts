@@ -71,8 +71,14 @@ export const withoutSpace = (text: string): string => text.replace(/\s+/g, "");
 
 /** Text that lost its spaces, and perhaps `module::` prefixes and lifetimes, as it stands in `source`. */
 export function spacedAsIn(source: string, compact: string): string {
-  const written = new RegExp([...compact].map(escapeRegExp).join(String.raw`(?:\s|\b\w+::|'\w+\b,?)*`)).exec(source);
-  return written?.[0].replace(/\s+/g, " ") ?? compact;
+  for (const lost of [/\s/g, /'\w+\s*,?|\b[a-z_]\w*::(?!<)/g]) {
+    const blanked = source.replace(lost, (text) => " ".repeat(text.length));
+    const first = withoutSpace(blanked).indexOf(compact);
+    if (first < 0) continue;
+    const offsets = [...blanked.matchAll(/\S/g)].slice(first, first + compact.length).map(({ index }) => index);
+    return source.slice(offsets[0], (offsets.at(-1) ?? 0) + 1).replace(/\s+/g, " ");
+  }
+  return compact;
 }
 
 export const isWordCode = (code: number): boolean =>
