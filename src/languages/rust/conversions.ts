@@ -159,14 +159,10 @@ function implementsTrait(from: Type, trait: Type, types: TypeQueries): Fit {
 }
 
 function isStandardImplementer(type: Type, trait: Type): boolean {
-  const standardName = (each: Type) =>
-    each.kind !== "opaque"
-      ? isOurs(each)
-        ? ""
-        : nameOf(each)
-      : /^(std|core)\./.test(each.qualifier ?? "")
-        ? each.name
-        : "";
+  const standardName = (each: Type) => {
+    if (each.kind === "opaque") return /^(std|core)\./.test(each.qualifier ?? "") ? each.name : "";
+    return isOurs(each) ? "" : nameOf(each);
+  };
   return IMPLEMENTERS.get(standardName(trait))?.has(standardName(type)) ?? false;
 }
 

@@ -33,7 +33,7 @@ export function certaintyOfLookup(
   const atBest = missing.open[0] ? { doubt: `${missing.open[0]} may supply it` } : CERTAIN;
   if (isOwnLink) return file?.named(old.name).length === 0 ? atBest : UNRELATED;
   if (lookup !== undefined && namesHolder(lookup, holder))
-    return TOLERATES_ABSENCE.test(lookup + after) || isDependencys(context, mention, holder) ? UNRELATED : atBest;
+    return TOLERATES_ABSENCE.test(lookup + after) || isFromDependency(context, mention, holder) ? UNRELATED : atBest;
   // To ask whether something has a member that standard types have is to ask for their protocol.
   const isProbe = old.file.language.traits.commonMembers.has(old.name) && TOLERATES_ABSENCE.test(lookup + after);
   return old.isMember && !isProbe && !knowsOtherHolder(context, mention, old.name)
@@ -62,7 +62,7 @@ const namesHolder = (lookup: string, holder: string): boolean =>
   new RegExp(`\\b${escapeRegExp(holder)}(\\.class|\\.prototype)?(, *["']$|\\.get\\w+\\(["']$)`).test(lookup);
 
 /** Whether a name on the line of a mention was imported from outside the repository, and is only a namesake of ours. */
-function isDependencys({ head }: Context, { path, line }: Mention, name: string): boolean {
+function isFromDependency({ head }: Context, { path, line }: Mention, name: string): boolean {
   const file = head.file(path);
   const reference = file?.referencesTo(name).find(({ start }) => file.lines.lineAt(start) === line);
   return !!file && !!reference && head.resolve(file, reference).kind === "external";
