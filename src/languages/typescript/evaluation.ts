@@ -25,7 +25,7 @@ const COMMON_JS_WORDS = ["require", "exports", "__dirname", "__filename"];
 const COMMON_JS_NAME = /(?<![\w$.])(require(?=\(|\.\w)|module(?=\.exports\b)|exports(?=\.\w)|__dirname|__filename)\b/g;
 
 const isEsModule = (manifests: Manifests, path: string): boolean =>
-  path.endsWith(".mjs") || (path.endsWith(".js") && manifests.packagesAround(path)[0]?.manifest.type === "module");
+  path.endsWith(".mjs") || (path.endsWith(".js") && manifests.isInModulePackage(path));
 
 export function commonJsNames(manifests: Manifests, path: string, text: string, facts: FileFacts): Flaw[] {
   if (!isEsModule(manifests, path)) return [];

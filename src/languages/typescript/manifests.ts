@@ -60,6 +60,10 @@ export class Manifests {
       .filter(isDefined);
   }
 
+  isInModulePackage(path: string): boolean {
+    return this.packagesAround(path)[0]?.manifest.type === "module";
+  }
+
   /** The version range under which a file depends on a package, and the folder that says so. */
   dependency(name: string, from: string): { range: string; folder: string } | undefined {
     for (const { folder, manifest } of this.packagesAround(from)) {

@@ -223,7 +223,7 @@ export class ImportResolver {
   private mapped(local: Package, table: Record<string, unknown>, name: string, from: string): ModuleLookup | undefined {
     const match = matchPattern(table, name);
     if (!match) return undefined;
-    const isModule = /\.m[jt]s$/.test(from) || (this.isInModulePackage(from) && !/\.c[jt]s$/.test(from));
+    const isModule = /\.m[jt]s$/.test(from) || (this.manifests.isInModulePackage(from) && !/\.c[jt]s$/.test(from));
     const [fitting, all] = [
       targetsOf(match.value, isModule ? "require" : undefined),
       targetsOf(match.value, undefined),
@@ -232,10 +232,6 @@ export class ImportResolver {
     const targets = (fitting.length > 0 ? fitting : all).map((target) => target.replaceAll("*", match.star));
     const own = targets.filter((target) => target.startsWith("."));
     return own.length === 0 && targets.length > 0 ? EXTERNAL : this.entry(local, own, from);
-  }
-
-  private isInModulePackage(path: string): boolean {
-    return this.manifests.packagesAround(path)[0]?.manifest.type === "module";
   }
 
   /** Entry points usually name build output, so the source is sought where builds take it from. */

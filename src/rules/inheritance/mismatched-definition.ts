@@ -39,7 +39,8 @@ export const mismatchedDefinition = defineRule({
  int gross(int net) { return net * 2; }`,
   *check(context) {
     const { graph } = context;
-    const named = graph.files.flatMap((file) => [...graph.namesIn(file)].flatMap((name) => file.named(name)));
+    const files = graph.files.filter(({ language }) => language.traits.separateDefinitions);
+    const named = files.flatMap((file) => [...graph.namesIn(file)].flatMap((name) => file.named(name)));
     // A macro may put the name of a prototype together, so that only its uses lead to it.
     const used = graph.uses.flatMap(({ binding }) => symbolsOf(binding).filter(isPrototype));
     for (const symbol of new Set([...named, ...used]))
