@@ -37,8 +37,8 @@ function isRestricted(before: CodeSymbol, after: CodeSymbol): boolean {
   const isOnlyIn = (one: CodeSymbol, other: CodeSymbol, flag: Flag) =>
     hasFlag(one.declaration, flag) && !hasFlag(other.declaration, flag);
   return (
-    (["final", "read-only", "explicit", "assigned", "non-virtual", "typing-only"] as const).some((flag) =>
-      isOnlyIn(after, before, flag),
+    (["final", "read-only", "explicit", "assigned", "non-virtual", "typing-only", "non-exhaustive"] as const).some(
+      (flag) => isOnlyIn(after, before, flag),
     ) ||
     isOnlyIn(before, after, "constant") ||
     permitsFewer(before, after) ||
@@ -89,9 +89,10 @@ const supertypeNames = (symbol: CodeSymbol) => namesOf(symbol, symbol.declaratio
 
 export const opennessOf = ({ declaration }: CodeSymbol): number => OPENNESS.indexOf(declaration.visibility ?? "public");
 
-/** Where a condition is an attribute of the declaration, one that it gains hides it from some builds. */
+/** A condition that a declaration gains hides it from some builds. Under a preprocessor it must have stayed in its file. */
 export const isNewlyGated = (before: CodeSymbol, after: CodeSymbol): boolean =>
-  after.file.facts.conditionalCode !== undefined &&
+  (after.file.facts.conditionalCode !== undefined ||
+    (!!after.file.language.traits.preprocessor && before.path === after.path)) &&
   hasFlag(after.declaration, "conditional") &&
   !hasFlag(before.declaration, "conditional");
 
@@ -116,6 +117,18 @@ export function differences(before: CodeSymbol, after: CodeSymbol, hasMoved: boo
   const kinds = (Object.keys(found) as SymbolChangeKind[]).filter((kind) => found[kind]);
   const isEdited = () => before.text !== after.text && withoutSpace(before.text) !== withoutSpace(after.text);
   return kinds.length === 0 && isEdited() ? ["edited"] : kinds;
+}
+
+/** The names of what may no longer use the members that a type hides. */
+export function lostFriends(before: CodeSymbol, after: CodeSymbol): string[] {
+  const friendsOf = ({ file, declaration: { body } }: CodeSymbol) => (body && file.scope(body).friends) || [];
+  return friendsOf(before).filter((name) => !friendsOf(after).includes(name));
+}
+
+/** The fields that a template did not have, and that whatever fills it in must now give. */
+export function newTemplateFields(before: CodeSymbol, after: CodeSymbol): string[] {
+  const [olds, news = []] = [before.declaration.templateFields, after.declaration.templateFields];
+  return olds ? news.filter((field) => !olds.includes(field)) : [];
 }
 
 export function onlyGainsOptions({ declaration: before }: CodeSymbol, { declaration: after }: CodeSymbol): boolean {

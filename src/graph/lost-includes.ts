@@ -1,6 +1,6 @@
 /** Where headers are included as text, one that a file no longer includes is lost to all that had it from there. */
 
-import { unique } from "../base/collections.js";
+import { groupBy, unique } from "../base/collections.js";
 import { isVendored } from "../config/roles.js";
 import type { SourceFile } from "../semantics/source-file.js";
 import type { Lead } from "./leads.js";
@@ -8,8 +8,7 @@ import type { Trees } from "./schema.js";
 
 export function fromLostIncludes({ base, head, patch }: Trees, before: SourceFile, after: SourceFile): Lead[] {
   const [old, fresh] = [base.modules(before.language), head.modules(after.language)];
-  const isKept = (name: string) => after.referencesTo(name).some(({ usage }) => usage === "module");
-  if (!old.inclusions || before.written.every(({ usage, name }) => usage !== "module" || isKept(name))) return [];
+  if (!old.inclusions || !losesInclude(before, after)) return [];
   const dropped = [...old.inclusions(before.path)].filter(
     (path) => patch.headPathOf(path) === path && !isVendored(path) && !fresh.inclusions?.(after.path).has(path),
   );
@@ -33,3 +32,28 @@ export function fromLostIncludes({ base, head, patch }: Trees, before: SourceFil
     return paths.length > 0 ? { id: `${word} lost by ${after.path}`, word, home: after.path, paths: () => paths } : [];
   });
 }
+
+/** The same for a header of the standard library. */
+export function fromLostStandardHeaders({ base, head }: Trees, before: SourceFile, after: SourceFile): Lead[] {
+  const [old, fresh] = [base.modules(before.language), head.modules(after.language)];
+  if (!fresh.undeclaredStandardNames || !losesInclude(before, after)) return [];
+  const lost = (fresh.unitsWith?.(after.path) ?? []).flatMap((unit) =>
+    [...(fresh.undeclaredStandardNames?.(unit).keys() ?? [])]
+      .filter((word) => !old.undeclaredStandardNames?.(unit).has(word))
+      .map((word) => ({ word, unit })),
+  );
+  return [...groupBy(lost, ({ word }) => word)].map(([word, all]) => {
+    const units = all.map(({ unit }) => unit);
+    return {
+      id: `${word} lost by ${after.path}`,
+      word,
+      home: after.path,
+      paths: () => head.tree.searchIn(units, word),
+    };
+  });
+}
+
+const losesInclude = (before: SourceFile, after: SourceFile): boolean =>
+  before.written.some(
+    ({ usage, name }) => usage === "module" && !after.referencesTo(name).some((kept) => kept.usage === "module"),
+  );

@@ -3,7 +3,7 @@
 import { isDefined, unique } from "../base/collections.js";
 import { folderOf, stemOf } from "../base/paths.js";
 import { isDistinctive } from "../base/text.js";
-import { firstShifted } from "../changes/differences.js";
+import { newTemplateFields } from "../changes/differences.js";
 import { isLivingNamespace } from "../changes/living-namespaces.js";
 import type { FileChange, SymbolChange } from "../changes/patch.js";
 import { supersededDeclarations } from "../changes/signals/superseded.js";
@@ -16,27 +16,30 @@ import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import { isOnlyAnnotated } from "./annotations.js";
 import { editedLocals } from "./edited-locals.js";
 import { frameworkUsesAfter } from "./framework-sites.js";
+import { fromLayout } from "./layout-leads.js";
 import {
   importersOf,
   importsHolding,
   type Lead,
-  listsOf,
   subtypesOf,
   takersOf,
   usesBesideOwner,
   usesOf,
   usesThroughModule,
 } from "./leads.js";
-import { fromLostIncludes } from "./lost-includes.js";
+import { fromLostIncludes, fromLostStandardHeaders } from "./lost-includes.js";
+import { callsPassingNull } from "./overload-leads.js";
 import { retypingsOf } from "./retypings.js";
 import type { Trees } from "./schema.js";
 import { fromThrows } from "./throwers.js";
+import { leavesItsModule } from "./twins.js";
 
 export function seedsOf(trees: Trees): Lead[] {
   const { base, patch } = trees;
   const languages = unique(base.tree.paths.map(languageOf)).filter(isDefined);
   return [
     ...patch.files.flatMap((file) => [...fromFile(trees, file, languages)]),
+    ...patch.files.flatMap((file) => hiddenBy(trees, file).flatMap((path) => importersOf(trees, path, "base"))),
     ...patch.symbols
       .filter((change) => !isOnlyAnnotated(trees, change))
       .flatMap((change) => [
@@ -59,12 +62,23 @@ function* fromFile(trees: Trees, { basePath, headPath }: FileChange, languages: 
   const { base, head } = trees;
   if (basePath !== headPath && !leavesPackageBehind(trees, basePath)) yield* importersOf(trees, basePath, "base");
   const [before, after] = [base.file(basePath), headPath === undefined ? undefined : head.file(headPath)];
-  if (before && after) yield* [...fromLostWildcards(trees, before, after), ...fromLostIncludes(trees, before, after)];
+  if (before && after && leavesItsModule(trees, before, after))
+    for (const symbol of before.declaredIn(0)) if (isType(symbol.declaration)) yield usesInBase(trees, symbol);
+  if (before && after)
+    for (const find of [fromLostWildcards, fromLostIncludes, fromLostStandardHeaders, fromLostMacros])
+      yield* find(trees, before, after);
   for (const language of before ? [] : languages) {
     const kept = (headPath === basePath && head.modules(language).prefixesFrom?.(headPath)) || [];
     for (const prefix of base.modules(language).prefixesFrom?.(basePath) ?? [])
       if (!kept.includes(prefix)) yield importsHolding(trees, prefix, basePath, language);
   }
+}
+
+/** The old files whose imports may now lead to a new one, as when `cart/__init__.py` appears beside `cart.py`. */
+function hiddenBy({ base, head }: Trees, { basePath, headPath }: FileChange): readonly string[] {
+  const language = basePath !== headPath && headPath !== undefined ? languageOf(headPath) : undefined;
+  const rivals = (language && headPath && head.modules(language).hiddenBy?.(headPath)) || [];
+  return rivals.filter((path) => base.tree.has(path) && head.tree.has(path));
 }
 
 /** Whether a file was one of a package that lives on, so that only its declarations can be missed. */
@@ -94,6 +108,19 @@ function* fromLostWildcards(trees: Trees, before: SourceFile, after: SourceFile)
   }
 }
 
+/** A module whose line no longer lends its macros to the code that follows. */
+function* fromLostMacros(trees: Trees, before: SourceFile, after: SourceFile): Iterable<Lead> {
+  const lends = ({ declaration }: CodeSymbol) => hasFlag(declaration, "lends-macros");
+  for (const { name, declaration } of before.symbols.filter(lends)) {
+    const source = after.named(name).some(lends)
+      ? undefined
+      : trees.base.denote(before, declaration.scope, declaration.value);
+    const declared =
+      source?.kind === "module" ? source.module.files.flatMap((path) => trees.base.file(path)?.symbols ?? []) : [];
+    for (const symbol of declared) if (symbol.kind === "macro") yield usesInBase(trees, symbol);
+  }
+}
+
 /** Where every import is also a member of its module, few are meant to be. */
 const isIncidentalImport = ({ kind, file }: CodeSymbol): boolean =>
   kind === "import" && file.language.traits.wildcardImport !== undefined;
@@ -102,9 +129,11 @@ function* fromSymbol(trees: Trees, change: SymbolChange): Iterable<Lead> {
   const { kind, before, after } = change;
   const subject = before ?? after;
   if (before && after) yield* fromLayout(trees, before, after);
+  if (before && after && newTemplateFields(before, after).length > 0) yield usesInBase(trees, before);
   if (!subject || kind === "edited" || isLivingNamespace(trees.head, subject)) return;
   const { owner } = subject;
   const holder = before?.owner ? trees.patch.successorOf(before.owner) : owner;
+  if (kind === "added" && after) yield* callsPassingNull(trees, after);
   if (after && holder && addsDuty(trees, kind, after)) yield* fromType(trees, holder);
   if (subject.kind === "constructor") {
     if (holder && trees.patch.predecessorOf(holder)) yield* fromType(trees, holder, before);
@@ -113,20 +142,6 @@ function* fromSymbol(trees: Trees, change: SymbolChange): Iterable<Lead> {
     if (kind === "signature" && after && before.kind === "class") yield* fromType(trees, after);
     yield leadTo(trees, change, before)(trees, { symbol: before, side: "base" });
   }
-}
-
-/** What a type's body can lose though no member changes: its members' order, and their place in its header. */
-function* fromLayout(trees: Trees, before: CodeSymbol, after: CodeSymbol): Iterable<Lead> {
-  const usesInHead = (symbol: CodeSymbol) => [usesOf(trees, { symbol, side: "head" })];
-  if (firstShifted(trees.patch, before, after) >= 0) yield* listsOf(trees, after, usesInHead);
-  for (const symbol of isMadeOpaque(trees, before) ? before.members : [])
-    yield usesBesideOwner(trees, { symbol, side: "base" });
-}
-
-/** A type that its header now only declares ahead keeps its name there, and its members go out of sight. */
-function isMadeOpaque({ head }: Trees, { path, name, declaration, members }: CodeSymbol): boolean {
-  const left = members.length > 0 && isType(declaration) ? (head.file(path)?.named(name) ?? []) : [];
-  return left.some((each) => hasFlag(each.declaration, "forward")) && left.every((each) => each.members.length === 0);
 }
 
 function leadTo(trees: Trees, change: SymbolChange, before: CodeSymbol): typeof usesOf {

@@ -2,6 +2,7 @@
 
 import { groupBy, remember, unique } from "../base/collections.js";
 import { contains, type Span } from "../base/text.js";
+import { isNewlyGated } from "../changes/differences.js";
 import type { FileChange } from "../changes/patch.js";
 import type { Twins } from "../changes/twins.js";
 import { isCallable, type Reference, receiverOf } from "../model/facts.js";
@@ -10,7 +11,7 @@ import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import { isShorthand } from "../semantics/types/signatures.js";
 import type { Lead } from "./leads.js";
 import type { Resolved, Trees, Use } from "./schema.js";
-import { twinsOf } from "./twins.js";
+import { leavesItsModule, twinsOf } from "./twins.js";
 
 /** What the leads that reached a file are looking for. */
 export interface Sought {
@@ -92,6 +93,7 @@ export class SiteFinder {
     // What it used by any name may be closed to other packages.
     if (touched && file.language.traits.packagesSpanFiles && this.leavesItsPackage(twins.before, file))
       return file.written;
+    if (touched && leavesItsModule(this.trees, twins.before, file)) return file.written;
     const losesScope = touched && (losesWildcard(twins.before, file) || this.leavesItsPackage(twins.before, file));
     const anyImportMayBreak = touched && (editsManifest || touched.basePath !== touched.headPath);
 
@@ -191,7 +193,9 @@ function namesLostBy(twins: Twins): string[] {
   const kept = byName(after);
   return [...byName(before)].flatMap(([name, olds]) => {
     const news = kept.get(name) ?? [];
-    return olds.length > news.length || (olds[0]?.kind === "import" && olds[0].text !== news[0]?.text) ? name : [];
+    const [[old], [fresh]] = [olds, news];
+    const isImportedOtherwise = old?.kind === "import" && (old.text !== fresh?.text || isNewlyGated(old, fresh));
+    return olds.length > news.length || isImportedOtherwise ? name : [];
   });
 }
 

@@ -17,3 +17,9 @@ export function twinsOf({ base, patch }: Trees, file: SourceFile): Twins | undef
     );
   });
 }
+
+/** Whether a file moved between two parts of the build, of which one does not see the other. */
+export function leavesItsModule({ head }: Trees, { path: old }: SourceFile, { path, language }: SourceFile): boolean {
+  const { lackingDependency } = old === path ? {} : head.modules(language);
+  return (lackingDependency?.(old, path) ?? lackingDependency?.(path, old)) !== undefined;
+}

@@ -73,6 +73,7 @@ export class FactsBuilder {
       value: details.value,
       typeText: details.typeText,
       inferredFrom: details.inferredFrom,
+      templateFields: details.templateFields,
       results: details.results,
       initialises: details.initialises,
       specialises: details.specialises,

@@ -56,8 +56,16 @@ export interface ModuleSystem {
   resolve(specifier: string, from: string): ModuleLookup;
   /** What identifies the module of a file. A declaration whose file gets another id has moved. */
   idOf(path: string): string;
+  /** The paths at which a file would be passed over for this one, which the same imports lead to. */
+  hiddenBy?(path: string): string[];
   /** Whether only some builds compile a file, so that another may declare the same names for the rest. */
   isForSomeBuilds?(path: string): boolean;
+  /** The files that other builds may have in place of this one, and that may declare a name as it does. */
+  alternativesTo?(path: string, name: string, isMember: boolean): readonly string[];
+  /** A file that shows that there is a build with `from` and with none of some others. */
+  buildWithout?(from: string, paths: readonly string[]): string | undefined;
+  /** The manifest of a file, if that surely does not depend on the part of the build that holds another. */
+  lackingDependency?(from: string, path: string): string | undefined;
   /** Whether a place in a file is sure to be compiled by every build of what the file `home` belongs to. */
   isAlwaysBuilt?(path: string, offset: number, home: string): boolean;
   /** A module that is a member of another by its place in the tree. */
@@ -106,6 +114,10 @@ export interface ModuleSystem {
   unitsWith?(path: string): readonly string[];
   /** The paths of what a file includes in that way, and only a build or a dependency can supply. */
   absentIncludes?(from: string): readonly string[];
+  /** The standard names that a unit surely includes no header for, each with its header. */
+  undeclaredStandardNames?(unit: string): ReadonlyMap<string, string>;
+  /** The files that may take a value of a type that `path` declares apart into so many names. */
+  unpackingFiles?(path: string, count: number): readonly string[];
   /** Whether one file is compiled as part of the other, so that they share what is private to a file. */
   sharesUnit?(path: string, other: string): boolean;
   /** Whether a file that reads as C is compiled only as C++, where a tag is a name like any other. */
@@ -144,6 +156,8 @@ export interface Traits {
   bareMembers: "everywhere" | "body" | "nowhere";
   /** Whether functions of one name with different parameters are different functions. */
   overloads: boolean;
+  /** How a value is written that suits the parameter of any overload that takes a class. */
+  nullLiteral?: string;
   /** Whether objects can gain members at run time and declared types go unenforced. */
   dynamic: boolean;
   /** Whether a type without a constructor takes its supertype's. */
@@ -174,6 +188,8 @@ export interface Traits {
   examplesShareScope?: boolean;
   /** Whether a declaration is never named through its module, so that what precedes its name in a text says nothing. */
   unqualifiedNames?: boolean;
+  /** The method of a string that fills in its fields from keyword arguments. */
+  fillsTemplate?: string;
   /** Whether callers may pass arguments by the names of the parameters. */
   keywordArguments?: boolean;
   /** Whether namespaces of one name in different files are one namespace. */
@@ -246,6 +262,8 @@ export interface Traits {
   externalStaysExternal?: boolean;
   /** Whether the repository can attach methods to outside types. */
   extendsExternalTypes?: boolean;
+  /** Whether an import is taken to mean only the first of the files that each system has for it. */
+  picksOneAlternative?: boolean;
   /** Whether a literal takes its type from where it is passed, so that its file need not name the type. */
   contextualLiterals?: boolean;
   /** Members that every object has. */

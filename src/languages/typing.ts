@@ -135,6 +135,8 @@ export interface Typing {
    * Nothing where that leaves it open whether it fits `next`.
    */
   impliedBy?(target: Type, next: Type, types: TypeQueries): Type | undefined;
+  /** Whether the repository declares an operator for these operands, of which one may be a dependency's. */
+  isOverloaded?(operator: string, operands: readonly Type[], types: TypeQueries): boolean;
   /** The operators that only derive one type from others. An operand that is not known leaves them no doubt. */
   derivations?: ReadonlySet<string>;
   /** Whether a use has the `form` that a declaration asks for. A refusal's `why` follows the declaration's name. */

@@ -113,6 +113,8 @@ export type Flag =
   | "forward"
   /** A function or variable declared here and defined elsewhere. */
   | "prototype"
+  /** A function that is neither inline nor private to its unit, so that only one unit of a program may hold its body. */
+  | "unique-body"
   /** It is for type checkers alone: an import of a type, or a signature under `@overload` before the one that runs. */
   | "typing-only"
   /** Defines a member that the type's body must declare. Lookups pass over it. */
@@ -132,10 +134,16 @@ export type Flag =
   | "assigned"
   /** It exists only under some build settings. */
   | "conditional"
+  /** It exists only where its tests are built. */
+  | "for-tests"
   /** It is declared under a test of the language's version, or of what that lacks. */
   | "backport"
   /** A type whose constructor takes its supertypes' `parameters` before its own. */
   | "inherits-parameters"
+  /** A module's line that lets the code after it use the macros of that module. */
+  | "lends-macros"
+  /** A type that other packages may neither build from its fields nor match without a default. */
+  | "non-exhaustive"
   /** It is what `require` gives of its module. */
   | "whole-export"
   /** A name that other files can see and this file cannot, as in `export { a } from "b"`. */
@@ -213,6 +221,8 @@ export interface Declaration extends Span {
   typeText?: string;
   /** Where no type is written and a checker infers one: the values that it is given or returns. */
   inferredFrom?: Span[];
+  /** For a variable or field that is given a plain string: the names of the fields that it has as a template. */
+  templateFields?: string[];
   /** How many values a function returns, where a call must take them all. */
   results?: number;
   /** For the definition of a constructor: the fields and bases that it lists after its colon. */
@@ -336,6 +346,8 @@ export interface Construction extends Span {
   fields: string[];
   /** How many values it gives without naming their fields. */
   positional?: number;
+  /** It must have a value for every field, as a Go literal by position and a C++ structured binding must. */
+  isWhole?: boolean;
   /** A spread or rest stands for the fields that it does not list. */
   open?: boolean;
 }

@@ -69,6 +69,7 @@ export abstract class CDeclarations extends CFunctions {
     const declared = this.declared(node, base, declarator);
     if (!name || name.start === name.end || name.type === "structured_binding_declarator") {
       const whole = item ?? this.visit(given);
+      if (name?.type === "structured_binding_declarator") this.unpack(name, whole);
       for (const [at, part] of name?.children.entries() ?? [])
         this.declare(part, { kind: "variable", value: this.operate(part, "part", whole, literal("int", `${at}`)) });
       return;
@@ -110,8 +111,16 @@ export abstract class CDeclarations extends CFunctions {
           "read-only": isFixed && holder !== "block",
         }),
       });
-      if (isFixed && holder === "block") out.reassignments.fix(index);
+      if (holder !== "block") return;
+      if (isFixed) out.reassignments.fix(index);
+      if (isConstant || ["static", "extern", "thread_local"].some((word) => hasKeyword(node, word)))
+        this.notes.lasting.add(index);
     });
+  }
+
+  private unpack({ span, children }: SyntaxNode, of: Expression): void {
+    const { facts, scope } = this.out;
+    facts.constructions.push({ ...span, scope, of, fields: [], positional: children.length, isWhole: true });
   }
 
   /** In C, `(*run)()` says nothing of its parameters. */

@@ -1,10 +1,10 @@
-import { type Declaration, type Expression, type FileFacts, UNKNOWN } from "../../model/facts.js";
+import { type Expression, type FileFacts, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, FactsBuilder, flagsWhere } from "../builder.js";
-import { redeclarations } from "../flaws.js";
 import { CDeclarations, unnamedAt } from "./declarations.js";
 import { lastPart, qualifiersOf, readDeclarator, readTypeDeclarator, withoutTemplateArguments } from "./declarators.js";
 import { readDirectives } from "./directives.js";
+import { flawsOf } from "./flaws.js";
 import { placeFacts, readReplacedNames, readUnparsedNames } from "./leftovers.js";
 import { Source } from "./source.js";
 import { isName, type Token } from "./tokens.js";
@@ -30,16 +30,9 @@ export function extractC(text: string, extension: string, prelude = ""): FileFac
   };
   for (const tokens of [source.written.tokens, ...source.branches.setAside]) tokens.forEach(readString);
   for (const { keyword, tokens } of source.branches.directives) if (keyword === "define") tokens.forEach(readString);
-  if (!source.isCpp && out.facts.errors.length === 0)
-    for (const flaw of redeclarations(out.facts.declarations, asDefinition)) out.refuse(flaw, flaw);
+  for (const flaw of flawsOf(out.facts, source, reader.notes)) out.refuse(flaw, flaw);
   return out.finish();
 }
-
-/** Without overloads, a function that every build has may have only one body. */
-const asDefinition = ({ kind, scope, body, flags = [] }: Declaration): string | undefined =>
-  kind === "function" && scope === 0 && body !== undefined && flags.every((flag) => flag === "lenient")
-    ? ""
-    : undefined;
 
 interface Switch {
   subject: Expression;

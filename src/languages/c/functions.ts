@@ -4,16 +4,21 @@ import type { SyntaxNode } from "../../syntax/syntax.js";
 import { type DeclarationDetails, external, flagsWhere, type Name } from "../builder.js";
 import { type Declarator, lastPart, qualifiersOf, withoutTemplateArguments } from "./declarators.js";
 import { CExpressions } from "./expressions.js";
+import type { Notes } from "./flaws.js";
 import { UNNAMED } from "./tokens.js";
 
 /** What a member has unless it is `= delete`. */
 export const DEFINITION = "the definition";
+
+const MAY_REPEAT =
+  /^(static|template|consteval|constexpr|_*\w*inline_*|_*attribute_*|_*[A-Z][A-Z\d]*_[A-Z\d_]*|INLINE)$/;
 
 export const hasKeyword = (node: SyntaxNode, keyword: string): boolean =>
   node.all.some((child) => child.role === undefined && child.end - child.start < 16 && child.text === keyword);
 
 /** Reads functions, methods and lambdas. */
 export abstract class CFunctions extends CExpressions {
+  readonly notes: Notes = { captures: new Map(), lasting: new Set() };
   /** The access level in force in the class body being read. */
   protected access: Visibility | undefined;
 
@@ -105,6 +110,7 @@ export abstract class CFunctions extends CExpressions {
           "non-virtual": isMember && !isPure && !isMarked && !hasKeyword(node, "virtual"),
           "inherits-virtual": isMarked && !hasKeyword(node, "virtual"),
           prototype: !isDefinition && !isPure,
+          "unique-body": isDefinition && (isOutOfLine || !isMember) && this.hasUniqueBody(node, name),
           "out-of-line": isOutOfLine,
           explicit: isMember && hasKeyword(node, "explicit"),
           wrapped: isUnsure,
@@ -142,6 +148,12 @@ export abstract class CFunctions extends CExpressions {
         this.results.pop();
       });
     });
+  }
+
+  /** A macro before the name may stand for `inline`, and a mask may hide that. */
+  private hasUniqueBody(definition: SyntaxNode, name: Name): boolean {
+    const isFreeStanding = /^(translation_unit|declaration_list)$/.test(definition.parent?.type ?? "");
+    return isFreeStanding && !this.source.isPrecededBy(name.start, MAY_REPEAT);
   }
 
   private formOf(node: SyntaxNode, callable: SyntaxNode, isInClass: boolean, isConstructor: boolean): Form | undefined {
@@ -213,6 +225,8 @@ export abstract class CFunctions extends CExpressions {
         const name = capture.field("left");
         if (name) this.declare(name, { kind: "variable", value: values[position] });
       });
+      if (node.type === "lambda_expression" && captures.every(({ type }) => type !== "lambda_default_capture"))
+        this.notes.captures.set(this.out.scope, new Set(node.field("captures")?.text.match(/\w+/g)));
       const head = node.field("declarator") ?? node;
       // What a lambda returns is not inferred, and is taken to suit.
       const shape = this.functionType(head, external("any"));

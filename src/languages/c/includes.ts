@@ -107,6 +107,12 @@ export class Includes {
     return remember(this.absentByFile, from, () => unique([from, ...this.closure(from)].flatMap(beside)));
   }
 
+  /** The specifiers by which a file includes, at any remove, what is not in the repository. */
+  outside(from: string): string[] {
+    const of = (path: string) => this.specifiersIn(path).filter((each) => this.targets(each, path).length === 0);
+    return unique([from, ...this.closure(from)].flatMap(of));
+  }
+
   /** The headers and source files that have an `#include` of a file. */
   includersOf(path: string): readonly string[] {
     return remember(this.includersByFile, path, () => {

@@ -10,6 +10,7 @@ import { definesNamesake, signOfDeclaration, standsInCode } from "./declared-nam
 import { isCode, isHeader, isSource, LARGE_HEADER } from "./dialects.js";
 import { includesOf, isAnothersTestHeader, nearestFirst, withoutBrackets } from "./includes.js";
 import { macrosOf } from "./macros/visible.js";
+import { undeclaredStandardNames } from "./standard-headers.js";
 import { isStandardName } from "./standard-library.js";
 
 /** Two definitions of a name leave open which one a build takes, and further ones leave it no more open. */
@@ -148,6 +149,14 @@ export function cModules(project: Project): ModuleSystem {
     hasOwn: (from, declaration, path) =>
       definesNamesake(tree.text(from) ?? "", declaration) && !includes.closure(from).has(path),
     absentIncludes: (from) => includes.absent(from),
+    undeclaredStandardNames: memoised((unit) =>
+      isSource(unit) && unitsOf(unit).length === 0 ? undeclaredStandardNames(includes.outside(unit)) : new Map(),
+    ),
+    unpackingFiles(path, count) {
+      const binding = new RegExp(String.raw`\bauto(\s+const)?[\s&]*\[\s*\w+(\s*,\s*\w+){${count - 1}}\s*\]`);
+      const sees = (other: string) => other === path || includes.closure(other).has(path);
+      return mentioning("auto").filter((other) => binding.test(tree.text(other) ?? "") && sees(other));
+    },
     inclusions: (from) => includes.closure(from),
     includedWildcards: memoised((from) =>
       [...includes.closure(from)].filter((path) => path !== from && opensNamespace(path)),

@@ -107,12 +107,15 @@ export class Source {
     return this.syntax.errors.some((error) => error.start >= start && error.start < end);
   }
 
-  /** Whether a word that comes before a name in its declaration says so, as written or as expanded. */
   isDeprecated(offset: number): boolean {
-    if (!this.mentionsDeprecation) return false;
+    return this.mentionsDeprecation && this.isPrecededBy(offset, /DEPRECATED|^_*deprecated_*$/);
+  }
+
+  /** Whether such a word comes before a name in its declaration, as written or as expanded. */
+  isPrecededBy(offset: number, word: RegExp): boolean {
     const test = (list: TokenList, last: number) => {
       for (let at = last - 1; at >= 0 && last - at <= LONGEST_PREFIX && !ENDS_DECLARATION.has(list.textAt(at)); at -= 1)
-        if (list.tokens[at]?.kind === "word" && /DEPRECATED|^_*deprecated_*$/.test(list.textAt(at))) return true;
+        if (list.tokens[at]?.kind === "word" && word.test(list.textAt(at))) return true;
       return false;
     };
     const written = this.written.indexAt(this.layout.originAt(offset)?.start ?? 0);

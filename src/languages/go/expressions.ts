@@ -233,7 +233,14 @@ export abstract class GoExpressions extends GoTypes {
     }
     if (!parts) {
       const positional = items.filter(({ type }) => type === "literal_element").length || undefined;
-      this.out.facts.constructions.push({ ...whole.span, scope: this.out.scope, of, fields, positional });
+      this.out.facts.constructions.push({
+        ...whole.span,
+        scope: this.out.scope,
+        of,
+        fields,
+        positional,
+        isWhole: true,
+      });
     }
     return of;
   }

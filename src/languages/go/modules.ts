@@ -154,6 +154,14 @@ export function goModules(project: Project): ModuleSystem {
       return tree.searchWhere(type, (path) => path.endsWith(".go")).filter((path) => list.test(tree.text(path) ?? ""));
     },
     isForSomeBuilds: (path) => headerOf(path).constraint !== "",
+    alternativesTo: (path, name) => tree.searchIn(sourcesIn(folderOf(path)), name).filter((other) => other !== path),
+    buildWithout(from, paths) {
+      const excludes = (other: string, path: string) =>
+        !canCoexist(headerOf(other).constraint, headerOf(path).constraint);
+      if (paths.some((path) => headerOf(path).constraint === "" || folderOf(path) !== folderOf(from))) return undefined;
+      const others = samePackage(from, builtWith(from, folderOf(from))).filter((other) => !isTest(other));
+      return others.find((other) => paths.every((path) => excludes(other, path)));
+    },
     strangersTo: importGraph(tree, importPathOf),
     idOf: (path) => folderOf(path) + (isTest(path) && headerOf(path).name.endsWith("_test") ? "_test" : ""),
     ambientFiles: (from, name) => [

@@ -22,6 +22,7 @@ const java: Language = {
     fullNames: "packages",
     oneTypePerFile: true,
     overloads: true,
+    nullLiteral: "null",
     checkedExceptions: true,
     writesTypes: true,
     dynamic: false,

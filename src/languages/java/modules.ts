@@ -4,6 +4,7 @@ import { escapeRegExp } from "../../base/text.js";
 import { wordSet } from "../builder.js";
 import type { Module, ModuleLookup, ModuleSystem, Project } from "../language.js";
 import { flawsOf } from "./flaws.js";
+import { lackingDependency } from "./maven-modules.js";
 import { Packages } from "./packages.js";
 import { isJavaLang, OBJECT_MEMBERS } from "./standard-library.js";
 
@@ -123,6 +124,7 @@ export function javaModules(project: Project): ModuleSystem {
       (member) => spellingsOnJvm(member).flatMap((word) => tree.searchIn(jvmSources(), word))[0],
     ),
     submodule,
+    lackingDependency: lackingDependency(tree),
     ambientFiles: (from, name) => {
       const id = packages.packageOf(from);
       const { named, declaring } = remember(ambient, `${id} ${folderOf(from)} ${name}`, () => {

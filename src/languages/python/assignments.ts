@@ -9,6 +9,7 @@ import { annotation, subscriptOf, typeParameters } from "./annotations.js";
 import { refer, subscript } from "./expressions.js";
 import { readMadeClass } from "./made-classes.js";
 import { countOf, keyOf, lastNameOf, NONE, operate, type Reader, typeTextOf } from "./reader.js";
+import { fieldsOfTemplate } from "./templates.js";
 
 const CONSTANT_NAME = /^_?[A-Z][A-Z\d_]+$/;
 const TYPE_NAME = /^_*[A-Z]\w*[a-z]\w*$/;
@@ -45,7 +46,8 @@ export function readAugmented(reader: Reader, node: SyntaxNode): void {
   if (readPublicNames(reader, node)) return;
   const [left, right] = [reader.visit(node.field("left")), reader.visit(node.field("right"))];
   const result = operate(reader, node, node.field("operator")?.type ?? "", left, right);
-  const key = keyOf(node.field("left"));
+  const [target, key] = [reader.out.referenceOf(left), keyOf(node.field("left"))];
+  if (target && !target.receiver) reader.frame.updated.push(target);
   if (key && node.field("operator")?.type === "/=") reader.flow.assign(key, { value: () => result });
 }
 
@@ -132,6 +134,7 @@ function bindName(reader: Reader, name: SyntaxNode, assigned: Assigned): void {
     value: written?.value ?? kept ?? value,
     extent,
     typeText: written?.text,
+    templateFields: scope === 0 ? fieldsOfTemplate(extent.field("right")) : undefined,
   });
   if (frame.breaks.length === 0 && !isComprehension) frame.outsideLoops.set(name.text, { kind: "declaration", index });
   const held = (): Expression => {
@@ -158,7 +161,7 @@ function declareField(reader: Reader, name: SyntaxNode, { value, extent, annotat
   const mayDescribe = written?.value.kind === "instance" && right !== undefined && value !== NONE;
   const declared = mayDescribe ? out.operate(name, "descriptor", written.value) : written?.value;
   const held = isOpen ? out.operate(name, "class attribute", { kind: "self" }, value) : (declared ?? value);
-  const index = out.declare(name, { ...details, kind: "field", value: held });
+  const index = out.declare(name, { ...details, kind: "field", value: held, templateFields: fieldsOfTemplate(right) });
   if (written) frame.holder?.fields.set(name.text, { kind: "declaration", index });
 }
 

@@ -105,6 +105,7 @@ export function readFunction(reader: Reader, node: SyntaxNode, extent: SyntaxNod
     const held = receiver && reader.flow.get(receiver.name);
     if (receiver && holder) reader.receivers.push({ name: receiver.name, of: holder, isClass, held, onlyWrites });
     reader.visit(body);
+    refuseUnboundUpdates(reader, frame);
     if (receiver) reader.receivers.pop();
     const result = written ?? inferredResult(reader, node, frame);
     if (has("contextmanager") || has("asynccontextmanager"))
@@ -114,6 +115,19 @@ export function readFunction(reader: Reader, node: SyntaxNode, extent: SyntaxNod
   out.within("block", node, index, () =>
     reader.variables.within(readHeading, () => inFrame(reader, frame, new Flow(), readBody)),
   );
+}
+
+/** To update a name makes it a local, so one that the function binds in no other way never has a value. */
+function refuseUnboundUpdates({ out }: Reader, { updated, outerNames }: Frame): void {
+  if (updated.length === 0 || out.facts.errors.length > 0) return;
+  const { declarations } = out.facts;
+  const inBody = declarations.slice(out.scopeAt().owner).filter(({ scope }) => scope === out.scope);
+  const bound = new Set([...inBody.map(({ name }) => name), ...outerNames.keys()]);
+  for (const target of updated.filter(({ name, lenient }) => !bound.has(name) && !lenient))
+    out.refuse(target, {
+      message: `\`${target.name}\` is updated, and so is a local that has no value yet`,
+      help: "declare it `global` or `nonlocal`, or assign it first",
+    });
 }
 
 const yields = (node: SyntaxNode | undefined): boolean =>

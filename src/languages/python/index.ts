@@ -35,6 +35,7 @@ const python: Language = {
     patchesModules: true,
     indentsBlocks: true,
     keywordArguments: true,
+    fillsTemplate: "format",
     hashComments: true,
     docstrings: true,
     implicitlyAbstract: true,

@@ -147,6 +147,7 @@ export function pythonModules(project: Project): ModuleSystem {
       return dots === 0 ? absolute(parts, from) : below(joinPath(folderOf(from), "../".repeat(dots - 1)), parts);
     },
     idOf: withoutExtension,
+    hiddenBy: (path) => (nameOf(path) === "__init__.py" ? [`${folderOf(path)}.py`] : []),
     submodule: ({ id }, name) =>
       moduleAt(joinPath(id, name)) ??
       registeredAt(joinPath(id, name)) ??

@@ -1,5 +1,5 @@
 import { type Span, withoutSpace } from "../../base/text.js";
-import { type Expression, UNKNOWN } from "../../model/facts.js";
+import { type Expression, type Reference, UNKNOWN } from "../../model/facts.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, type FactsBuilder, literal } from "../builder.js";
 import type { Flow, Held } from "./flow.js";
@@ -37,6 +37,8 @@ export interface Frame {
   outsideLoops: Map<string, Expression>;
   /** The names that `global` and `nonlocal` bind further out, and in which scope. */
   outerNames: Map<string, number | undefined>;
+  /** The bare names that stand left of an operator such as `+=`. */
+  updated: Reference[];
   /** What `return` and `yield` must give, where that is written. */
   result?: Expression;
   item?: Expression;
@@ -77,6 +79,7 @@ export const newFrame = (details: Partial<Frame> = {}): Frame => ({
   annotations: new Map(),
   outsideLoops: new Map(),
   outerNames: new Map(),
+  updated: [],
   returned: [],
   yielded: [],
   breaks: [],

@@ -25,6 +25,10 @@ export class Attributed {
     return this.attributes.find(({ text }) => pattern.test(text));
   }
 
+  get isForTests(): boolean {
+    return this.matching(/^#\[\s*cfg\s*\(\s*test\s*\)/) !== undefined;
+  }
+
   get derives(): string[] {
     const lists = this.attributes.flatMap(({ text }) => [...text.matchAll(/\bderive\s*\(([^)]*)\)/g)]);
     return lists.flatMap(([, list = ""]) => list.match(/\w+(?!\w|\s*::)/g) ?? []);

@@ -6,6 +6,8 @@ import { EXTERN_ROOT, extendPath, type Prefix } from "./paths.js";
 import { plainName, type Reader } from "./reader.js";
 import { externSpecifier, modSpecifier } from "./specifiers.js";
 
+const CHOSEN_PATH = /^#\[\s*cfg_attr\b.*\bpath\s*=\s*"([^"]*)"/s;
+
 /** A path within a `use`, with its last segment, which is the name that `self` in a list binds. */
 interface Branch {
   prefix?: Prefix;
@@ -14,7 +16,11 @@ interface Branch {
 
 function bind({ out }: Reader, item: Attributed, name: Name | undefined, value: Expression): void {
   if (!name || name.text === "_") return;
-  const flags = flagsWhere({ conditional: item.has("cfg") });
+  const flags = flagsWhere({
+    conditional: item.has("cfg") || item.matching(CHOSEN_PATH),
+    "for-tests": item.isForTests,
+    "lends-macros": item.has("macro_use"),
+  });
   out.declare(plainName(name), {
     kind: "import",
     value,
@@ -71,13 +77,17 @@ export function readExternCrate(reader: Reader, item: Attributed): void {
   bind(reader, item, item.node.field("alias") ?? name, reader.out.refer({ ...name.span, text }, { usage: "module" }));
 }
 
-/** Reads `mod name;`. A path that depends on the build cannot be followed. */
+/** Reads `mod name;`. Where its path depends on the build, it is declared once for each. */
 export function readModLine(reader: Reader, item: Attributed, name: Name): void {
   const { out } = reader;
   const path = /"(.*)"/.exec(item.matching(/^#\[\s*path\s*=/)?.text ?? "")?.[1];
   const around = reader.modules.map((index) => out.declarationAt(index));
   const isRedirected = around.some(({ extent, start }) => /\bpath\s*=/.test(reader.source.slice(extent.start, start)));
-  const text = modSpecifier({ within: around.map((module) => module.name), name: name.text, path });
-  const isOpaque = isRedirected || name.text.includes("$") || item.matching(/^#\[\s*cfg_attr\b.*\bpath\s*=/s);
-  bind(reader, item, name, isOpaque ? UNKNOWN : out.refer({ ...name, text }, { usage: "module" }));
+  const chosen = item.attributes.flatMap(({ text }) => CHOSEN_PATH.exec(text)?.[1] ?? []);
+  // With one choice, the other builds have the usual file or none.
+  const isOpaque = isRedirected || name.text.includes("$") || chosen.length === 1;
+  for (const each of chosen.length > 1 ? chosen : [path]) {
+    const text = modSpecifier({ within: around.map((module) => module.name), name: name.text, path: each });
+    bind(reader, item, name, isOpaque ? UNKNOWN : out.refer({ ...name, text }, { usage: "module" }));
+  }
 }

@@ -32,6 +32,7 @@ export function declareItem(
     ...conditions,
     override: implementsTrait,
     conditional: item.has("cfg"),
+    "for-tests": item.isForTests,
     deprecated: item.has("deprecated"),
   });
   const visibility = isAlwaysPublic ? undefined : visibilityOf(item.node);
@@ -135,7 +136,7 @@ export function readDataType(reader: Reader, item: Attributed, name: Name): void
     item,
     name,
     { kind: isEnum ? "enum" : "class", form },
-    { wrapped: item.isRewritten, unit: !node.field("body") },
+    { wrapped: item.isRewritten, unit: !node.field("body"), "non-exhaustive": item.has("non_exhaustive") },
   );
   if (item.derives.includes("Deref")) out.declarationAt(index).supertypes = [external("Deref", [UNKNOWN])];
   const open = item.isRewritten ? "an attribute macro" : item.hasForeignDerive ? DERIVE : undefined;

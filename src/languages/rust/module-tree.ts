@@ -77,6 +77,18 @@ export class ModuleTree {
     return route && [...route, name];
   }
 
+  /** Whether the macros of a file may be in scope in another of its crate: each `mod` line between them says `macro_use`. */
+  lendsMacros(path: string, from: string): boolean {
+    const shared = this.lineageOf(from);
+    const passesOn = (file: string) => {
+      const parent = this.parentOf(file);
+      if (parent?.link !== "direct" || this.tree.text(file)?.includes("#![macro_use")) return true;
+      const line = new RegExp(`macro_use[^;]*\\bmod\\s+(r#)?${escapeRegExp(nameOf(moduleIdOf(file)))}\\s*;`);
+      return line.test(this.tree.text(parent.file) ?? "");
+    };
+    return this.lineageOf(path).every((file) => shared.includes(file) || passesOn(file));
+  }
+
   /** The file of the module that has an id. A crate's root has the id of its folder too. */
   fileOf(id: string): string | undefined {
     return this.ownersOf(id)[0];

@@ -1,6 +1,7 @@
 import { memoised, remember, unique } from "../../base/collections.js";
 import { ancestorsOf, nameOf } from "../../base/paths.js";
 import { escapeRegExp } from "../../base/text.js";
+import { isVendored } from "../../config/roles.js";
 import type { Visibility } from "../../model/facts.js";
 import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
 import { acquaintance } from "./acquaintance.js";
@@ -147,6 +148,8 @@ export function rustModules(project: Project): ModuleSystem {
     idOf: moduleIdOf,
     isUnchecked: (path) => modules.parentOf(path)?.link === "none",
     isAlwaysBuilt: alwaysBuilt(project, modules),
+    alternativesTo: (path, name, isMember) =>
+      isMember ? [] : tree.searchWhere(name, (other) => other !== path && other.endsWith(".rs") && !isVendored(other)),
     global(name, from) {
       const known = crateNamed(name, from);
       if (known) return known;
@@ -156,7 +159,8 @@ export function rustModules(project: Project): ModuleSystem {
     distantFiles: (from, name, space) => [
       ...rootOfImports(from),
       ...(space === undefined || space === "macro" ? macroDefinitions(name) : []).filter(
-        (path) => modules.rootOf(path) === modules.rootOf(from) || isExporting(path),
+        (path) =>
+          (modules.rootOf(path) === modules.rootOf(from) && modules.lendsMacros(path, from)) || isExporting(path),
       ),
     ],
     macroFiles({ files: [file = ""] }, name) {

@@ -46,6 +46,7 @@ const traits: Traits = {
   interfaces: "declared",
   overrides: "compatible",
   contextualLiterals: true,
+  picksOneAlternative: true,
   defaultExport: "default",
   membersOfClasses: wordSet("name length prototype apply bind call"),
   universalMembers: UNIVERSAL_MEMBERS,

@@ -9,7 +9,7 @@ import { commonJsNames } from "./evaluation.js";
 import { isKnownGlobal } from "./globals.js";
 import { importGraph } from "./import-graph.js";
 import { Manifests } from "./manifests.js";
-import { ImportResolver, moduleIdOf, TYPED_FILE } from "./resolver.js";
+import { ImportResolver, moduleIdOf, PLATFORM_ENDINGS, TYPED_FILE } from "./resolver.js";
 
 const MODULE_SYNTAX = /^(import|export)\b(?!\()|\brequire\(|\bmodule\.exports\b/m;
 const AUTO_IMPORTERS = ["nuxt", "unplugin-auto-import", "unimport", "nitropack", "wxt"];
@@ -80,6 +80,17 @@ export function typeScriptModules(project: Project): ModuleSystem {
     resolve,
     global,
     idOf: moduleIdOf,
+    hiddenBy(path) {
+      const stem = path.replace(SOURCE_ENDING, "");
+      return tree.filesIn(stem).filter((other) => nameOf(other).replace(SOURCE_ENDING, "") === "index");
+    },
+    alternativesTo(path) {
+      const platform = PLATFORM_ENDINGS.find((ending) => path.endsWith(ending));
+      const stem = platform ? path.slice(0, -platform.length) : path.replace(SOURCE_ENDING, "");
+      const all = [...PLATFORM_ENDINGS, ...(platform ? [".ts", ".tsx", ".js"] : [])].map((ending) => stem + ending);
+      return all.filter((other) => other !== path && tree.has(other));
+    },
+    isAlwaysBuilt: (path) => !PLATFORM_ENDINGS.some((ending) => path.endsWith(ending)),
     isUnchecked: (path) => manifests.isLeftOut(path),
     prefixesFrom: (manifest) => manifests.prefixesFrom(manifest),
     flawsIn(path) {

@@ -9,7 +9,7 @@ import { type Manifests, type Package, splitSpecifier, stringsIn } from "./manif
 
 const TYPED_FIRST = [".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".json", ".vue"];
 const UNTYPED_FIRST = [".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".json", ".vue", ".d.ts"];
-const PLATFORM_ENDINGS = ["web", "native", "ios", "android"].flatMap((name) =>
+export const PLATFORM_ENDINGS = ["web", "native", "ios", "android"].flatMap((name) =>
   [".ts", ".tsx", ".js"].map((end) => `.${name}${end}`),
 );
 const COMPILED_FROM: Record<string, string[]> = {

@@ -5,6 +5,7 @@ import { fitsSignature } from "../../semantics/types/arguments.js";
 import { defineRule } from "../rule.js";
 import { examinedCalls } from "./calls.js";
 import { impliedConstructions } from "./implied-constructions.js";
+import { unfilledTemplates } from "./unfilled-templates.js";
 
 const listOf = (parameters: readonly Parameter[]) =>
   parameters.map(({ name, typeText }) => `\`${name || typeText}\``).join(", ");
@@ -28,7 +29,8 @@ function isGuarded({ file, declaration }: CodeSymbol, { name }: Parameter): bool
 
 export const missingArgument = defineRule({
   id: "missing-argument",
-  summary: "A call does not pass a parameter that its callee requires.",
+  summary:
+    "A call does not pass a parameter that its callee requires, or a field that a template for `str.format` gained.",
   limits: "A call that spreads its arguments is listed as unchecked.",
   mend: "Pass the argument, or give the parameter a default.",
   example: `
@@ -41,6 +43,7 @@ export const missingArgument = defineRule({
  due = gross(40)`,
   *check(context) {
     yield* impliedConstructions(context);
+    yield* unfilledTemplates(context);
     for (const { use, call, after, before, cause, doubt } of examinedCalls(context)) {
       const [{ match, parameters, symbol }] = after;
       const { file, reference } = use;

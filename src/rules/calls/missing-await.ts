@@ -1,10 +1,12 @@
+import { editAt } from "../../changes/symbols.js";
 import type { Use } from "../../graph/schema.js";
 import { type Call, hasFlag } from "../../model/facts.js";
 import { argumentsOf, isBuiltin, type Type } from "../../model/types.js";
+import { symbolsOf } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import { demandsIn, isFlow, judge, spanOf } from "../../semantics/types/obligations.js";
 import { unproven } from "../causes.js";
-import { defineRule } from "../rule.js";
+import { defineRule, type Proposal } from "../rule.js";
 import { type Attempt, examinedCalls } from "./calls.js";
 
 const isAsync = ({ symbol }: Attempt) => hasFlag(symbol.declaration, "async");
@@ -25,9 +27,28 @@ function standsForResult(head: Resolver, { file }: Use, { start, end }: Call): b
   return target !== undefined && takesNoPromise(target);
 }
 
+/** The patch took the `await` from a call whose function is still async, and whose result is needed at once. */
+function lostAwait({ file, reference, binding, before }: Use): Proposal | undefined {
+  if (before?.reference.call?.result !== "awaited" || reference.call?.result !== "consumed") return undefined;
+  const callees = symbolsOf(binding).map(({ declaration }) => declaration);
+  if (callees.length === 0 || !callees.every((each) => hasFlag(each, "async") && !hasFlag(each, "wrapped")))
+    return undefined;
+  // A future has members of its own where the repository or a dependency can attach them.
+  const mayBeExtended = file.language.traits.extendsExternalTypes || reference.lenient;
+  return {
+    path: file.path,
+    span: reference,
+    message: `\`${reference.name}\` is async, and this call no longer awaits it`,
+    help: "await the call",
+    cause: editAt(file, reference.start),
+    doubt: unproven(mayBeExtended ? "what is done with the result may suit it before it is awaited" : undefined),
+    weight: 0.85,
+  };
+}
+
 export const missingAwait = defineRule({
   id: "missing-await",
-  summary: "A function became async, and a call does not await it.",
+  summary: "A function became async, and a call does not await it. Or a call lost its `await`.",
   limits:
     "A result that is handed on may be awaited elsewhere, so it is only suspected, unless its place is declared to take the result. In JavaScript and TypeScript, one that is returned gives a hint.",
   mend: "Await the call, and make the function around it async too.",
@@ -41,6 +62,7 @@ export const missingAwait = defineRule({
  def close(cart):
      save(cart)`,
   *check(context) {
+    yield* context.graph.uses.flatMap((use) => lostAwait(use) ?? []);
     for (const { use, call, after, before, cause, doubt } of examinedCalls(context)) {
       const oldResult = use.before?.reference.call?.result;
       if (before.length === 0 || before.some(isAsync) || before.some(returnsPromise) || !after.every(isAsync)) continue;

@@ -9,7 +9,7 @@ import { unproven } from "../causes.js";
 import { areExclusive } from "../names/c-conditions.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
 import { abandoned, arePartners, isPrivate, isPrototype, leftInOldScope, madeStatic } from "./partners.js";
-import { lostBodies, secondDefinitions } from "./second-definitions.js";
+import { bodiesInHeaders, lostBodies, secondDefinitions } from "./second-definitions.js";
 import { agreement, agreesFully, strictDisagreement } from "./shapes.js";
 import { unpartnered } from "./written-partners.js";
 
@@ -26,7 +26,7 @@ export const mismatchedDefinition = defineRule({
   id: "mismatched-definition",
   summary: "A declaration and its definition, as in a header and its source, no longer agree.",
   details: [
-    "It also finds a function or type that went into a header and is still defined where it was, and a body that left a header and went nowhere.",
+    "It also finds a function or type that went into a header and is still defined where it was, one that went there without `inline`, and a body that left a header and went nowhere.",
   ],
   limits: "A leftover prototype or stub that nothing needs is only suspected, as is a half that the patch added.",
   mend: "Make the same edit on the other side.",
@@ -46,7 +46,7 @@ export const mismatchedDefinition = defineRule({
     for (const symbol of new Set([...named, ...used]))
       if (symbol.file.language.traits.separateDefinitions && !symbol.isLocal) yield* examine(context, symbol);
     for (const change of uniqueBy(context.patch.symbols, ({ after }) => after))
-      for (const find of [unpartnered, secondDefinitions, lostBodies]) yield* find(context, change);
+      for (const find of [unpartnered, secondDefinitions, lostBodies, bodiesInHeaders]) yield* find(context, change);
   },
 });
 

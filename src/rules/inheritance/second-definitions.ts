@@ -2,6 +2,7 @@
 
 import type { SymbolChange } from "../../changes/patch.js";
 import { displayName } from "../../changes/symbols.js";
+import { roleOf } from "../../config/roles.js";
 import { type Flag, hasFlag, isCallable } from "../../model/facts.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { unproven } from "../causes.js";
@@ -74,6 +75,30 @@ export function* lostBodies({ head, graph }: Context, { before, after, cause }: 
     help: "define it in a source file",
     cause,
     doubt: unproven("a library or another language may define it"),
+    weight: 0.8,
+  };
+}
+
+/** A header gained a body that is not inline, so that each unit which includes it defines the function again. */
+export function* bodiesInHeaders({ head, patch }: Context, { before, after, cause }: SymbolChange): Iterable<Proposal> {
+  const isUnique = (symbol: CodeSymbol) => hasFlag(symbol.declaration, "unique-body") && isPlainDefinition(symbol);
+  if (!after || !isUnique(after) || (before && isUnique(before) && before.path === patch.basePathOf(after.path)))
+    return;
+  const units = head.modules(after.file.language).unitsWith?.(after.path) ?? [];
+  // A header that always had such bodies is included once in each program.
+  const isOld = (symbol: CodeSymbol) => {
+    const old = patch.predecessorOf(symbol);
+    return old !== undefined && old.path === patch.basePathOf(after.path) && isUnique(old);
+  };
+  const linked = units.filter((unit) => !head.tree.searchIn([unit], "main").length && roleOf(unit, true) === "code");
+  if (units.length < 2 || linked.length === 0 || after.file.symbols.some(isOld)) return;
+  yield {
+    path: after.path,
+    span: after.declaration,
+    message: `\`${displayName(after)}\` is not inline, and is now defined in each of the ${units.length} files that include this one`,
+    help: "make it `inline`, or move its body to a source file",
+    cause,
+    doubt: unproven("no program may link two of them"),
     weight: 0.8,
   };
 }

@@ -24,7 +24,7 @@ export function certaintyOfLookup(
   const { form, before, after, isComment } = mention;
   if (isComment && form !== "link") return opensOwnDocComment(context, mention, loss) ? ONLY_IN_WRITING : UNRELATED;
   const file = context.head.file(mention.path);
-  const lookup = lookupOf(mention);
+  const lookup = lookupOf(mention) ?? variantLookupOf(mention, old);
   // `{@link #total}` or [`Self::total`]
   const isOwnLink = form === "link" && (/(^|\W)#$/.test(before) || qualifiersOf(mention).join() === "Self");
   const isLookedUp = lookup !== undefined || isOwnLink || isQtConnection(mention);
@@ -57,9 +57,15 @@ export function isLeftToFieldsType({ head, patch }: Context, { kind, before: old
   return field !== undefined && /^(unknown|opaque)$/.test(head.types.declared(field).kind);
 }
 
-/** `patch.object(Cart, "` or `Cart.class.getMethod("` */
+/** `Size["` or `Size.valueOf("`, before the whole name of an enum's member. */
+function variantLookupOf({ form, before, after }: Mention, { kind, owner }: CodeSymbol): string | undefined {
+  const isWhole = form === "string" && /^["']\s*[\])]/.test(after);
+  return kind === "enum-member" && isWhole && namesHolder(before, owner?.name ?? "") ? before : undefined;
+}
+
+/** `patch.object(Cart, "`, `Cart.class.getMethod("` or `Size["` */
 const namesHolder = (lookup: string, holder: string): boolean =>
-  new RegExp(`\\b${escapeRegExp(holder)}(\\.class|\\.prototype)?(, *["']$|\\.get\\w+\\(["']$)`).test(lookup);
+  new RegExp(`\\b${escapeRegExp(holder)}(\\.class|\\.prototype)?(, *|\\.(get\\w+|valueOf)\\(|\\[)["']$`).test(lookup);
 
 /** Whether a name on the line of a mention was imported from outside the repository, and is only a namesake of ours. */
 function isFromDependency({ head }: Context, { path, line }: Mention, name: string): boolean {

@@ -12,7 +12,7 @@ export const staleMemberName = defineRule({
   summary:
     "Reflection, a mock, a Qt connection, a template or a doc comment names a member that its type no longer has.",
   details: [
-    "It reads `getattr`, `patch.object`, `monkeypatch`, `spyOn`, Java reflection, Qt's `SIGNAL` and `SLOT`, `{@link #member}`, and what a [framework](../frameworks.md) makes of a member.",
+    "It reads `getattr`, `patch.object`, `monkeypatch`, `spyOn`, Java reflection, an enum's `[\"NAME\"]` and `valueOf`, Qt's `SIGNAL` and `SLOT`, `{@link #member}`, and what a [framework](../frameworks.md) makes of a member.",
   ],
   limits:
     "The type of the object is read from the text, so it is confirmed only where the same call names the type or module.",

@@ -48,6 +48,19 @@ export function isApartFrom({ file, declaration }: CodeSymbol, offset: number): 
   });
 }
 
+/**
+ * Whether a place stands under no condition, in a file that elsewhere tests the one around a declaration. A file that
+ * never does may be left out of the other builds as a whole.
+ */
+export function isSpared(file: SourceFile, offset: number, { file: home, declaration }: CodeSymbol): boolean {
+  const group = groupsAround(home, declaration.start).at(-1);
+  const condition = group?.lines.length === 1 && !group.hasLaterBranch ? group.lines[0]?.text : undefined;
+  const words: string[] = condition?.replace(/^\W*\w+|\bdefined\b|\/[/*].*/g, "").match(/[A-Za-z_]\w*/g) ?? [];
+  if (words.length === 0 || words.includes(declaration.name) || file.enclosing(offset)?.kind === "macro") return false;
+  const tests = [...file.lines.text.matchAll(CONDITIONAL)].map(([text]) => text).join("\n");
+  return groupsAround(file, offset).length === 0 && words.every((word) => mentions(tests, word));
+}
+
 /** Whether it was declared only for the systems whose own headers lack it. */
 function isFallback({ base }: Context, { file, declaration, name, kind }: CodeSymbol): boolean {
   const groups = hasFlag(declaration, "conditional") ? groupsAround(file, declaration.start) : [];

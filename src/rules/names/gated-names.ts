@@ -1,37 +1,62 @@
-/** A declaration that the patch left out of some builds, and the uses that every build still compiles. */
+/** A declaration that the patch left out of some builds, and the uses that those builds still compile. */
 
 import { isNewlyGated } from "../../changes/differences.js";
+import { editAt } from "../../changes/symbols.js";
 import type { Use } from "../../graph/schema.js";
+import { hasFlag } from "../../model/facts.js";
 import { symbolsOf, viaOf } from "../../semantics/names/binding.js";
-import type { CodeSymbol } from "../../semantics/source-file.js";
+import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { unproven } from "../causes.js";
 import type { Context, Proposal } from "../rule.js";
+import { isSpared } from "./c-conditions.js";
 
-const FOR_TESTS = /#\[\s*cfg\s*\(\s*test\s*\)/;
-
-export function gatedName({ head, patch }: Context, use: Use): Proposal | undefined {
+export function gatedName(context: Context, use: Use): Proposal | undefined {
   const { file, reference, binding, before } = use;
-  const { isAlwaysBuilt } = head.modules(file.language);
-  if (!isAlwaysBuilt || !before || reference.lenient || reference.usage === "module") return undefined;
-  const gateOf = (symbol: CodeSymbol) =>
-    patch.changesTo(symbol).find(({ kind, before }) => kind === "visibility" && before && isNewlyGated(before, symbol));
-  const hasTwin = ({ file, name, declaration }: CodeSymbol) => file.named(name, declaration.scope).length > 1;
-  const { after: gated, cause } = [...viaOf(binding), ...symbolsOf(binding)].map(gateOf).find(Boolean) ?? {};
+  if (!before || reference.lenient || reference.usage === "module") return undefined;
+  const { gated, cause } = gatedDeclaration(context, use) ?? gatedImport(context, use, before.file) ?? {};
   // A wildcard, a macro or another `impl` may give the other builds their own.
-  const mayHaveStandIn = (symbol: CodeSymbol) =>
-    hasTwin(symbol) ||
+  const mayHaveStandIn = ({ file, name, declaration: { scope } }: CodeSymbol) =>
+    file.named(name, scope).length > 1 ||
     symbolsOf(binding).length > 1 ||
-    symbol.file.wildcardsIn(symbol.declaration.scope).some(({ isConditional }) => isConditional);
-  if (!gated || !cause || mayHaveStandIn(gated) || !isAlwaysBuilt(file.path, reference.start, gated.path))
-    return undefined;
-  const attributes = gated.file.lines.slice({ start: gated.declaration.extent.start, end: gated.declaration.start });
+    file.wildcardsIn(scope).some(({ isConditional }) => isConditional);
+  if (!gated || !cause || mayHaveStandIn(gated)) return undefined;
+  const { isAlwaysBuilt } = context.head.modules(file.language);
+  const isExposed = file.language.traits.preprocessor
+    ? isSpared(file, reference.start, gated)
+    : isAlwaysBuilt?.(file.path, reference.start, gated.path);
+  if (!isExposed) return undefined;
   return {
     path: file.path,
     span: reference,
-    message: `\`${reference.name}\` is now left out of some builds, and this is in all of them`,
+    message: `\`${reference.name}\` is now left out of some builds, and this is not`,
     help: `put this under the same condition as ${gated.path}:${gated.line}`,
     cause,
-    doubt: unproven(FOR_TESTS.test(attributes) ? undefined : "every build that is made may meet the condition"),
+    doubt: unproven(
+      hasFlag(gated.declaration, "for-tests") ? undefined : "every build that is made may meet the condition",
+    ),
     weight: 0.8,
   };
+}
+
+function gatedDeclaration({ patch }: Context, { binding }: Use) {
+  const { after, cause } =
+    [...viaOf(binding), ...symbolsOf(binding)]
+      .flatMap((symbol) => patch.changesTo(symbol))
+      .find(({ kind, before, after }) => kind === "visibility" && before && after && isNewlyGated(before, after)) ?? {};
+  return after && cause && { gated: after, cause };
+}
+
+/** An import that no other file uses is no change of the patch's. */
+function gatedImport({ head }: Context, { file, reference }: Use, old: SourceFile) {
+  const importsIn = (source: SourceFile) => source.named(reference.name);
+  const [[was, ...others], [gated]] = [importsIn(old), importsIn(file)];
+  if (reference.receiver || reference.usage || gated?.kind !== "import" || !was || others.length > 0) return undefined;
+  const isInSight = file.scopesFrom(reference.scope).includes(gated.declaration.scope);
+  // The other builds may have the name from the prelude, as when one without `std` imports `Vec`.
+  const mayHaveOther =
+    head.modules(file.language).global(reference.name, file.path) ||
+    file.wildcardsIn(gated.declaration.scope).length > 0;
+  return isInSight && !mayHaveOther && isNewlyGated(was, gated)
+    ? { gated, cause: editAt(file, gated.declaration.start) }
+    : undefined;
 }

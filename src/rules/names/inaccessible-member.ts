@@ -1,3 +1,4 @@
+import { lostFriends } from "../../changes/differences.js";
 import { editAt } from "../../changes/symbols.js";
 import type { Use } from "../../graph/schema.js";
 import { hasFlag } from "../../model/facts.js";
@@ -11,6 +12,7 @@ import { fitOfApplication } from "../../semantics/types/applications.js";
 import { changeTo, unreachable } from "../causes.js";
 import { type Context, defineRule } from "../rule.js";
 import { gatedName } from "./gated-names.js";
+import { usesAcrossModules } from "./other-modules.js";
 import { traitsOutOfScope } from "./traits-out-of-scope.js";
 
 export const inaccessibleMember = defineRule({
@@ -18,7 +20,9 @@ export const inaccessibleMember = defineRule({
   summary:
     "A declaration is not visible from a place that uses it, or the trait of a Rust method is not in scope there.",
   details: [
-    "A Rust item that gains a `#[cfg]` is hidden from the code of its crate that stands under none. That is confirmed for `cfg(test)`, and otherwise suspected.",
+    "A Rust item that gains a `#[cfg]` is hidden from the code of its crate that stands under none. That is confirmed for `cfg(test)`, and otherwise suspected. So is a C declaration that went under an `#if`, where a file that tests the same condition uses it outside any.",
+    "",
+    "A Java class that went to another Maven module is hidden from the modules that do not depend on that one.",
   ],
   limits:
     "In C++, a use outside the friends that a class names is only suspected, since a macro or an alias may hide one. Through what type a protected member is used is not judged.",
@@ -63,6 +67,7 @@ export const inaccessibleMember = defineRule({
       };
     }
     yield* context.graph.uses.flatMap((use) => gatedName(context, use) ?? []);
+    yield* usesAcrossModules(context);
     yield* traitsOutOfScope(context);
   },
 });
@@ -113,6 +118,10 @@ function causeOf(context: Context, { file, reference, before, isWritten }: Use, 
   if (before.binding.kind !== "declared" || hiddenFrom(base, before)) return undefined;
   const change =
     changeTo(context, [...symbolsOf(before.binding), symbol], ["visibility", "export-dropped", "moved"]) ??
-    changeTo(context, symbol.kind === "constructor" ? [symbol] : [], ["added"]);
+    changeTo(context, symbol.kind === "constructor" ? [symbol] : [], ["added"]) ??
+    (symbol.owner &&
+      patch
+        .changesTo(symbol.owner)
+        .find((each) => each.before && each.after && lostFriends(each.before, each.after).length > 0));
   return change?.cause ?? (before.file.path === file.path ? undefined : patch.causeForPath(before.file.path));
 }

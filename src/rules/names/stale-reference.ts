@@ -21,6 +21,7 @@ import { lostDefinition, renamedOverload } from "./lost-overloads.js";
 import { isDeclaredByTemplate, isLeftToMacro, usesOfLostOffers } from "./macro-made.js";
 import { oldConstructors } from "./old-constructors.js";
 import { isLostToOneBuild } from "./other-builds.js";
+import { usesWithoutStandardHeader } from "./standard-headers.js";
 
 const GUESSED_KINDS = new Set(["renamed", "removed"] as const);
 
@@ -30,7 +31,7 @@ export const staleReference = defineRule({
   limits:
     "On a receiver of unknown type it is confirmed only when the name is distinctive and nothing else has it. " +
     "Where a dynamic attribute, macro or outside supertype may now supply the name, it is suspected. " +
-    "So is a name that is declared nowhere, once the patch takes it from a macro that is not expanded.",
+    "So is a name that is declared nowhere, once the patch takes it from a macro that is not expanded, and a name of the C library in a file that lacks its header.",
   mend: "Use the new name, which `leftout fix` does for a rename. If others depend on the old one, keep it as an alias.",
   example: `
 @@ tax.py
@@ -60,6 +61,7 @@ export const staleReference = defineRule({
     yield* usesOfLostOffers(context);
     yield* usesOfLostKeys(context);
     yield* usesOfLostIncludes(context);
+    yield* usesWithoutStandardHeader(context);
   },
 });
 

@@ -1,9 +1,11 @@
+import { ambiguousNull } from "../calls/ambiguous-nulls.js";
 import { defineRule } from "../rule.js";
 import { contrastsIn, meetsNewParameter, placeOf } from "./contrasts.js";
 
 export const argumentType = defineRule({
   id: "argument-type",
   summary: "A parameter now has another type, and a call still passes the old one.",
+  details: ["It also finds a call that passes a null, and that a new overload makes ambiguous."],
   limits:
     "It is confirmed only where the types of both sides are known and the language enforces them or the callee would raise.",
   mend: "Pass a value of the new type.",
@@ -16,6 +18,7 @@ export const argumentType = defineRule({
  package shop
  func owner() { Find("ada") }`,
   *check(context) {
+    yield* context.graph.uses.flatMap((use) => ambiguousNull(context, use) ?? []);
     for (const contrast of contrastsIn(context).filter(meetsNewParameter)) {
       const { demand, after } = contrast;
       if (demand.kind !== "argument" || !after.parameter) continue;

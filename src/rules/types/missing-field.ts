@@ -1,16 +1,22 @@
 import { plural } from "../../base/text.js";
+import { fieldsOf } from "../../changes/differences.js";
 import { editAt } from "../../changes/symbols.js";
 import { NO_TWIN } from "../../changes/twins.js";
 import { roleOf } from "../../config/roles.js";
 import { type Construction, hasFlag } from "../../model/facts.js";
+import { typeBehind } from "../../semantics/names/binding.js";
+import { isOfOtherPackage } from "../../semantics/names/reach.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { changeTo, unproven, unreachable } from "../causes.js";
-import { defineRule } from "../rule.js";
+import { type Context, defineRule, type Proposal } from "../rule.js";
 
 export const missingField = defineRule({
   id: "missing-field",
   summary: "A literal, pattern or annotation does not give a field that its type requires.",
+  details: [
+    "It also finds a C++ structured binding with too few or too many names, and a literal in another crate than a struct that became `#[non_exhaustive]`.",
+  ],
   limits: "A literal with a spread or rest is taken to supply everything.",
   mend: "Give the field a value, or make it optional.",
   example: `
@@ -24,8 +30,10 @@ export const missingField = defineRule({
  export const empty: Cart = { owner: "guest" };`,
   *check(context) {
     const { base, head, patch, graph } = context;
+    yield* literalsOfOpenTypes(context);
     const isListed = ({ kind, declaration, file }: CodeSymbol) =>
-      hasFlag(declaration, "required") || (kind === "field" && file.language.traits.positionalLiterals);
+      hasFlag(declaration, "required") ||
+      (kind === "field" && (file.language.traits.positionalLiterals || head.modules(file.language).unpackingFiles));
     const changed = patch.symbols.flatMap(({ kind, before, after }) => (kind === "edited" ? [] : [before, after]));
     const families = new Set(changed.map((symbol) => symbol && isListed(symbol) && symbol.file.language.family));
     for (const file of graph.files) {
@@ -72,6 +80,30 @@ export const missingField = defineRule({
   },
 });
 
+/** A type that now keeps the right to more fields can be listed in full only by its own package. */
+function* literalsOfOpenTypes({ head, patch, graph }: Context): Iterable<Proposal> {
+  for (const { kind, after: type, cause } of patch.symbols) {
+    if (kind !== "signature" || !type || !hasFlag(type.declaration, "non-exhaustive")) continue;
+    for (const file of graph.files.filter(({ path }) => isOfOtherPackage(head, type, path)))
+      for (const literal of file.facts.constructions.filter(({ open }) => !open)) {
+        if (typeBehind(head.types.of(file, literal.scope, literal.of)) !== type) continue;
+        const message = `\`${type.name}\` may now have more fields than it lists`;
+        const help = "build it with a function of its own, or end the pattern in `..`";
+        yield { path: file.path, span: literal, message, help, cause, weight: 0.9 };
+      }
+  }
+}
+
+/** A class that hides its fields, or has others in another build, is taken apart by some other means. */
+const hasPlainFields = (type: CodeSymbol): boolean =>
+  !type.file.language.traits.preprocessor ||
+  (!type.isStandard &&
+    !type.file.scope(type.declaration.body ?? 0).open &&
+    ![type.file.named("tuple_size"), type.file.referencesTo("tuple_size")].flat().length &&
+    fieldsOf(type).every(
+      ({ declaration, owner }) => owner === type && !declaration.visibility && !hasFlag(declaration, "conditional"),
+    ));
+
 function shortfall(resolver: Resolver, file: SourceFile, literal: Construction) {
   const written = resolver.types.of(file, literal.scope, literal.of);
   const value = (written.kind === "builtin" && resolver.types.dereference(file, written)) || written;
@@ -79,11 +111,10 @@ function shortfall(resolver: Resolver, file: SourceFile, literal: Construction) 
   const type = value.symbol;
   // Each build may have its own, and the literal may be written for another.
   if (hasFlag(type.declaration, "conditional") && resolver.hierarchy.parts(type).length > 1) return undefined;
-  const isField = ({ kind }: CodeSymbol) => kind === "field";
-  const fields = type.members.filter(isField);
+  const fields = fieldsOf(type);
   if (literal.positional) {
-    const needsAll = file.language.traits.interfaces === "implicit" && fields.length > 0;
-    return { type, fields, lacking: [], isMiscounted: needsAll && literal.positional !== fields.length };
+    const isCounted = literal.isWhole && fields.length > 0 && hasPlainFields(type);
+    return { type, fields, lacking: [], isMiscounted: isCounted === true && literal.positional !== fields.length };
   }
   const inherited =
     type.kind === "interface" ? resolver.hierarchy.ancestry(type).ancestors.flatMap(({ members }) => members) : [];

@@ -2,10 +2,14 @@ import { contains } from "../../base/text.js";
 import type { Contrast } from "../../graph/contrasts.js";
 import { defineRule } from "../rule.js";
 import { contrastsIn, placeOf } from "./contrasts.js";
+import { matchesOverOpenTypes, shortenedMatches } from "./shortened-matches.js";
 
 export const unhandledVariant = defineRule({
   id: "unhandled-variant",
   summary: "A match or switch listed every variant of a type, and does not handle a new one.",
+  details: [
+    "Where the compiler insists, it also finds a match that lost a case or its default, and one in another crate than an enum that became `#[non_exhaustive]`.",
+  ],
   limits:
     "One with a default is left alone. Where the compiler does not insist, it is suspected, unless the function names the variant elsewhere.",
   mend: "Handle the new variant.",
@@ -28,6 +32,7 @@ export const unhandledVariant = defineRule({
      return 0
  }`,
   *check(context) {
+    yield* [...shortenedMatches(context), ...matchesOverOpenTypes(context)];
     for (const contrast of contrastsIn(context)) {
       const {
         demand,

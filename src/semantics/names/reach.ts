@@ -55,6 +55,10 @@ export function canReach(resolver: Resolver, { declaration, path, file }: CodeSy
   return modules.canAccess?.(declaration, path, from) ?? true;
 }
 
+/** Whether a file is outside the package or crate of a declaration. */
+export const isOfOtherPackage = (resolver: Resolver, { declaration, path, file }: CodeSymbol, from: string): boolean =>
+  resolver.modules(file.language).canAccess?.({ ...declaration, visibility: "package" }, path, from) === false;
+
 /** Whether a file sees the names that a wildcard of `unit` brings. */
 export function canSee(resolver: Resolver, { path, language }: SourceFile, wildcard: Wildcard, from: string): boolean {
   if (from === path || (wildcard.visibility ?? "public") === "public") return true;

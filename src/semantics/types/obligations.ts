@@ -77,7 +77,8 @@ export function judge(resolver: Resolver, file: SourceFile, demand: Demand): Jud
   if (outcome.kind === "invalid") return { types, fit: outcome.why ? no(outcome.why, outcome.doubt) : YES };
   if (file.language.typing.derivations?.has(obligation.operator)) return { types, fit: YES };
   const isKnown = outcome.kind !== "unknown" && types.every(({ kind }) => kind !== "unknown" && kind !== "opaque");
-  return { types, fit: isKnown ? YES : maybe("the type of an operand is not known") };
+  const isServed = isKnown || file.language.typing.isOverloaded?.(obligation.operator, types, resolver.types.in(file));
+  return { types, fit: isServed ? YES : maybe("the type of an operand is not known") };
 }
 
 const enforced = ({ language, path }: SourceFile, fit: Fit): Fit =>

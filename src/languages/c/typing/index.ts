@@ -20,7 +20,7 @@ import type { TypeQueries, Typing } from "../../typing.js";
 import { converts, direct, SLOTS, sameness } from "./conversions.js";
 import { admits } from "./forms.js";
 import { isFloating, isNumber, isZero, LOOSE_NUMBERS, NUMBERS, numberRefuses } from "./numbers.js";
-import { binary, byFreeFunction, choice, condition, mayOverload, unary, unsuited } from "./operators.js";
+import { binary, byFreeFunction, choice, condition, isStreamed, mayOverload, unary, unsuited } from "./operators.js";
 import { arrow, dereference, fieldOf, itemOf, iterate, iteratorOf, partOf, subscript } from "./parts.js";
 import { C_STUBS } from "./stubs.js";
 import { asValue, isAddress, isArithmetic, isClass, isCpp, isEnum, isKnown, isPointer } from "./values.js";
@@ -135,7 +135,7 @@ function withoutConst(type: Type): Type {
   return plain;
 }
 
-const bare = (text: string) => text.replace(/^const |[*&]/g, "");
+const bare = (text: string) => text.replace(/^const |[*&]|\[\]/g, "");
 
 export const cTyping: Typing = {
   builtins: new Set([...NUMBERS, ...LOOSE_NUMBERS.keys(), ...SLOTS.keys(), ...wordSet("text array ... nullptr_t")]),
@@ -150,6 +150,7 @@ export const cTyping: Typing = {
   admits,
   converts,
   operate,
+  isOverloaded: isStreamed,
   call,
   settle(type, types) {
     const value = asValue(type, types);

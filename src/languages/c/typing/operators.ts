@@ -71,6 +71,13 @@ export function byFreeFunction(operation: string, given: readonly Type[], types:
   return resultAmong(types.functionsInSight(`operator${operator}`), given, types);
 }
 
+/** Whether an overload in sight writes a class of the repository to a stream, or reads one from it. */
+export function isStreamed(operator: string, [, value]: readonly Type[], types: TypeQueries): boolean {
+  if ((operator !== "<<" && operator !== ">>") || value?.kind !== "named" || value.symbol.isStandard) return false;
+  const takesIt = ({ takes: [, taken] }: MemberTypes) => taken && types.fit(value, taken, "argument").is === "yes";
+  return isCpp(types) && types.functionsInSight(`operator${operator}`).some(takesIt);
+}
+
 export function condition(type: Type, types: TypeQueries, isNegated = false): Type {
   if (!isKnown(type)) return UNKNOWN_TYPE;
   if (isArithmetic(type) || isAddress(type)) return BOOL;
