@@ -105,6 +105,8 @@ function comparison(reader: Reader, node: SyntaxNode): Test {
   });
   const [[left, right], [value = UNKNOWN, other = UNKNOWN], [operator = ""]] = [sides, values, operators];
   const result = results[0] || UNKNOWN;
+  const measured = left?.field("function")?.text === "len" ? firstArgumentOf(reader, left, value) : undefined;
+  if (measured) return split(reader, measured, { yes: "measured", no: "measured" }, result);
   if (operators.length > 1 || ORDERINGS.has(operator)) return split(reader, { node, value }, {}, result);
   const typed = left?.field("function")?.text === "type" ? firstArgumentOf(reader, left, value) : undefined;
   const outcome = typed

@@ -91,6 +91,8 @@ const isCallable = (part: Type) => isBuiltin(part, "function") || part.kind === 
 export const DERIVATIONS = new Map<string, Derivation>([
   ["either", (value, others, types) => unionOf([value, ...others], types)],
   ["present", (value, _, types) => present(value, types)],
+  // A test of a tuple's length is believed over an annotation that fixes it.
+  ["measured", (value) => (partsOf(value).some((part) => isBuiltin(part, "tuple")) ? UNKNOWN_TYPE : value)],
   ["instance of", instancesOf],
   ["no instance of", noInstancesOf],
   [
