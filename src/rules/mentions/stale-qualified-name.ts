@@ -160,6 +160,8 @@ function byLastQualifier({ head }: Context, qualifier: string, lost: CodeSymbol)
     if (types.length === 0 || bindings.some(({ kind }) => kind !== "missing")) return undefined;
     return open[0] ? { doubt: `${open[0]} may supply it` } : CERTAIN;
   }
+  // No reader names these by their file, so the words are a namesake's: a setting, or an option of the kernel.
+  if (!owner && (file.language.traits.preprocessor || lost.declaration.visibility === "file")) return undefined;
   const home = owner?.name ?? moduleNameOf(lost);
   // A namespace that was all that its module exported goes by the same name as the module that is left.
   const isWholeModule = file
