@@ -66,9 +66,12 @@ function lostFrom(file: FileChange, base: Project, head: Project): LostKey[] {
   if (headPath !== undefined && (!headLines || (isSourcePath(headPath) && !head.factsOf(headPath)))) return [];
   const [oldNames, newNames] = [before, after].map((keys) => new Set(keys.map(({ name }) => name)));
   const gained = after.filter(({ name }) => !oldNames?.has(name));
-  const lost = before.filter(({ name, kind }) => {
-    return !newNames?.has(name) && !TOOL_VARIABLE.test(name) && (!KNOWN_BY_NAME.has(kind) || isDistinctive(name));
-  });
+  // A setting that is now read as part of its section is still read.
+  const isInGained = ({ kind, name }: KeyDefinition) =>
+    kind === "setting" && gained.some((section) => section.kind === kind && name.startsWith(`${section.name}.`));
+  const isLost = ({ name, kind }: KeyDefinition) =>
+    !newNames?.has(name) && !TOOL_VARIABLE.test(name) && (!KNOWN_BY_NAME.has(kind) || isDistinctive(name));
+  const lost = before.filter((key) => isLost(key) && !isInGained(key));
   return lost.map((key) => {
     const line = baseLines.lineAt(key.start);
     const hunk = file.diff.hunkAtBase(line);

@@ -11,7 +11,7 @@ export const PROTO = /\.proto$/;
 
 /** Services keep copies of one schema, and each copy must follow. A key's scope is its package. */
 export const TYPES: KeySpace = { noun: "protobuf type", isPerDeclaration: true };
-/** Also the values of enums and the methods of services. A key's scope is the package and the last name of its type. */
+/** Also a `oneof`, the values of enums and the methods of services. A key's scope is the package and the last name of its type. */
 export const FIELDS: KeySpace = {
   noun: "protobuf field",
   isPerDeclaration: true,
@@ -25,7 +25,7 @@ export interface Definition {
 }
 
 const MARK =
-  /\/\/.*|\/\*[\s\S]*?\*\/|"(?:[^"\\\n]|\\.)*"|\[[^\]]*\]|\bpackage\s+([\w.]+)\s*;|\b(?:message|enum|service)\s+(\w+)\s*\{|\brpc\s+(\w+)|\boption\s[^;{]*|\b(\w+)\s*=\s*-?\d|(\boneof\s+\w+\s*)?\{|\}/dg;
+  /\/\/.*|\/\*[\s\S]*?\*\/|"(?:[^"\\\n]|\\.)*"|\[[^\]]*\]|\bpackage\s+([\w.]+)\s*;|\b(?:message|enum|service)\s+(\w+)\s*\{|\brpc\s+(\w+)|\boption\s[^;{]*|\b(\w+)\s*=\s*-?\d|(?:\boneof\s+(\w+)\s*)?\{|\}/dg;
 
 export const definitionsIn = memoisedPer((tree: Tree, path): Definition[] => {
   const definitions: Definition[] = [];
@@ -38,7 +38,10 @@ export const definitionsIn = memoisedPer((tree: Tree, path): Definition[] => {
       definitions.push({ space: TYPES, name: type, scope: home });
       open.push(`${home}.${type.text}`);
     } else if (name && scope) definitions.push({ space: FIELDS, name, scope });
-    else if (oneof || mark?.text === "{") open.push(oneof && scope);
+    else if (oneof) {
+      if (scope) definitions.push({ space: FIELDS, name: oneof, scope });
+      open.push(scope);
+    } else if (mark?.text === "{") open.push(undefined);
     else if (mark?.text === "}") open.pop();
   }
   return definitions;
