@@ -68,6 +68,8 @@ export interface ModuleSystem {
   lackingDependency?(from: string, path: string): string | undefined;
   /** Whether a place in a file is sure to be compiled by every build of what the file `home` belongs to. */
   isAlwaysBuilt?(path: string, offset: number, home: string): boolean;
+  /** Whether an import's name was guessed from its path, and the module that it leads to has another. */
+  isMisnamed?(from: string, declaration: Declaration): boolean;
   /** A module that is a member of another by its place in the tree. */
   submodule?(module: Module, name: string, from: string): Module | undefined;
   /** The file that declares this member of a module in a language that we do not read, as Kotlin is beside Java. */

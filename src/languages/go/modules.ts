@@ -153,6 +153,11 @@ export function goModules(project: Project): ModuleSystem {
       const list = new RegExp(String.raw`\b${type}\{(?!\s*(\}|\w+:))|\]\*?(\w+\.)?${type}\{`);
       return tree.searchWhere(type, (path) => path.endsWith(".go")).filter((path) => list.test(tree.text(path) ?? ""));
     },
+    isMisnamed(from, { value, start, name }) {
+      const source = value?.kind === "reference" ? project.factsOf(from)?.references[value.index] : undefined;
+      const lookup = source?.start === start ? resolve(source.name, from) : undefined;
+      return lookup?.kind === "module" && lookup.module.files.every((path) => headerOf(path).name !== name);
+    },
     isForSomeBuilds: (path) => headerOf(path).constraint !== "",
     alternativesTo: (path, name) => tree.searchIn(sourcesIn(folderOf(path)), name).filter((other) => other !== path),
     buildWithout(from, paths) {

@@ -204,7 +204,9 @@ export class ScopeLookup implements Scopes {
     const { kind } = file.scope(index);
     const { openNamespaces, overloads } = file.language.traits;
     const isShared = kind === "file" || (kind === "namespace" && openNamespaces === true);
-    const own = this.visible(file, index, reference);
+    const all = this.visible(file, index, reference);
+    const { isMisnamed } = all.length > 1 ? this.resolver.modules(file.language) : {};
+    const own = all.filter(({ kind, declaration }) => kind !== "import" || !isMisnamed?.(file.path, declaration));
     const isPartial = (symbol: CodeSymbol) =>
       hasFlag(symbol.declaration, "forward") ||
       isSpecialisation(symbol) ||
