@@ -1,4 +1,6 @@
-import { escapeRegExp, mentions, wordsOf } from "../../base/text.js";
+import { contains, escapeRegExp, mentions, wordsOf } from "../../base/text.js";
+import { roleOf } from "../../config/roles.js";
+import type { Use } from "../../graph/schema.js";
 import type { Parameter } from "../../model/facts.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { fitsSignature } from "../../semantics/types/arguments.js";
@@ -41,6 +43,13 @@ function handsOn({ text }: CodeSymbol, from: Parameter, to: Parameter): boolean 
 /** Whether a parameter became a key of a pattern, where no type says so. */
 const isGathered = ({ file }: CodeSymbol, from: Parameter, to: Parameter): boolean =>
   file.language.traits.dynamic && to.name.startsWith("{") && mentions(file.lines.slice(to), from.name);
+
+/** A test that waits for an error may pass anything. */
+const whyMeantToFail = ({ file, reference }: Use): string | undefined =>
+  roleOf(file.path, true) === "test" &&
+  file.facts.handlers?.some((each) => each.caughtAt && contains(each, reference.start))
+    ? "the call may be meant to fail"
+    : undefined;
 
 export const shiftedArgument = defineRule({
   id: "shifted-argument",
@@ -104,7 +113,7 @@ export const shiftedArgument = defineRule({
           message: `this argument of \`${use.reference.name}\` went to \`${from.name}\` and now goes to \`${to.name}\``,
           help: isDisplaced ? "put the arguments in the new order" : `remove the argument for \`${from.name}\``,
           cause,
-          doubt: doubt ?? unproven(mayBeRenamed ? "the parameters may only have been renamed" : undefined),
+          doubt: doubt ?? unproven(mayBeRenamed ? "the parameters may only have been renamed" : whyMeantToFail(use)),
           weight: 0.9,
         };
         break;

@@ -1,7 +1,7 @@
 /** Reasons why a name that no longer resolves may work all the same. */
 
 import { memoisedPer } from "../../base/collections.js";
-import { isDistinctive, mentions } from "../../base/text.js";
+import { contains, isDistinctive, mentions } from "../../base/text.js";
 import { isRenamedKey } from "../../changes/framework-losses.js";
 import type { SymbolChange } from "../../changes/patch.js";
 import { roleOf } from "../../config/roles.js";
@@ -183,6 +183,17 @@ export function counterExplanation(
   return isSuppliedElsewhere(context, use, olds, missing, change) ? `${gap} may supply it` : undefined;
 }
 
+/** Whether a type that lost a field now passes more to the constructor of a supertype that we cannot see. */
+function isHandedToSupertype({ patch }: Context, { kind, owner }: CodeSymbol, { open }: Missing): boolean {
+  const heir = kind === "field" && owner ? patch.successorOf(owner) : undefined;
+  if (!owner || !heir || !open.some((reason) => reason.startsWith(EXTERNAL_SUPERTYPE))) return false;
+  const passedUpBy = ({ file, declaration: { extent } }: CodeSymbol) =>
+    file.written
+      .filter(({ start }) => contains(extent, start) && file.lines.text.startsWith("super(", start))
+      .flatMap(({ call }) => call?.arguments ?? []).length;
+  return passedUpBy(heir) > passedUpBy(owner);
+}
+
 /** The gaps are the same in both trees. They matter only given a sign that the name has moved into one. */
 function isSuppliedElsewhere(
   context: Context,
@@ -204,6 +215,7 @@ function isSuppliedElsewhere(
   if (isWrittenAnew || fileThatGained(context, name, isBuildInput) !== undefined) return true;
   if (change?.kind === "renamed") return false;
   if (missing.open.includes(ANY_KEY)) return true;
+  if (olds.some((old) => isHandedToSupertype(context, old, missing))) return true;
   if (traits.commonMembers.has(name) && olds.some(({ isMember }) => isMember)) return true;
   // A fallback that was declared only where the platform lacked it.
   if (
