@@ -10,10 +10,12 @@ export const STANDARD_HEADERS = wordSet(`assert.h complex.h ctype.h dirent.h end
 
 const INTEGER_NAME =
   /^(U?INT(_LEAST|_FAST)?(\d+|PTR|MAX)_(MIN|MAX|C)|u?int(_least|_fast)?(\d+|ptr|max)_t|(PRI|SCN)[diouxX]\w+)$/;
+const THREAD_NAME =
+  /^(pthread_(attr|cond|create|join|key|mutex|once|rwlock|self|t)(_\w+)?|PTHREAD_\w+_INIT(IALIZER)?)$/;
 
 /** A project that stops declaring one of these for itself still has the system's. */
 export const isStandardName = (name: string): boolean =>
-  STANDARD_NAMES.has(name) || SYSTEM_NUMBERS.has(name) || INTEGER_NAME.test(name);
+  STANDARD_NAMES.has(name) || SYSTEM_NUMBERS.has(name) || INTEGER_NAME.test(name) || THREAD_NAME.test(name);
 
 /** Types of the standard, of system headers, GLib and Qt, of which we know only that they are arithmetic. */
 export const SYSTEM_NUMBERS = wordSet(`sig_atomic_t wchar_t wint_t char8_t char16_t char32_t clock_t clockid_t pid_t

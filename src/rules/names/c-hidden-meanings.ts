@@ -15,6 +15,7 @@ export const hasHiddenMeaning = (context: Context, use: Place, olds: readonly Co
   use.file.language.traits.preprocessor === true &&
   olds.length > 0 &&
   (olds.every((old) => isNamespaceOfDependency(context, old)) ||
+    olds.some((old) => isInUnreadBranch(context, old)) ||
     isInMadeHeader(context, use, olds) ||
     olds.every((old) => wasLentByIncluder(context, use, old)) ||
     namesIncludedDefinition(context, use));
@@ -30,6 +31,14 @@ const isLibrary = memoisedPer((tree: Tree, name) => {
 function isNamespaceOfDependency({ head }: Context, { kind, qualifiedName, members }: CodeSymbol): boolean {
   const isOnlyAhead = members.length > 0 && members.every(({ declaration }) => hasFlag(declaration, "forward"));
   return kind === "namespace" && (isOnlyAhead || isLibrary(head.tree, qualifiedName.split(".")[0] ?? ""));
+}
+
+/** The line that declared it is as it was, in a branch of an `#if` of which only the names are read now. */
+function isInUnreadBranch({ head, patch }: Context, { path, name, line, declaration }: CodeSymbol): boolean {
+  const { headPath = "", diff } = patch.fileAtBase(path) ?? {};
+  const [file, headLine] = [head.file(headPath), diff?.headLine(line)];
+  if (!file || !hasFlag(declaration, "conditional") || hasFlag(declaration, "synthetic")) return false;
+  return file.referencesTo(name).some(({ start }) => file.lines.lineAt(start) === headLine);
 }
 
 /** A file that takes its macros from what includes it needs none once nothing does. */

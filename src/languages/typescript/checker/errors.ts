@@ -31,7 +31,8 @@ const CODES: Partial<Record<Fault, readonly number[]>> = {
 const FAULTS = new Map(Object.entries(CODES).flatMap(([fault, codes]) => codes.map((code) => [code, fault as Fault])));
 
 /** What inference gives where it has only a dependency's `any` to go by, and what `in` narrows that to. */
-const STARVED_TYPE = /'(unknown|never|\{\}|(object & )?Record<"[^"]*", unknown>)(\[\])?( \| (null|undefined))*'/;
+const STARVED_TYPE =
+  /'(unknown|never|([A-Z]\w* \| )?\{\}|(object & )?Record<"[^"]*", unknown>)(\[\])?( \| (null|undefined))*'/;
 /** The rest of such an `any`, its keys, such an `any` as an index, and both branches of a conditional type on one. */
 const FROM_ANY =
   /^Type '\w+<any> \| undefined' is not|'\{ \[x: string\]: any; \}'|[Tt]ype 'string \| number \| symbol' is not|expression of type 'any'/;
