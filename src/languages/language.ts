@@ -17,6 +17,8 @@ export interface Module {
   files: readonly string[];
   /** Why it may have members that we cannot see, as a noun phrase. */
   open?: string;
+  /** Nothing but its macros can be imported, as from a crate of procedural macros. */
+  hasOnlyMacros?: boolean;
   /** Its files are where a build usually takes it from. */
   isPresumed?: boolean;
 }

@@ -50,6 +50,11 @@ export function readFunction(reader: Reader, item: Attributed, name: Name): void
   const isAsync = !item.matching(/^#\[(\w+::)*main\b/) && node.child("function_modifiers")?.child("async");
   const isConstant = node.child("function_modifiers")?.child("const");
   const isMacro = item.has("proc_macro") || item.has("proc_macro_attribute");
+  // An `impl` has no function without a body, so the macro around one writes the rest of it.
+  if (reader.macroDepth > 0 && holder?.kind === "extension" && !node.field("body")) {
+    declareItem(reader, item, name, { kind: "method", visibility: undefined }, { wrapped: true });
+    return;
+  }
   const isRepeated = reader.macroDepth > 0 && /\$\s*\(/.test(node.field("parameters")?.text ?? "");
   const form = { ...functionForm(node, takesSelf ? first : undefined), isOfTrait: holder?.supertypes && true };
   const index = declareItem(

@@ -8,7 +8,18 @@ import type { Attributed } from "./attributes.js";
 import { readFormat } from "./formats.js";
 import { declareItem } from "./items.js";
 import { insideOf, parseFragment, withoutRepetition, withPlainNames } from "./parsing.js";
-import { asUnsafe, BOOL, entriesOf, FREE, NEVER, plainName, type Reader, readString, UNIT } from "./reader.js";
+import {
+  asUnsafe,
+  BOOL,
+  entriesOf,
+  FREE,
+  isCapitalised,
+  NEVER,
+  plainName,
+  type Reader,
+  readString,
+  UNIT,
+} from "./reader.js";
 import {
   BUILT_IN_DERIVE,
   DIVERGING_MACROS,
@@ -47,6 +58,9 @@ function loosely(reader: Reader, doubted: "bare" | "all", read: () => void): voi
   reader.result = result;
   for (const reference of references.slice(firstReference)) {
     if (doubted === "all" || !reference.receiver || reference.name.includes("$")) reference.lenient = true;
+    // A path that reads as a value may be taken for a type.
+    else if (reference.space === "value" && !reference.call && isCapitalised(reference.name))
+      reference.space = undefined;
   }
   for (const construction of constructions.slice(firstConstruction)) construction.open = true;
 }

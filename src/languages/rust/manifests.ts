@@ -11,7 +11,7 @@ type Table = Record<string, unknown>;
 export interface Package {
   folder: string;
   /** The name and root file of its library, if it has one. */
-  library?: { name: string; root: string };
+  library?: { name: string; root: string; hasOnlyMacros: boolean };
   /** The root files that its manifest names. */
   roots: ReadonlySet<string>;
   /** Whether `use` paths start at the crate root, as they do in the 2015 edition. */
@@ -76,7 +76,7 @@ export class Manifests {
     );
     return {
       folder,
-      library: this.tree.has(root) ? { name, root } : undefined,
+      library: this.tree.has(root) ? { name, root, hasOnlyMacros: lib["proc-macro"] === true } : undefined,
       roots: new Set([root, ...roots]),
       hasRootedImports: (details.edition ?? "2015") === "2015",
       dependencies: this.readDependencies(folder, manifest),

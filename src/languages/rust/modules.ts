@@ -7,7 +7,7 @@ import type { ModuleLookup, ModuleSystem, Project } from "../language.js";
 import { acquaintance } from "./acquaintance.js";
 import { alwaysBuilt } from "./conditions.js";
 import { memberGenerators } from "./generators.js";
-import { type Dependency, Manifests } from "./manifests.js";
+import { type Dependency, Manifests, type Package } from "./manifests.js";
 import { aliasesIn, mayStandAs, type Standing } from "./mentions.js";
 import { ModuleTree, moduleIdOf } from "./module-tree.js";
 import { isCapitalised } from "./reader.js";
@@ -22,6 +22,11 @@ const EXTERN_CRATE = /\bextern\s+crate\s+(\w+)(?:\s+as\s+(\w+))?/g;
 
 const moduleAt = (file: string | undefined): ModuleLookup =>
   file === undefined ? UNDECIDED : { kind: "module", module: { id: moduleIdOf(file), files: [file] } };
+
+const crateOf = ({ root, hasOnlyMacros }: NonNullable<Package["library"]>): ModuleLookup => ({
+  kind: "module",
+  module: { id: moduleIdOf(root), files: [root], hasOnlyMacros },
+});
 
 export function rustModules(project: Project): ModuleSystem {
   const { tree } = project;
@@ -52,9 +57,9 @@ export function rustModules(project: Project): ModuleSystem {
     if (!owner) return undefined;
     for (const [key, { folder, isRenamed }] of owner.dependencies) {
       const library = folder === undefined ? undefined : manifests.packageAt(folder)?.library;
-      if (name === (library && !isRenamed ? library.name : key)) return library ? moduleAt(library.root) : EXTERNAL;
+      if (name === (library && !isRenamed ? library.name : key)) return library ? crateOf(library) : EXTERNAL;
     }
-    return owner.library?.name === name ? moduleAt(owner.library.root) : undefined;
+    return owner.library?.name === name ? crateOf(owner.library) : undefined;
   }
 
   /** A dependency chooses the name of its library: the package `rust-ini` is used as `ini`, and `md-5` as `md5`. */

@@ -43,8 +43,8 @@ export function scanTokens(reader: Reader, tree: SyntaxNode, readGroup?: (group:
     } else if (token.type === "self" && next?.type !== "::") value = reader.receiver;
     else if (isFieldName(tokens, at)) skipsTo = tokens.findIndex((each, place) => place > at && each.type === "=");
     else if (next?.type !== ":" && next?.type !== "=") {
-      const space =
-        next?.type === "::" ? "type" : next?.type === "!" ? "macro" : next?.type === "." ? "value" : undefined;
+      const isQualifier = next?.type === "::" && tokens[at + 2]?.type !== "<";
+      const space = isQualifier ? "type" : next?.type === "!" ? "macro" : next?.type === "." ? "value" : undefined;
       path = extendPath(reader, previous === "::" ? (prefix ?? { value: UNKNOWN }) : undefined, token, space);
       value = next?.child("{") ? instanceOf(path.value) : path.value;
     }

@@ -134,7 +134,9 @@ export class ScopeLookup implements Scopes {
     });
     const bound = follow(
       this.resolver,
-      files.flatMap((file) => this.exported(file, 0, query)),
+      files
+        .flatMap((file) => this.exported(file, 0, query))
+        .filter(({ kind }) => !module.hasOnlyMacros || kind === "macro"),
       query.space,
     );
     if (bound && bound.kind !== "missing") return bound;
