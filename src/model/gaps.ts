@@ -4,6 +4,7 @@
 export const ANY_KEY = "an index signature";
 /** It serves those who read the members of a module, and not the module's own code. */
 export const MEMBER_HOOK = "`__getattr__`";
+export const METACLASS = "a metaclass";
 export const HOST_GLOBAL = "a global";
 export const SYSTEM_NAME = "a system header or build flag";
 export const OUTSIDE_NAMESPACE = "a part of the namespace outside the repository";

@@ -1,6 +1,7 @@
 /** Reads calls and lambdas, and knows the standard functions whose meaning no stub can give. */
 
 import { type Argument, type Call, type Expression, type Reference, UNKNOWN } from "../../model/facts.js";
+import { METACLASS } from "../../model/gaps.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { external, wordSet } from "../builder.js";
 import { annotation } from "./annotations.js";
@@ -118,7 +119,7 @@ function buildsOwnClass({ out, receivers, flow }: Reader, callee: SyntaxNode, ca
       : text === `type(${name})` || text === `${name}.__class__`,
   );
   const { parent, open } = out.scopeAt(receiver?.of.scope);
-  if (!receiver || open === "a metaclass") return false;
+  if (!receiver || open === METACLASS) return false;
   if (out.scopeAt(parent).kind !== "members")
     out.refer({ text: receiver.of.name, start, end }, { call, scope: parent });
   return true;

@@ -1,6 +1,7 @@
 /** Reads `class`, and the constructor that a dataclass, a `NamedTuple` or a `TypedDict` gets from its fields. */
 
 import type { Parameter } from "../../model/facts.js";
+import { METACLASS } from "../../model/gaps.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { flagsWhere, wordSet } from "../builder.js";
 import { baseClass, subscriptOf, typeParameters } from "./annotations.js";
@@ -61,7 +62,7 @@ export function readClass(reader: Reader, node: SyntaxNode, extent: SyntaxNode):
     const slots = body.children.map(({ text }) => text).filter((text) => /^__slots__\b[^=]*=/.test(text));
     if (slots.some((text) => COMPUTED_SLOTS.test(text))) out.scopeAt().open = "`__slots__`";
     else if (slots.length > 0) out.scopeAt().slots = slots.flatMap((text) => text.match(SLOT) ?? []);
-    if (metaclass && !metaclass.text.endsWith("ABCMeta")) out.scopeAt().open = "a metaclass";
+    if (metaclass && !metaclass.text.endsWith("ABCMeta")) out.scopeAt().open = METACLASS;
     if (declaration.kind === "enum" && /\bdef __new__\(/.test(body.text)) out.scopeAt().open = "`__new__`";
     const holder: ClassBody = {
       scope: out.scope,

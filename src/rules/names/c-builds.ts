@@ -13,7 +13,7 @@ import { type Missing, symbolsOf, typeBehind } from "../../semantics/names/bindi
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import type { Context } from "../rule.js";
-import { excusedByCondition } from "./c-conditions.js";
+import { excusedByCondition, isIncludedForSomeBuilds } from "./c-conditions.js";
 import { templateHolding } from "./c-hidden-meanings.js";
 
 const LONGEST_COMMAND = 400;
@@ -57,7 +57,8 @@ export function mayHaveOtherType({ head }: Context, { file }: Use, { receiver }:
     file.facts.wildcards.some(({ scope, of }) => head.denote(file, scope, of).kind !== "declared");
   const isInOtherUnit = (type.file !== file && /\.c(c|pp|xx)?$/.test(type.path)) || (!isIncluded && usesDependency());
   const isTemplate = type.members.some(({ kind }) => kind === "type-parameter");
-  return isInOtherUnit || isTemplate || hasFlag(type.declaration, "conditional");
+  const isStandIn = () => hasFlag(type.declaration, "tag") && isIncludedForSomeBuilds(head, file, type.path);
+  return isInOtherUnit || isTemplate || hasFlag(type.declaration, "conditional") || isStandIn();
 }
 
 export const isPassedToConditionalMacro = ({ head }: Context, { file, reference: { start } }: Use): boolean =>

@@ -1,11 +1,12 @@
 /** What the `#if` lines around a lost name, and around its old declaration, say about who else may supply it. */
 
-import { folderOf } from "../../base/paths.js";
+import { folderOf, nameOf } from "../../base/paths.js";
 import { escapeRegExp, mentions } from "../../base/text.js";
 import type { SymbolChange } from "../../changes/patch.js";
 import type { Use } from "../../graph/schema.js";
 import { hasFlag, isCallable, type Reference } from "../../model/facts.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
+import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import type { Context } from "../rule.js";
 
@@ -59,6 +60,21 @@ export function isSpared(file: SourceFile, offset: number, { file: home, declara
   if (words.length === 0 || words.includes(declaration.name) || file.enclosing(offset)?.kind === "macro") return false;
   const tests = [...file.lines.text.matchAll(CONDITIONAL)].map(([text]) => text).join("\n");
   return groupsAround(file, offset).length === 0 && words.every((word) => mentions(tests, word));
+}
+
+/** Whether every `#include` that brings a header to a file stands under a condition, other than an include guard. */
+export function isIncludedForSomeBuilds(head: Resolver, { path, language }: SourceFile, header: string): boolean {
+  const route = [path, ...(head.modules(language).inclusions?.(path) ?? [])];
+  const isGuard = ({ lines }: Group, depth: number) =>
+    depth === 0 && lines.length === 1 && TESTS_ABSENCE.test(lines[0]?.text ?? "");
+  const conditions = head
+    .filesMentioning(head.tree.searchIn(route, nameOf(header)), nameOf(header))
+    .flatMap((file) =>
+      file.written
+        .filter(({ usage, name }) => usage === "module" && name.includes(nameOf(header)))
+        .map(({ start }) => !groupsAround(file, start).every(isGuard)),
+    );
+  return conditions.length > 0 && conditions.every(Boolean);
 }
 
 /** Whether it was declared only for the systems whose own headers lack it. */

@@ -3,7 +3,7 @@
 import { memoisedPer } from "../../base/collections.js";
 import { escapeRegExp } from "../../base/text.js";
 import type { Use } from "../../graph/schema.js";
-import { type Reference, receiverOf } from "../../model/facts.js";
+import { hasFlag, type Reference, receiverOf } from "../../model/facts.js";
 import { type Binding, fullNameOf, type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
 import { sourcesMentioning } from "../../semantics/names/reach.js";
 import type { Resolver } from "../../semantics/resolver.js";
@@ -56,6 +56,7 @@ export function mayBeSetAtRunTime(context: Context, use: Use, missing: Missing):
     reference.usage === "write" ||
     isNarrowed(use) ||
     isRebound(context, use) ||
+    mayBeReplaced(context, use) ||
     subtypeSupplies(context, use, missing)
   )
     return true;
@@ -110,6 +111,20 @@ function isRebound({ head }: Context, { file, reference }: Use): boolean {
     bindings[0]?.kind === "parameter" &&
     bindings.slice(1).some(({ declaration }) => declaration.start < reference.start)
   );
+}
+
+/** Whether the receiver is a field that a metaclass or `setattr` may turn into something else, or that a supertype has too. */
+function mayBeReplaced({ head }: Context, { file, reference }: Use): boolean {
+  const holder = file.language.typing.isEnforced(file.path) ? undefined : receiverOf(file.facts, reference);
+  const [field] = symbolsOf(holder && head.resolve(file, holder));
+  if (field?.kind !== "field" || !field.owner || field.declaration.typeText !== undefined) return false;
+  const { ancestors } = head.hierarchy.ancestry(field.owner);
+  const isOpen = ({ file, declaration }: CodeSymbol) => file.scope(declaration.body ?? 0).open !== undefined;
+  return hasFlag(field.declaration, "assigned")
+    ? ancestors.some(({ members }) =>
+        members.some(({ name, declaration }) => name === field.name && !hasFlag(declaration, "assigned")),
+      )
+    : [field.owner, ...ancestors].some(isOpen);
 }
 
 const testsTypeOf = memoisedPer(({ lines }: SourceFile, receiver) => {
