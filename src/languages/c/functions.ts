@@ -153,7 +153,8 @@ export abstract class CFunctions extends CExpressions {
   /** A macro before the name may stand for `inline`, and a mask may hide that. */
   private hasUniqueBody(definition: SyntaxNode, name: Name): boolean {
     const isFreeStanding = /^(translation_unit|declaration_list)$/.test(definition.parent?.type ?? "");
-    return isFreeStanding && !this.source.isPrecededBy(name.start, MAY_REPEAT);
+    const type = definition.field("type") ?? name;
+    return isFreeStanding && ![type, name].some(({ start }) => this.source.isPrecededBy(start, MAY_REPEAT));
   }
 
   private formOf(node: SyntaxNode, callable: SyntaxNode, isInClass: boolean, isConstructor: boolean): Form | undefined {

@@ -82,10 +82,12 @@ const MENDS: Record<string, Mend> = {
     const close = mask.list.endOfInvocation(index);
     for (const at of close > index ? [index, index + 1, close] : []) mask.hide(at);
   },
-  /** C23 infers a type too. */
+  /** C23 infers a type too. In `auto (max)() -> int`, the brackets only keep a macro of that name away. */
   auto(mask, index) {
     const name = mask.list.textAt(index + 1) === "const" ? index + 2 : index + 1;
     if (!mask.isCpp && mask.list.textAt(name + 1) === "=") mask.replace(index, UNNAMED);
+    const isShielded = [1, 3, 4].map((ahead) => mask.list.textAt(index + ahead)).join("") === "()(";
+    if (isShielded) for (const at of [index + 1, index + 3]) mask.hide(at);
   },
   /** In the size of a parameter's array, or in a compound literal. */
   static(mask, index) {
