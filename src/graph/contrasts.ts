@@ -11,6 +11,7 @@ import { symbolsOf, type Type } from "../semantics/names/binding.js";
 import type { Resolver } from "../semantics/resolver.js";
 import type { SourceFile } from "../semantics/source-file.js";
 import { type Demand, demandOf, isFlow, type Judgement, judge, spanOf } from "../semantics/types/obligations.js";
+import { mayInheritOverload } from "../semantics/types/signatures.js";
 import { carriedOver, fillsIn, isAlike, isNameless } from "./carried-types.js";
 import { Feeds } from "./feeds.js";
 import { type FedDemand, retypingsOf } from "./retypings.js";
@@ -37,7 +38,12 @@ export function contrastOf(
   const { demand } = fed;
   const after = judge(trees.head, file, demand);
   if (!after || after.fit.is === "yes") return undefined;
-  if (fed.isUnfed && !isPlainMisfit(file, demand, after)) return undefined;
+  if (
+    fed.isUnfed &&
+    (!isPlainMisfit(file, demand, after) ||
+      ("reference" in demand && mayInheritOverload(trees.head, file, demand.reference)))
+  )
+    return undefined;
   const twin = twins && twinOf(twins, demand);
   const before = twins && twin && judge(trees.base, twins.before, twin);
   const olds = before?.types.map((type) => carriedOver(trees.patch, asValue(trees.base, type)));

@@ -107,7 +107,10 @@ const payload =
   (name: string, position: number): Operation =>
   (_types, subject) => {
     const value = referent(subject);
-    const isSuch = nameOf(value) === name || (value.kind === "opaque" && value.name.endsWith(name));
+    // A dependency's `ParseResult<Input, Output>` is of a shape of its own.
+    const isAlias =
+      value.kind === "opaque" && value.name.endsWith(name) && (value.name === name || value.arguments.length < 2);
+    const isSuch = nameOf(value) === name || isAlias;
     return isSuch ? partOf(subject, argumentOf(value, position)) : UNKNOWN_TYPE;
   };
 

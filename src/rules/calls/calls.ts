@@ -126,7 +126,8 @@ function examine(context: Context, use: Use): ExaminedCall | undefined {
   const after: ExaminedCall["after"] = [best, ...others];
   const doubt = guess?.doubt() ?? doubtAbout(context, use, after, fitted.length > 0 && isUntouched);
   // A doubtful new call of an old function is far more often our blind spot than the author's slip.
-  if (doubt !== undefined && fitted.length === 0 && change?.kind !== "signature") return undefined;
+  const isDecorated = file.language.traits.dynamic && hasFlag(best.symbol.declaration, "wrapped");
+  if (doubt !== undefined && fitted.length === 0 && (change?.kind !== "signature" || isDecorated)) return undefined;
   return { use, call, after, before: fitted, isUntouched, cause, doubt: unreachable(doubt) };
 }
 

@@ -6,6 +6,7 @@ import type { Use } from "../../graph/schema.js";
 import { isType } from "../../model/facts.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
+import { mayInheritOverload } from "../../semantics/types/signatures.js";
 import { askersOf, formFit } from "../../semantics/types/usage.js";
 import { changeTo, isNewTestInput, unproven, WAIVED } from "../causes.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
@@ -89,6 +90,7 @@ function* editedAmiss(context: Context, use: Use): Iterable<Proposal> {
   if (isType(symbol.declaration) && reference.space === "value" && !reference.call) return;
   const { fit, old } = misfitOf(context, use) ?? {};
   if (fit?.is !== "no" || fit.doubt || (old !== "yes" && !use.isWritten)) return;
+  if (old !== "yes" && mayInheritOverload(context.head, file, reference)) return;
   const mend = "write the use as it asks";
   yield {
     path: file.path,

@@ -68,12 +68,10 @@ export function mayBeSetAtRunTime(context: Context, use: Use, missing: Missing):
   if (isOnSelf(use) && isOnObject && reference.name.startsWith("_"))
     return isAssignedOutsideOrQuoted(context.head, reference.name);
   const isExact = !isOnObject || isConstructedHere(use);
-  if (
-    !isExact &&
-    context.graph.declares(reference.name, file.language, ({ isMember }) => isMember) &&
-    !wasReplacedInPlace(context, use, missing)
-  )
-    return true;
+  const isSomeTypes = () =>
+    (!file.language.typing.isEnforced(file.path) && file.language.traits.commonMembers.has(reference.name)) ||
+    context.graph.declares(reference.name, file.language, ({ isMember }) => isMember);
+  if (!isExact && isSomeTypes() && !wasReplacedInPlace(context, use, missing)) return true;
   return isAssignedOrQuoted(context.head, reference.name);
 }
 

@@ -3,6 +3,7 @@ import { contains } from "../../base/text.js";
 import { editAt } from "../../changes/symbols.js";
 import type { Use } from "../../graph/schema.js";
 import { type Reference, receiverOf } from "../../model/facts.js";
+import { MACRO_TOKENS } from "../../model/gaps.js";
 import { type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
 import { sourcesMentioning } from "../../semantics/names/reach.js";
 import type { Resolver } from "../../semantics/resolver.js";
@@ -149,6 +150,9 @@ function mayHaveOtherQualifier({ head }: Context, { file, reference }: Use, { re
   const { traits, typing } = file.language;
   if (!traits.sealedModules || !reference.receiver) return false;
   if (file.enclosing(reference.start)?.kind === "macro") return true;
+  // A macro may put what it is given into a module of its own making.
+  const isInMacro = file.scopesFrom(reference.scope).some((index) => file.scope(index).open === MACRO_TOKENS);
+  if (isInMacro && receiverOf(file.facts, reference)?.name.startsWith("super")) return true;
   const isOwn = receiver?.kind === "module" && receiver.module.files.includes(file.path);
   const around = isOwn ? head.modules(file.language).global(reference.name, file.path) : undefined;
   if (around?.kind === "missing" && around.open) return true;

@@ -134,7 +134,10 @@ function apply(resolver: Resolver, callee: Declared, signature: Signature, site:
     const isRaw = typing.rawTypes && site.call.typeArguments?.length === 0;
     if (isRaw && type.kind === "named") return nominal(type.symbol);
     // What consumes a variable need not take all that its bound allows.
-    const isConsumer = type.kind === "named" && typing.functionalInterfaces && types.functionOf(type);
+    const isLowerBound = (part: Type) => part.kind === "variable" && part.variance === "in";
+    const isConsumer =
+      type.kind === "named" &&
+      (type.arguments.some(isLowerBound) || (typing.functionalInterfaces && types.functionOf(type)));
     const limits = open.map((variable) => [variable, isConsumer ? ANYTHING : widest(resolver, variable)] as const);
     return substitute(type, new Map([...limits, ...written()]));
   };

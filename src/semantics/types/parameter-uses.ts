@@ -14,7 +14,9 @@ export function raisesOn(resolver: Resolver, callee: CodeSymbol, parameter: Para
   if (hasFlag(declaration, "wrapped")) return false;
   // A null is often passed on just the paths that do not use it.
   if (parameter.passing?.endsWith("rest") || !("arguments" in value) || isBuiltin(value, "null")) return false;
-  if (isBuiltin(value, "union") || (value.kind === "named" && value.symbol.kind === "interface")) return false;
+  // What stands for an interface, or for `self`, may be of any subtype.
+  const mayHaveMore = value.kind === "named" && (value.symbol.kind === "interface" || value.role === "self");
+  if (isBuiltin(value, "union") || mayHaveMore) return false;
   const isParameter = (expression: Expression | undefined) => {
     const reference = expression?.kind === "reference" ? references[expression.index] : undefined;
     if (reference?.name !== parameter.name || reference.holds || !contains(declaration.extent, reference.start))

@@ -1,5 +1,5 @@
-import { hasFlag, isCallable, isData, type Parameter } from "../../model/facts.js";
-import { type Binding, type Declared, isTypeName } from "../names/binding.js";
+import { hasFlag, isCallable, isData, isType, type Parameter, type Reference } from "../../model/facts.js";
+import { type Binding, type Declared, isTypeName, typeBehind } from "../names/binding.js";
 import type { Resolver } from "../resolver.js";
 import type { CodeSymbol, SourceFile } from "../source-file.js";
 import { nominal } from "./generics.js";
@@ -93,4 +93,15 @@ function fieldParameters(resolver: Resolver, type: CodeSymbol): readonly Paramet
 export function functionsInSight(resolver: Resolver, { path, language }: SourceFile, name: string): CodeSymbol[] {
   const paths = [path, ...(resolver.modules(language).ambientFiles?.(path, name) ?? [])];
   return paths.flatMap((each) => resolver.file(each)?.named(name) ?? []).filter(({ kind }) => kind === "function");
+}
+
+/** Whether a supertype that we cannot see into may have the overload that a call of a method means. */
+export function mayInheritOverload(resolver: Resolver, file: SourceFile, reference: Reference): boolean {
+  const binding = resolver.resolve(file, reference);
+  if (!file.language.traits.overloads || binding.kind !== "declared" || binding.symbols[0]?.kind !== "method")
+    return false;
+  const around = reference.receiver ? [] : file.scopesFrom(reference.scope).map((index) => file.ownerOf(index));
+  return [typeBehind(binding.receiver), ...around].some(
+    (type) => type && isType(type.declaration) && !resolver.types.in(file).isWhole(nominal(type)),
+  );
 }
