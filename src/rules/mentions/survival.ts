@@ -6,6 +6,7 @@
 
 import { isInBuiltSite } from "../../artifacts/built-sites.js";
 import { roleAt } from "../../artifacts/names/mentions.js";
+import { extensionOf, stemOf } from "../../base/paths.js";
 import { isDistinctive, type Span, wordsOf } from "../../base/text.js";
 import { isRenamedKey } from "../../changes/framework-losses.js";
 import type { GoneName } from "../../changes/gone-names.js";
@@ -42,6 +43,7 @@ export function survivalOf({ name, losses }: GoneName, context: Context): Surviv
     (hasFlag(declaration, "override") && lost.length === 1);
   if (lost.some(isInherited) || !losses.some(({ kind }) => kind === "renamed" || kind === "removed")) return "kept";
   if (losses.some((loss) => isLeftToSupertype(context, loss) || isLeftToFieldsType(context, loss))) return "kept";
+  if (hasFileOfItsName(context, name, lost)) return "kept";
   // The touched files are parsed already, and the first vote for `kept` ends the search.
   const isTouched = (path: string) => Number(patch.fileAtHead(path) !== undefined);
   const isInCode = (path: string) => {
@@ -66,6 +68,10 @@ export function survivalOf({ name, losses }: GoneName, context: Context): Surviv
   return survival;
 }
 
+/** A build names a target or a module after its file. */
+const hasFileOfItsName = ({ head }: Context, name: string, lost: readonly CodeSymbol[]): boolean =>
+  lost.some(({ path }) => stemOf(path) !== name && head.tree.filesNamed(name + extensionOf(path)).length > 0);
+
 function* votesIn(search: Search): Generator<Survival> {
   yield* votesOfDeclarations(search);
   if (isServedOnDemand(search)) yield "kept";
@@ -83,6 +89,10 @@ const isWritten = ({ context, file }: Search, { start }: Span): boolean =>
 /** Whether a declaration is of no interest outside its function, or only overrode a lost one. */
 function isEcho({ context: { base, patch }, file, lost }: Search, symbol: CodeSymbol): boolean {
   if (symbol.kind === "parameter") return !file.language.traits.keywordArguments;
+  // What went from the top of its file into a function is still there.
+  const wasAtTop = (old: CodeSymbol) =>
+    patch.headPathOf(old.path) === file.path && old.file.named(old.name).every((each) => each === old || each.isMember);
+  if (symbol.isLocal && !symbol.isMember && lost.some((old) => !old.isMember && wasAtTop(old))) return false;
   if (symbol.isLocal || (symbol.isMember && symbol.owner?.name === "")) return true;
   const old = symbol.isMember ? patch.predecessorOf(symbol) : undefined;
   return old !== undefined && base.hierarchy.overridden(old).some((parent) => lost.includes(parent));

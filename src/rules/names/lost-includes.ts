@@ -1,6 +1,6 @@
 /** Where headers are included as text: the uses of what a file no longer includes, at any remove, or never did. */
 
-import { groupBy, uniqueBy } from "../../base/collections.js";
+import { groupBy, remember, uniqueBy } from "../../base/collections.js";
 import { isDistinctive } from "../../base/text.js";
 import { editAt } from "../../changes/symbols.js";
 import type { Use } from "../../graph/schema.js";
@@ -14,17 +14,19 @@ import type { Context, Proposal } from "../rule.js";
 const COMPUTED_INCLUDE = /#\s*include\s+\w/;
 const UNSEEN_ROUTE = "a build may include it in a way that we cannot see";
 
+const unseenRoutes = new WeakMap<SourceFile, boolean>();
+
 /** One `#include` mends a file, so only its first use of each header is reported. */
 export function* usesOfLostIncludes(context: Context): Iterable<Proposal> {
-  const { head, graph } = context;
+  const { base, head, graph } = context;
   const losses = graph.uses.flatMap((use) => lossAt(context, use) ?? []);
   for (const { use, before, symbol } of uniqueBy(losses, ({ use, symbol }) => `${use.file.path} ${symbol.path}`)) {
     const { file, reference } = use;
     const name = (symbol.isMember && symbol.owner?.name) || symbol.name;
     const message = `\`${name}\` is defined in ${symbol.path}, which this file no longer includes`;
     const [unseen] = head.modules(file.language).absentIncludes?.(file.path) ?? [];
-    if (unseen !== undefined) {
-      const reason = `${message}, unless by way of ${unseen}`;
+    if (unseen !== undefined || hadUnseenRoute(base, before.file)) {
+      const reason = `${message}, unless by way of ${unseen ?? "the build"}`;
       context.unchecked({ path: file.path, line: file.lines.lineAt(reference.start), reason });
       continue;
     }
@@ -69,14 +71,18 @@ export function* usesOfUnincluded(context: Context): Iterable<Proposal> {
 const headerOf = ({ reference, binding }: Omit<Resolved, "file">) =>
   !reference.receiver && binding.kind === "declared" && binding.distant ? binding.symbols[0]?.path : undefined;
 
-/** A unit that already used something out of its sight gets it by a route that we cannot follow. */
+/** A file that already used something out of its sight gets it by a route that we cannot follow. */
+export function hadUnseenRoute(base: Resolver, old: SourceFile): boolean {
+  const isOutOfSight = (reference: Reference) =>
+    !reference.receiver && headerOf({ reference, binding: base.resolve(old, reference) });
+  return remember(unseenRoutes, old, () => old.written.some(isOutOfSight));
+}
+
 function showsAllIncludes({ base, head, graph }: Context, file: SourceFile): boolean {
   const { unitsWith, absentIncludes } = head.modules(file.language);
   const old = graph.twinsOf(file)?.before;
   if (!old || !unitsWith?.(file.path).includes(file.path) || absentIncludes?.(file.path).length !== 0) return false;
-  const isOutOfSight = (reference: Reference) =>
-    !reference.receiver && headerOf({ reference, binding: base.resolve(old, reference) });
-  return !COMPUTED_INCLUDE.test(file.lines.text) && !old.written.some(isOutOfSight);
+  return !COMPUTED_INCLUDE.test(file.lines.text) && !hadUnseenRoute(base, old);
 }
 
 /** A type that is only declared ahead resolves to its definition wherever that is. That serves a pointer, and no member. */

@@ -15,7 +15,7 @@ import { isBuildSwitch, newExternalHeader } from "./c-builds.js";
 import { hasHiddenMeaning } from "./c-hidden-meanings.js";
 import { counterExplanation, newOutsideSource, subtypeSupplies, wasOverride } from "./counter-explanations.js";
 import { usesOfLostKeys } from "./derived-members.js";
-import { usesOfLostIncludes } from "./lost-includes.js";
+import { hadUnseenRoute, usesOfLostIncludes } from "./lost-includes.js";
 import { describeLoss } from "./lost-names.js";
 import { lostDefinition, renamedOverload } from "./lost-overloads.js";
 import { isDeclaredByTemplate, isLeftToMacro, usesOfLostOffers } from "./macro-made.js";
@@ -103,6 +103,11 @@ function lost(context: Context, use: Use, before: Resolved): Proposal | undefine
     if (!isOutOfSight || !change || use.isWritten) return undefined;
     // One of several definitions of a tag went, and a pointer to it needs none in sight.
     if (reference.space === "tag" && change.kind === "removed") return undefined;
+    if (!isRenamedHere && hadUnseenRoute(context.base, before.file)) {
+      const reason = `\`${reference.name}\` is now declared in ${binding.symbols[0]?.path}, and not all that this file includes can be followed`;
+      context.unchecked({ path: use.file.path, line: use.file.lines.lineAt(reference.start), reason });
+      return undefined;
+    }
     return report(
       isRenamedHere
         ? undefined
