@@ -14,6 +14,7 @@ import { hasFlag, isType } from "../model/facts.js";
 import { symbolsOf } from "../semantics/names/binding.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import { isOnlyAnnotated } from "./annotations.js";
+import { buildersOfFields, callsPassingNull } from "./call-leads.js";
 import { editedLocals } from "./edited-locals.js";
 import { frameworkUsesAfter } from "./framework-sites.js";
 import { fromLayout } from "./layout-leads.js";
@@ -28,7 +29,6 @@ import {
   usesThroughModule,
 } from "./leads.js";
 import { fromLostIncludes, fromLostStandardHeaders } from "./lost-includes.js";
-import { callsPassingNull } from "./overload-leads.js";
 import { retypingsOf } from "./retypings.js";
 import type { Trees } from "./schema.js";
 import { fromThrows } from "./throwers.js";
@@ -136,7 +136,9 @@ function* fromSymbol(trees: Trees, change: SymbolChange): Iterable<Lead> {
   if (kind === "added" && after) yield* callsPassingNull(trees, after);
   if (after && holder && addsDuty(trees, kind, after)) yield* fromType(trees, holder);
   if (subject.kind === "constructor") {
-    if (holder && trees.patch.predecessorOf(holder)) yield* fromType(trees, holder, before);
+    if (!holder || !trees.patch.predecessorOf(holder)) return;
+    yield* fromType(trees, holder, before);
+    if (before?.file.language.traits.copyConstructors) yield buildersOfFields(trees, holder);
   } else if (kind === "supertypes" && before && after) yield* fromSupertypes(trees, before, after);
   else if (before && canBreakItsUses(trees, change, before)) {
     if (kind === "signature" && after && before.kind === "class") yield* fromType(trees, after);

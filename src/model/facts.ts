@@ -291,6 +291,13 @@ export interface Call extends Span {
   results?: number;
 }
 
+/** A call of a constructor at a place that does not name its class. */
+export interface ConstructorCall extends Call {
+  scope: number;
+  /** A value of the class, or its name. */
+  of: Expression;
+}
+
 /** Which declarations a name can mean, where a language keeps them apart. `data` is anything but a method. */
 export type NameSpace = "type" | "value" | "method" | "data" | "macro" | "tag" | "untagged";
 
@@ -410,6 +417,7 @@ export interface FileFacts {
   offers?: Offer[];
   /** The code that only some builds compile, where a language marks it with attributes. */
   conditionalCode?: Span[];
+  constructorCalls?: ConstructorCall[];
   givenKeys?: GivenKey[];
   flaws?: Flaw[];
   handlers?: Handler[];

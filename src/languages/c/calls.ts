@@ -20,6 +20,7 @@ const MOST_FIELDS = 64;
 
 export const isLiteral = (value: Expression): boolean => value.kind === "external" && value.literal !== undefined;
 
+const EMPLACES = /^emplace_(back|front)$/;
 const PRINTS = /printf|log|err|warn|debug|info|msg|trace|fatal/i;
 
 /** Reads calls, constructions and braced lists: all that gives values to something with a type of its own. */
@@ -70,6 +71,9 @@ export abstract class CCalls extends CTypes {
     // Only their number counts, which helps to choose an overload.
     const written = (last.field("field") ?? last).child("template_argument_list")?.children;
     if (call && written) call.typeArguments = written.map(() => UNKNOWN);
+    const container = this.out.referenceOf(of)?.receiver;
+    if (container && EMPLACES.test(callee.field("field")?.text ?? ""))
+      this.noteConstructorCall(this.operate(node, "emplaced", container), list, given);
     if (PRINTS.test(name)) readFormat(this.out, given, list.children);
     return { kind: "result", of };
   }
@@ -127,6 +131,23 @@ export abstract class CCalls extends CTypes {
     }
   }
 
+  protected noteConstructorCall(of: Expression, list: SyntaxNode, given: readonly Argument[]): void {
+    const isCounted =
+      given.length === list.children.length && !given.some(({ spread }) => spread) && !this.isUnsure(list);
+    if (!this.source.isCpp || of.kind === "unknown" || of.kind === "external" || !isCounted) return;
+    const { facts, scope } = this.out;
+    facts.constructorCalls ??= [];
+    facts.constructorCalls.push({ ...list.span, scope, of, arguments: given.map((each) => ({ ...each })) });
+  }
+
+  /** Reads a value that builds its target if it is a list in braces. */
+  protected build(node: SyntaxNode, target: Expression): void {
+    const items: Argument[] = [];
+    const value = this.read(node, target, items);
+    if (node.type === "initializer_list") this.noteConstructorCall(target, node, items);
+    else this.give(node, value, target);
+  }
+
   protected giveDirectly([only, ...others]: readonly Argument[], target: Expression): void {
     if (only && !only.spread && others.length === 0) this.give(only, only.value, target, "direct");
   }
@@ -159,8 +180,8 @@ export abstract class CCalls extends CTypes {
     return value;
   }
 
-  /** Reads a value whose type is known from its place, which gives the items of a braced list theirs. */
-  private read(node: SyntaxNode | undefined, target: Expression): Expression {
+  /** Reads a value whose type is known from its place, which gives the items of a braced list theirs. They join `items`. */
+  private read(node: SyntaxNode | undefined, target: Expression, items: Argument[] = []): Expression {
     if (node?.type !== "initializer_list") return this.visit(node);
     const isArray = target.kind === "external" && target.name === "array";
     let item = isArray ? target.arguments?.[0] : target.kind === "unknown" ? target : undefined;
@@ -170,6 +191,7 @@ export abstract class CCalls extends CTypes {
     };
     let isCounted = !item && !this.isUnsure(node);
     if (isCounted && node.children.length > 1 && !node.child("initializer_pair")) this.noteList(node, target);
+    const take = ({ span }: SyntaxNode, value: Expression) => items.push({ ...span, value });
     let previous = "";
     for (const [at, each] of node.children.entries()) {
       isCounted &&= each.type !== "initializer_pair" && at < MOST_FIELDS;
@@ -178,13 +200,13 @@ export abstract class CCalls extends CTypes {
       const isRepeat = !isCounted && each.type === previous && each.type.endsWith("_literal");
       previous = each.type;
       if (each.type === "initializer_pair") this.designated(each, target);
-      else if (isRepeat || (node.children.length === 1 && each.type.includes("string"))) this.visit(each);
-      else if (!isCounted) this.initialise(each, anyItem(), "listed");
+      else if (isRepeat || (node.children.length === 1 && each.type.includes("string"))) take(each, this.visit(each));
+      else if (!isCounted) take(each, this.initialise(each, anyItem(), "listed"));
       else {
         // In C++ a lone value may be the object to copy.
         const isLone = this.source.isCpp && node.children.length === 1 && !isBraced;
         const part = isLone ? target : this.out.operate(each, "item", target, placeIn(node, at));
-        this.initialise(each, part, isLone ? "lone" : "listed");
+        take(each, this.initialise(each, part, isLone ? "lone" : "listed"));
       }
     }
     return UNKNOWN;

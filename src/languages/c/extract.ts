@@ -140,7 +140,7 @@ class CStatements extends CDeclarations {
   }
 
   private returned(node: SyntaxNode, result: Expression): void {
-    if (node.children[0]) this.initialise(node.children[0], result);
+    if (node.children[0]) this.build(node.children[0], result);
     else this.give(node, external("void"), result);
   }
 

@@ -122,7 +122,7 @@ export abstract class CFunctions extends CExpressions {
         const declaration = out.declarationAt(index);
         const trailing = callable.child("trailing_return_type")?.children[0];
         const parameters = this.parameters(list);
-        if (isDefinition) this.declareParameters(parameters);
+        if (isDefinition || trailing) this.declareParameters(parameters);
         declaration.parameters = parameters.map((each) => {
           // Such a constructor takes any number of values in braces.
           if (isConstructor && each.typeText?.includes("initializer_list<") && parameters.length === 1)
@@ -195,14 +195,18 @@ export abstract class CFunctions extends CExpressions {
   /** One item after the colon of a constructor. It names a field or a base class. */
   protected initialiser(node: SyntaxNode): void {
     const [name, list] = [node.children[0], node.children.at(-1)];
-    const target = this.name(name);
+    // In `size(size)`, the parameter does not hide the field.
+    const { kind, parent } = this.out.scopeAt();
+    const target = this.name(name, kind === "block" ? { scope: parent } : undefined);
     if (!list || list === name) return;
-    // Only a base class is taken to be called. A field's arguments go to its type, which is not known here.
+    // What is named like a class is taken for a base. The type of anything else is not known here.
     const isBase = /^[A-Z]|::|</.test(name?.text ?? "") && !list.child("initializer_pair");
-    if (!isBase && list.type === "initializer_list") this.initialise(list, target);
+    if (!isBase && list.type === "initializer_list") this.build(list, target);
     else {
       const given = this.attachCall(isBase ? target : UNKNOWN, node, list);
       if (list.type !== "initializer_list") this.giveDirectly(given, target);
+      // A field may be named like a class too.
+      this.noteConstructorCall(target, list, given);
     }
   }
 

@@ -110,6 +110,7 @@ export function placeFacts({ facts }: FactsBuilder, { layout, text }: Source): v
   layout.placeAll(declarations.map(({ extent }) => extent));
   for (const { parameters } of declarations) layout.placeAll(parameters);
   for (const { call } of references) if (call) layout.placeAll([call, ...call.arguments]);
+  for (const call of facts.constructorCalls ?? []) layout.placeAll([call, ...call.arguments]);
   Object.assign(facts.scopes[0] ?? {}, { start: 0, end: text.length });
 }
 

@@ -6,6 +6,7 @@ import { defineRule } from "../rule.js";
 import { examinedCalls } from "./calls.js";
 import { impliedConstructions } from "./implied-constructions.js";
 import { unfilledTemplates } from "./unfilled-templates.js";
+import { unnamedConstructions } from "./unnamed-constructions.js";
 
 const listOf = (parameters: readonly Parameter[]) =>
   parameters.map(({ name, typeText }) => `\`${name || typeText}\``).join(", ");
@@ -31,6 +32,9 @@ export const missingArgument = defineRule({
   id: "missing-argument",
   summary:
     "A call does not pass a parameter that its callee requires, or a field that a template for `str.format` gained.",
+  details: [
+    "In C++ it also follows a constructor to the calls that do not name its class: a member's initialiser, a member that no constructor lists, `emplace_back` and `return {…}`.",
+  ],
   limits: "A call that spreads its arguments is listed as unchecked.",
   mend: "Pass the argument, or give the parameter a default.",
   example: `
@@ -43,6 +47,7 @@ export const missingArgument = defineRule({
  due = gross(40)`,
   *check(context) {
     yield* impliedConstructions(context);
+    yield* unnamedConstructions(context);
     yield* unfilledTemplates(context);
     for (const { use, call, after, before, cause, doubt } of examinedCalls(context)) {
       const [{ match, parameters, symbol }] = after;

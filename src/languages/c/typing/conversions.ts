@@ -177,6 +177,8 @@ function intoStandardClass(from: Type, to: Type, types: TypeQueries): Fit | unde
     case "weak_ptr":
       return source === "weak_ptr" || source === "shared_ptr" ? owned() : undefined;
     case "optional":
+      // An assignment builds what it holds, by an explicit constructor too.
+      if (source === "string_view" && standardName(held) === "string") return YES;
       return types.fit(source === "optional" ? argumentOf(from, 0) : from, held);
     case "pair":
       return source === "pair"

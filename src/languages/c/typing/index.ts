@@ -21,7 +21,7 @@ import { converts, direct, SLOTS, sameness } from "./conversions.js";
 import { admits } from "./forms.js";
 import { isFloating, isNumber, isZero, LOOSE_NUMBERS, NUMBERS, numberRefuses } from "./numbers.js";
 import { binary, byFreeFunction, choice, condition, isStreamed, mayOverload, unary, unsuited } from "./operators.js";
-import { arrow, dereference, fieldOf, itemOf, iterate, iteratorOf, partOf, subscript } from "./parts.js";
+import { arrow, dereference, emplacedIn, fieldOf, itemOf, iterate, iteratorOf, partOf, subscript } from "./parts.js";
 import { C_STUBS } from "./stubs.js";
 import { asValue, isAddress, isArithmetic, isClass, isCpp, isEnum, isKnown, isPointer } from "./values.js";
 
@@ -47,6 +47,7 @@ function refusesVerb(type: Type, verb: string): boolean {
 /** An operand that is not known casts no doubt on these. Most only work a type out. */
 const DERIVATIONS = new Map<string, Operation>([
   ["pointee", (type, _, types) => orUnknown(arrow(type, types))],
+  ["emplaced", (type) => emplacedIn(type)],
   ["iterator", (type, _, types) => iteratorOf(type, types)],
   ["item", (_, place, types, written) => itemOf(written, textOf(place), types)],
   ["field", (_, place, types, written) => fieldOf(written, textOf(place), types)],

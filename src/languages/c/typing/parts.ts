@@ -70,6 +70,7 @@ export function iteratorOf(type: Type, types: TypeQueries): Type {
 export function iterate(type: Type, types: TypeQueries): Type {
   if (isBuiltin(type, "array") || isBuiltin(type, "text")) return argumentOf(asValue(type, types), 0);
   if (!isKnown(type)) return argumentsOf(type).length === 1 ? heldBy(type, 0) : UNKNOWN_TYPE;
+  if (isPointer(type) && types.functionsInSight("begin").length > 0) return UNKNOWN_TYPE;
   const iterator = isClass(type) ? types.memberType(type, "begin") : undefined;
   if (!iterator || (iterator.kind === "invalid" && standardName(type))) return unsuited(type, "a loop", types);
   const item = iterator.kind === "invalid" || iterator.kind === "opaque" ? UNKNOWN_TYPE : dereference(iterator, types);
@@ -116,3 +117,7 @@ export const fieldOf = (type: Type, place: string, types: TypeQueries): Type =>
 /** One name of a structured binding. */
 export const partOf = (type: Type, position: number): Type =>
   standardName(type) === "pair" ? argumentOf(type, position) : UNKNOWN_TYPE;
+
+/** What `emplace_back` builds. */
+export const emplacedIn = (type: Type): Type =>
+  SEQUENCES.has(standardName(type)) ? argumentOf(type, 0) : UNKNOWN_TYPE;

@@ -1,4 +1,6 @@
-import { escapeRegExp } from "../base/text.js";
+/** Calls that a change reaches though no name in them changed. */
+
+import { escapeRegExp, mentions } from "../base/text.js";
 import { sourcesMentioning } from "../semantics/names/reach.js";
 import type { CodeSymbol } from "../semantics/source-file.js";
 import { othersThatMayName } from "./holders.js";
@@ -23,4 +25,24 @@ export function* callsPassingNull(trees: Trees, added: CodeSymbol): Iterable<Lea
       sourcesMentioning(trees.head, file.language, name).filter(passesNull),
     );
   yield { ...lead, id: `${lead.id} with null`, paths, onward: undefined };
+}
+
+/** Where a field holds a type, its initialisers and what is emplaced in it call a constructor without naming the type. */
+export function buildersOfFields(trees: Trees, type: CodeSymbol): Lead {
+  const uses = usesOf(trees, { symbol: type, side: "head" });
+  const holdsIt = ({ kind, declaration: { typeText = "" } }: CodeSymbol) =>
+    kind === "field" && mentions(typeText, type.name) && !/[*&]|_ptr</.test(typeText);
+  const buildersOf = (field: CodeSymbol): Lead => {
+    const lead = usesOf(trees, { symbol: field, side: "head" });
+    const builds = new RegExp(
+      String.raw`[:,]\s*${escapeRegExp(field.name)}\s*[({]|\b${escapeRegExp(field.name)}\.emplace_`,
+    );
+    const paths = () => lead.paths().filter((path) => builds.test(trees.head.tree.text(path) ?? ""));
+    return { ...lead, id: `${lead.id} built`, paths, onward: undefined };
+  };
+  return {
+    ...uses,
+    id: `${uses.id} held`,
+    onward: (files) => files.flatMap(({ symbols }) => symbols.filter(holdsIt).map(buildersOf)),
+  };
 }
