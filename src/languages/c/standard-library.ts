@@ -23,7 +23,7 @@ export const SYSTEM_NUMBERS = wordSet(`sig_atomic_t wchar_t wint_t char8_t char1
   suseconds_t rlim_t nfds_t u_char u_short u_int u_long u_int8_t u_int16_t u_int32_t u_int64_t int_fast8_t int_fast16_t
   int_fast32_t int_fast64_t uint_fast8_t uint_fast16_t uint_fast32_t uint_fast64_t atomic_bool atomic_int atomic_uint
   atomic_long atomic_ulong atomic_size_t gboolean gint guint gint8 guint8 gint16 guint16 gint32 guint32 gint64 guint64
-  glong gulong gsize gssize gfloat gdouble qint8 quint8 qint16 quint16 qint32 quint32 qint64 quint64 qsizetype qreal`);
+  gchar guchar gunichar gshort gushort glong gulong gsize gssize gfloat gdouble qint8 quint8 qint16 quint16 qint32 quint32 qint64 quint64 qsizetype qreal`);
 
 const STANDARD_NAMES = wordSet(`std errno assert offsetof va_list va_start va_arg va_end va_copy size_t ssize_t
   ptrdiff_t intptr_t uintptr_t off_t time_t wchar_t int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t FILE
@@ -38,7 +38,7 @@ const STANDARD_NAMES = wordSet(`std errno assert offsetof va_list va_start va_ar
   fmin fmax sinf cosf tanf asinf acosf atanf atan2f sqrtf powf expf logf floorf ceilf roundf lrintf fabsf fmodf fminf
   fmaxf isnan isinf isfinite time clock clock_gettime gettimeofday nanosleep usleep sleep timespec timeval tm htons htonl
   ntohs ntohl open close read write pollfd POLLIN POLLOUT POLLPRI POLLERR POLLHUP POLLNVAL optarg optind opterr optopt
-  no_argument required_argument optional_argument environ
+  no_argument required_argument optional_argument environ gpointer gconstpointer qApp
   getopt getopt_long STDIN_FILENO STDOUT_FILENO STDERR_FILENO SEEK_SET SEEK_CUR SEEK_END EINTR EAGAIN EINVAL ENOENT ENOMEM`);
 
 export const COMMON_MEMBERS =

@@ -59,7 +59,11 @@ export abstract class JavaCalls extends JavaExpressions {
     const [sought] = call.arguments;
     if (receiver && sought && given.length === 1 && SEEKERS.has(name.text))
       out.operate(sought, `${name.text} by`, receiver, sought.value);
-    const named = GIVES_NAMED_CLASS.has(name.text) ? (classNamedBy(given[0]) ?? classNamedBy(given.at(-1))) : undefined;
+    const isAsserted = receiver?.kind === "result" && out.referenceOf(receiver.of)?.name.startsWith("assert");
+    const named =
+      GIVES_NAMED_CLASS.has(name.text) && !isAsserted
+        ? (classNamedBy(given[0]) ?? classNamedBy(given.at(-1)))
+        : undefined;
     return named ? out.operate(call, "first known", { kind: "result", of }, named) : { kind: "result", of };
   }
 

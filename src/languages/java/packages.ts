@@ -92,7 +92,10 @@ export class Packages {
     const ownerOf = (each: string) =>
       /^((org\.(apache|eclipse)|(com|io)\.github)\.\w+|(com|org|net|io)\.\w+|[^.]*)/.exec(each)?.[0];
     this.owners ??= groupBy(this.names, ownerOf);
-    return (this.owners.get(ownerOf(name))?.length ?? 0) < this.folders().byClause.size * OWN_SHARE;
+    const { byClause } = this.folders();
+    const isForTests = (each: string) => byClause.get(each)?.every((folder) => TEST_ROOT.test(`${folder}/`));
+    const kin = this.owners.get(ownerOf(name)) ?? [];
+    return kin.length < byClause.size * OWN_SHARE || (kin.every(isForTests) && !this.names.every(isForTests));
   }
 
   /** Whether the sample project around a file depends on the version that the repository builds. */

@@ -61,7 +61,7 @@ export function readCall(reader: Reader, node: SyntaxNode): Expression {
   // A mock has any member, and a test gives it those of the class that it stands for.
   if (MAKES_MOCK.test(name)) return out.operate(node, "mock", { kind: "result", of });
   const copied = name === "_replace" ? reference?.receiver : REPLACES_FIELDS.test(origin) ? first?.value : undefined;
-  if (copied) return replaced(reader, copied, values);
+  if (copied) return replaced(reader, copied, values, origin.endsWith(".evolve"));
   return BUILDS_A_TYPE.has(name) && name !== "TypeVar" ? UNKNOWN : { kind: "result", of };
 }
 
@@ -142,12 +142,19 @@ function applyPartly({ out }: Reader, { arguments: [callee, ...given], start, en
   reference.call = { start, end, arguments: [...given, ...rest], result: "passed" };
 }
 
-/** Each keyword names a field of the record that is copied. */
-function replaced({ out }: Reader, receiver: Expression, values: readonly Argument[]): Expression {
+/** Each keyword names a field of the record that is copied. To attrs it may be an alias, as `size` is of `_size`. */
+function replaced({ out }: Reader, receiver: Expression, values: readonly Argument[], mayBeAlias: boolean): Expression {
   for (const argument of values) {
     const { name, start, value } = argument;
     if (name)
-      out.flow(argument, value, out.refer({ text: name, start, end: start + name.length }, { receiver, usage: "key" }));
+      out.flow(
+        argument,
+        value,
+        out.refer(
+          { text: name, start, end: start + name.length },
+          { receiver, usage: "key", lenient: mayBeAlias || undefined },
+        ),
+      );
   }
   return values.every(({ name, spread }, at) => name || spread || at === 0) ? receiver : UNKNOWN;
 }

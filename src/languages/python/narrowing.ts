@@ -66,6 +66,9 @@ const assigned: Derivation = (declared, [given = UNKNOWN_TYPE], types) => {
 const classAttribute: Derivation = (holder, [given = UNKNOWN_TYPE], types) => {
   const value = widened(given, types);
   const isPlain = value.kind === "builtin" || (value.kind === "named" && value.symbol.isStandard);
+  // A function becomes a method, and loses its first parameter to the receiver.
+  if (value.kind === "name" && types.instanceOf(value).kind === "unknown" && types.functionOf(value))
+    return UNKNOWN_TYPE;
   if (isPlain) return lacks(holder, ABSENT_NAME, types) ? value : UNKNOWN_TYPE;
   return throughDescriptor(value, types);
 };

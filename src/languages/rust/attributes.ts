@@ -47,14 +47,30 @@ export class Attributed {
         if (this.derives.every((name) => BUILT_IN_DERIVE.test(name))) continue;
         return false;
       }
-      const name = path.split("::").at(-1) ?? "";
-      if (!PLAIN_ATTRIBUTES.has(name) && !TOOL_ATTRIBUTE.test(path) && !/(^|_)test$/.test(name)) return true;
+      if ((path === "cfg_attr" ? conditionalPaths(attribute) : [path]).some(mayRewrite)) return true;
     }
     return false;
   }
 }
 
 const pathOf = (attribute: SyntaxNode): string => attribute.child("attribute")?.children[0]?.text ?? "";
+
+/** The attributes that a `cfg_attr` lists after its condition. */
+function conditionalPaths(attribute: SyntaxNode): string[] {
+  const tokens = attribute.child("attribute")?.field("arguments")?.all.slice(1, -1) ?? [];
+  const items = tokens
+    .map(({ type, text }) => (type === "token_tree" || type.endsWith("literal") ? "" : text))
+    .join("");
+  return items
+    .split(",")
+    .slice(1)
+    .flatMap((item) => /^[\w:]+/.exec(item)?.[0] ?? []);
+}
+
+function mayRewrite(path: string): boolean {
+  const name = path.split("::").at(-1) ?? "";
+  return !PLAIN_ATTRIBUTES.has(name) && !TOOL_ATTRIBUTE.test(path) && !/(^|_)test$/.test(name);
+}
 
 export function withAttributes(nodes: readonly SyntaxNode[]): Attributed[] {
   const items: Attributed[] = [];

@@ -31,7 +31,7 @@ export function readCall(reader: Reader, node: SyntaxNode): Expression {
   const result: Expression = { kind: "result", of };
   if (callee?.text.endsWith("mem::replace")) return out.operate(node, "replace", result, values[1] ?? UNKNOWN);
   if (!method || !receiver) return (callee && converted(reader, node, callee, reference?.receiver, values)) ?? result;
-  if (method.text === "push") settleLocal(reader, callee?.field("value"), external("Vec", values));
+  if (method.text === "push") settleLocal(reader, callee?.field("value"), external("Vec", values), /^(vec!|Vec::)/);
   if (!Object.hasOwn(METHODS, method.text)) return result;
   return out.operate({ start: method.start, end: node.end }, `.${method.text}`, receiver, result, ...values);
 }

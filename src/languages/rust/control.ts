@@ -61,17 +61,24 @@ const readLet: ControlReader = (reader, node) => {
   const [first, firstReference] = [out.facts.declarations.length, out.facts.references.length];
   readPattern(reader, pattern, value, binding);
   if (isIrrefutable && pattern?.text.includes("::")) readCoverage(reader, pattern, [pattern], firstReference);
-  if (!written && pattern?.type === "identifier" && OPEN_VALUE.test(given?.text ?? "")) reader.openLocals.add(first);
+  if (!written && given && pattern?.type === "identifier" && OPEN_VALUE.test(given.text))
+    reader.openLocals.set(first, given);
   return node.type === "let_condition" ? BOOL : UNIT;
 };
 
 /** Gives a local that started as `0`, `None` or `Vec::new()` the type of the first value that is put into it. */
-export function settleLocal({ out, openLocals }: Reader, place: SyntaxNode | undefined, value: Expression): void {
+export function settleLocal(
+  { out, openLocals }: Reader,
+  place: SyntaxNode | undefined,
+  value: Expression,
+  startedAs = OPEN_VALUE,
+): void {
   if (place?.type !== "identifier" || openLocals.size === 0) return;
   const { declarations, obligations } = out.facts;
   const isInSight = (scope: number) => out.scopeAt(scope).end >= place.end;
   const index = declarations.findLastIndex(({ name, scope }) => name === place.text && isInSight(scope));
-  const start = openLocals.delete(index) ? declarations[index]?.value : undefined;
+  const isOpen = startedAs.test(openLocals.get(index)?.text ?? "") && openLocals.delete(index);
+  const start = isOpen ? declarations[index]?.value : undefined;
   if (start?.kind === "operation") obligations[start.index]?.operands.push(value);
 }
 

@@ -66,7 +66,7 @@ function readModule(reader: Reader, item: Attributed, name: SyntaxNode): void {
 class RustStatements implements Reader {
   readonly modules: number[] = [];
   readonly generics: number[] = [];
-  readonly openLocals = new Set<number>();
+  readonly openLocals = new Map<number, SyntaxNode>();
   macroDepth = 0;
   isUnsafe = false;
   receiver: Expression = { kind: "self" };

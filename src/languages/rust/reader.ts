@@ -15,7 +15,7 @@ export interface Reader {
   /** Whether an `unsafe` block or function encloses it, or a macro that may. */
   isUnsafe: boolean;
   /** The locals whose type the first assignment to them settles, by their declarations. */
-  readonly openLocals: Set<number>;
+  readonly openLocals: Map<number, SyntaxNode>;
   /** What `self` is, and the type that the `impl` around it is for. */
   receiver: Expression;
   implemented: Expression | undefined;

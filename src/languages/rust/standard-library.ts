@@ -44,7 +44,8 @@ export const QUOTING_MACROS = wordSet("quote quote_spanned parse_quote parse_quo
 export const PLAIN_ATTRIBUTES = wordSet(`cfg cfg_attr doc allow warn deny forbid expect deprecated must_use inline cold
   repr non_exhaustive path macro_use macro_export no_mangle export_name link link_name link_section used unsafe
   track_caller target_feature ignore should_panic bench automatically_derived proc_macro proc_macro_attribute
-  proc_macro_derive global_allocator panic_handler stable unstable instrument async_trait main serial`);
+  proc_macro_derive global_allocator panic_handler stable unstable instrument async_trait main serial coverage no_coverage
+  optimize no_sanitize serde`);
 
 /** These need no import. */
 export const BUILT_IN_DERIVE = /^(Debug|Clone|Copy|Default|Hash|(Partial)?(Eq|Ord))$/;

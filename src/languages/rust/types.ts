@@ -28,7 +28,7 @@ function prefixOf(reader: Reader, node: SyntaxNode, space: NameSpace | undefined
       const prefix = path ? prefixOf(reader, path, "type") : EXTERN_ROOT;
       if (!name) return { value: UNKNOWN };
       // A path never leads to a field, though a field may share its name with a method.
-      const isMethod = space === "value" && path && namesType(path) && !isCapitalised(name.text);
+      const isMethod = space === "value" && path && namesType(path) && !/[A-Z]/.test(name.text);
       return extendPath(reader, prefix, name, isMethod ? "method" : space);
     }
     case "generic_type":

@@ -42,7 +42,7 @@ const FAMILIES =
 export const isKnownGlobal = (name: string): boolean => NAMES.has(name) || FAMILIES.test(name);
 
 export const UNIVERSAL_MEMBERS = wordSet(`constructor prototype __proto__ toString toLocaleString valueOf hasOwnProperty
-  isPrototypeOf propertyIsEnumerable call apply bind displayName defaultProps propTypes`);
+  isPrototypeOf propertyIsEnumerable call apply bind displayName defaultProps propTypes should`);
 
 export const COMMON_MEMBERS =
   wordSet(`length size name message stack code cause push pop shift unshift slice splice concat

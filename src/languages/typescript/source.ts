@@ -21,6 +21,8 @@ const UNREADABLE = [
 /** The grammar takes a generic call signature for the type arguments of the line above it. */
 const GENERIC_SIGNATURE =
   /(?=[ \t]<\s*(?:const )?[A-Z])(?<=[\w\]>)}'"][ \t]*(?:\/\/[^\n]*)?\n(?:\s*(?:\/\/[^\n]*|\/\*(?:[^*]|\*(?!\/))*\*\/)\n)*\s*)[ \t](?=<[^;]{1,2000}?>\s*\()/g;
+/** It takes a member of that name for an operator that continues the line above. */
+const OPERATOR_AS_MEMBER = /(?=[ \t]in(?:stanceof)?\??:)(?<=[\w\]>)}'"][ \t]*\r?\n\s*)[ \t]/g;
 
 export interface Source {
   syntax: Syntax;
@@ -48,6 +50,7 @@ export function parseSource(whole: string, extension: string): Source {
     return "_".repeat(found.length);
   });
   for (const pattern of UNREADABLE) mended = mended.replace(pattern, blank);
+  mended = mended.replace(OPERATOR_AS_MEMBER, ";");
   mended = allowsJsx ? withoutAmpersands(mended, plain.syntax) : mended.replace(GENERIC_SIGNATURE, ";");
   if (mended === text) return plain;
   const syntax = parse(grammar, mended);

@@ -254,8 +254,10 @@ function comesAfterOutsideBase(
 ): boolean {
   const on = binding.kind === "declared" ? binding.receiver : undefined;
   if (on?.kind !== "named" || !best || best.symbol.owner === on.symbol) return false;
-  const { dynamic, emptySupertypes } = on.symbol.file.language.traits;
+  const { dynamic, structuralTypes, emptySupertypes } = on.symbol.file.language.traits;
   const isBuilding = on.role === "super" && best.symbol.kind === "constructor";
+  const isOnlyPromised = on.symbol.kind === "class" && structuralTypes && best.symbol.owner?.kind !== "class";
+  if (isOnlyPromised && !heldBefore) return !hierarchy.ancestry(on.symbol).isComplete;
   if (!isBuilding && (heldBefore || !dynamic)) return false;
   const [first] = hierarchy.supertypes(on);
   return first?.kind === "opaque" ? !emptySupertypes.has(first.name) : first?.kind === "unknown";

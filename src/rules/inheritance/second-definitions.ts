@@ -91,7 +91,9 @@ export function* bodiesInHeaders({ head, patch }: Context, { before, after, caus
     return old !== undefined && old.path === patch.basePathOf(after.path) && isUnique(old);
   };
   const linked = units.filter((unit) => !head.tree.searchIn([unit], "main").length && roleOf(unit, true) === "code");
-  if (units.length < 2 || linked.length === 0 || after.file.symbols.some(isOld)) return;
+  // A new file that is included whole may be a library in one header, or a source file that a test looks into.
+  const isNewWhole = !before && patch.basePathOf(after.path) === undefined;
+  if (units.length < 2 || linked.length === 0 || isNewWhole || after.file.symbols.some(isOld)) return;
   yield {
     path: after.path,
     span: after.declaration,

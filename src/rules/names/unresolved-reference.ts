@@ -2,7 +2,7 @@ import { sharedDepth } from "../../base/paths.js";
 import { contains } from "../../base/text.js";
 import { editAt } from "../../changes/symbols.js";
 import type { Use } from "../../graph/schema.js";
-import { type Reference, receiverOf } from "../../model/facts.js";
+import { hasFlag, type Reference, receiverOf } from "../../model/facts.js";
 import { MACRO_TOKENS } from "../../model/gaps.js";
 import { type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
 import { sourcesMentioning } from "../../semantics/names/reach.js";
@@ -156,8 +156,18 @@ function mayHaveOtherQualifier({ head }: Context, { file, reference }: Use, { re
   const isOwn = receiver?.kind === "module" && receiver.module.files.includes(file.path);
   const around = isOwn ? head.modules(file.language).global(reference.name, file.path) : undefined;
   if (around?.kind === "missing" && around.open) return true;
+  // A module that only some builds have may stand in for a crate of its name.
+  const qualifier = receiverOf(file.facts, reference);
+  const isStandIn = ({ declaration }: CodeSymbol) => hasFlag(declaration, "conditional");
+  if (
+    qualifier &&
+    !qualifier.receiver &&
+    file.named(qualifier.name).some(isStandIn) &&
+    head.modules(file.language).global(qualifier.name, file.path)?.kind === "external"
+  )
+    return true;
   const isModule = receiver?.kind === "module" || symbolsOf(receiver).some(({ kind }) => kind === "namespace");
-  if (isModule) return typing.builtins.has(receiverOf(file.facts, reference)?.name ?? "");
+  if (isModule) return typing.builtins.has(qualifier?.name ?? "");
   return reference.space === "data" && typeBehind(receiver)?.kind === "interface";
 }
 

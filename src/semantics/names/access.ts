@@ -28,6 +28,8 @@ export function mayUse(resolver: Resolver, symbol: CodeSymbol, file: SourceFile,
   const owner = isGuarded && traits.guardsByType && typing.isEnforced(file.path) ? hierarchy.typeOf(symbol) : undefined;
   if (!owner || owner.name === "") return true;
   const around = typesAround(resolver, file, reference.scope);
+  // The methods at the top of a compact source file belong to the class that holds all its others.
+  if (traits.oneTypePerFile && around.length === 0 && path === file.path) return true;
   if (declaration.visibility === "private")
     return around.some((type) => !type || hierarchy.isSameType(outermost(type), outermost(owner)));
   const sharesPackage =

@@ -122,6 +122,8 @@ export function variablesAround(resolver: Resolver, member: CodeSymbol, { receiv
   if (primitive?.kind === "builtin" && owner.kind === "interface") given.set("self", primitive);
   // A trait may be implemented for a dependency's type, which `Self` then is.
   if (receiver && !given.has("self") && !self && owner.kind === "interface") given.set("self", UNKNOWN_TYPE);
+  // On the name of a standard class, as in `datetime.now()`, it is that class.
+  if (receiver?.kind === "external" && !given.has("self") && owner.isStandard) given.set("self", nominal(owner));
   return given;
 }
 

@@ -61,6 +61,9 @@ export function constructorsOf(resolver: Resolver, type: CodeSymbol, seen = new 
     if (name && traits.emptySupertypes.has(name)) continue;
     if (supertype.kind !== "named" || supertype.symbol.isStandard) return [];
     const inherited = constructorsOf(resolver, supertype.symbol, seen);
+    // The constructor that a record is given lies in the method which this type replaces.
+    const replacesIt = type.members.some(({ name }) => name === traits.allocator?.name);
+    if (replacesIt && inherited[0]?.symbol.kind === "class") return [];
     if (inherited.length > 0 || !resolver.hierarchy.ancestry(supertype.symbol).isComplete) return inherited;
   }
   return [];
