@@ -1,9 +1,10 @@
 /** What a declaration or a header no longer offers though nothing names it, such as a derive. Only a compiler finds its users. */
 
 import { unique } from "../base/collections.js";
+import { carriedOver } from "../graph/carried-types.js";
 import type { Unchecked } from "../model/report.js";
 import type { Context } from "../rules/rule.js";
-import type { Resolver } from "../semantics/resolver.js";
+import type { Type } from "../semantics/names/binding.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import { nominal } from "../semantics/types/generics.js";
 
@@ -32,16 +33,16 @@ function ofHeaders({ head, patch, graph }: Context): Unchecked[] {
 }
 
 function ofTypes(context: Context): Unchecked[] {
-  const { base, head, patch } = context;
+  const { head, patch } = context;
   return typesAtRisk(context).flatMap((old) => {
     const heir = patch.successorOf(old);
     const aliased = heir?.kind === "alias" ? head.types.declared(heir) : undefined;
     const type = aliased?.kind === "named" ? aliased.symbol : heir;
     if (!type?.declaration.form || type.isStandard) return [];
-    const kept = grantsOf(head, type, (trait) => trait);
+    const kept = grantsOf(context, "head", type);
     // A type may implement a generic trait several times, so each that it keeps answers for only one.
     const isKept = (grant: string) => kept.includes(grant) && kept.splice(kept.indexOf(grant), 1).length > 0;
-    const lost = grantsOf(base, old, (trait) => patch.successorOf(trait)).filter((grant) => !isKept(grant));
+    const lost = grantsOf(context, "base", old).filter((grant) => !isKept(grant));
     if (lost.length === 0) return [];
     const reason = `the patch takes ${unique(lost).join(", ")} from \`${type.name}\`, and what needs that is not followed`;
     return { path: type.path, line: type.line, reason };
@@ -61,15 +62,17 @@ function typesAtRisk({ base, patch }: Context): CodeSymbol[] {
   return unique([...shortened, ...extended]).filter(({ isStandard }) => !isStandard);
 }
 
-/** `inHead` gives a trait of the repository as the head has it. One that is gone is missed by its name. */
-function grantsOf(
-  { hierarchy }: Resolver,
-  type: CodeSymbol,
-  inHead: (trait: CodeSymbol) => CodeSymbol | undefined,
-): string[] {
-  const traits = hierarchy.supertypes(nominal(type)).flatMap((each) => {
-    if (each.kind === "opaque") return each.name;
-    return each.kind === "named" ? ((each.symbol.isStandard ? each.symbol : inHead(each.symbol))?.name ?? []) : [];
-  });
-  return [...(type.declaration.form?.grants ?? []), ...traits.map((name) => `\`${name}\``)];
+/** Each trait is written with its arguments, as the head has them. One that is gone is missed by its name. */
+function grantsOf({ base, head, patch }: Context, side: "base" | "head", type: CodeSymbol): string[] {
+  const { hierarchy, types } = side === "base" ? base : head;
+  const isGone = (trait: Type) =>
+    side === "base" && trait.kind === "named" && !trait.symbol.isStandard && !patch.successorOf(trait.symbol);
+  const traits = hierarchy
+    .supertypes(nominal(type))
+    .filter((each) => each.kind === "opaque" || (each.kind === "named" && !isGone(each)))
+    .map((each) => (side === "base" ? carriedOver(patch, each) : each))
+    .map((each) =>
+      type.file.language.traits.importsTraits || !("arguments" in each) ? each : { ...each, arguments: [] },
+    );
+  return [...(type.declaration.form?.grants ?? []), ...traits.map((each) => types.in(type.file).show(each))];
 }

@@ -1,6 +1,7 @@
 /** Calls that a change reaches though no name in them changed. */
 
 import { escapeRegExp, mentions } from "../base/text.js";
+import { isCallable } from "../model/facts.js";
 import { sourcesMentioning } from "../semantics/names/reach.js";
 import type { CodeSymbol } from "../semantics/source-file.js";
 import { othersThatMayName } from "./holders.js";
@@ -27,22 +28,25 @@ export function* callsPassingNull(trees: Trees, added: CodeSymbol): Iterable<Lea
   yield { ...lead, id: `${lead.id} with null`, paths, onward: undefined };
 }
 
-/** Where a field holds a type, its initialisers and what is emplaced in it call a constructor without naming the type. */
-export function buildersOfFields(trees: Trees, type: CodeSymbol): Lead {
+/** A field or a parameter of a type is built by its initialiser, by `emplace` or from braces, and none of those names the type. */
+export function unnamedBuildersOf(trees: Trees, type: CodeSymbol): Lead {
   const uses = usesOf(trees, { symbol: type, side: "head" });
-  const holdsIt = ({ kind, declaration: { typeText = "" } }: CodeSymbol) =>
-    kind === "field" && mentions(typeText, type.name) && !/[*&]|_ptr</.test(typeText);
-  const buildersOf = (field: CodeSymbol): Lead => {
-    const lead = usesOf(trees, { symbol: field, side: "head" });
+  const holdsIt = (typeText = "") => mentions(typeText, type.name) && !/\*|_ptr</.test(typeText);
+  const buildersOf = (symbol: CodeSymbol): Lead[] => {
+    const { kind, declaration, isLocal } = symbol;
+    const takesIt = isCallable(declaration) && declaration.parameters?.some(({ typeText }) => holdsIt(typeText));
+    if (isLocal || !(takesIt || (kind === "field" && holdsIt(declaration.typeText)))) return [];
+    const name = escapeRegExp(symbol.name);
     const builds = new RegExp(
-      String.raw`[:,]\s*${escapeRegExp(field.name)}\s*[({]|\b${escapeRegExp(field.name)}\.emplace_`,
+      String.raw`[:,]\s*${name}\s*[({]|\b${name}(\.emplace|\s*=\s*\{|(\.\w+)?\(([^;{]*,)?\s*\{)`,
     );
+    const lead = usesOf(trees, { symbol, side: "head" });
     const paths = () => lead.paths().filter((path) => builds.test(trees.head.tree.text(path) ?? ""));
-    return { ...lead, id: `${lead.id} built`, paths, onward: undefined };
+    return [{ ...lead, id: `${lead.id} built`, paths, onward: undefined }];
   };
   return {
     ...uses,
     id: `${uses.id} held`,
-    onward: (files) => files.flatMap(({ symbols }) => symbols.filter(holdsIt).map(buildersOf)),
+    onward: (files) => files.flatMap(({ symbols }) => symbols.flatMap(buildersOf)),
   };
 }

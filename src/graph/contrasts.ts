@@ -253,6 +253,8 @@ function failure(demand: Demand, before: Fit | undefined, doubt: string | undefi
 
 /** A function that is passed by name is compared by its signature. */
 function asValue({ types }: Resolver, type: Type): Type {
+  const [pointee] = isBuiltin(type, "pointer") ? argumentsOf(type) : [];
+  if (pointee?.kind === "name" && types.functionOf(pointee)) return types.functionOf(pointee) ?? type;
   if (type.kind !== "name") return type;
   return (
     types.functionOf(type) ?? (type.binding.kind === "external" ? { kind: "opaque", name: "", arguments: [] } : type)

@@ -95,7 +95,10 @@ class Retypings implements Sources {
   /** The types that a special method or an operator served, which code calls without naming it. */
   private operandsLosing({ kind, before }: SymbolChange): CodeSymbol[] {
     const { base, patch } = this.trees;
-    const isLost = kind === "removed" || kind === "renamed";
+    const isLost =
+      kind === "removed" ||
+      kind === "renamed" ||
+      (kind === "signature" && before?.name === before?.file.language.traits.callOperator);
     if (!isLost || !before?.file.language.traits.protocolMembers?.test(before.name)) return [];
     // A friend that takes its place is declared only where it is defined.
     const isHeir = ({ kind, after }: SymbolChange) =>

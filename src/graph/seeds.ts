@@ -13,8 +13,9 @@ import type { Language } from "../languages/language.js";
 import { hasFlag, isType } from "../model/facts.js";
 import { symbolsOf } from "../semantics/names/binding.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
+import { takesParents } from "../semantics/types/signatures.js";
 import { isOnlyAnnotated } from "./annotations.js";
-import { buildersOfFields, callsPassingNull } from "./call-leads.js";
+import { callsPassingNull, unnamedBuildersOf } from "./call-leads.js";
 import { editedLocals } from "./edited-locals.js";
 import { frameworkUsesAfter } from "./framework-sites.js";
 import { fromLayout } from "./layout-leads.js";
@@ -138,7 +139,7 @@ function* fromSymbol(trees: Trees, change: SymbolChange): Iterable<Lead> {
   if (subject.kind === "constructor") {
     if (!holder || !trees.patch.predecessorOf(holder)) return;
     yield* fromType(trees, holder, before);
-    if (before?.file.language.traits.copyConstructors) yield buildersOfFields(trees, holder);
+    if (before?.file.language.traits.copyConstructors) yield unnamedBuildersOf(trees, holder);
   } else if (kind === "supertypes" && before && after) yield* fromSupertypes(trees, before, after);
   else if (before && canBreakItsUses(trees, change, before)) {
     if (kind === "signature" && after && before.kind === "class") yield* fromType(trees, after);
@@ -209,7 +210,9 @@ function* fromType(trees: Trees, type: CodeSymbol, oldConstructor?: CodeSymbol):
   const named = namedHolder(type);
   if (named) yield* builders(named);
   const purpose = oldConstructor ? "constructed" : "built";
-  if (type.name) yield subtypesOf(trees, type, inheritsConstructors ? { purpose, leads: builders } : undefined);
+  const heirsBuilders = (heir: CodeSymbol) =>
+    inheritsConstructors || heir.members.some(takesParents) ? builders(heir) : [];
+  if (type.name) yield subtypesOf(trees, type, { purpose, leads: heirsBuilders });
   // An implicit implementation never names its interface, but it has every method of it, the rarest included.
   if (type.kind !== "interface" || interfaces !== "implicit") return;
   const methods = (trees.patch.predecessorOf(type)?.members ?? []).filter(({ kind }) => kind === "method");

@@ -222,6 +222,8 @@ export interface Traits {
   importsTraits?: boolean;
   /** The names of the members that operators and statements call unasked. */
   protocolMembers?: RegExp;
+  /** The method that runs when a value is called. */
+  callOperator?: string;
   /** The written results by which a function says that it may fail. */
   failingResult?: RegExp;
   /** Whether tests replace the names of a module as it runs, as `unittest.mock` does. */

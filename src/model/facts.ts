@@ -138,7 +138,7 @@ export type Flag =
   | "for-tests"
   /** It is declared under a test of the language's version, or of what that lacks. */
   | "backport"
-  /** A type whose constructor takes its supertypes' `parameters` before its own. */
+  /** A type whose constructor takes its supertypes' `parameters` before its own. A constructor that stands for theirs. */
   | "inherits-parameters"
   /** A module's line that lets the code after it use the macros of that module. */
   | "lends-macros"

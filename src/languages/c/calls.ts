@@ -12,7 +12,11 @@ const CASTS = wordSet("static_cast dynamic_cast const_cast reinterpret_cast qobj
 const MAKERS = new Map([
   ["make_unique", "unique_ptr"],
   ["make_shared", "shared_ptr"],
+  ["make_optional", "optional"],
 ]);
+const GIVES_FIRST_ARGUMENT = wordSet(`find find_if find_if_not lower_bound upper_bound min_element max_element remove_if
+  next prev as_const`);
+const POINTER_CASTS = wordSet("static_pointer_cast dynamic_pointer_cast const_pointer_cast");
 const TRUTH_TEST = /^(assert|(ASSERT|EXPECT)_(TRUE|FALSE))$/;
 const COMPARISON_TEST = /^(?:ASSERT|EXPECT)_(EQ|NE|LT|LE|GT|GE)$/;
 /** A longer list fills an array, whose items all have one type. */
@@ -20,7 +24,7 @@ const MOST_FIELDS = 64;
 
 export const isLiteral = (value: Expression): boolean => value.kind === "external" && value.literal !== undefined;
 
-const EMPLACES = /^emplace_(back|front)$/;
+const EMPLACES = /^emplace(_back|_front)?$/;
 const PRINTS = /printf|log|err|warn|debug|info|msg|trace|fatal/i;
 
 /** Reads calls, constructions and braced lists: all that gives values to something with a type of its own. */
@@ -42,7 +46,7 @@ export abstract class CCalls extends CTypes {
     if (!callee || !list) return UNKNOWN;
     const last = lastPart(callee);
     const name = withoutTemplateArguments(last).text;
-    if (last.type === "template_function" && (CASTS.has(name) || MAKERS.has(name)))
+    if (last.type === "template_function" && (CASTS.has(name) || MAKERS.has(name) || POINTER_CASTS.has(name)))
       return this.castOrMaker(node, callee, list);
     if (callee.type === "primitive_type" || this.isStandardType(callee)) {
       const value = callee.type === "primitive_type" ? this.type(callee) : this.namedType(callee);
@@ -72,10 +76,21 @@ export abstract class CCalls extends CTypes {
     const written = (last.field("field") ?? last).child("template_argument_list")?.children;
     if (call && written) call.typeArguments = written.map(() => UNKNOWN);
     const container = this.out.referenceOf(of)?.receiver;
-    if (container && EMPLACES.test(callee.field("field")?.text ?? ""))
-      this.noteConstructorCall(this.operate(node, "emplaced", container), list, given);
+    const method = callee.field("field")?.text ?? "";
+    if (container && EMPLACES.test(method))
+      this.noteConstructorCall(this.operate(node, "emplaced", container, literal("int", method)), list, given);
     if (PRINTS.test(name)) readFormat(this.out, given, list.children);
-    return { kind: "result", of };
+    return (callee.field("scope")?.text === "std" && this.standardResult(name, last, given)) || { kind: "result", of };
+  }
+
+  /** What a function template of the standard library gives, where one of its arguments says so. */
+  private standardResult(name: string, callee: SyntaxNode, [first]: readonly Argument[]): Expression | undefined {
+    if (!first) return undefined;
+    if (GIVES_FIRST_ARGUMENT.has(name)) return first.value;
+    const [written] = callee.field("arguments")?.children ?? [];
+    if (name === "get" && written?.type === "number_literal")
+      return this.operate(callee, "part", first.value, literal("int", written.text));
+    return undefined;
   }
 
   private castOrMaker(node: SyntaxNode, callee: SyntaxNode, list: SyntaxNode): Expression {
@@ -84,6 +99,8 @@ export abstract class CCalls extends CTypes {
     const owner = MAKERS.get(name);
     if (!owner) {
       const [operand = UNKNOWN] = list.children.map((each) => this.visit(each));
+      if (POINTER_CASTS.has(name))
+        return callee.field("scope")?.text === "std" ? external("shared_ptr", [value]) : UNKNOWN;
       // Any object can be read as a reference to another type.
       if (!isReference(lastPart(callee).field("arguments")?.children[0]))
         this.operate(node, name === "static_cast" ? name : "cast", operand, value);
@@ -140,14 +157,6 @@ export abstract class CCalls extends CTypes {
     facts.constructorCalls.push({ ...list.span, scope, of, arguments: given.map((each) => ({ ...each })) });
   }
 
-  /** Reads a value that builds its target if it is a list in braces. */
-  protected build(node: SyntaxNode, target: Expression): void {
-    const items: Argument[] = [];
-    const value = this.read(node, target, items);
-    if (node.type === "initializer_list") this.noteConstructorCall(target, node, items);
-    else this.give(node, value, target);
-  }
-
   protected giveDirectly([only, ...others]: readonly Argument[], target: Expression): void {
     if (only && !only.spread && others.length === 0) this.give(only, only.value, target, "direct");
   }
@@ -180,8 +189,8 @@ export abstract class CCalls extends CTypes {
     return value;
   }
 
-  /** Reads a value whose type is known from its place, which gives the items of a braced list theirs. They join `items`. */
-  private read(node: SyntaxNode | undefined, target: Expression, items: Argument[] = []): Expression {
+  /** Reads a value whose type is known from its place, which gives the items of a braced list theirs. */
+  private read(node: SyntaxNode | undefined, target: Expression): Expression {
     if (node?.type !== "initializer_list") return this.visit(node);
     const isArray = target.kind === "external" && target.name === "array";
     let item = isArray ? target.arguments?.[0] : target.kind === "unknown" ? target : undefined;
@@ -191,6 +200,7 @@ export abstract class CCalls extends CTypes {
     };
     let isCounted = !item && !this.isUnsure(node);
     if (isCounted && node.children.length > 1 && !node.child("initializer_pair")) this.noteList(node, target);
+    const items: Argument[] = [];
     const take = ({ span }: SyntaxNode, value: Expression) => items.push({ ...span, value });
     let previous = "";
     for (const [at, each] of node.children.entries()) {
@@ -209,6 +219,7 @@ export abstract class CCalls extends CTypes {
         take(each, this.initialise(each, part, isLone ? "lone" : "listed"));
       }
     }
+    if (items.length <= MOST_FIELDS) this.noteConstructorCall(target, node, items);
     return UNKNOWN;
   }
 

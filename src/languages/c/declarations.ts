@@ -84,9 +84,11 @@ export abstract class CDeclarations extends CFunctions {
       let value = item ?? UNKNOWN;
       if (item) this.give(name, item, isAuto ? UNKNOWN : boundAs(declared, declarator));
       else if (isObject && isBuilt && node.fields("declarator").length === 1) this.construct(declared, extent, given);
-      else if (isDirect && given?.type !== "initializer_list")
-        this.giveDirectly(this.attachCall(UNKNOWN, extent, given), isAuto ? UNKNOWN : declared);
-      else value = this.initialise(given, isAuto ? UNKNOWN : isDirect ? declared : boundAs(declared, declarator));
+      else if (given && isDirect && given.type !== "initializer_list") {
+        const values = this.attachCall(UNKNOWN, extent, given);
+        this.giveDirectly(values, isAuto ? UNKNOWN : declared);
+        if (isObject) this.noteConstructorCall(declared, given, values);
+      } else value = this.initialise(given, isAuto ? UNKNOWN : isDirect ? declared : boundAs(declared, declarator));
       if (isAuto) value = this.operate(given ?? name, layers[0]?.form === "pointer" ? "auto*" : "auto", value);
       const isConstant = hasKeyword(node, "constexpr") || (isConst(node) && !layers.some(isIndirection));
       // A C++ class may take an assignment though it is `const`.

@@ -140,7 +140,7 @@ class CStatements extends CDeclarations {
   }
 
   private returned(node: SyntaxNode, result: Expression): void {
-    if (node.children[0]) this.build(node.children[0], result);
+    if (node.children[0]) this.initialise(node.children[0], result);
     else this.give(node, external("void"), result);
   }
 
@@ -236,7 +236,11 @@ class CStatements extends CDeclarations {
     if (owner === undefined) return;
     this.declare(
       { text: this.out.declarationAt(owner).name, start, end },
-      { kind: "constructor", parameters: [{ name: "...", start, end, passing: "rest" }], flags: ["synthetic"] },
+      {
+        kind: "constructor",
+        parameters: [{ name: "...", start, end, passing: "rest" }],
+        flags: ["synthetic", "inherits-parameters"],
+      },
     );
   }
 

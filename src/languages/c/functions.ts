@@ -201,7 +201,7 @@ export abstract class CFunctions extends CExpressions {
     if (!list || list === name) return;
     // What is named like a class is taken for a base. The type of anything else is not known here.
     const isBase = /^[A-Z]|::|</.test(name?.text ?? "") && !list.child("initializer_pair");
-    if (!isBase && list.type === "initializer_list") this.build(list, target);
+    if (!isBase && list.type === "initializer_list") this.initialise(list, target);
     else {
       const given = this.attachCall(isBase ? target : UNKNOWN, node, list);
       if (list.type !== "initializer_list") this.giveDirectly(given, target);

@@ -69,7 +69,12 @@ const cpp: Language = {
   id: "cpp",
   isIncluded: (tree, path) => includesOf(tree).includersOf(path).length > 0,
   extensions: [...SOURCE_EXTENSIONS, ...HEADER_EXTENSIONS].filter((extension) => extension !== ".c"),
-  traits: { ...traits, prohibitions: /\bconst\b/, protocolMembers: /^(operator\b.+|begin|end)$/ },
+  traits: {
+    ...traits,
+    callOperator: "operator()",
+    prohibitions: /\bconst\b/,
+    protocolMembers: /^(operator\b.+|begin|end)$/,
+  },
 };
 
 export const languages = [c, cpp];

@@ -29,6 +29,7 @@ const python: Language = {
     stubEnding: ".pyi",
     allocator: { name: "__new__", divertsIf: /\breturn\s+(?!super\b|[\w.]*\.__new__\b)[\w.]+\(/ },
     protocolMembers: /^__\w+__$/,
+    callOperator: "__call__",
     dynamic: true,
     wildcardImport: "import *",
     laterImportsWin: true,

@@ -6,11 +6,11 @@ import { anyOf, argumentOf, argumentsOf, builtin, type Fit, isBuiltin, maybe, no
 import { symbolsOf, type Type } from "../names/binding.js";
 import type { Resolver } from "../resolver.js";
 import type { CodeSymbol, SourceFile } from "../source-file.js";
-import { chosenAmong, fitOfApplication } from "./applications.js";
+import { applicationsOf, chosenAmong, fitOfApplication } from "./applications.js";
 import { coverageOf } from "./coverage.js";
 import { nominal } from "./generics.js";
 import { raisesOn } from "./parameter-uses.js";
-import { functionsInSight } from "./signatures.js";
+import { functionsInSight, signaturesOf } from "./signatures.js";
 import { unlistedMembers } from "./stubs.js";
 
 /** A place in a file where types must agree. An `argument` is the one at `position` in the reference's call. */
@@ -135,6 +135,8 @@ function judgeCall(resolver: Resolver, file: SourceFile, reference: Reference): 
     return spread ? builtin("...", [type]) : type;
   });
   const types = [callee, ...given];
+  if (refusedByCallOperator(resolver, file, reference, callee))
+    return { types, fit: no(`${resolver.types.in(file).show(callee)} cannot be called with these arguments`) };
   // The rules that count arguments know only the repository's functions, and a stub may leave a form of one out.
   const isMethod = binding.kind === "external" && binding.stub?.symbols[0]?.kind === "method";
   if (isMethod && file.language.traits.dynamic && resolver.types.applications(file, reference).length === 0)
@@ -143,6 +145,24 @@ function judgeCall(resolver: Resolver, file: SourceFile, reference: Reference): 
     types,
     fit: types.some(({ kind }) => kind === "invalid") ? YES : typing.call(callee, given, resolver.types.in(file)),
   };
+}
+
+/** Whether a value of one of our classes is called, and its method for that takes other arguments. */
+function refusedByCallOperator(
+  resolver: Resolver,
+  file: SourceFile,
+  { call, scope }: Reference,
+  callee: Type,
+): boolean {
+  const name = file.language.traits.callOperator;
+  if (!name || !call || callee.kind !== "named" || callee.symbol.isStandard) return false;
+  const operator = resolver.members.ofValue(callee, { name, from: file });
+  if (operator.kind !== "declared" || operator.symbols.some(({ declaration }) => hasFlag(declaration, "wrapped")))
+    return false;
+  return (
+    signaturesOf(resolver, operator).length > 0 &&
+    applicationsOf(resolver, operator, { file, scope, call }).length === 0
+  );
 }
 
 /** With several overloads, a call is at fault only if none fits, and then at the arguments that the closest refuses. */

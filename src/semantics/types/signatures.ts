@@ -41,6 +41,9 @@ function signaturesOfSymbol(resolver: Resolver, symbol: CodeSymbol, { receiver }
 export const isShorthand = ({ kind, declaration: { value, typeText, scope }, file, name }: CodeSymbol): boolean =>
   kind === "variable" && value?.kind === "reference" && !typeText && file.named(name, scope).length === 1;
 
+export const takesParents = ({ declaration }: CodeSymbol): boolean =>
+  hasFlag(declaration, "inherits-parameters") && declaration.kind === "constructor";
+
 export function constructorsOf(resolver: Resolver, type: CodeSymbol, seen = new Set<CodeSymbol>()): Signature[] {
   if (seen.has(type)) return [];
   seen.add(type);
@@ -48,6 +51,17 @@ export function constructorsOf(resolver: Resolver, type: CodeSymbol, seen = new 
   const declared = type.members.filter(({ kind }) => kind === "constructor");
   const explicit = declared.map((symbol) => ({ symbol, parameters: symbol.declaration.parameters ?? [], offset: 0 }));
   if (explicit.length > 0 && !traits.overloads) return explicit;
+  const [parent, ...others] = declared.some(takesParents) ? resolver.hierarchy.supertypes(nominal(type)) : [];
+  const taken =
+    parent?.kind === "named" && !parent.symbol.isStandard && others.length === 0
+      ? constructorsOf(resolver, parent.symbol, seen)
+      : [];
+  if (taken.length > 0)
+    return [
+      ...explicit.filter(({ symbol }) => !takesParents(symbol)),
+      ...taken,
+      { symbol: type, parameters: [], offset: 0 },
+    ];
   const implicit = type.declaration.parameters && fieldParameters(resolver, type);
   if (implicit) return [...explicit, { symbol: type, parameters: implicit, offset: 0 }];
   if (explicit.length > 0 || type.declaration.parameters || !traits.inheritsConstructors) return explicit;

@@ -47,7 +47,7 @@ function refusesVerb(type: Type, verb: string): boolean {
 /** An operand that is not known casts no doubt on these. Most only work a type out. */
 const DERIVATIONS = new Map<string, Operation>([
   ["pointee", (type, _, types) => orUnknown(arrow(type, types))],
-  ["emplaced", (type) => emplacedIn(type)],
+  ["emplaced", (type, method) => emplacedIn(type, textOf(method))],
   ["iterator", (type, _, types) => iteratorOf(type, types)],
   ["item", (_, place, types, written) => itemOf(written, textOf(place), types)],
   ["field", (_, place, types, written) => fieldOf(written, textOf(place), types)],

@@ -94,8 +94,11 @@ export function itemOf(type: Type, place: string, types: TypeQueries): Type {
   return (fields.slice(0, -1).some(isShifted) ? undefined : fields[place.length - 1]) ?? UNKNOWN_TYPE;
 }
 
-const itemInBraces = (type: Type): Type =>
-  isAggregate(argumentOf(type, 0)) && standardName(type) !== "array" ? argumentOf(type, 0) : UNKNOWN_TYPE;
+function itemInBraces(type: Type): Type {
+  const item = argumentOf(type, 0);
+  const isOurs = isAggregate(item) || (isClass(item) && !standardName(item));
+  return isOurs && standardName(type) !== "array" ? item : UNKNOWN_TYPE;
+}
 
 const isCharacterArray = (type: Type): boolean => isBuiltin(type, "array") && isBuiltin(argumentOf(type, 0), "char");
 
@@ -118,6 +121,8 @@ export const fieldOf = (type: Type, place: string, types: TypeQueries): Type =>
 export const partOf = (type: Type, position: number): Type =>
   standardName(type) === "pair" ? argumentOf(type, position) : UNKNOWN_TYPE;
 
-/** What `emplace_back` builds. */
-export const emplacedIn = (type: Type): Type =>
-  SEQUENCES.has(standardName(type)) ? argumentOf(type, 0) : UNKNOWN_TYPE;
+/** What a method such as `emplace_back` builds from all its arguments. A sequence's `emplace` takes a place first. */
+export function emplacedIn(type: Type, method: string): Type {
+  const holders = method === "emplace" ? /^(optional|queue|stack|set|unordered_set)$/ : /^(vector|deque|list)$/;
+  return holders.test(standardName(type)) ? argumentOf(type, 0) : UNKNOWN_TYPE;
+}
