@@ -266,6 +266,8 @@ export interface Traits {
   sealedModules?: boolean;
   /** Whether what an outside function or member gives is sure to be of an outside type too. */
   externalStaysExternal?: boolean;
+  /** The full names of the outside packages whose functions may be generic, and so are an exception to that. */
+  genericPackages?: RegExp;
   /** Whether the repository can attach methods to outside types. */
   extendsExternalTypes?: boolean;
   /** Whether an import is taken to mean only the first of the files that each system has for it. */

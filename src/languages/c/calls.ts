@@ -5,7 +5,7 @@ import { external, literal, wordSet } from "../builder.js";
 import { readFormat } from "../printf.js";
 import { isReference, lastPart, withoutTemplateArguments } from "./declarators.js";
 import { callAt, withUnknownCount } from "./loose-names.js";
-import { CTypes } from "./types.js";
+import { CTypes, pointerTo } from "./types.js";
 import { NUMBERS } from "./typing/numbers.js";
 
 const CASTS = wordSet("static_cast dynamic_cast const_cast reinterpret_cast qobject_cast");
@@ -55,6 +55,8 @@ export abstract class CCalls extends CTypes {
       else this.construct(value, node, list);
       return value;
     }
+    if (last.type === "template_function" && /^std::get(_if)?<[^0-9]/.test(callee.text))
+      return this.alternative(callee, list);
     // `(*handler)(event)` is a call of `handler`.
     const inner = callee.type === "parenthesized_expression" ? callee.children[0] : undefined;
     const of = this.visit(inner?.type === "pointer_expression" && inner.child("*") ? inner.field("argument") : callee);
@@ -91,6 +93,15 @@ export abstract class CCalls extends CTypes {
     if (name === "get" && written?.type === "number_literal")
       return this.operate(callee, "part", first.value, literal("int", written.text));
     return undefined;
+  }
+
+  /** `std::get<Card>(payment)`. What is written as a type may be a constant, which then is of no known type. */
+  private alternative(callee: SyntaxNode, list: SyntaxNode): Expression {
+    const [value = UNKNOWN] = this.typeArguments(lastPart(callee));
+    this.withoutArguments(callee);
+    for (const argument of list.children) this.visit(argument);
+    const type = this.operate(callee, "if class", value);
+    return callee.text.startsWith("std::get_if") ? pointerTo(type) : type;
   }
 
   private castOrMaker(node: SyntaxNode, callee: SyntaxNode, list: SyntaxNode): Expression {

@@ -30,6 +30,7 @@ const go: Language = {
     interfaces: "implicit",
     overrides: "exact",
     externalStaysExternal: true,
+    genericPackages: /^[\w-]+\.\w+.*\/|^(slices|maps|cmp|iter|sync)$/,
     universalMembers: new Set(),
     commonMembers: COMMON_MEMBERS,
     emptySupertypes: new Set(),

@@ -9,6 +9,7 @@ import { resultUse } from "./expressions.js";
 import { originOf } from "./imports.js";
 import { declareParameters, readParameters } from "./parameters.js";
 import { inFrame, lastNameOf, newFrame, operate, type Reader } from "./reader.js";
+import { readFormatted } from "./templates.js";
 
 const ITERATES_FIRST = wordSet("all any enumerate frozenset list set sorted sum tuple");
 const BUILDS_A_TYPE = wordSet("Enum Flag IntEnum IntFlag NamedTuple NewType ParamSpec StrEnum TypeVar TypedDict");
@@ -54,6 +55,8 @@ export function readCall(reader: Reader, node: SyntaxNode): Expression {
   const imported = origin === "importlib.import_module" && given.length === 1 && given[0]?.text.slice(1, -1);
   const specifier = imported && /^\w[\w.]*$/.test(imported) ? given[0]?.child("string_content") : undefined;
   if (specifier) return moduleNamedIn(reader, specifier);
+  const template = name === "format" ? callee?.field("object") : undefined;
+  if (template) readFormatted(reader, template, values);
   if (builtin === "len" && first) operate(reader, node, "len", first.value);
   if (reference?.receiver && TAKES_A_KEY.has(name) && given[0]?.type === "string" && first)
     operate(reader, node, "key", reference.receiver, first.value);

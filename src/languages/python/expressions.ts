@@ -137,6 +137,7 @@ export function subscript(reader: Reader, node: SyntaxNode, operator: "index" | 
   const indexes = node.fields("subscript");
   const [index = UNKNOWN, ...others] = indexes.map((each) => reader.visit(each));
   if (of.kind === "unknown") return UNKNOWN;
+  if (operator === "index") readFieldByKey(reader, node, of);
   // A variable's type forgets the keys that its dictionary was made with.
   const made = operator === "index" && reader.flow.get(keyOf(node.field("value")) ?? "")?.result;
   if (made && indexes[0]?.type === "string") operate(reader, node, "made with", made, index);
@@ -144,6 +145,15 @@ export function subscript(reader: Reader, node: SyntaxNode, operator: "index" | 
     return operate(reader, node, operator, of, others.length > 0 ? UNKNOWN : index);
   const slice = operate(reader, node, "slice", of);
   return operator === "store" ? UNKNOWN : slice;
+}
+
+/** `asdict(item)["price"]`, `vars(item)["price"]` and `item._asdict()["price"]` read a field by its name. */
+function readFieldByKey({ out }: Reader, node: SyntaxNode, dictionary: Expression): void {
+  const maker = dictionary.kind === "result" ? out.referenceOf(dictionary.of) : undefined;
+  const key = node.field("subscript")?.child("string_content");
+  const given = /^(asdict|vars)$/.test(maker?.name ?? "") ? maker?.call?.arguments : undefined;
+  const receiver = maker?.name === "_asdict" ? maker.receiver : given?.length === 1 ? given[0]?.value : undefined;
+  if (key && receiver && /^[a-z]\w*$/i.test(key.text)) out.refer(key, { receiver });
 }
 
 function arithmetic(reader: Reader, node: SyntaxNode): Expression {

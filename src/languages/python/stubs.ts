@@ -221,7 +221,12 @@ const exceptions = Object.entries({
 const itertools = table({
   chain: "[T](*parts: Iterable[T]) -> Iterator[T]",
   "cycle islice": "[T](items: Iterable[T], *bounds) -> Iterator[T]",
+  pairwise: "[T](items: Iterable[T]) -> Iterator[tuple[T, T]]",
+  groupby: "[T, K](items: Iterable[T], key: Callable[[T], K] = ...) -> Iterator[tuple[K, Iterator[T]]]",
 });
+
+/** Both `queue` and `asyncio` have one, and an `async def` is typed by what awaiting it gives. */
+const QUEUE = type("Queue[T]", { "get get_nowait": "(*args, **options) -> T" });
 
 function valueType(heading: string): string {
   const factory = (name: string) => ` @classmethod\n def ${name}(cls, *parts, **options) -> Self: ...`;
@@ -252,7 +257,11 @@ export const PYTHON_STUBS: Stubs = {
     enum: [type("Enum", { name: "str", value: "Any" }), type("IntEnum(int, Enum)"), type("StrEnum(str, Enum)")].join(
       "\n",
     ),
+    asyncio: QUEUE,
+    heapq: table({ heappop: "[T](heap: list[T]) -> T" }),
     itertools,
+    queue: QUEUE,
+    random: table({ choice: "[T](items: Sequence[T]) -> T" }),
     pathlib: pathlib.join("\n"),
     re: re.join("\n"),
     ...Object.fromEntries(

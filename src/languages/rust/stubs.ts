@@ -217,6 +217,7 @@ trait Iterator<T>: IntoIterator<T> {
   fn reduce(self, step: impl FnMut(T, T) -> T) -> Option<T>;
   fn find(self, test: impl FnMut(&T) -> bool) -> Option<T>;
   fn find_map<U>(self, change: impl FnMut(T) -> Option<U>) -> Option<U>;
+  fn partition<All>(self, test: impl FnMut(&T) -> bool) -> (All, All);
   fn position(self, test: impl FnMut(T) -> bool) -> Option<usize>;
   fn map<U>(self, change: impl FnMut(T) -> U) -> Iterator<U>;
   fn flat_map<U, Many: IntoIterator<U>>(self, change: impl FnMut(T) -> Many) -> Iterator<U>;
@@ -257,12 +258,17 @@ const holder = (name: string, methods = "") => `
 struct ${name}<T>;
 impl<T> ${name}<T> { fn new<U>(value: U) -> ${name}<U>; ${methods} }`;
 
+const ONCE = "fn get(&self) -> Option<&T>; fn get_or_init(&self, make: impl FnOnce() -> T) -> &T;";
+
 const POINTERS = `
 ${holder("Rc")} ${holder("Arc")} ${holder("Pin")}
 ${holder("Cell", "fn get(&self) -> T; fn set(&self, value: T); fn replace(&self, value: T) -> T;")}
 ${holder("RefCell", "fn borrow(&self) -> Ref<T>; fn borrow_mut(&self) -> RefMut<T>; fn into_inner(self) -> T;")}
 ${holder("Mutex", "fn lock(&self) -> Result<MutexGuard<T>, _>;")}
 ${holder("RwLock", "fn read(&self) -> Result<RwLockReadGuard<T>, _>; fn write(&self) -> Result<RwLockWriteGuard<T>, _>;")}
+${["OnceCell", "OnceLock"].map((name) => `struct ${name}<T>; impl<T> ${name}<T> { ${ONCE} }`).join(" ")}
+struct Receiver<T>;
+impl<T> Receiver<T> { ${fns("recv try_recv", "(&self) -> Result<T, _>")} ${fns("iter try_iter", "(&self) -> Iterator<T>")} }
 ${"Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard LazyLock".replace(/\w+/g, "struct $&<T>;")}`;
 
 const map = (name: string) => `
@@ -300,6 +306,7 @@ const SET = "fn insert(&mut self, item: T) -> bool; fn remove(&mut self, item: &
 const COLLECTIONS = `
 ${map("HashMap")} ${map("BTreeMap")} ${collection("HashSet", SET)} ${collection("BTreeSet", SET)}
 ${collection("VecDeque", fns("push_back push_front", "(&mut self, item: T)") + fns("pop_back pop_front", "(&mut self) -> Option<T>"))}
+${collection("BinaryHeap", "fn push(&mut self, item: T); fn pop(&mut self) -> Option<T>; fn peek(&self) -> Option<&T>;")}
 trait Slot<V> {
   fn or_insert(self, value: V) -> &mut V;
   fn or_insert_with(self, make: impl FnOnce() -> V) -> &mut V;
@@ -346,6 +353,6 @@ export const RUST_STUBS: Stubs = {
   homeOf: (module) =>
     module === "anyhow"
       ? "results"
-      : HOMES.get(/^(?:std|core|alloc)\.([a-z]+)(?:\.\w+_(?:map|set))?$/.exec(module)?.[1] ?? ""),
+      : HOMES.get(/^(?:std|core|alloc)\.([a-z]+)(?:\.\w+_(?:map|set)|\.mpsc)?$/.exec(module)?.[1] ?? ""),
   whole: UNLISTED_MEMBERS,
 };

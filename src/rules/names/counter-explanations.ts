@@ -50,7 +50,9 @@ export function subtypeSupplies(
   missing: Pick<Missing, "receiver">,
 ): boolean {
   const type = typeBehind(missing.receiver);
-  if (!file.language.traits.dynamic || !type) return false;
+  const isOnThatClass =
+    reference.receiver?.kind === "reference" && receiverOf(file.facts, reference)?.name === type?.name;
+  if (!file.language.traits.dynamic || !type || isOnThatClass) return false;
   return graph.declares(reference.name, file.language, (member) => {
     const holder = head.hierarchy.typeOf(member);
     return holder !== undefined && head.hierarchy.isSubtype(holder, type);

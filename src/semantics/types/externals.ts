@@ -2,7 +2,7 @@
 
 import { contains } from "../../base/text.js";
 import type { Reference } from "../../model/facts.js";
-import { builtin, UNKNOWN_TYPE } from "../../model/types.js";
+import { argumentsOf, builtin, UNKNOWN_TYPE } from "../../model/types.js";
 import { type Binding, type External, fullNameOf, type Missing, type Type } from "../names/binding.js";
 import type { Resolver } from "../resolver.js";
 import type { SourceFile } from "../source-file.js";
@@ -72,7 +72,23 @@ export function externalResult(
   }
   if (callee?.kind !== "external") return undefined;
   const isBuiltin = callee.qualifier === undefined && typing.builtins.has(callee.name);
-  if (traits.externalStaysExternal && !isBuiltin) return { kind: "opaque", name: "", arguments: [] };
+  if (traits.externalStaysExternal && !isBuiltin)
+    return mayHandBack(resolver, file, reference, callee) ? undefined : { kind: "opaque", name: "", arguments: [] };
   const isConstruction = /^[A-Z][a-z]/.test(callee.name) && reference?.space !== "method";
   return isBuiltin || isConstruction ? externalType(resolver, file, callee, []) : undefined;
+}
+
+const holdsOurs = (type: Type): boolean =>
+  (type.kind === "named" && !type.symbol.isStandard) || argumentsOf(type).some(holdsOurs);
+
+/** A dependency's function may be generic, and give back what it was given. */
+function mayHandBack(
+  resolver: Resolver,
+  file: SourceFile,
+  reference: Reference | undefined,
+  { qualifier }: External,
+): boolean {
+  const { genericPackages } = file.language.traits;
+  if (!reference?.call || !qualifier || !genericPackages?.test(qualifier)) return false;
+  return reference.call.arguments.some(({ value }) => holdsOurs(resolver.types.of(file, reference.scope, value)));
 }

@@ -55,6 +55,7 @@ const DERIVATIONS = new Map<string, Operation>([
   // If the name in parentheses is a variable, a number is still right, and a pointer may not be.
   ["either cast", (type) => (isNumber(type) ? builtin("number") : UNKNOWN_TYPE)],
   ["auto", (type) => type],
+  ["if class", (type) => (isClass(type) ? type : UNKNOWN_TYPE)],
   // A class may overload it.
   [",", (left, right, types) => (isCpp(types) && (isClass(left) || !isKnown(left)) ? UNKNOWN_TYPE : right)],
   ["format", (type, verb, types) => formatted(type, verb, types, (text) => refusesVerb(type, text))],

@@ -82,6 +82,10 @@ const CLASSES: Record<string, [parameters: string, members: string, others?: str
   unordered_set: ["K", keyed("K")],
   map: ["K V", MAP],
   unordered_map: ["K V", MAP],
+  multiset: ["K", keyed("K")],
+  multimap: ["K V", keyed("pair<K, V>")],
+  unordered_multimap: ["K V", keyed("pair<K, V>")],
+  priority_queue: ["T", `${QUEUE} T top();`],
   pair: ["A B", "A first; B second;", "swap"],
   optional: [
     "T",

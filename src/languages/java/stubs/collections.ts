@@ -338,11 +338,13 @@ ${views}
 static <T> boolean addAll(Collection<? super T>, T...)
 static <T> void sort(List<T>)
 static <T> void sort(List<T>, Comparator<? super T>)
+static <T> T max|min(Collection<? extends T>)
+static <T> T max|min(Collection<? extends T>, Comparator<? super T>)
 static void reverse(List<?>)
 ~ EMPTY_LIST EMPTY_MAP EMPTY_SET asLifoQueue binarySearch checkedCollection checkedList checkedMap checkedNavigableMap
   checkedNavigableSet checkedQueue checkedSet checkedSortedMap checkedSortedSet copy disjoint emptyEnumeration
   emptyListIterator emptyNavigableMap emptyNavigableSet emptySortedMap emptySortedSet enumeration fill frequency
-  indexOfSubList lastIndexOfSubList list max min nCopies newSequencedSetFromMap newSetFromMap replaceAll reverseOrder
+  indexOfSubList lastIndexOfSubList list nCopies newSequencedSetFromMap newSetFromMap replaceAll reverseOrder
   rotate shuffle swap synchronizedNavigableMap synchronizedNavigableSet synchronizedSortedMap synchronizedSortedSet
   unmodifiableNavigableMap unmodifiableNavigableSet unmodifiableSequencedCollection unmodifiableSequencedMap
   unmodifiableSequencedSet unmodifiableSortedMap unmodifiableSortedSet
