@@ -12,6 +12,9 @@ export function* fromLayout(trees: Trees, before: CodeSymbol, after: CodeSymbol)
   if (firstShifted(trees.patch, before, after) >= 0) yield* listsOf(trees, after, usesInHead);
   for (const symbol of isMadeOpaque(trees, before) ? before.members : [])
     yield usesBesideOwner(trees, { symbol, side: "base" });
+  // The members of an enum that became scoped, or of a namespace that is no longer inline, leave the scope around it.
+  if (hasFlag(before.declaration, "transparent") && !hasFlag(after.declaration, "transparent"))
+    for (const symbol of before.members) yield usesOf(trees, { symbol, side: "base" });
   yield* unpackingsOf(trees, before, after);
   for (const friend of lostFriends(before, after)) yield* usesByFriend(trees, before, friend);
 }

@@ -139,13 +139,17 @@ function* fromSymbol(trees: Trees, change: SymbolChange): Iterable<Lead> {
   if (subject.kind === "constructor") {
     if (!holder || !trees.patch.predecessorOf(holder)) return;
     yield* fromType(trees, holder, before);
-    if (before?.file.language.traits.copyConstructors) yield unnamedBuildersOf(trees, holder);
+    if (holder.file.language.traits.copyConstructors && (before || hadNoConstructor(trees, holder)))
+      yield unnamedBuildersOf(trees, holder);
   } else if (kind === "supertypes" && before && after) yield* fromSupertypes(trees, before, after);
   else if (before && canBreakItsUses(trees, change, before)) {
     if (kind === "signature" && after && before.kind === "class") yield* fromType(trees, after);
     yield leadTo(trees, change, before)(trees, { symbol: before, side: "base" });
   }
 }
+
+const hadNoConstructor = ({ patch }: Trees, type: CodeSymbol): boolean =>
+  patch.predecessorOf(type)?.members.every(({ kind }) => kind !== "constructor") === true;
 
 function leadTo(trees: Trees, change: SymbolChange, before: CodeSymbol): typeof usesOf {
   if (isIncidentalImport(before)) return usesThroughModule;

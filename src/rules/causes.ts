@@ -60,6 +60,9 @@ export function causeOfLoss(context: Context, use: Use, before: Resolved): Cause
   const hasMoved = before.binding.kind === "module" && gone !== undefined && patch.headPathOf(gone) !== undefined;
   if (change && !(hasMoved && use.file.language.traits.sealedModules)) return change.cause;
   if (gone !== undefined) return patch.causeForPath(gone);
+  const enums = symbols.flatMap(({ kind, owner }) => (kind === "enum-member" && owner) || []);
+  const scoped = changeTo(context, enums, ["type"]);
+  if (scoped) return scoped.cause;
   const lost = [...viaOf(before.binding), ...symbols].find((symbol) => !patch.successorOf(symbol));
   if (lost) {
     const { cause } = symbolChange("removed", lost, undefined);

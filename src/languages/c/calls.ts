@@ -220,7 +220,8 @@ export abstract class CCalls extends CTypes {
       // A table of plain literals stands or falls with its first. A lone string may fill a whole array.
       const isRepeat = !isCounted && each.type === previous && each.type.endsWith("_literal");
       previous = each.type;
-      if (each.type === "initializer_pair") this.designated(each, target);
+      if (each.type === "initializer_pair")
+        items.push({ ...each.span, name: "", value: this.designated(each, target) });
       else if (isRepeat || (node.children.length === 1 && each.type.includes("string"))) take(each, this.visit(each));
       else if (!isCounted) take(each, this.initialise(each, anyItem(), "listed"));
       else {
@@ -239,7 +240,7 @@ export abstract class CCalls extends CTypes {
     facts.constructions.push({ ...list.span, scope, of, fields: [], positional: list.children.length });
   }
 
-  private designated(pair: SyntaxNode, target: Expression): void {
+  private designated(pair: SyntaxNode, target: Expression): Expression {
     let part = target;
     for (const designator of pair.fields("designator")) {
       const key = designator.type === "field_designator" ? designator.children[0] : undefined;
@@ -247,7 +248,7 @@ export abstract class CCalls extends CTypes {
       const item = part.kind === "external" && part.name === "array" ? part.arguments?.[0] : undefined;
       part = key ? this.refer(key, { receiver: part, usage: "key" }) : (item ?? this.operate(designator, "item", part));
     }
-    this.initialise(pair.field("value"), part, "listed");
+    return this.initialise(pair.field("value"), part, "listed");
   }
 }
 

@@ -77,6 +77,8 @@ export function readClass(reader: Reader, node: SyntaxNode, extent: SyntaxNode):
     const isFrozen = isTuple || decorators.includes("frozen") || /\bfrozen\s*=\s*True/.test(decoration);
     for (const field of isFrozen ? out.facts.declarations.slice(index) : [])
       if (field.kind === "field" && field.scope === out.scope) field.flags = [...(field.flags ?? []), "read-only"];
+    const grants = Object.entries({ "its order": /\border\s*=\s*True/.test(decoration), "its hash": isFrozen });
+    if (isDataclass) declaration.form = { grants: grants.flatMap(([grant, isGiven]) => (isGiven ? grant : [])) };
     const parameters = isDictionary
       ? keyParameters(body, extend(/^total\s*=\s*False/))
       : fieldParameters(body, decoration);

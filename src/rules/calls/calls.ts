@@ -116,7 +116,15 @@ function examine(context: Context, use: Use): ExaminedCall | undefined {
   const isUntouched = oldCall !== undefined && graph.twinsOf(file)?.haveSameText(oldCall, call) === true;
   // What did not bind in the base, or was not understood there, is not this patch's doing.
   if (fitted.length === 0 && (isUntouched || guess || oldSignatures.length > 0)) return undefined;
-  if (mayCopy(context, use, best, fitted.length > 0)) return undefined;
+  if (
+    mayCopy(
+      context,
+      use,
+      best,
+      fitted.some(({ symbol }) => symbol.kind === "constructor"),
+    )
+  )
+    return undefined;
   const involved = [...fitted, best, ...others].map(({ symbol }) => symbol);
   const change = changeTo(context, involved, ["signature", "removed", "renamed", "moved", "added", "type"]);
   const cause =
@@ -168,10 +176,10 @@ const passesListMacro = (head: Resolver, file: SourceFile, call: Call): boolean 
 /** Where every class has a copy constructor, whether a call may mean that one. */
 function mayCopy({ head }: Context, { file, reference }: Use, { symbol }: Attempt, fittedAnother: boolean): boolean {
   const [argument, ...others] = reference.call?.arguments ?? [];
-  if (!file.language.traits.copyConstructors || symbol.kind !== "constructor" || !argument || others.length > 0)
-    return false;
+  const type = symbol.kind === "constructor" ? symbol.owner : symbol.kind === "class" ? symbol : undefined;
+  if (!file.language.traits.copyConstructors || !type || !argument || others.length > 0) return false;
   const value = head.types.of(file, reference.scope, argument.value);
-  if (value.kind === "named" && symbol.owner) return head.hierarchy.isSubtype(value.symbol, symbol.owner);
+  if (value.kind === "named") return head.hierarchy.isSubtype(value.symbol, type);
   return value.kind !== "opaque" && value.kind !== "builtin" && !fittedAnother;
 }
 

@@ -2,13 +2,13 @@
 
 import { plural } from "../../base/text.js";
 import type { ConstructorCall } from "../../model/facts.js";
-import type { Fit } from "../../model/types.js";
+import { type Fit, no, YES } from "../../model/types.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { applicationsOf, fitOfApplication } from "../../semantics/types/applications.js";
 import { asSupertype, nominal } from "../../semantics/types/generics.js";
-import { constructorsOf } from "../../semantics/types/signatures.js";
+import { constructorsOf, impliedConstructorOf } from "../../semantics/types/signatures.js";
 import { unreachable } from "../causes.js";
 import type { Context, Proposal } from "../rule.js";
 
@@ -29,13 +29,20 @@ function fitsOf(resolver: Resolver, file: SourceFile, call: ConstructorCall, typ
   const [only, ...others] = call.arguments;
   const sole = only && others.length === 0 ? resolver.types.of(file, call.scope, only.value) : undefined;
   const isOther = sole?.kind === "named" ? !asSupertype(resolver, sole, type) : sole?.kind === "builtin";
-  if ((sole && !isOther) || constructorsOf(resolver, type).length === 0) return undefined;
+  const isDesignated = only?.name !== undefined;
+  if (sole && !isOther && !isDesignated) return undefined;
+  if (impliedConstructorOf(type).length > 0) return [YES];
+  if (constructorsOf(resolver, type).length === 0) return undefined;
+  // Only a class without constructors can have its fields named in a list.
+  if (isDesignated) return [no("its fields are named")];
   const site = { file, scope: call.scope, call };
   return applicationsOf(resolver, { kind: "declared", symbols: [type] }, site).map(fitOfApplication);
 }
 
 export function* unnamedConstructions({ base, head, patch, graph }: Context): Iterable<Proposal> {
-  const changes = patch.symbols.filter(({ kind, before }) => before?.kind === "constructor" && kind !== "edited");
+  const changes = patch.symbols.filter(
+    ({ kind, before, after }) => (before ?? after)?.kind === "constructor" && kind !== "edited",
+  );
   for (const file of changes.length > 0 ? graph.files : []) {
     const calls = file.facts.constructorCalls ?? [];
     const twins = calls.length > 0 ? graph.twinsOf(file) : undefined;
@@ -43,7 +50,7 @@ export function* unnamedConstructions({ base, head, patch, graph }: Context): It
       const old = twins?.among(twins.before.facts.constructorCalls ?? [], calls, call);
       const type = old && classBuiltBy(head, file, call);
       const was = type && patch.predecessorOf(type);
-      const change = was && changes.find(({ before }) => before?.owner === was);
+      const change = was && changes.find(({ before, after }) => before?.owner === was || after?.owner === type);
       if (!twins || !old || !type || !was || !change || classBuiltBy(base, twins.before, old) !== was) continue;
       const [before, after] = [fitsOf(base, twins.before, old, was), fitsOf(head, file, call, type)];
       if (!before?.some(({ is }) => is !== "no") || !after?.every(({ is }) => is === "no")) continue;

@@ -83,11 +83,13 @@ export function constructorsOf(resolver: Resolver, type: CodeSymbol, seen = new 
   return [];
 }
 
-/** Where constructors are inherited, a class takes no arguments if nothing in its ancestry has or can make one. */
+/** How a class is called that has no constructor. Where those are inherited, nothing in its ancestry may have or make one. */
 export function bareConstructorOf(resolver: Resolver, callee: Binding): Signature[] {
   const [type, ...others] = callee.kind === "declared" ? callee.symbols : [];
   const { allocator } = type?.file.language.traits ?? {};
-  if (type?.kind !== "class" || others.length > 0 || !allocator) return [];
+  if (type?.kind !== "class" || others.length > 0) return [];
+  if (type.file.language.traits.copyConstructors) return impliedConstructorOf(type);
+  if (!allocator) return [];
   const { ancestors, isComplete } = resolver.hierarchy.ancestry(type);
   const isPlain = ({ declaration, file, members, isStandard }: CodeSymbol) =>
     !isStandard &&
@@ -95,6 +97,18 @@ export function bareConstructorOf(resolver: Resolver, callee: Binding): Signatur
     !file.scope(declaration.body ?? 0).open &&
     !members.some(({ name, kind }) => kind === "constructor" || name === allocator.name);
   return isComplete && [type, ...ancestors].every(isPlain) ? [{ symbol: type, parameters: [], offset: 0 }] : [];
+}
+
+/** A C++ class that declares no constructor is built from nothing, from a copy, or from a list that is not counted here. */
+export function impliedConstructorOf(type: CodeSymbol): Signature[] {
+  const { declaration, file, members, isStandard } = type;
+  const isPlain = declaration.body !== undefined && !file.scope(declaration.body).open && !isStandard;
+  if (!isPlain || members.some(({ kind }) => kind === "constructor")) return [];
+  const isHiding = members.some(
+    ({ kind, declaration }) => kind === "field" && declaration.visibility && !hasFlag(declaration, "static"),
+  );
+  const list: Parameter = { name: "...", start: declaration.start, end: declaration.end, passing: "rest" };
+  return [{ symbol: type, parameters: isHiding ? [] : [list], offset: 0 }];
 }
 
 /** The parameters of an implicit constructor. A field that a subtype declares again keeps its place. */
