@@ -15,9 +15,9 @@ import { symbolsOf } from "../semantics/names/binding.js";
 import type { CodeSymbol, SourceFile } from "../semantics/source-file.js";
 import { takesParents } from "../semantics/types/signatures.js";
 import { isOnlyAnnotated } from "./annotations.js";
-import { callsPassingNull, unnamedBuildersOf } from "./call-leads.js";
 import { editedLocals } from "./edited-locals.js";
 import { frameworkUsesAfter } from "./framework-sites.js";
+import { callsPassingNull, namesakesBelow, unnamedBuildersOf } from "./indirect-leads.js";
 import { fromLayout } from "./layout-leads.js";
 import {
   importersOf,
@@ -134,7 +134,7 @@ function* fromSymbol(trees: Trees, change: SymbolChange): Iterable<Lead> {
   if (!subject || kind === "edited" || isLivingNamespace(trees.head, subject)) return;
   const { owner } = subject;
   const holder = before?.owner ? trees.patch.successorOf(before.owner) : owner;
-  if (kind === "added" && after) yield* callsPassingNull(trees, after);
+  if (kind === "added" && after) yield* [...callsPassingNull(trees, after), ...namesakesBelow(trees, after)];
   if (after && holder && addsDuty(trees, kind, after)) yield* fromType(trees, holder);
   if (subject.kind === "constructor") {
     if (!holder || !trees.patch.predecessorOf(holder)) return;

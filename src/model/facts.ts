@@ -144,6 +144,8 @@ export type Flag =
   | "lends-macros"
   /** A type that other packages may neither build from its fields nor match without a default. */
   | "non-exhaustive"
+  /** A record whose fields with defaults must come last. */
+  | "ordered-defaults"
   /** It is what `require` gives of its module. */
   | "whole-export"
   /** A name that other files can see and this file cannot, as in `export { a } from "b"`. */
@@ -355,6 +357,8 @@ export interface Construction extends Span {
   positional?: number;
   /** It must have a value for every field, as a Go literal by position and a C++ structured binding must. */
   isWhole?: boolean;
+  /** It takes the fields that it does not list from another value, and so must be able to see them. */
+  isUpdate?: boolean;
   /** A spread or rest stands for the fields that it does not list. */
   open?: boolean;
 }

@@ -78,6 +78,8 @@ export function readClass(reader: Reader, node: SyntaxNode, extent: SyntaxNode):
     for (const field of isFrozen ? out.facts.declarations.slice(index) : [])
       if (field.kind === "field" && field.scope === out.scope) field.flags = [...(field.flags ?? []), "read-only"];
     const grants = Object.entries({ "its order": /\border\s*=\s*True/.test(decoration), "its hash": isFrozen });
+    if (decorators.some((each) => each === "dataclass" || ATTRS_DECORATORS.has(each)))
+      declaration.flags = [...(declaration.flags ?? []), "ordered-defaults"];
     if (isDataclass) declaration.form = { grants: grants.flatMap(([grant, isGiven]) => (isGiven ? grant : [])) };
     const parameters = isDictionary
       ? keyParameters(body, extend(/^total\s*=\s*False/))

@@ -1,4 +1,3 @@
-import { opennessOf } from "../../changes/differences.js";
 import { displayName } from "../../changes/symbols.js";
 import { carriedOver } from "../../graph/carried-types.js";
 import { hasFlag } from "../../model/facts.js";
@@ -7,18 +6,10 @@ import { changeTo, unproven } from "../causes.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
 import { callsThatFollow, overridesThatFollow } from "./followers.js";
 import { brokenImplicitImplementations } from "./implicit-interfaces.js";
+import { newClashes } from "./new-clashes.js";
 import { affectedOverrides } from "./overrides.js";
-import { type Couple, looseDisagreement, strictDisagreement } from "./shapes.js";
+import { type Couple, looseDisagreement, modifierClash, strictDisagreement } from "./shapes.js";
 import { skippedConstructors } from "./skipped-constructors.js";
-
-function modifierClash({ own, model }: Couple): string | undefined {
-  if (!own.file.language.traits.overridesKeepModifiers) return undefined;
-  const [isStatic, needsStatic] = [own, model].map(({ declaration }) => hasFlag(declaration, "static"));
-  // An interface's static method is not inherited.
-  if (needsStatic && model.owner?.kind === "interface") return undefined;
-  if (isStatic !== needsStatic) return isStatic ? "is `static`" : "is not `static`";
-  return opennessOf(own) < opennessOf(model) ? "is less visible" : undefined;
-}
 
 /** Why a method may not override one whose parameters it has. */
 function forbidden(context: Context, { own, model }: Couple, was: Couple) {
@@ -51,6 +42,9 @@ function oldResult({ base, head, patch }: Context, { own, model }: Couple, was: 
 export const mismatchedOverride = defineRule({
   id: "mismatched-override",
   summary: "An override, implementation or mock no longer has the signature of the method that it stands for.",
+  details: [
+    "It also finds what else a type's change breaks in its subtypes: a method that clashes with a new one of its name, a dataclass field that now follows one with a default, and a C++ constructor that initialises a base which it lost.",
+  ],
   limits: "Types are compared only where the two sides spelled them alike before the patch.",
   mend: "Give the override the new signature, and decide what it does with each new parameter.",
   example: `
@@ -114,6 +108,7 @@ export const mismatchedOverride = defineRule({
         yield* overridesThatFollow(context, method, model, proposal);
       } else yield* callsThatFollow(context, model, method, proposal);
     }
+    for (const change of context.patch.symbols) yield* newClashes(context, change);
     yield* skippedConstructors(context);
     yield* brokenImplicitImplementations(context, "mismatched");
   },

@@ -2,6 +2,7 @@
 
 import { memoised } from "../../base/collections.js";
 import { plural } from "../../base/text.js";
+import { opennessOf } from "../../changes/differences.js";
 import { type Expression, hasFlag, type Parameter } from "../../model/facts.js";
 import { isNominal } from "../../model/types.js";
 import type { Resolver } from "../../semantics/resolver.js";
@@ -166,4 +167,13 @@ export function looseDisagreement({ own, model }: Couple): Disagreement | undefi
   if (!isShort)
     return { detail: `has no parameter named \`${first.name}\``, doubt: "callers may pass it by position only" };
   return { detail: `does not take \`${first.name}\``, doubt: first.optional ? "callers may never pass it" : undefined };
+}
+
+export function modifierClash({ own, model }: Couple): string | undefined {
+  if (!own.file.language.traits.overridesKeepModifiers) return undefined;
+  const [isStatic, needsStatic] = [own, model].map(({ declaration }) => hasFlag(declaration, "static"));
+  // An interface's static method is not inherited.
+  if (needsStatic && model.owner?.kind === "interface") return undefined;
+  if (isStatic !== needsStatic) return isStatic ? "is `static`" : "is not `static`";
+  return opennessOf(own) < opennessOf(model) ? "is less visible" : undefined;
 }

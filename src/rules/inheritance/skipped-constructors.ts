@@ -1,16 +1,9 @@
 /** Where no constructor runs unasked: those of subclasses that pass over a new one, and so lack what it sets. */
 
 import { hasFlag } from "../../model/facts.js";
-import type { CodeSymbol } from "../../semantics/source-file.js";
 import { unproven } from "../causes.js";
 import type { Context, Proposal } from "../rule.js";
-
-function heirsOf({ head, patch, graph }: Context, type: CodeSymbol): CodeSymbol[] {
-  return graph.files
-    .flatMap(({ symbols }) => symbols)
-    .filter((each) => each.kind === "class" && each !== type && each.declaration.supertypes?.length)
-    .filter((each) => patch.predecessorOf(each) && head.hierarchy.isSubtype(each, type));
-}
+import { heirsOf } from "./new-clashes.js";
 
 export function* skippedConstructors(context: Context): Iterable<Proposal> {
   const { patch } = context;

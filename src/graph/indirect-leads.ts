@@ -1,7 +1,7 @@
-/** Calls that a change reaches though no name in them changed. */
+/** The places that a change reaches though no name in them changed. */
 
 import { escapeRegExp, mentions } from "../base/text.js";
-import { isCallable } from "../model/facts.js";
+import { hasFlag, isCallable } from "../model/facts.js";
 import { sourcesMentioning } from "../semantics/names/reach.js";
 import type { CodeSymbol } from "../semantics/source-file.js";
 import { othersThatMayName } from "./holders.js";
@@ -49,4 +49,24 @@ export function unnamedBuildersOf(trees: Trees, type: CodeSymbol): Lead {
     id: `${uses.id} held`,
     onward: (files) => files.flatMap(({ symbols }) => symbols.flatMap(buildersOf)),
   };
+}
+
+/** The subtypes that may already have a member of the name that a type gained. */
+export function* namesakesBelow(trees: Trees, added: CodeSymbol): Iterable<Lead> {
+  const { head, patch } = trees;
+  const { owner, name, file, isMember, kind } = added;
+  const { interfaces, importsTraits } = file.language.traits;
+  const isInherited = interfaces === "declared" && !importsTraits && file.language.typing.isEnforced(file.path);
+  if (!isInherited || !isMember || !owner?.name || !patch.predecessorOf(owner) || !/^(method|field)$/.test(kind))
+    return;
+  if (hasFlag(added.declaration, "non-virtual") || (kind === "field" && !file.language.traits.structuralTypes)) return;
+  const heading = new RegExp(
+    String.raw`\b(extends|implements|public)\s+([\w.:<>]+,\s*)*(\w+(\.|::))*${escapeRegExp(owner.name)}\b[^;(){]*\{`,
+  );
+  const lead = usesOf(trees, { symbol: added, side: "head" });
+  const paths = () =>
+    head.tree
+      .searchIn(sourcesMentioning(head, file.language, owner.name), name)
+      .filter((path) => heading.test(head.tree.text(path) ?? ""));
+  yield { ...lead, id: `${lead.id} below`, paths, onward: undefined };
 }
