@@ -175,7 +175,8 @@ function readStructLiteral(reader: Reader, node: SyntaxNode): Expression {
     return field?.text ?? [];
   });
   const open = fields.length < entries.length || (reader.macroDepth > 0 && /\$\s*\(/.test(node.text));
-  out.facts.constructions.push({ ...node.span, scope: out.scope, of, fields, open });
+  const isUpdate = entries.at(-1)?.type === "base_field_initializer" || undefined;
+  out.facts.constructions.push({ ...node.span, scope: out.scope, of, fields, open, isUpdate });
   const owner = out.referenceOf(type)?.receiver;
   const path = name?.field("path");
   // After `Self::` comes a variant, or an associated type.

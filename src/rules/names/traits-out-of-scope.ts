@@ -51,13 +51,23 @@ function traitOf({ hierarchy }: Resolver, { owner, kind }: CodeSymbol): CodeSymb
   return trait?.kind === "named" ? trait.symbol : undefined;
 }
 
-/** A glob or a macro may bring a trait under no name, so beside one nothing is sure. */
+/** A macro may bring a trait under no name, and so may a glob if some import renames it. */
 function mayBeInScope(resolver: Resolver, { file, reference }: Resolved, trait: CodeSymbol): boolean {
+  const mayComeByGlob = () => {
+    const named = resolver.resolve(file, {
+      ...reference,
+      name: trait.name,
+      receiver: undefined,
+      space: "type",
+      call: undefined,
+    });
+    return named.kind !== "missing" || named.open.length > 0 || resolver.tree.search(`${trait.name} as `).length > 0;
+  };
   for (const scope of file.scopesFrom(reference.scope)) {
     const { kind, open } = file.scope(scope);
     const holder = kind === "members" ? file.ownerOf(scope) : undefined;
     const isOwn = holder === trait || holder?.members.some((member) => traitOf(resolver, member) === trait);
-    if (isOwn || open !== undefined || file.wildcardsIn(scope).length > 0) return true;
+    if (isOwn || open !== undefined || (file.wildcardsIn(scope).length > 0 && mayComeByGlob())) return true;
     const bringsIt = (symbol: CodeSymbol) => {
       const imported = symbol.kind === "import" ? resolver.denote(file, scope, symbol.declaration.value) : undefined;
       return (

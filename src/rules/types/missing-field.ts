@@ -4,18 +4,17 @@ import { editAt } from "../../changes/symbols.js";
 import { NO_TWIN } from "../../changes/twins.js";
 import { roleOf } from "../../config/roles.js";
 import { type Construction, hasFlag } from "../../model/facts.js";
-import { typeBehind } from "../../semantics/names/binding.js";
-import { isOfOtherPackage } from "../../semantics/names/reach.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { changeTo, unproven, unreachable } from "../causes.js";
-import { type Context, defineRule, type Proposal } from "../rule.js";
+import { defineRule } from "../rule.js";
+import { barredLiterals } from "./barred-literals.js";
 
 export const missingField = defineRule({
   id: "missing-field",
   summary: "A literal, pattern or annotation does not give a field that its type requires.",
   details: [
-    "It also finds a C++ structured binding with too few or too many names, and a literal in another crate than a struct that became `#[non_exhaustive]`.",
+    "It also finds a C++ structured binding with too few or too many names, and a literal in another crate than a struct that became `#[non_exhaustive]`, or that takes a hidden field from `..base`.",
   ],
   limits: "A literal with a spread or rest is taken to supply everything.",
   mend: "Give the field a value, or make it optional.",
@@ -30,7 +29,7 @@ export const missingField = defineRule({
  export const empty: Cart = { owner: "guest" };`,
   *check(context) {
     const { base, head, patch, graph } = context;
-    yield* literalsOfOpenTypes(context);
+    yield* barredLiterals(context);
     const isListed = ({ kind, declaration, file }: CodeSymbol) =>
       hasFlag(declaration, "required") ||
       (kind === "field" && (file.language.traits.positionalLiterals || head.modules(file.language).unpackingFiles));
@@ -79,20 +78,6 @@ export const missingField = defineRule({
     }
   },
 });
-
-/** A type that now keeps the right to more fields can be listed in full only by its own package. */
-function* literalsOfOpenTypes({ head, patch, graph }: Context): Iterable<Proposal> {
-  for (const { kind, after: type, cause } of patch.symbols) {
-    if (kind !== "signature" || !type || !hasFlag(type.declaration, "non-exhaustive")) continue;
-    for (const file of graph.files.filter(({ path }) => isOfOtherPackage(head, type, path)))
-      for (const literal of file.facts.constructions.filter(({ open }) => !open)) {
-        if (typeBehind(head.types.of(file, literal.scope, literal.of)) !== type) continue;
-        const message = `\`${type.name}\` may now have more fields than it lists`;
-        const help = "build it with a function of its own, or end the pattern in `..`";
-        yield { path: file.path, span: literal, message, help, cause, weight: 0.9 };
-      }
-  }
-}
 
 /** A class that hides its fields, or has others in another build, is taken apart by some other means. */
 const hasPlainFields = (type: CodeSymbol): boolean =>
