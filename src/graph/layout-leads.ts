@@ -10,8 +10,10 @@ import type { Trees } from "./schema.js";
 export function* fromLayout(trees: Trees, before: CodeSymbol, after: CodeSymbol): Iterable<Lead> {
   const usesInHead = (symbol: CodeSymbol) => [usesOf(trees, { symbol, side: "head" })];
   if (firstShifted(trees.patch, before, after) >= 0) yield* listsOf(trees, after, usesInHead);
-  for (const symbol of isMadeOpaque(trees, before) ? before.members : [])
-    yield usesBesideOwner(trees, { symbol, side: "base" });
+  if (isMadeOpaque(trees, before)) {
+    yield usesOf(trees, { symbol: before, side: "base" });
+    for (const symbol of before.members) yield usesBesideOwner(trees, { symbol, side: "base" });
+  }
   // The members of an enum that became scoped, or of a namespace that is no longer inline, leave the scope around it.
   if (hasFlag(before.declaration, "transparent") && !hasFlag(after.declaration, "transparent"))
     for (const symbol of before.members) yield usesOf(trees, { symbol, side: "base" });

@@ -16,6 +16,7 @@ const MAKERS = new Map([
 ]);
 const GIVES_FIRST_ARGUMENT = wordSet(`find find_if find_if_not lower_bound upper_bound min_element max_element remove_if
   next prev as_const`);
+const MUTATORS = wordSet("append clear emplace emplace_back erase insert pop_back push_back reserve resize");
 const POINTER_CASTS = wordSet("static_pointer_cast dynamic_pointer_cast const_pointer_cast");
 const TRUTH_TEST = /^(assert|(ASSERT|EXPECT)_(TRUE|FALSE))$/;
 const COMPARISON_TEST = /^(?:ASSERT|EXPECT)_(EQ|NE|LT|LE|GT|GE)$/;
@@ -79,6 +80,7 @@ export abstract class CCalls extends CTypes {
     if (call && written) call.typeArguments = written.map(() => UNKNOWN);
     const container = this.out.referenceOf(of)?.receiver;
     const method = callee.field("field")?.text ?? "";
+    if (container && MUTATORS.has(method)) this.operate(callee, "change", container);
     if (container && EMPLACES.test(method))
       this.noteConstructorCall(this.operate(node, "emplaced", container, literal("int", method)), list, given);
     if (PRINTS.test(name)) readFormat(this.out, given, list.children);

@@ -24,6 +24,12 @@ import { boundAs } from "./types.js";
 
 export const unnamedAt = ({ start }: SyntaxNode): Name => ({ text: "", start, end: start });
 
+/** A variable or a part of one. The part of a temporary is moved from. */
+function isLasting(value: SyntaxNode | undefined): boolean {
+  if (value?.type !== "field_expression") return value?.type === "identifier";
+  return value.field("operator")?.text === "->" || isLasting(value.field("argument"));
+}
+
 /** Reads variables, fields, types and templates. */
 export abstract class CDeclarations extends CFunctions {
   protected declaration(node: SyntaxNode): void {
@@ -89,6 +95,8 @@ export abstract class CDeclarations extends CFunctions {
         this.giveDirectly(values, isAuto ? UNKNOWN : declared);
         if (isObject) this.noteConstructorCall(declared, given, values);
       } else value = this.initialise(given, isAuto ? UNKNOWN : isDirect ? declared : boundAs(declared, declarator));
+      if (given && this.source.isCpp && layers.length === 0 && isLasting(given))
+        this.operate(given, "copy", value, isAuto ? value : declared);
       if (isAuto) value = this.operate(given ?? name, layers[0]?.form === "pointer" ? "auto*" : "auto", value);
       const isConstant = hasKeyword(node, "constexpr") || (isConst(node) && !layers.some(isIndirection));
       // A C++ class may take an assignment though it is `const`.

@@ -133,15 +133,16 @@ export abstract class CExpressions extends CCalls {
     if (node) this.operate(node, "condition", value);
   }
 
-  private noteWrite(target: Expression): void {
+  private noteWrite(at: SyntaxNode, target: Expression): void {
     const reference = this.out.referenceOf(target);
     if (reference) reference.usage = "write";
+    else this.operate(at, "change", target);
     this.out.reassignments.assignTo(reference);
   }
 
   private unary(node: SyntaxNode, operator: string, argument: SyntaxNode | undefined): Expression {
     const of = this.visit(argument);
-    if (node.type === "update_expression") this.noteWrite(of);
+    if (node.type === "update_expression") this.noteWrite(node, of);
     if (operator !== "!" && operator !== "not") return isLiteral(of) ? computed(of) : this.operate(node, operator, of);
     this.operate(node, "!", of);
     return TRUTH;
@@ -175,7 +176,7 @@ export abstract class CExpressions extends CCalls {
   private assignment(node: SyntaxNode): Expression {
     const target = this.visit(node.field("left"));
     const [operator = "=", right] = [node.field("operator")?.text, node.field("right")];
-    this.noteWrite(target);
+    this.noteWrite(node, target);
     if (operator === "=") this.initialise(right, target, "assignee");
     else this.operate(node, operator, target, this.visit(right));
     return target;

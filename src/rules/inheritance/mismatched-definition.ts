@@ -9,7 +9,7 @@ import { unproven } from "../causes.js";
 import { areExclusive } from "../names/c-conditions.js";
 import { type Context, defineRule, type Proposal } from "../rule.js";
 import { abandoned, arePartners, isPrivate, isPrototype, leftInOldScope, madeStatic } from "./partners.js";
-import { bodiesInHeaders, lostBodies, secondDefinitions } from "./second-definitions.js";
+import { bodiesInHeaders, lostBodies, secondDefinitions, secondValues } from "./second-definitions.js";
 import { agreement, agreesFully, strictDisagreement } from "./shapes.js";
 import { unpartnered } from "./written-partners.js";
 
@@ -46,7 +46,8 @@ export const mismatchedDefinition = defineRule({
     for (const symbol of new Set([...named, ...used]))
       if (symbol.file.language.traits.separateDefinitions && !symbol.isLocal) yield* examine(context, symbol);
     for (const change of uniqueBy(context.patch.symbols, ({ after }) => after))
-      for (const find of [unpartnered, secondDefinitions, lostBodies, bodiesInHeaders]) yield* find(context, change);
+      for (const find of [unpartnered, secondDefinitions, secondValues, lostBodies, bodiesInHeaders])
+        yield* find(context, change);
   },
 });
 

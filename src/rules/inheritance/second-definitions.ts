@@ -79,6 +79,35 @@ export function* lostBodies({ head, graph }: Context, { before, after, cause }: 
   };
 }
 
+/** A static field that its class now gives a value, and that a source file still gives one. */
+export function* secondValues(
+  { head, graph, patch }: Context,
+  { before, after, cause }: SymbolChange,
+): Iterable<Proposal> {
+  if (
+    after?.kind !== "field" ||
+    !before ||
+    !isPrototype(before) ||
+    isPrototype(after) ||
+    !hasFlag(after.declaration, "static")
+  )
+    return;
+  for (const other of graph.declarationsIn(head.tree.search(`${after.owner?.name}::${after.name}`), after.name)) {
+    if (!hasFlag(other.declaration, "out-of-line") || !patch.predecessorOf(other) || !haveSameHome(other, after))
+      continue;
+    // Before C++17 a constant still needs a definition, without its value.
+    if (other.text.includes("="))
+      yield {
+        path: other.path,
+        span: other.declaration,
+        message: `\`${displayName(other)}\` is now also given its value in ${after.path}`,
+        help: "remove this one",
+        cause,
+        weight: 0.9,
+      };
+  }
+}
+
 /** A header gained a body that is not inline, so that each unit which includes it defines the function again. */
 export function* bodiesInHeaders({ head, patch }: Context, { before, after, cause }: SymbolChange): Iterable<Proposal> {
   const isUnique = (symbol: CodeSymbol) => hasFlag(symbol.declaration, "unique-body") && isPlainDefinition(symbol);

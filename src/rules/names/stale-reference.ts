@@ -13,6 +13,7 @@ import { type Context, defineRule, type Proposal } from "../rule.js";
 import { calledModule, unloadedModule } from "./bare-modules.js";
 import { isBuildSwitch, newExternalHeader } from "./c-builds.js";
 import { hasHiddenMeaning } from "./c-hidden-meanings.js";
+import { joinedConstant, valuesOfOpaqueTypes } from "./c-lost-powers.js";
 import { counterExplanation, newOutsideSource, subtypeSupplies, wasOverride } from "./counter-explanations.js";
 import { usesOfLostKeys } from "./derived-members.js";
 import { hadUnseenRoute, usesOfLostIncludes } from "./lost-includes.js";
@@ -56,7 +57,10 @@ export const staleReference = defineRule({
           : (lostImport(context, use, before) ?? guessed(context, use));
       if (proposal) yield proposal;
     }
-    yield* context.graph.uses.flatMap((use) => calledModule(context, use) ?? unloadedModule(context, use) ?? []);
+    yield* context.graph.uses.flatMap(
+      (use) => calledModule(context, use) ?? unloadedModule(context, use) ?? joinedConstant(context, use) ?? [],
+    );
+    yield* valuesOfOpaqueTypes(context);
     for (const change of context.patch.symbols) yield* oldConstructors(context, change);
     yield* usesOfLostOffers(context);
     yield* usesOfLostKeys(context);

@@ -23,7 +23,18 @@ import { isFloating, isNumber, isZero, LOOSE_NUMBERS, NUMBERS, numberRefuses } f
 import { binary, byFreeFunction, choice, condition, isStreamed, mayOverload, unary, unsuited } from "./operators.js";
 import { arrow, dereference, emplacedIn, fieldOf, itemOf, iterate, iteratorOf, partOf, subscript } from "./parts.js";
 import { C_STUBS } from "./stubs.js";
-import { asValue, isAddress, isArithmetic, isClass, isCpp, isEnum, isKnown, isPointer } from "./values.js";
+import {
+  asValue,
+  isAddress,
+  isArithmetic,
+  isClass,
+  isConst,
+  isCpp,
+  isEnum,
+  isKnown,
+  isPointer,
+  standardName,
+} from "./values.js";
 
 /** `written` is the first operand before an array decays. */
 type Operation = (first: Type, second: Type, types: TypeQueries, written: Type) => Type;
@@ -38,6 +49,18 @@ const demanding =
     if (suits(type)) return type;
     return !isKnown(type) || mayOverload(type, "->", types) ? UNKNOWN_TYPE : unsuited(type, what, types);
   };
+
+/** A class of the repository may allow a change though it is `const`. */
+const changed = (type: Type, types: TypeQueries): Type =>
+  isConst(type) &&
+  (isArithmetic(type) || /^(string|vector|deque|list|(unordered_)?(map|set))$/.test(standardName(type)))
+    ? invalid(`${types.show(type)} cannot be changed`)
+    : type;
+
+const copied = (type: Type, into: Type, types: TypeQueries): Type =>
+  [type, into].every((each) => standardName(each) === "unique_ptr")
+    ? invalid(`${types.show(type)} cannot be copied`)
+    : type;
 
 function refusesVerb(type: Type, verb: string): boolean {
   if (verb === "s") return isArithmetic(type) || isEnum(type) || isClass(type);
@@ -55,6 +78,8 @@ const DERIVATIONS = new Map<string, Operation>([
   // If the name in parentheses is a variable, a number is still right, and a pointer may not be.
   ["either cast", (type) => (isNumber(type) ? builtin("number") : UNKNOWN_TYPE)],
   ["auto", (type) => type],
+  ["change", (_, __, types, written) => changed(written, types)],
+  ["copy", copied],
   ["if class", (type) => (isClass(type) ? type : UNKNOWN_TYPE)],
   // A class may overload it.
   [",", (left, right, types) => (isCpp(types) && (isClass(left) || !isKnown(left)) ? UNKNOWN_TYPE : right)],
