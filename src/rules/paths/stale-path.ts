@@ -1,5 +1,6 @@
 import { isHistorySentence } from "../../artifacts/history-sentence.js";
 import { certaintyOf } from "../../artifacts/paths/certainty.js";
+import { mayBeExample } from "../../artifacts/paths/examples.js";
 import { whyItMayBeMade } from "../../artifacts/paths/made-files.js";
 import { findMentions } from "../../artifacts/paths/mentions.js";
 import { respell } from "../../artifacts/paths/respell.js";
@@ -58,6 +59,7 @@ export const stalePath = defineRule({
     "- the line only tests for the path or removes it, or is in a table of redirects;",
     "- it is an ignore list's entry for a moved file, or an exclusion of or a comment about a deleted one;",
     "- it is a glob that excludes, or one in Make's `wildcard` whose files were deleted;",
+    "- a document gives it to a command that the project installs, or speaks of a file like it;",
     "- the patch itself wrote the path.",
     "",
     "These are not reported:",
@@ -177,6 +179,8 @@ function excuseFor(
     return "a module need not be named after its folder";
   if (toleratesAbsence(lines, mention.spelling)) return "the line may be written to work without it";
   if (setting !== "link" && isAmongRedirects(lines, mention.spelling)) return "a redirect may keep an old address";
+  if (setting === "prose" && mayBeExample(head.tree, lines, mention.spelling))
+    return "it may be an example of a reader's file";
   const isExcluded = () => setting === "config" && isExclusion(head.tree, mention.headPath, lines, mention.spelling);
   if (isGlob(mention.spelling) && (isDeleted ? isInWildcard(lines, mention.spelling) : isExcluded()))
     return "a pattern that matches nothing may do no harm";
