@@ -44,6 +44,7 @@ export function readCall(reader: Reader, node: SyntaxNode, wanted: Expected | un
     reference.call ??= { ...node.span, arguments: values, result };
     if (!reader.isTyped && node.type === "call_expression" && callee.type !== "super")
       reference.form = { ...reference.form, isInstantiated: false };
+    if (!reader.isTyped && isOptional(reader, callee)) reference.lenient = true;
     if (typeArguments.length > 0) reference.call.typeArguments ??= typeArguments;
     if (node.parent?.type === "return_statement") reference.call.isReturned = true;
   }
@@ -60,6 +61,9 @@ export function readCall(reader: Reader, node: SyntaxNode, wanted: Expected | un
   const result = reactResult(callee, typeArguments, results) ?? { kind: "result", of };
   return prefix === "await_expression" ? { kind: "awaited", of: result } : result;
 }
+
+/** As in `hooks.onStart?.()`. */
+const isOptional = ({ text }: Reader, callee: SyntaxNode): boolean => text.startsWith("?.", callee.end);
 
 /** `Object.defineProperty(Cart.prototype, "total", …)`, and the calls that take several keys in an object. */
 function notePrototypeKeys({ out }: Reader, callee: SyntaxNode, [target, keys]: readonly SyntaxNode[]): void {
