@@ -28,10 +28,11 @@ const isLibrary = memoisedPer((tree: Tree, name) => {
 });
 
 /** The repository only added to it, as it may to `boost`, or declared its types ahead. */
-function isNamespaceOfDependency({ head }: Context, { kind, qualifiedName, members }: CodeSymbol): boolean {
-  const isOnlyAhead = members.length > 0 && members.every(({ declaration }) => hasFlag(declaration, "forward"));
-  return kind === "namespace" && (isOnlyAhead || isLibrary(head.tree, qualifiedName.split(".")[0] ?? ""));
-}
+const isNamespaceOfDependency = ({ head }: Context, old: CodeSymbol): boolean =>
+  old.kind === "namespace" && (isOnlyAhead(old) || isLibrary(head.tree, old.qualifiedName.split(".")[0] ?? ""));
+
+const isOnlyAhead = ({ kind, declaration, members }: CodeSymbol): boolean =>
+  kind === "namespace" ? members.length > 0 && members.every(isOnlyAhead) : hasFlag(declaration, "forward");
 
 /** The line that declared it is as it was, in a branch of an `#if` of which only the names are read now. */
 function isInUnreadBranch({ head, patch }: Context, { path, name, line, declaration }: CodeSymbol): boolean {
