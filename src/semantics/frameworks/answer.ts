@@ -21,7 +21,6 @@ export const UNANSWERED: Answer = { is: "unknown" };
 export const isFound = (answer: Answer): answer is Extract<Answer, { is: "code" | "keys" }> =>
   answer.is === "code" || answer.is === "keys";
 
-/** A framework reads through a pointer. */
 /** What may be absent is looked into as if it were there. */
 function withoutNull(found: Exclude<Binding | Type, { kind: "name" }> | undefined): typeof found {
   const parts = found?.kind === "builtin" && found.name === "union" ? found.arguments : [];
@@ -29,6 +28,7 @@ function withoutNull(found: Exclude<Binding | Type, { kind: "name" }> | undefine
   return only && others.length === 0 && "arguments" in only ? only : found;
 }
 
+/** A framework reads through a pointer. */
 export function answerOf(found: Binding | Type | undefined): Answer {
   if (found?.kind === "builtin" && found.name === "pointer") return answerOf(found.arguments[0]);
   const binding = found && "binding" in found ? found.binding : withoutNull(found);
