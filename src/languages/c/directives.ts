@@ -18,6 +18,17 @@ export function readDirectives(out: FactsBuilder, source: Source): void {
     else if (/^(include(_next)?|import)$/.test(directive.keyword)) include(out, source, directive, probes);
     else if (/^((el)?if(n?def)?|undef)$/.test(directive.keyword)) condition(out, directive);
   }
+  openRespelledTypes(out);
+}
+
+/** After `#define list_ptr pList`, a field that is written `list_ptr` is called `pList`. */
+function openRespelledTypes(out: FactsBuilder): void {
+  const macros = new Map<string, number>();
+  const { declarations } = out.facts;
+  for (const { kind, name, parameters, start } of declarations)
+    if (kind === "macro" && !parameters && !macros.has(name)) macros.set(name, start);
+  for (const { kind, name, scope, start } of declarations)
+    if (kind === "field" && (macros.get(name) ?? start) < start) out.scopeAt(scope).open ??= `the macro \`${name}\``;
 }
 
 /** A file that opens with `#ifndef A` and `#define B` is guarded against nothing. */
