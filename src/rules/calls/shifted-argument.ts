@@ -44,6 +44,11 @@ function handsOn({ text }: CodeSymbol, from: Parameter, to: Parameter): boolean 
 const isGathered = ({ file }: CodeSymbol, from: Parameter, to: Parameter): boolean =>
   file.language.traits.dynamic && to.name.startsWith("{") && mentions(file.lines.slice(to), from.name);
 
+const isNamedAfter = (argument: string | undefined, { name }: Parameter): boolean =>
+  wordsOf(argument ?? "")
+    .join(" ")
+    .endsWith(wordsOf(name).join(" "));
+
 /** A test that waits for an error may pass anything. */
 const whyMeantToFail = ({ file, reference }: Use): string | undefined =>
   roleOf(file.path, true) === "test" &&
@@ -102,9 +107,12 @@ export const shiftedArgument = defineRule({
         const isDisplaced = has(now, from.name);
         if (isDisplaced && (takesEither(now.symbol, from, to) || handsOn(now.symbol, from, to))) continue;
         if (!isDisplaced && !(has(was, to.name) && now.parameters.length < was.parameters.length)) continue;
-        const text = use.file.lines.slice(argument);
-        // An argument that is named after its new parameter shows that only the declaration was wrong.
-        if (wordsOf(text).join(" ").endsWith(wordsOf(to.name).join(" "))) continue;
+        const heir = call.arguments.find((each) => now.match.bound.get(each)?.name === from.name);
+        const [text = "", heirText] = [argument, heir].map((each) => each && use.file.lines.slice(each));
+        // The old parameter gets the same value as before, or an argument's name shows that only the declaration was wrong.
+        const isSwapped =
+          heir && was.match.bound.get(oldArguments[call.arguments.indexOf(heir)] ?? heir)?.name === to.name;
+        if (text === heirText || isNamedAfter(text, to) || (isSwapped && isNamedAfter(heirText, from))) continue;
         const typesOf = ({ parameters }: typeof now) => parameters.map(({ typeText }) => typeText).join();
         const mayBeRenamed = typesOf(was) === typesOf(now) && !was.parameters.every(({ name }) => has(now, name));
         yield {
