@@ -2,7 +2,7 @@
 
 import { plural } from "../../base/text.js";
 import { type Form, hasFlag } from "../../model/facts.js";
-import { allOf, type Fit, isBuiltin, maybe, no, type TypeSymbol, YES } from "../../model/types.js";
+import { allOf, type Fit, isBuiltin, isNominal, maybe, no, type TypeSymbol, YES } from "../../model/types.js";
 import type { SyntaxNode } from "../../syntax/syntax.js";
 import { constantFits, typeArgumentsFit } from "../forms.js";
 import type { Holder, Usage } from "../typing.js";
@@ -76,12 +76,17 @@ function fieldsFit({ fields }: Form, { reference: { form, call, space } }: Usage
   return fields === "named" || (given ?? fields) !== fields ? no(`has ${FIELDS[fields]}`) : YES;
 }
 
-function receiverFits({ declaration, kind }: TypeSymbol, { holders, reference }: Usage): Fit {
+function receiverFits({ declaration, kind, owner }: TypeSymbol, { holders, reference }: Usage): Fit {
   const [receiver] = holders;
   if (receiver && reference.usage === "write") return changeFits(holders, "is assigned");
   if (!receiver || kind !== "method") return YES;
   if (hasFlag(declaration, "static")) return no("takes no `self`");
-  if (declaration.form?.receiver === "mutable") return changeFits(holders, "takes `&mut self`");
+  if (declaration.form?.receiver === "mutable") {
+    const isMovable = isReference(receiver.type) && receiver.name?.declaration.form?.isMutable;
+    return isMovable && owner?.kind !== "class" && !isNominal(referent(receiver.type))
+      ? maybe("its trait may be implemented for the reference itself")
+      : changeFits(holders, "takes `&mut self`");
+  }
   const value = referent(receiver.type);
   const isCopied = value.kind === "named" && value.symbol.declaration.form?.grants?.includes("`Copy`");
   if (declaration.form?.receiver !== "owned" || isCopied) return YES;

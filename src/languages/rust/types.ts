@@ -7,6 +7,7 @@ import { EXTERN_ROOT, extendPath, type Prefix } from "./paths.js";
 import { borrowing, entriesOf, FREE, inForm, isCapitalised, NEVER, plainName, type Reader, UNIT } from "./reader.js";
 import { ASSOCIATED_TYPES, EMPTY_TRAITS, MARKER_TRAITS, NUMBER_TYPES } from "./standard-library.js";
 
+const PRIMITIVE_PATH = /^(::)?(std|core)::primitive::/;
 const NOT_A_TYPE = /^(lifetime|removed_trait_bound|use_bounds)$/;
 
 /** Without lifetimes and module prefixes, which a caller cannot notice. */
@@ -98,6 +99,7 @@ export function readType(reader: Reader, node: SyntaxNode | undefined): Expressi
     case "scoped_identifier":
       if (node.text === "_") return FREE;
       if (node.text === "Self") return { kind: "self" };
+      if (PRIMITIVE_PATH.test(node.text)) return external(node.text.replace(PRIMITIVE_PATH, ""));
       return instanceOf(inForm(reader, readPath(reader, node, "type"), argumentsForm(node)));
     case "generic_type": {
       const of = inForm(reader, readPath(reader, node.field("type"), "type"), argumentsForm(node));
