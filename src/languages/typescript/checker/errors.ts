@@ -46,6 +46,7 @@ const SAME_GENERIC = /'(\w+)<.*' is not assignable to (?:parameter of )?type '\1
 const VARIANCE = "the compiler's view of types that refer to each other depends on the order in which it meets them";
 /** The standard library tells these apart only since TypeScript 5.7. */
 const BY_VERSION = /SharedArrayBuffer|ArrayBufferLike/;
+export const OTHER_VERSION = "another version of TypeScript may accept it";
 const MAX_MESSAGE = 240;
 
 /** A module that is not found, and what is `any` for want of one. */
@@ -85,7 +86,7 @@ export function errorsOf(program: ts.Program, file: ts.SourceFile, path: string,
       (VOID_IN_UNION.test(headline) && mayNeverReturn(checker, node)) ||
       [lacking, refused].some((types) => namesOpenType(program, types.join(" ")));
     const unread = isOpen ? "a type here may come from a dependency, which was not read" : undefined;
-    const ofVersion = BY_VERSION.test(headline) ? "another version of TypeScript may accept it" : undefined;
+    const ofVersion = BY_VERSION.test(headline) ? OTHER_VERSION : undefined;
     const doubt =
       unread ?? ofVersion ?? (restsOnVariance(checker, node, [headline, ...reasons]) ? VARIANCE : undefined);
     return { path, start, end: start + length, fault, message: worded(headline), doubt };

@@ -10,10 +10,13 @@ export function mayBeGuarded(checker: ts.TypeChecker, node: ts.Node): boolean {
   const root = rootOf(node);
   const body = ts.findAncestor(node, (each) => ts.isFunctionLike(each) || ts.isSourceFile(each));
   if (!root || !body) return false;
+  // A guard such as `isFunction` makes any object callable.
+  const isRefusedCall = ts.isCallExpression(node.parent) && node.parent.expression === root;
   const isTested = (each: ts.Node): boolean | undefined =>
     ts.isIdentifier(each) || ts.isPropertyAccessExpression(each)
       ? rootOf(each)?.text === root.text &&
-        (checker.getTypeAtLocation(each).flags & (ts.TypeFlags.Union | ts.TypeFlags.TypeParameter)) !== 0
+        (isRefusedCall ||
+          (checker.getTypeAtLocation(each).flags & (ts.TypeFlags.Union | ts.TypeFlags.TypeParameter)) !== 0)
       : !ts.isFunctionLike(each) && !ts.isCallExpression(each) && ts.forEachChild(each, isTested);
   // A variable that is given an `any` goes back to its declared type.
   const isReset = (each: ts.Node) =>

@@ -8,13 +8,15 @@ import type { ModuleSystem, Project } from "../../language.js";
 import { Manifests } from "../manifests.js";
 import { typeScriptModules } from "../modules.js";
 import { TYPED_FILE } from "../resolver.js";
-import { errorsOf, hasErrorAt } from "./errors.js";
+import { errorsOf, hasErrorAt, OTHER_VERSION } from "./errors.js";
 import { decisionOn, UNDECIDED } from "./members.js";
 import { optionsFrom } from "./options.js";
 import { fileNameOf, nodeAt, programOf } from "./program.js";
 
 const SCRIPT_FILE = /\.[cm]?jsx?$/;
 const ONLY_INFERRED = "a JavaScript value may have more than was inferred";
+/** The releases of TypeScript 4 each changed which generic types fit each other. */
+const BEFORE_FIVE = /^[~^=]?[1-4]\./;
 const TYPED_SCRIPT = /<script[^>]*\blang=["']?ts/;
 /** A monorepo has a program for each package, and each holds all the types that it has worked out. */
 const KEPT_PROGRAMS = 3;
@@ -74,7 +76,10 @@ export class TypeScriptChecker implements Checker {
             .filter(({ fault }) => fault === "operand" || fault === "member")
             .map((error) => ({ ...error, doubt: ONLY_INFERRED }));
         const doubt = this.manifests.isLeftOut(path) ? "no tsconfig includes this file" : undefined;
-        return errors.map((error) => ({ ...error, doubt: error.doubt ?? doubt }));
+        const isOlder = BEFORE_FIVE.test(this.manifests.dependency("typescript", path)?.range ?? "");
+        const ofVersion = ({ fault, message }: CheckerError) =>
+          isOlder && (fault === "argument" || fault === "value") && /\w</.test(message) ? OTHER_VERSION : undefined;
+        return errors.map((error) => ({ ...error, doubt: error.doubt ?? doubt ?? ofVersion(error) }));
       },
       places,
     ).flatMap((errors) => errors ?? []);
