@@ -33,7 +33,9 @@ export function* partsLeftBehind({ patch, graph }: Context, change: SymbolChange
     ({ qualifiedName, kind }) => qualifiedName === before.qualifiedName && kind === before.kind,
   );
   // The patch wrote the old name a main declaration of its own.
-  if (alike.some((each) => !patch.predecessorOf(each) && !isSpecialisation(each))) return;
+  const isNewMain = (each: CodeSymbol, old = patch.predecessorOf(each)) =>
+    !isSpecialisation(each) && (!old || isSpecialisation(old));
+  if (alike.some((each) => isNewMain(each))) return;
   for (const part of alike) {
     const role = roleOf(part);
     if (!role) continue;

@@ -4,8 +4,10 @@
  */
 
 import { remember } from "../../base/collections.js";
-import { contains, escapeRegExp, type Span, wordsOf } from "../../base/text.js";
+import { contains, escapeRegExp, mentions, type Span, wordsOf } from "../../base/text.js";
+import { roleOf } from "../../config/roles.js";
 import type { Use } from "../../graph/schema.js";
+import { isSourcePath } from "../../languages/index.js";
 import { isCallable, type Reference } from "../../model/facts.js";
 import { DERIVE, HOST_GLOBAL, OUTSIDE_NAMESPACE, SYSTEM_NAME } from "../../model/gaps.js";
 import { type Binding, type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
@@ -32,9 +34,15 @@ export async function looksLikeOwnName(context: Context, use: Use, { open, recei
   if (!open.every((gap) => gap === SYSTEM_NAME || gap === OUTSIDE_NAMESPACE)) return false;
   // A build writes the header that defines such a mark.
   if (/_(EXPORT|API)$/.test(name)) return false;
-  if (use.reference.call || isConstantName(name)) return isOfOwnFamily(context, use);
+  if (isConstantName(name)) return isOfOwnFamily(context, use) && !isNamedByBuild(context, name);
+  if (use.reference.call) return isOfOwnFamily(context, use);
   return isPlainVariable(context, use) && !isOfForeignFamily(context, use);
 }
+
+const isNamedByBuild = ({ head: { tree } }: Context, name: string): boolean =>
+  tree
+    .search(name)
+    .some((path) => roleOf(path, isSourcePath(path)) === "config" && mentions(tree.text(path) ?? "", name));
 
 /** A dependency may declare its types in a global namespace, as in `React.ReactNode`. */
 const isTypeQualifier = ({ graph }: Context, { file, reference: { name, end } }: Use): boolean =>
