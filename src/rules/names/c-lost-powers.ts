@@ -1,5 +1,6 @@
 /** Names in C and C++ that still resolve, and can no longer do what a use asks of them. */
 
+import { mentions } from "../../base/text.js";
 import type { Use } from "../../graph/schema.js";
 import { hasFlag, isData } from "../../model/facts.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
@@ -33,10 +34,14 @@ const seesBodyOf = (resolver: Resolver, file: SourceFile, { path, declaration }:
 
 /** The type of which a variable or field holds a value, and not the address of one. */
 function heldType(head: Resolver, holder: CodeSymbol): CodeSymbol | undefined {
-  const { kind, declaration } = holder;
+  const { kind, declaration, file } = holder;
+  const { typeText = "" } = declaration;
   const isHolder = (kind === "variable" || kind === "field") && !hasFlag(declaration, "prototype");
-  const type = isHolder && !declaration.typeText?.endsWith("&") ? head.types.declared(holder) : undefined;
-  return type?.kind === "named" ? type.symbol : undefined;
+  const type = isHolder && !typeText.endsWith("&") ? head.types.declared(holder) : undefined;
+  // In C++, `auto` or an alias may hide a reference.
+  return type?.kind === "named" && (file.facts.dialect === "c" || mentions(typeText, type.symbol.name))
+    ? type.symbol
+    : undefined;
 }
 
 /** A variable or field needs the size of its type, which a header that only declares the type ahead no longer gives. */
