@@ -4,6 +4,7 @@ import type { SymbolChange } from "../../changes/patch.js";
 import { displayName } from "../../changes/symbols.js";
 import { hasFlag, isCallable, isRequired } from "../../model/facts.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
+import { canReach } from "../../semantics/names/reach.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import { nominal } from "../../semantics/types/generics.js";
@@ -29,7 +30,10 @@ function clashOf(head: Resolver, couple: Couple): string | undefined {
   const { own, model } = couple;
   const { overloads, overrides, structuralTypes } = own.file.language.traits;
   const isPrivate = ({ declaration }: CodeSymbol) => declaration.visibility === "private";
-  if (structuralTypes) return [own, model].some(isPrivate) ? "is declared twice, and one is private" : undefined;
+  const areOnOneSide = hasFlag(own.declaration, "static") === hasFlag(model.declaration, "static");
+  if (structuralTypes)
+    return areOnOneSide && [own, model].some(isPrivate) ? "is declared twice, and one is private" : undefined;
+  if (model.declaration.visibility === "package" && !canReach(head, model, own.path)) return undefined;
   const areMethods = [own, model].every(({ declaration }) => isCallable(declaration));
   if (!overloads || overrides !== "exact" || !areMethods || isPrivate(model) || !takesSameTypes(head, couple))
     return undefined;
@@ -94,7 +98,7 @@ function* withNewDefault(context: Context, { kind, after: type, cause }: SymbolC
 
 /** A constructor still lists a class that is no longer a direct base of its own. */
 function* withLostBase(
-  { base, head, graph }: Context,
+  { base, head, patch, graph }: Context,
   { kind, before, after, cause }: SymbolChange,
 ): Iterable<Proposal> {
   if (kind !== "supertypes" || !before || !after?.file.language.traits.copyConstructors) return;
@@ -104,8 +108,10 @@ function* withLostBase(
   // A virtual base is built by every class below it, and an unknown one may be an alias.
   const mayStillBeBuilt = head.hierarchy.ancestry(after).ancestors.some(({ text }) => /^[^{]*\bvirtual\b/.test(text));
   if (kept.includes(undefined) || mayStillBeBuilt) return;
+  // A name that is no longer a class's is missed as a name, or is an alias of the new base.
+  const isStillClass = (old: CodeSymbol) => patch.successorOf(old)?.kind === "class";
   const lost = basesOf(base, before).flatMap((old) =>
-    old && kept.every((each) => each?.name !== old.name) ? old.name : [],
+    old && isStillClass(old) && kept.every((each) => each?.name !== old.name) ? old.name : [],
   );
   for (const own of graph.files.flatMap((file) => file.named(after.name))) {
     const name = own.declaration.initialises?.find((each) => lost.includes(each));
