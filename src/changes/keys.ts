@@ -9,6 +9,7 @@ import {
   escapeRegExp,
   isDistinctive,
   type Lines,
+  mentions,
   occurrences,
   type Span,
   withoutSpace,
@@ -66,9 +67,11 @@ function lostFrom(file: FileChange, base: Project, head: Project): LostKey[] {
   if (headPath !== undefined && (!headLines || (isSourcePath(headPath) && !head.factsOf(headPath)))) return [];
   const [oldNames, newNames] = [before, after].map((keys) => new Set(keys.map(({ name }) => name)));
   const gained = after.filter(({ name }) => !oldNames?.has(name));
-  // A setting that is now read as part of its section is still read.
+  // A setting that is now taken from its section is still read.
   const isInGained = ({ kind, name }: KeyDefinition) =>
-    kind === "setting" && gained.some((section) => section.kind === kind && name.startsWith(`${section.name}.`));
+    kind === "setting" &&
+    gained.some((section) => section.kind === kind && name.startsWith(`${section.name}.`)) &&
+    mentions(headLines?.text ?? "", name.slice(name.lastIndexOf(".") + 1));
   const isLost = ({ name, kind }: KeyDefinition) =>
     !newNames?.has(name) && !TOOL_VARIABLE.test(name) && (!KNOWN_BY_NAME.has(kind) || isDistinctive(name));
   const lost = before.filter((key) => isLost(key) && !isInGained(key));
