@@ -39,7 +39,7 @@ function isInUnreadBranch({ head, patch }: Context, { path, name, line, declarat
   const { headPath = "", diff } = patch.fileAtBase(path) ?? {};
   const [file, headLine] = [head.file(headPath), diff?.headLine(line)];
   if (!file || !hasFlag(declaration, "conditional") || hasFlag(declaration, "synthetic")) return false;
-  return file.referencesTo(name).some(({ start, lenient }) => !lenient && file.lines.lineAt(start) === headLine);
+  return file.referencesTo(name).some(({ start }) => file.lines.lineAt(start) === headLine);
 }
 
 /** A file that takes its macros from what includes it needs none once nothing does. */
