@@ -4,7 +4,7 @@ import { memoisedPer } from "../../base/collections.js";
 import { nameOf } from "../../base/paths.js";
 import { escapeRegExp, mentions } from "../../base/text.js";
 import type { Use } from "../../graph/schema.js";
-import { hasFlag } from "../../model/facts.js";
+import { hasFlag, isType } from "../../model/facts.js";
 import type { CodeSymbol } from "../../semantics/source-file.js";
 import type { Tree } from "../../snapshot/tree.js";
 import type { Context } from "../rule.js";
@@ -39,7 +39,10 @@ function isInUnreadBranch({ head, patch }: Context, { path, name, line, declarat
   const { headPath = "", diff } = patch.fileAtBase(path) ?? {};
   const [file, headLine] = [head.file(headPath), diff?.headLine(line)];
   if (!file || !hasFlag(declaration, "conditional") || hasFlag(declaration, "synthetic")) return false;
-  return file.referencesTo(name).some(({ start }) => file.lines.lineAt(start) === headLine);
+  // A type's name that is read so loosely may only be declared ahead.
+  return file
+    .referencesTo(name)
+    .some(({ start, lenient }) => (!lenient || !isType(declaration)) && file.lines.lineAt(start) === headLine);
 }
 
 /** A file that takes its macros from what includes it needs none once nothing does. */
