@@ -116,15 +116,8 @@ function examine(context: Context, use: Use): ExaminedCall | undefined {
   const isUntouched = oldCall !== undefined && graph.twinsOf(file)?.haveSameText(oldCall, call) === true;
   // What did not bind in the base, or was not understood there, is not this patch's doing.
   if (fitted.length === 0 && (isUntouched || guess || oldSignatures.length > 0)) return undefined;
-  if (
-    mayCopy(
-      context,
-      use,
-      best,
-      fitted.some(({ symbol }) => symbol.kind === "constructor"),
-    )
-  )
-    return undefined;
+  const fittedConstructor = fitted.some(({ symbol }) => symbol.kind === "constructor");
+  if (mayCopy(context, use, best, fittedConstructor)) return undefined;
   const involved = [...fitted, best, ...others].map(({ symbol }) => symbol);
   const change = changeTo(context, involved, ["signature", "removed", "renamed", "moved", "added", "type"]);
   const cause =

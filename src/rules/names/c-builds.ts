@@ -10,6 +10,7 @@ import type { Resolved, Use } from "../../graph/schema.js";
 import { isSourcePath } from "../../languages/index.js";
 import { hasFlag, receiverOf } from "../../model/facts.js";
 import { type Missing, symbolsOf, typeBehind } from "../../semantics/names/binding.js";
+import { isOrIncludes } from "../../semantics/names/reach.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import type { Context } from "../rule.js";
@@ -201,7 +202,7 @@ export function newExternalHeader(context: Context, use: Use, before: Resolved):
   const standsIn = ({ path }: SourceFile, header: string) =>
     homes.includes(undefined) &&
     (!SYSTEM_HEADER.test(header) || gainsSubmodule(context)) &&
-    (path === user.path || head.modules(user.language).inclusions?.(user.path).has(path));
+    isOrIncludes(head, user, path);
   return added.find(
     ({ file, reference: { name } }) =>
       name.includes(".") &&

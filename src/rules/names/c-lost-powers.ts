@@ -4,6 +4,7 @@ import { mentions } from "../../base/text.js";
 import type { Use } from "../../graph/schema.js";
 import { hasFlag, isData } from "../../model/facts.js";
 import { symbolsOf } from "../../semantics/names/binding.js";
+import { isOrIncludes } from "../../semantics/names/reach.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { causeOfLoss, unreachable } from "../causes.js";
@@ -29,8 +30,7 @@ export function joinedConstant(context: Context, use: Use): Proposal | undefined
 }
 
 const seesBodyOf = (resolver: Resolver, file: SourceFile, { path, declaration }: CodeSymbol): boolean =>
-  !hasFlag(declaration, "forward") &&
-  (path === file.path || resolver.modules(file.language).inclusions?.(file.path).has(path) === true);
+  !hasFlag(declaration, "forward") && isOrIncludes(resolver, file, path);
 
 /** The type of which a variable or field holds a value, and not the address of one. */
 function heldType(head: Resolver, holder: CodeSymbol): CodeSymbol | undefined {

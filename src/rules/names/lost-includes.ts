@@ -6,6 +6,7 @@ import { editAt } from "../../changes/symbols.js";
 import type { Use } from "../../graph/schema.js";
 import type { Reference } from "../../model/facts.js";
 import { type Resolved, symbolsOf } from "../../semantics/names/binding.js";
+import { isOrIncludes } from "../../semantics/names/reach.js";
 import type { Resolver } from "../../semantics/resolver.js";
 import type { CodeSymbol, SourceFile } from "../../semantics/source-file.js";
 import { causeOfLoss, unreachable } from "../causes.js";
@@ -99,9 +100,7 @@ function lossAt({ base, head }: Context, use: Use) {
 }
 
 const isInSight = (resolver: Resolver, { file, binding }: Resolved): boolean =>
-  symbolsOf(binding).some(
-    ({ path }) => path === file.path || resolver.modules(file.language).inclusions?.(file.path).has(path),
-  );
+  symbolsOf(binding).some(({ path }) => isOrIncludes(resolver, file, path));
 
 /** The edit of the file that no longer leads to the header. */
 function droppedAt({ base, head, patch }: Context, { file }: Use, { path: header }: CodeSymbol) {

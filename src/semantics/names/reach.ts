@@ -55,6 +55,9 @@ export function canReach(resolver: Resolver, { declaration, path, file }: CodeSy
   return modules.canAccess?.(declaration, path, from) ?? true;
 }
 
+export const isOrIncludes = (resolver: Resolver, file: SourceFile, path: string): boolean =>
+  path === file.path || resolver.modules(file.language).inclusions?.(file.path).has(path) === true;
+
 /** Whether a file is outside the package or crate of a declaration. */
 export const isOfOtherPackage = (resolver: Resolver, { declaration, path, file }: CodeSymbol, from: string): boolean =>
   resolver.modules(file.language).canAccess?.({ ...declaration, visibility: "package" }, path, from) === false;
